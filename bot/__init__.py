@@ -1,0 +1,1 @@
+"""The Auxcord service: everything around the mathematics in `recommender`."""

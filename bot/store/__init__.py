@@ -1,0 +1,1 @@
+"""All SQL. Functions take a connection, so that callers decide what one transaction holds."""

@@ -1,0 +1,1 @@
+"""Auxcord's mathematics: frames in, picks out."""
