@@ -1,0 +1,71 @@
+"""Members, their consent, and the servers where they are visible."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store import state
+from bot.store.sql import among, insert
+from bot.store.tables.members import members, memberships
+
+LOCAL_LISTENER = 0  # whom the command line acts for without --member
+
+
+@dataclass(frozen=True)
+class Member:
+    id: int
+    started_at: datetime | None = None
+    paused: bool = False
+    timezone: str = "UTC"
+    mood_weights: dict[str, float] | None = None
+    revision: int = 0
+
+
+async def get(conn: AsyncConnection, member: int) -> Member | None:
+    row = (await conn.execute(select(members).where(members.c.id == member))).first()
+    return None if row is None else Member(*row)
+
+
+async def ensure(conn: AsyncConnection, member: int) -> None:
+    """Make room for a history, without consent to show it."""
+    await conn.execute(insert(conn, members).values(id=member).on_conflict_do_nothing())
+
+
+async def change(conn: AsyncConnection, member: int, **values: Any) -> None:
+    await conn.execute(update(members).where(members.c.id == member).values(**values))
+
+
+async def touch(conn: AsyncConnection, *changed: int) -> None:
+    """Have every process reload these members' histories. Call it for any change other than a new live play."""
+    revision = await state.bump(conn, state.Counter.MEMBERS)
+    await conn.execute(update(members).where(among(conn, members.c.id, changed)).values(revision=revision))
+
+
+async def remove(conn: AsyncConnection, member: int) -> None:
+    """Delete the member and, by cascade, every row that is theirs."""
+    await conn.execute(delete(members).where(members.c.id == member))
+    await state.bump(conn, state.Counter.MEMBERS)
+
+
+async def show(conn: AsyncConnection, member: int, guild: int) -> None:
+    await conn.execute(insert(conn, memberships).values(guild=guild, member=member).on_conflict_do_nothing())
+
+
+async def hide(conn: AsyncConnection, guild: int, hidden: Iterable[int]) -> None:
+    await conn.execute(
+        delete(memberships).where(memberships.c.guild == guild, among(conn, memberships.c.member, hidden))
+    )
+
+
+async def visible(conn: AsyncConnection, guild: int) -> frozenset[int]:
+    return frozenset(await conn.scalars(select(memberships.c.member).where(memberships.c.guild == guild)))
+
+
+async def guilds(conn: AsyncConnection, member: int | None = None) -> frozenset[int]:
+    """The servers where the member is visible, or where anyone is."""
+    query = select(memberships.c.guild).distinct()
+    return frozenset(await conn.scalars(query if member is None else query.where(memberships.c.member == member)))
