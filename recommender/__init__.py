@@ -1,1 +1,7 @@
-"""Auxcord's mathematics: frames in, picks out."""
+"""Auxcord's mathematics: frames in, picks out. docs/library.md is the guide."""
+
+from recommender.model import Recommender
+from recommender.options import Method, MoodWeights, Options
+from recommender.picks import Pick, Reason, Why
+
+__all__ = ["Method", "MoodWeights", "Options", "Pick", "Reason", "Recommender", "Why"]

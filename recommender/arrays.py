@@ -1,0 +1,128 @@
+"""Small numpy building blocks whose cost follows the rows touched, not the size of the catalog."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.integer[Any]]
+Floats = NDArray[np.floating[Any]]
+Bools = NDArray[np.bool_]
+
+NO_ROWS: Ints = np.zeros(0, np.int32)
+
+
+def grown(array: NDArray[Any], size: int, fill: float = 0) -> NDArray[Any]:
+    """The array with room for `size` rows. Spare room makes frequent small additions cheap."""
+    if size <= len(array):
+        return array
+    larger = np.full((max(size, len(array) * 9 // 8), *array.shape[1:]), fill, array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
+def numbered(keys: Ints) -> tuple[Ints, Ints]:
+    """The distinct keys, in no set order, and each key's place among them. Linear, where np.unique sorts."""
+    if not len(keys):
+        return NO_ROWS, NO_ROWS
+    keys = keys.astype(np.intp, copy=False)
+    slot = np.empty(keys.max() + 1, np.int32)
+    positions = np.arange(len(keys), dtype=np.int32)
+    slot[keys] = positions
+    distinct = keys.compress(slot.take(keys) == positions)
+    slot[distinct] = positions[: len(distinct)]
+    return distinct, slot.take(keys)
+
+
+def distinct(*keys: Ints) -> Ints:
+    """The keys that occur in any of the arrays, once each."""
+    return numbered(np.concatenate(keys))[0]
+
+
+def places(keys: Ints, among: Ints) -> Ints:
+    """Each key's last position in `among`, or -1."""
+    if not len(keys) or not len(among):
+        return np.full(len(keys), -1)
+    slot = np.empty(max(keys.max(), among.max()) + 1, np.int32)
+    slot[keys] = -1
+    slot[among] = np.arange(len(among), dtype=np.int32)
+    return slot.take(keys)
+
+
+def best(values: NDArray[Any], n: int) -> Ints:
+    """The positions of the n highest values, highest first."""
+    some = np.sort(np.argpartition(-values, n)[:n]) if n < len(values) else np.arange(len(values))
+    return some[np.argsort(-values[some], kind="stable")]
+
+
+def spans(starts: Ints, sizes: Ints) -> Ints:
+    """The ranges start..start+size, end to end."""
+    ends = np.cumsum(sizes)
+    return np.repeat(starts - ends + sizes, sizes) + np.arange(ends[-1] if len(ends) else 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """A sparse vector: one value for each of some distinct rows."""
+
+    rows: Ints
+    values: Floats
+
+    @classmethod
+    def tally(cls, rows: Ints, weights: Floats | None = None) -> Self:
+        """The summed weight, or the count, of each row."""
+        found, place = numbered(rows)
+        return cls(found, np.bincount(place, weights, len(found)).astype(float, copy=False))
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def __getitem__(self, which: Ints | Bools | slice) -> "Scores":
+        return Scores(self.rows[which], self.values[which])
+
+    def top(self, n: int) -> "Scores":
+        return self[best(self.values, n)]
+
+    def at(self, rows: Ints) -> Floats:
+        """The values of `rows`, with 0 for those absent."""
+        return np.append(self.values, 0).take(places(rows, self.rows))
+
+
+NO_SCORES = Scores(NO_ROWS, np.zeros(0))
+
+
+@dataclass(frozen=True, slots=True)
+class Lists:
+    """A list of items for each key from 0 up, stored end to end. Keys beyond the last have empty lists."""
+
+    starts: Ints
+    items: Ints
+    weights: Floats | None = None
+
+    @classmethod
+    def of(cls, keys: Ints, items: Ints, weights: Floats | None = None) -> Self:
+        """Group the items by key, keeping their order."""
+        order = np.argsort(keys, kind="stable")
+        starts = np.concatenate([[0], np.cumsum(np.bincount(keys))])
+        return cls(starts, items[order].astype(np.int32), None if weights is None else weights[order].astype("f4"))
+
+    def sizes(self, keys: Ints) -> Ints:
+        sizes: Ints = self.starts.take(keys + 1, mode="clip") - self.starts.take(keys, mode="clip")
+        return sizes
+
+    def locate(self, keys: Ints, limit: int | Ints | None = None) -> tuple[Ints, Ints]:
+        """Where the first `limit` items of each key are stored, and how many each key has."""
+        sizes = self.sizes(keys) if limit is None else np.minimum(self.sizes(keys), limit)
+        return spans(self.starts.take(keys, mode="clip"), sizes), sizes
+
+    def gather(self, keys: Ints, limit: int | Ints | None = None) -> tuple[Ints, Ints]:
+        """The first `limit` items of each key, end to end, and how many each key gave."""
+        where, sizes = self.locate(keys, limit)
+        return self.items.take(where), sizes
+
+    def spread(self, keys: Scores, limit: int | None = None) -> Scores:
+        """Hand each key's value to its first `limit` items, times their own weights, and sum by item."""
+        where, sizes = self.locate(keys.rows, limit)
+        values = np.repeat(keys.values, sizes)
+        return Scores.tally(self.items.take(where), values if self.weights is None else values * self.weights[where])

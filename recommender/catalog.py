@@ -1,0 +1,139 @@
+"""What is known of each song, in arrays. Inside the library a song is its row here."""
+
+import re
+import zlib
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from recommender.arrays import NO_ROWS, Bools, Floats, Ints, grown
+
+SOUND = (
+    "danceability",
+    "energy",
+    "loudness",
+    "speechiness",
+    "acousticness",
+    "instrumentalness",
+    "liveness",
+    "valence",
+    "tempo",
+)
+GENRES_PER_SONG = 8
+VERSION_NOTE = re.compile(r"\s+(?:[-–—] |[(\[]|f(?:ea)?t\.).*")
+
+
+class Names:
+    """Numbers names from 1 up, whatever their letter case. 0 is the missing name."""
+
+    def __init__(self) -> None:
+        self.spellings = [""]
+        self._numbers = {"": 0}
+
+    def __len__(self) -> int:
+        return len(self.spellings)
+
+    def __getitem__(self, number: int) -> str:
+        return self.spellings[number]
+
+    def add(self, name: str | None) -> int:
+        spelling = (name or "").strip()
+        number = self._numbers.setdefault(spelling.casefold(), len(self.spellings))
+        if number == len(self.spellings):
+            self.spellings.append(spelling)
+        return number
+
+    def find(self, names: Iterable[str]) -> Ints:
+        """The numbers of those names that are known."""
+        return np.array([number for name in names if (number := self._numbers.get(name.strip().casefold()))], np.int32)
+
+
+class Catalog:
+    """Parallel arrays by row, which may be longer than the catalog. Unknown numbers are NaN."""
+
+    def __init__(self, songs: pl.DataFrame) -> None:
+        self.artist_names, self.genre_names = Names(), Names()
+        self.ids: Ints = np.unique(song_ids(songs))
+        self._sorted = len(self.ids)  # rows up to here are found by bisection, later ones in `_added`
+        self._added: dict[int, int] = {}
+        self.artist: Ints = NO_ROWS
+        self.work: Ints = np.zeros(0, np.int64)  # shared by the versions of one song
+        self.genres: Ints = np.zeros((0, GENRES_PER_SONG), np.int32)  # padded with 0
+        self.sound: Floats = np.zeros((0, len(SOUND)), np.float32)
+        self.duration_ms: Floats = np.zeros(0, np.float32)
+        self.year: Floats = np.zeros(0, np.float32)
+        self.popularity: Floats = np.zeros(0, np.float32)
+        self.public: Bools = np.zeros(0, bool)
+        self._make_room()
+        self.add(songs)
+
+    def __len__(self) -> int:
+        return self._sorted + len(self._added)
+
+    def rows(self, songs: Iterable[int]) -> Ints:
+        """The row of each song id, or -1."""
+        ids = songs if isinstance(songs, np.ndarray) else np.fromiter(songs, np.int64)
+        rows = np.full(len(ids), -1, np.int32)
+        if self._sorted:
+            guess = np.searchsorted(self.ids[: self._sorted], ids).clip(max=self._sorted - 1)
+            rows = np.where(self.ids[guess] == ids, guess, -1).astype(np.int32)
+        if self._added:
+            missing = np.flatnonzero(rows < 0)
+            rows[missing] = [self._added.get(song, -1) for song in ids[missing].tolist()]
+        return rows
+
+    def known(self, songs: Iterable[int]) -> Ints:
+        """The rows of those song ids that are known."""
+        rows = self.rows(songs)
+        return rows[rows >= 0]
+
+    def admit(self, ids: Ints) -> Ints:
+        """The row of each song id. One not yet described gets a blank row, with artist 0."""
+        rows = self.rows(ids)
+        missing = rows < 0
+        if missing.any():
+            new, start = np.unique(ids[missing]), len(self)
+            self._added.update(zip(new.tolist(), range(start, start + len(new)), strict=True))
+            self._make_room()
+            self.ids[start : len(self)] = new
+            rows[missing] = start + np.searchsorted(new, ids[missing])
+        return rows
+
+    def add(self, songs: pl.DataFrame) -> Ints:
+        """Describe new songs, or known ones afresh, and return their rows. Absent columns keep their values."""
+        if songs.is_empty():
+            return NO_ROWS
+        rows = self.admit(song_ids(songs))
+        self.artist[rows] = [self.artist_names.add(name) for name in songs["artist"]]
+        titles = [zlib.crc32(VERSION_NOTE.sub("", title or "").casefold().encode()) for title in songs["title"]]
+        self.work[rows] = self.artist[rows].astype(np.int64) << 32 | np.array(titles)
+        numbers = {"duration_ms": self.duration_ms, "year": self.year, "popularity": self.popularity}
+        columns = set(songs.columns)
+        for name, array in (numbers | dict(zip(SOUND, self.sound.T, strict=True))).items():
+            if name in columns:
+                array[rows] = songs[name].cast(pl.Float32).to_numpy()
+        tempo = self.sound[:, SOUND.index("tempo")]
+        tempo[rows[tempo[rows] <= 0]] = np.nan  # a failed analysis, not a slow song
+        if "public" in columns:
+            self.public[rows] = songs["public"].cast(pl.Boolean).fill_null(False).to_numpy()
+        if "genres" in columns:
+            self._set_genres(rows, songs["genres"].cast(pl.List(pl.String)))
+        return rows
+
+    def _set_genres(self, rows: Ints, genres: pl.Series) -> None:
+        self.genres[rows] = 0
+        for row, names in zip(rows.tolist(), genres.to_list(), strict=True):
+            if names:
+                numbers = list(dict.fromkeys(map(self.genre_names.add, names)))[:GENRES_PER_SONG]
+                self.genres[row, : len(numbers)] = numbers
+
+    def _make_room(self) -> None:
+        for name in ("ids", "artist", "work", "genres", "public"):
+            setattr(self, name, grown(getattr(self, name), len(self)))
+        for name in ("sound", "duration_ms", "year", "popularity"):
+            setattr(self, name, grown(getattr(self, name), len(self), np.nan))
+
+
+def song_ids(frame: pl.DataFrame, column: str = "song") -> Ints:
+    return np.zeros(0, np.int64) if frame.is_empty() else frame[column].cast(pl.Int64).to_numpy()

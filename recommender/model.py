@@ -1,0 +1,119 @@
+"""The library's front door."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Self
+from zoneinfo import ZoneInfo
+
+import numpy as np
+import polars as pl
+
+from recommender.arrays import NO_ROWS, Bools, Ints, Scores, distinct
+from recommender.baskets import read_playlists
+from recommender.catalog import Catalog
+from recommender.corpus import Corpus
+from recommender.history import read_histories, seconds
+from recommender.options import Options
+from recommender.picks import Pick, Reason, Why
+
+PLAIN = Options()
+
+
+class Recommender:
+    """A fitted model. It can be pickled, and takes one call at a time."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus = corpus
+
+    @classmethod
+    def fit(
+        cls,
+        songs: pl.DataFrame,
+        plays: pl.DataFrame | None = None,
+        playlists: pl.DataFrame | None = None,
+        related: pl.DataFrame | None = None,
+        time_zones: Mapping[int, str] | None = None,
+    ) -> Self:
+        """Learn from the frames that docs/library.md describes. Any of them may be empty."""
+        catalog = Catalog(songs)
+        histories = {} if plays is None else dict(read_histories(plays, catalog))
+        model = cls(Corpus(catalog, histories, [] if playlists is None else read_playlists(playlists, catalog)))
+        for member, zone in (time_zones or {}).items():
+            model.set_time_zone(member, zone)
+        return model
+
+    def update(
+        self, songs: pl.DataFrame | None = None, plays: pl.DataFrame | None = None, related: pl.DataFrame | None = None
+    ) -> None:
+        """Take in new or refreshed songs, new plays and similar songs. The next answer reflects them."""
+        if songs is not None:
+            self.corpus.catalog.add(songs)
+        if plays is not None:
+            for member, later in read_histories(plays, self.corpus.catalog):
+                self.corpus.histories[member] = self.corpus.history(member).extended(later)
+
+    def forget(self, member: int) -> None:
+        """Drop a member's plays. To replace a history, follow this with `update`."""
+        self.corpus.histories.pop(member, None)
+
+    def set_time_zone(self, member: int, zone: str) -> None:
+        """Set a member's IANA time zone. The default is UTC."""
+        self.corpus.time_zones[member] = ZoneInfo(zone)
+
+    def visible(self, songs: Iterable[int], audience: frozenset[int] | None) -> Bools:
+        """For each song id, whether it is public or in a history or playlist of the audience."""
+        rows = self.corpus.catalog.rows(songs)
+        return (rows >= 0) & np.isin(rows, self._visible_rows(audience))
+
+    def next_songs(self, member: int, at: datetime, n: int, options: Options = PLAIN) -> list[Pick]:
+        """Songs for this moment, heard before or not."""
+        history = self.corpus.history(member).until(seconds(at))
+        return self._near(history.songs[-5:], history.songs[-5:], history.songs, n, options)
+
+    def discover(
+        self, member: int, at: datetime, n: int, options: Options = PLAIN, *, adventure: float | None = None
+    ) -> list[Pick]:
+        """Songs that the member has never played: from known artists at `adventure` 0, from new ones at 1."""
+        heard = self.corpus.history(member).songs
+        return self._near(heard[-100:], heard, heard, n, options)
+
+    def continue_playlist(self, songs: Sequence[int], n: int, options: Options = PLAIN) -> list[Pick]:
+        """Songs that belong with the given ones."""
+        rows = self.corpus.catalog.known(songs)
+        return [pick._replace(new=False) for pick in self._near(rows, rows, NO_ROWS, n, options)]
+
+    def for_group(
+        self,
+        members: Sequence[int],
+        at: datetime,
+        n: int,
+        options: Options = PLAIN,
+        *,
+        fresh: bool = False,
+        voted_out: Iterable[int] = (),
+    ) -> list[Pick]:
+        """A mix in which every prefix is fair to the worst-served member. `fresh` keeps to songs new to all."""
+        heard = np.concatenate([NO_ROWS, *(self.corpus.history(member).songs for member in members)])
+        without = distinct(self.corpus.catalog.known(voted_out), heard if fresh else NO_ROWS)
+        return [pick._replace(suits=tuple(members)) for pick in self._near(heard, without, heard, n, options)]
+
+    def _visible_rows(self, audience: frozenset[int] | None) -> Ints:
+        corpus = self.corpus
+        if audience is None:
+            return np.arange(len(corpus.catalog))
+        lists = [playlist.songs for playlist in corpus.playlists if playlist.owner in {None, *audience}]
+        return distinct(np.flatnonzero(corpus.catalog.public), *lists, *(corpus.history(m).songs for m in audience))
+
+    def _near(self, given: Ints, without: Ints, heard: Ints, n: int, options: Options) -> list[Pick]:
+        catalog, baskets = self.corpus.catalog, self.corpus.baskets
+        barred = catalog.known(options.rested | options.blocked_songs | options.disliked)
+        rows = np.setdiff1d(self._visible_rows(options.audience), distinct(without, barred))
+        rows = rows[~np.isin(catalog.artist[rows], catalog.artist_names.find(options.blocked_artists))]
+        ranked = Scores(rows, baskets.songs.spread(baskets.overlap(Scores.tally(given))).at(rows)).top(20 * n)
+        picks, by_artist = [], Counter[int]()
+        for row, score in zip(ranked.rows, ranked.values, strict=True):
+            by_artist[catalog.artist[row]] += 1
+            if by_artist[catalog.artist[row]] <= (options.artist_cap or n):
+                picks.append(Pick(int(catalog.ids[row]), float(score), Reason(Why.POPULAR), row not in heard))
+        return picks[:n]

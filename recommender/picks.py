@@ -1,0 +1,50 @@
+"""What a query returns."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Why(StrEnum):
+    """The kinds of evidence. Each names the fields of `Reason` that it fills. To keep a song is not to skip it."""
+
+    AFTER = "after"
+    """The member has played it within five plays after `song`, `count` times."""
+    TOGETHER = "together"
+    """It shares `count` sessions or playlists with `song`: the member's, the audience's or public ones."""
+    FAVOURITE = "favourite"
+    """The member has kept it `count` times."""
+    HOUR = "hour"
+    """The member has kept it `count` times at about this time of day."""
+    ARTIST = "artist"
+    """It is by `artist`, of whom the member has kept, or the given playlist holds, `count` other songs."""
+    LISTENERS = "listeners"
+    """`members`, `count` in all, keep it. They are in the audience, and closest to the member in taste first."""
+    SIMILAR = "similar"
+    """It resembles `song`: by `genre` when that is set, otherwise by sound or an outside service's word."""
+    LIKED = "liked"
+    """The member liked `song`, which is this one, is by the same artist or keeps company with it."""
+    POPULAR = "popular"
+    """Nothing personal speaks for it. `count` members of the audience have played it, which may be none."""
+
+
+class Reason(NamedTuple):
+    """The evidence that lifted a pick, for a front to put into words."""
+
+    kind: Why
+    song: int | None = None
+    count: int = 0
+    artist: str | None = None
+    genre: str | None = None
+    members: tuple[int, ...] = ()
+
+
+class Pick(NamedTuple):
+    """One suggested song. Scores compare only within one list, whose order the variety rules may change."""
+
+    song: int
+    score: float
+    reason: Reason
+    new: bool = False
+    """The member (or everyone in the group) has never played it. False for a playlist's continuation."""
+    suits: tuple[int, ...] = ()
+    """In a group mix, whom the song is for, best suited first."""
