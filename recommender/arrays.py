@@ -59,7 +59,8 @@ def best(values: NDArray[Any], n: int) -> Ints:
 def spans(starts: Ints, sizes: Ints) -> Ints:
     """The ranges start..start+size, end to end."""
     ends = np.cumsum(sizes)
-    return np.repeat(starts - ends + sizes, sizes) + np.arange(ends[-1] if len(ends) else 0)
+    shifts: Ints = np.repeat(starts - ends + sizes, sizes)
+    return shifts + np.arange(len(shifts))
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,7 +32,7 @@ class Reason(NamedTuple):
 
     kind: Why
     song: int | None = None
-    count: int = 0
+    count: int = 0  # type: ignore[assignment]  # hides tuple.count, which nobody needs here
     artist: str | None = None
     genre: str | None = None
     members: tuple[int, ...] = ()
