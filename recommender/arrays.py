@@ -101,6 +101,9 @@ class Lists:
     items: Ints
     weights: Floats | None = None
 
+    def __len__(self) -> int:
+        return len(self.starts) - 1
+
     @classmethod
     def of(cls, keys: Ints, items: Ints, weights: Floats | None = None) -> Self:
         """Group the items by key, keeping their order."""

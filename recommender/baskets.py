@@ -1,12 +1,13 @@
 """Songs that keep company: playlists, and listening sessions used as playlists."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from recommender.arrays import NO_ROWS, Ints, Lists, Scores
+from recommender.arrays import NO_ROWS, Bools, Ints, Lists, Scores
 from recommender.catalog import Catalog, song_ids
 from recommender.history import History
 
@@ -14,73 +15,93 @@ LONGEST_SESSION = 100  # a longer one drifts, so it is cut into pieces
 LONGEST_PLAYLIST = 500
 RECENT_PLAYS = 30_000  # of each member
 BASKETS_PER_SONG = 500  # the most that a query follows, so that its cost does not grow with the server
-PUBLIC = -1
+PUBLIC = 0
 
 
 @dataclass(frozen=True, slots=True)
-class Playlist:
+class Basket:
+    """A playlist or a session, as catalog rows. It is public when it has no owner."""
+
     songs: Ints
     owner: int | None
+    ended: int = 0
+    """When a session ended; 0 for a playlist."""
 
 
-def read_playlists(playlists: pl.DataFrame, catalog: Catalog) -> list[Playlist]:
+def read_playlists(playlists: pl.DataFrame, catalog: Catalog) -> list[Basket]:
     if playlists.is_empty():
         return []
     playlists = playlists.sort("playlist", "position", maintain_order=True)
     starts = playlists["playlist"].is_first_distinct().arg_true().to_numpy()
     owners = playlists["member"][starts].to_list() if "member" in playlists.columns else [None] * len(starts)
     songs = np.split(catalog.admit(song_ids(playlists)), starts[1:])
-    return [Playlist(*pair) for pair in zip(songs, owners, strict=True)]
+    return [Basket(*pair) for pair in zip(songs, owners, strict=True)]
+
+
+def all_baskets(histories: Mapping[int, History], playlists: Sequence[Basket]) -> list[Basket]:
+    """The playlists, then everyone's recent sessions from the oldest on, each cut to a bounded length."""
+    baskets = [
+        Basket(playlist.songs[start : start + LONGEST_PLAYLIST], playlist.owner)
+        for playlist in playlists
+        for start in range(0, len(playlist.songs), LONGEST_PLAYLIST)
+    ]
+    for member, history in histories.items():
+        baskets += _sessions(history[-RECENT_PLAYS:], member)
+    return sorted(baskets, key=lambda basket: basket.ended)
+
+
+def _sessions(history: History, member: int) -> list[Basket]:
+    session = np.cumsum(history.opens_session())[history.kept]
+    kept = history[history.kept]
+    step = np.arange(len(kept)) - np.searchsorted(session, session)
+    edges = [*np.flatnonzero(step % LONGEST_SESSION == 0).tolist(), len(kept)]
+    return [Basket(kept.songs[start:end], member, int(kept.ended[end - 1])) for start, end in pairwise(edges)]
 
 
 class Baskets:
-    """Every playlist and session as a list of distinct kept songs, indexed both ways. Fixed at the fit.
+    """Baskets of distinct songs, indexed by song and by artist with the latest first. Fixed at the fit."""
 
-    Sessions are numbered after playlists, oldest first, and each song lists its latest baskets first.
-    """
+    def __init__(self, catalog: Catalog, baskets: Sequence[Basket]) -> None:
+        owners = sorted({basket.owner for basket in baskets if basket.owner is not None})
+        self.members: list[int | None] = [None, *owners]
+        self._numbers = {member: number for number, member in enumerate(self.members)}
+        self.owner: Ints = np.array([self._numbers[basket.owner] for basket in baskets], np.int32)
+        """Each basket's owner, as a place in `members`."""
+        self.ended: Ints = np.array([basket.ended for basket in baskets], np.int64)
 
-    def __init__(self, catalog: Catalog, histories: Mapping[int, History], playlists: Sequence[Playlist]) -> None:
-        owners = {playlist.owner for playlist in playlists if playlist.owner is not None}
-        self.members = {member: number for number, member in enumerate(sorted(owners | set(histories)))}
-        pieces = [_pieces(playlist.songs, self._number(playlist.owner)) for playlist in playlists]
-        pieces += [_sessions(history[-RECENT_PLAYS:], self.members[member]) for member, history in histories.items()]
-        songs, opens, owner, ended = (
-            np.concatenate([NO_ROWS, *(piece[column] for piece in pieces)]) for column in range(4)
-        )
-        order = np.argsort(ended, kind="stable")
-        self.owner: Ints = owner[order]
-        """Each basket's member, as numbered in `members`, or PUBLIC."""
-        self.ended: Ints = ended[order]
-        """When each session ended; 0 for a playlist."""
-        basket = np.argsort(order)[np.cumsum(opens) - 1]
+        songs = np.concatenate([NO_ROWS, *(basket.songs for basket in baskets)])
+        basket = np.repeat(np.arange(len(baskets)), [len(basket.songs) for basket in baskets])
         first = pl.Series(basket << 32 | songs).is_first_distinct().to_numpy()
-        self.songs = Lists.of(basket[first], songs[first])
+        basket, songs = basket[first], songs[first]
+        self.songs = Lists.of(basket, songs)
         """Each basket's songs, in order."""
         self.sizes: Ints = np.diff(self.songs.starts)
-        basket = np.repeat(np.arange(len(self)), self.sizes)
-        self.holding = Lists.of(self.songs.items[::-1], basket[::-1])
+        spots = Lists.of(songs[::-1], np.arange(len(songs))[::-1])
+        self.spots: Ints = spots.items
+        """For each entry of `holding`, where that song stands in `songs`."""
+        self.holding = Lists(spots.starts, basket[spots.items].astype(np.int32))
         """Each song's baskets."""
+
+        pairs, counts = np.unique(basket << 32 | catalog.artist[songs], return_counts=True)
+        basket, artists, weights = pairs >> 32, pairs & 0xFFFFFFFF, np.sqrt(counts)
+        self.artists = Lists.of(basket, artists, weights)
+        """Each basket's artists, weighted by the root of their number of songs."""
+        self.featuring = Lists.of(artists[::-1], basket[::-1], weights[::-1])
+        """Each artist's baskets, with the same weights."""
 
     def __len__(self) -> int:
         return len(self.owner)
 
-    def _number(self, member: int | None) -> int:
-        return PUBLIC if member is None else self.members[member]
+    def number(self, member: int | None) -> int:
+        """The member's place in `members`, or -1."""
+        return self._numbers.get(member, -1)
+
+    def open_to(self, audience: Iterable[int]) -> Bools:
+        """For each owner, whether the audience may know of their baskets."""
+        allowed = np.zeros(len(self.members), bool)
+        allowed[[PUBLIC, *(self._numbers.get(member, PUBLIC) for member in audience)]] = True
+        return allowed
 
     def overlap(self, songs: Scores) -> Scores:
         """For each basket that holds any of the songs, the sum of their values."""
         return self.holding.spread(songs, BASKETS_PER_SONG)
-
-
-def _pieces(songs: Ints, owner: int) -> tuple[Ints, Ints, Ints, Ints]:
-    """A playlist's songs and which of them open a basket, then each basket's owner and time."""
-    opens = np.arange(len(songs)) % LONGEST_PLAYLIST == 0
-    return songs, opens.astype(np.int8), np.full(opens.sum(), owner), np.zeros(opens.sum(), np.int64)
-
-
-def _sessions(history: History, owner: int) -> tuple[Ints, Ints, Ints, Ints]:
-    """The same for a member's sessions."""
-    session = np.cumsum(history.opens_session())[history.kept]
-    kept = history[history.kept]
-    opens = (np.arange(len(kept)) - np.searchsorted(session, session)) % LONGEST_SESSION == 0
-    return kept.songs, opens.astype(np.int8), np.full(opens.sum(), owner), kept.ended[np.roll(opens, -1)]

@@ -1,13 +1,13 @@
 """What is known of each song, in arrays. Inside the library a song is its row here."""
 
-import re
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import numpy as np
 import polars as pl
 
 from recommender.arrays import NO_ROWS, Bools, Floats, Ints, grown
+from recommender.names import artist_key, version_key
 
 SOUND = (
     "danceability",
@@ -21,13 +21,13 @@ SOUND = (
     "tempo",
 )
 GENRES_PER_SONG = 8
-VERSION_NOTE = re.compile(r"\s+(?:[-–—] |[(\[]|f(?:ea)?t\.).*")
 
 
 class Names:
-    """Numbers names from 1 up, whatever their letter case. 0 is the missing name."""
+    """Numbers names from 1 up, as one where their keys are equal. 0 is the missing name."""
 
-    def __init__(self) -> None:
+    def __init__(self, key: Callable[[str], str]) -> None:
+        self._key = key
         self.spellings = [""]
         self._numbers = {"": 0}
 
@@ -39,21 +39,21 @@ class Names:
 
     def add(self, name: str | None) -> int:
         spelling = (name or "").strip()
-        number = self._numbers.setdefault(spelling.casefold(), len(self.spellings))
+        number = self._numbers.setdefault(self._key(spelling), len(self.spellings))
         if number == len(self.spellings):
             self.spellings.append(spelling)
         return number
 
     def find(self, names: Iterable[str]) -> Ints:
         """The numbers of those names that are known."""
-        return np.array([number for name in names if (number := self._numbers.get(name.strip().casefold()))], np.int32)
+        return np.array([number for name in names if (number := self._numbers.get(self._key(name)))], np.int32)
 
 
 class Catalog:
     """Parallel arrays by row, which may be longer than the catalog. Unknown numbers are NaN."""
 
     def __init__(self, songs: pl.DataFrame) -> None:
-        self.artist_names, self.genre_names = Names(), Names()
+        self.artist_names, self.genre_names = Names(artist_key), Names(str.casefold)
         self.ids: Ints = np.unique(song_ids(songs))
         self._sorted = len(self.ids)  # rows up to here are found by bisection, later ones in `_added`
         self._added: dict[int, int] = {}
@@ -106,7 +106,7 @@ class Catalog:
             return NO_ROWS
         rows = self.admit(song_ids(songs))
         self.artist[rows] = [self.artist_names.add(name) for name in songs["artist"]]
-        titles = [zlib.crc32(VERSION_NOTE.sub("", title or "").casefold().encode()) for title in songs["title"]]
+        titles = [zlib.crc32(version_key("", title or "").encode()) for title in songs["title"]]
         self.work[rows] = self.artist[rows].astype(np.int64) << 32 | np.array(titles)
         numbers = {"duration_ms": self.duration_ms, "year": self.year, "popularity": self.popularity}
         columns = set(songs.columns)
