@@ -1,5 +1,7 @@
 """Song names: strict keys for storing songs, and a forgiving index for finding them."""
 
+from recommender.names.index import Match, Resolution, SongIndex
 from recommender.names.keys import artist_key, song_key, version_key
+from recommender.names.text import linked_track
 
-__all__ = ["artist_key", "song_key", "version_key"]
+__all__ = ["Match", "Resolution", "SongIndex", "artist_key", "linked_track", "song_key", "version_key"]

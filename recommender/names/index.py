@@ -1,0 +1,166 @@
+"""Finds songs from what people type or paste: a trigram shortlist, then a careful look at each name on it."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from recommender.names.keys import lowered
+from recommender.names.likeness import Name, fits
+from recommender.names.text import Query, linked_track, searchable, title_parts
+from recommender.names.trigrams import Postings, padded, trigrams, whole_names
+
+SHORTLIST = 60  # names that get the careful look
+POSTINGS_READ = 120_000  # a query reads its rarest trigrams, until they have named this many rows
+LARGEST_MERGE = 5_000  # added names are merged into parts of about this size, so an `add` never takes long
+
+WORTH_SHOWING = 0.45
+WORTH_ASKING = 0.62
+CLEAR = 0.8
+CLOSE = 0.03
+# Preferences among equals. Together they stay under CLOSE.
+OWN_BONUS = 0.015
+POPULARITY_BONUS = 0.003
+
+Songs = Collection[int] | NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Match:
+    song: int
+    score: float  # 1 for an exact name
+    complete: bool = True  # False when the text gives only a part of the title
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """One clear `song`; or no song and some `choices` to ask about; or neither, when nothing is like the text."""
+
+    song: int | None
+    choices: list[Match]
+
+
+class _Row(NamedTuple):
+    song: int
+    name: Name
+    rough: float
+    bonus: float
+
+
+class _Part:
+    """Some names with their trigrams."""
+
+    def __init__(self, names: pl.DataFrame) -> None:
+        self.names = names.rechunk()
+        self.songs = names["song"].to_numpy()
+        text = pl.concat_str(pl.lit("  "), "artist", pl.lit("  "), "title", "notes", pl.lit(""), separator=" ")
+        closed = names.select(pl.col("artist", "title").str.replace_all(" ", "", literal=True))
+        self.postings = Postings(names.select(text).to_series().to_list(), *(column.to_list() for column in closed))
+        # Among names with the same trigrams of the query, short and popular ones come first.
+        length = (pl.col("artist") + pl.col("title")).str.len_chars() + 0.3 * pl.col("notes").str.len_chars()
+        prior = (length + 10) ** -0.25 * (1 + 0.05 * pl.col("popularity"))
+        self.prior = names.select(prior.cast(pl.Float32)).to_series().to_numpy()
+
+
+class SongIndex:
+    """Search over a frame of `song, artist, title`, with optional `popularity` and `spotify_ids` (a list) columns.
+
+    A song may have several rows, one for each spelling. The index can be pickled.
+    """
+
+    def __init__(self, songs: pl.DataFrame) -> None:
+        self._parts: list[_Part] = []
+        self._links = pl.DataFrame(schema={"song": pl.Int64, "spotify_ids": pl.String})
+        self.add(songs)
+
+    def add(self, songs: pl.DataFrame) -> None:
+        """Take in new songs, or further spellings and ids of known ones."""
+        if songs.is_empty():
+            return
+        if "spotify_ids" in songs.columns:
+            links = songs.select(pl.col("song").cast(pl.Int64), pl.col("spotify_ids").cast(pl.List(pl.String)))
+            self._links = pl.concat([self._links, links.explode("spotify_ids").drop_nulls()])
+        names, parts = _names(songs), list(self._parts)
+        while parts and parts[-1].names.height <= min(2 * names.height, LARGEST_MERGE):
+            names = pl.concat([parts.pop().names, names])
+        self._parts = [*parts, _Part(names)]  # one assignment, so that a search in another thread sees all or nothing
+
+    def search(self, text: str, n: int = 10, *, among: Songs | None = None, own: Songs = ()) -> list[Match]:
+        """The best matches, one per song. Only songs `among` those given are shown; `own` songs win among equals."""
+        if track := linked_track(text):
+            linked = self._links.filter(pl.col("spotify_ids") == track)["song"].unique(maintain_order=True)
+            return [Match(song, 1.0) for song in linked if among is None or song in among][: max(n, 0)]
+        query = Query.read(text)
+        if n <= 0 or not query.words or not self._parts:
+            return []
+        rows = self._shortlist(query, max(SHORTLIST, 2 * n), None if among is None else _array(among), _array(own))
+        scored = zip(rows, fits(query, [row.name for row in rows]), strict=True)
+        best: dict[int, Match] = {}
+        for row, fit in sorted(scored, key=lambda pair: -(pair[0].bonus + pair[1].score)):
+            if fit.score >= WORTH_SHOWING:
+                best.setdefault(row.song, Match(row.song, fit.score, fit.complete))
+        return list(best.values())[:n]
+
+    def resolve(self, text: str, n: int = 5, *, among: Songs | None = None, own: Songs = ()) -> Resolution:
+        """Decide which song is meant, or which `n` at most to ask about."""
+        choices = [m for m in self.search(text, max(n, 2), among=among, own=own) if m.score >= WORTH_ASKING]
+        if not choices:
+            return Resolution(None, [])
+        best = choices[0]
+        rivals = [m for m in choices[1:] if m.score > best.score - CLOSE and (m.song in own or best.song not in own)]
+        clear = best.score >= CLEAR and best.complete and not rivals
+        return Resolution(best.song if clear else None, choices[:n])
+
+    def _shortlist(
+        self, query: Query, size: int, among: NDArray[np.int64] | None, own: NDArray[np.int64]
+    ) -> list[_Row]:
+        parts, letters = self._parts, np.unique(trigrams(padded(query.whole)))
+        grams = np.r_[letters, whole_names(query.runs)]
+        emphasis = np.r_[
+            np.where(np.isin(letters, trigrams(padded(query.core))), 1, 0.3),
+            [4 if run in query.pieces else 1.5 if len(run) > 2 else 0.5 for run in query.runs],
+        ]
+        spans = [part.postings.spans(grams) for part in parts]
+        counts = np.sum([span[:, 1] - span[:, 0] for span in spans], axis=0)
+        weights = emphasis * np.log1p(sum(len(part.songs) for part in parts) / (counts + 1))
+        order = np.argsort(counts / weights, kind="stable")[np.count_nonzero(counts == 0) :]
+        if not len(order):
+            return []
+        read = order[np.cumsum(counts[order]) - counts[order] < POSTINGS_READ]
+        found = []
+        for part, span in zip(parts, spans, strict=True):
+            shared = part.postings.weigh(span[read], weights[read])
+            rows = np.flatnonzero(shared > (0.3 * shared.max(initial=0) if among is None else 0))
+            if among is not None:
+                rows = rows[np.isin(part.songs[rows], among)]
+            is_own = np.isin(part.songs[rows], own)
+            rough = shared[rows] * part.prior[rows] * (1 + 0.3 * is_own)
+            best = np.sort(np.argpartition(-rough, size)[:size]) if len(rows) > size else slice(None)
+            for (song, popularity, *name), mine, score in zip(
+                part.names[rows[best]].iter_rows(), is_own[best].tolist(), rough[best].tolist(), strict=True
+            ):
+                found.append(_Row(song, Name(*name), score, OWN_BONUS * mine + POPULARITY_BONUS * popularity))
+        return sorted(found, key=lambda row: -row.rough)[:size]
+
+
+def _names(songs: pl.DataFrame) -> pl.DataFrame:
+    artists, titles = (songs[column].cast(pl.String).fill_null("").to_list() for column in ("artist", "title"))
+    artist_names = {artist: searchable(lowered(artist)) for artist in set(artists)}
+    title_names = {title: title_parts(title) for title in set(titles)}
+    main, notes, credits = zip(*(title_names[title] for title in titles), strict=True)
+    popularity = pl.col("popularity").cast(pl.Float32).fill_nan(0) if "popularity" in songs.columns else pl.lit(0)
+    return songs.select(
+        pl.col("song").cast(pl.Int64),
+        popularity=popularity.cast(pl.Float32).fill_null(0),
+        artist=pl.Series([artist_names[artist] for artist in artists]),
+        title=pl.Series(main),
+        notes=pl.Series(notes),
+        credits=pl.Series(credits),
+    )
+
+
+def _array(songs: Songs) -> NDArray[np.int64]:
+    return songs if isinstance(songs, np.ndarray) else np.fromiter(songs, np.int64, len(songs))

@@ -1,0 +1,111 @@
+"""How well a query fits each of a few names, from 0 to 1.
+
+A query is read three ways, and the best reading counts: as a whole name with typos, as the start of a name, and as
+loose words in any order among others, which is what a video title is.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from rapidfuzz import process
+from rapidfuzz.distance import OSA, Prefix
+
+from recommender.names.text import Query, closed_up
+
+OTHER_VERSION = 0.05  # the cost of a note such as "Live" that the query does not mention
+OTHER_NUMBER = 0.1  # "Part 2" is no typo of "Part 1"
+AS_TWO_NAMES = 0.004  # "Zig-Zag" is a title before it is Zig's "Zag"
+SAME_WORD = 0.7  # the least likeness at which a word is taken as a misspelling of another
+
+alike = OSA.normalized_similarity  # swapped neighbours count as one typo
+
+
+class Name(NamedTuple):
+    artist: str
+    title: str
+    notes: str
+    credits: str
+
+
+class Fit(NamedTuple):
+    score: float
+    complete: bool  # the query gives the whole title, not only a part of it
+
+
+def fits(query: Query, names: Sequence[Name]) -> list[Fit]:
+    loose = _LooseWords(query, names)
+    return [_fit(query, name, loose) for name in names]
+
+
+def _fit(query: Query, name: Name, loose: "_LooseWords") -> Fit:
+    text, artist, title, notes = map(closed_up, (query.whole, name.artist, name.title, name.notes))
+    unmentioned = OTHER_VERSION * (1 - loose.mentions(name.notes))
+    whole = _as_whole(text, artist, title)
+    if notes:
+        whole = max(whole, _as_whole(text, artist, title + notes))
+    if any(word.isdigit() and word not in text for word in name.title.split()):
+        whole -= OTHER_NUMBER
+    by_words, title_given = loose.fit(name)
+    complete = max(whole, by_words if title_given else 0.0)
+    partial = max(_as_start(text, artist, title, notes), by_words)
+    return Fit(max(complete, partial) - unmentioned, complete >= partial)
+
+
+def _as_whole(text: str, artist: str, title: str) -> float:
+    both = max(alike(text, artist + title), alike(text, title + artist), alike(text, f"{title}by{artist}"))
+    return max(alike(text, title), both - AS_TWO_NAMES)
+
+
+def _as_start(text: str, artist: str, title: str, notes: str) -> float:
+    """An exact start scores from 0.88 up, by how much of the name it gives."""
+    size = len(text)
+    start = max(alike(text, (artist + title + notes)[:size]), alike(text, (title + notes + artist)[:size]))
+    return start**2 * (0.88 + 0.06 * size / max(size, len(artist) + len(title)))
+
+
+class _LooseWords:
+    """Pairs the words of names with the words of one query."""
+
+    def __init__(self, query: Query, names: Sequence[Name]) -> None:
+        self._query, total = query, sum(query.weights)
+        self._weights = [weight / total for weight in query.weights]
+        known = list({word for name in names for word in " ".join(name).split()} | {"the", "by"})
+        likeness = process.cdist(known, query.words, scorer=alike, score_cutoff=SAME_WORD)
+        starts = process.cdist(known, query.words, scorer=Prefix.similarity) == [len(word) for word in query.words]
+        starts[:, :-1] &= np.array([len(word) > 2 for word in query.words[:-1]], bool)
+        likeness = np.maximum(likeness, SAME_WORD * starts)
+        self._pairs: dict[str, list[tuple[float, int]]] = {}
+        rows, places = np.nonzero(likeness)
+        for cost, row, place in sorted(np.c_[-likeness[rows, places], rows, places].tolist()):
+            self._pairs.setdefault(known[int(row)], []).append((-cost, int(place)))
+
+    def mentions(self, text: str) -> float:
+        return self._take_words(text, {}) if text else 1.0
+
+    def fit(self, name: Name) -> tuple[float, bool]:
+        """The score, and whether the query holds the whole title."""
+        taken: dict[int, float] = {}
+        title, artist = self._take(name.title, taken), self._take(name.artist.removeprefix("the "), taken)
+        self._take_words(f"{name.notes} {name.credits} the by", taken)
+        explained = sum(self._weights[place] * likeness for place, likeness in taken.items())
+        inside_a_piece = len(self._query.pieces) > 1 and closed_up(name.title) not in self._query.pieces
+        return 0.3 * explained + 0.38 * title**2 * (0.85 if inside_a_piece else 1) + 0.3 * artist**2, title > 0.75
+
+    def _take(self, text: str, taken: dict[int, float]) -> float:
+        """Find the text among the query's free words, in one run if possible. Returns the share of it found."""
+        for run in self._query.runs.get(closed_up(text), ()):
+            if taken.keys().isdisjoint(run):
+                taken.update(dict.fromkeys(run, 1.0))
+                return 1.0
+        return 0.95 * self._take_words(text, taken)
+
+    def _take_words(self, text: str, taken: dict[int, float]) -> float:
+        found = 0.0
+        for word in text.split():
+            for likeness, place in self._pairs.get(word, ()):
+                if place not in taken:
+                    taken[place] = likeness
+                    found += likeness * (len(word) + 1)
+                    break
+        return found / (len(text) + 1)
