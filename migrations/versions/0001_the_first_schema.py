@@ -9,6 +9,12 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
+        "artist_genres",
+        sa.Column("artist_key", sa.Text(), nullable=False),
+        sa.Column("genres", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("artist_key", name=op.f("pk_artist_genres")),
+    )
+    op.create_table(
         "counters",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.BigInteger(), nullable=False),
@@ -32,6 +38,7 @@ def upgrade() -> None:
         sa.Column("artist_key", sa.Text(), nullable=False),
         sa.Column("public", sa.Boolean(), nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
+        sa.Column("spotify_id", sa.Text(), nullable=True),
         sa.Column("duration_ms", sa.BigInteger(), nullable=True),
         sa.Column("year", sa.Integer(), nullable=True),
         sa.Column("popularity", sa.Float(), nullable=True),
@@ -108,6 +115,8 @@ def upgrade() -> None:
         sa.Column("source", sa.Text(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=True),
+        sa.Column("finished", sa.Boolean(), nullable=False),
         sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_origins_member"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_origins")),
         sqlite_autoincrement=True,
@@ -122,13 +131,14 @@ def upgrade() -> None:
         sa.Column("played_ms", sa.BigInteger(), nullable=True),
         sa.Column("skipped", sa.Boolean(), nullable=True),
         sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("spelling", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_plays_member"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["song"], ["songs.id"], name=op.f("fk_plays_song"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_plays")),
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_plays_member_ended_ms"), "plays", ["member", "ended_ms"], unique=False)
-    op.create_index(op.f("ix_plays_song"), "plays", ["song"], unique=False)
+    op.create_index(op.f("ix_plays_song_member"), "plays", ["song", "member"], unique=False)
     op.create_table(
         "related_songs",
         sa.Column("song", sa.BigInteger(), nullable=False),
@@ -151,15 +161,19 @@ def upgrade() -> None:
     op.create_index(op.f("ix_rests_song"), "rests", ["song"], unique=False)
     op.create_table(
         "spellings",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("song", sa.BigInteger(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
         sa.Column("artist", sa.Text(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("album", sa.Text(), nullable=False),
-        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("spotify_id", sa.Text(), nullable=True),
+        sa.Column("duration_ms", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["song"], ["songs.id"], name=op.f("fk_spellings_song"), ondelete="CASCADE"),
-        sa.PrimaryKeyConstraint("song", "artist", "title", "album", name=op.f("pk_spellings")),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_spellings")),
     )
     op.create_index(op.f("ix_spellings_key"), "spellings", ["key"], unique=False)
+    op.create_index(op.f("ix_spellings_song"), "spellings", ["song"], unique=False)
     op.create_table(
         "spotify_ids",
         sa.Column("spotify_id", sa.Text(), nullable=False),
@@ -174,11 +188,13 @@ def upgrade() -> None:
         sa.Column("origin", sa.BigInteger(), nullable=False),
         sa.Column("member", sa.BigInteger(), nullable=True),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=True),
         sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_playlists_member"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["origin"], ["origins.id"], name=op.f("fk_playlists_origin"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_playlists")),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_playlists_digest"), "playlists", ["digest"], unique=False)
     op.create_index(op.f("ix_playlists_member"), "playlists", ["member"], unique=False)
     op.create_index(op.f("ix_playlists_origin"), "playlists", ["origin"], unique=False)
     op.create_table(
@@ -188,17 +204,21 @@ def upgrade() -> None:
         sa.Column("ended_ms", sa.BigInteger(), nullable=False),
         sa.Column("played_ms", sa.BigInteger(), nullable=True),
         sa.Column("skipped", sa.Boolean(), nullable=True),
+        sa.Column("spelling", sa.BigInteger(), nullable=True),
+        sa.Column("started_ms", sa.BigInteger(), nullable=True),
+        sa.Column("ref", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["origin"], ["origins.id"], name=op.f("fk_reports_origin"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["play"], ["plays.id"], name=op.f("fk_reports_play"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("play", "origin", name=op.f("pk_reports")),
         sqlite_with_rowid=False,
     )
-    op.create_index(op.f("ix_reports_origin"), "reports", ["origin"], unique=False)
+    op.create_index(op.f("ix_reports_origin_ref"), "reports", ["origin", "ref"], unique=False)
     op.create_table(
         "playlist_songs",
         sa.Column("playlist", sa.BigInteger(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
         sa.Column("song", sa.BigInteger(), nullable=False),
+        sa.Column("spelling", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(
             ["playlist"], ["playlists.id"], name=op.f("fk_playlist_songs_playlist"), ondelete="CASCADE"
         ),

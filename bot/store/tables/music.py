@@ -26,6 +26,7 @@ songs = Table(
     Column("artist_key", Text, nullable=False, index=True),
     Column("public", Boolean, nullable=False, default=False),  # known from a catalog, not only from members
     Column("revision", BigInteger, nullable=False, index=True),  # the songs counter when it was added or last changed
+    Column("spotify_id", Text),  # the one to link to; `spotify_ids` has them all
     Column("duration_ms", BigInteger),
     Column("year", Integer),
     Column("popularity", Float),
@@ -41,14 +42,25 @@ spotify_ids = Table(
     belongs_to("song", "songs", index=True),
 )
 
+# Each way in which a song has been described. Plays and playlists remember theirs, so a split takes them along.
 spellings = Table(
     "spellings",
     metadata,
-    belongs_to("song", "songs", primary_key=True),
-    Column("artist", Text, primary_key=True),
-    Column("title", Text, primary_key=True),
-    Column("album", Text, primary_key=True),  # empty when unknown
+    Column("id", Serial, primary_key=True),
+    belongs_to("song", "songs", index=True),
     Column("key", Text, nullable=False, index=True),
+    Column("artist", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("album", Text, nullable=False),  # empty when unknown
+    Column("spotify_id", Text),
+    Column("duration_ms", BigInteger),
+)
+
+artist_genres = Table(
+    "artist_genres",
+    metadata,
+    Column("artist_key", Text, primary_key=True),
+    Column("genres", JSON, nullable=False),
 )
 
 # Whatever reports plays or playlists: a member's presence, one imported file, one linked account.
@@ -60,6 +72,8 @@ origins = Table(
     Column("source", Text, nullable=False),
     Column("name", Text, nullable=False),
     Column("created_at", Instant, nullable=False),
+    Column("digest", Text),  # of a file's content: importing it again continues this origin
+    Column("finished", Boolean, nullable=False, default=True),
     sqlite_autoincrement=True,
 )
 
@@ -74,8 +88,9 @@ plays = Table(
     Column("played_ms", BigInteger),
     Column("skipped", Boolean),
     Column("source", Text, nullable=False),
+    Column("spelling", BigInteger),
     Index(None, "member", "ended_ms"),
-    Index(None, "song"),
+    Index(None, "song", "member"),
     sqlite_autoincrement=True,
 )
 
@@ -84,10 +99,14 @@ reports = Table(
     "reports",
     metadata,
     belongs_to("play", "plays", primary_key=True),
-    belongs_to("origin", "origins", primary_key=True, index=True),
+    belongs_to("origin", "origins", primary_key=True),
     Column("ended_ms", BigInteger, nullable=False),
     Column("played_ms", BigInteger),
     Column("skipped", Boolean),
+    Column("spelling", BigInteger),
+    Column("started_ms", BigInteger),  # when known to be earlier than the time played implies: there was a pause
+    Column("ref", BigInteger),  # names one listen within a live origin
+    Index(None, "origin", "ref"),
     sqlite_with_rowid=False,
 )
 
@@ -98,6 +117,7 @@ playlists = Table(
     belongs_to("origin", "origins", index=True),
     belongs_to("member", "members", nullable=True, index=True),  # null for the operator's catalogs
     Column("name", Text, nullable=False),
+    Column("digest", Text, index=True),  # of its name and songs: an owner's equal playlists count once
     sqlite_autoincrement=True,
 )
 
@@ -107,6 +127,7 @@ playlist_songs = Table(
     belongs_to("playlist", "playlists", primary_key=True),
     Column("position", Integer, primary_key=True),
     belongs_to("song", "songs", index=True),
+    Column("spelling", BigInteger),
     sqlite_with_rowid=False,
 )
 

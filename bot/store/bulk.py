@@ -1,0 +1,41 @@
+"""Writing whole frames, without SQLAlchemy's cost for each row."""
+
+from typing import Any
+
+import polars as pl
+from sqlalchemy import Table, bindparam, func, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy.sql.dml import ValuesBase
+
+from bot.store.sql import upsert
+from bot.store.tables.service import counters
+
+
+async def new_ids(conn: AsyncConnection, table: Table, count: int) -> range:
+    """Ids that no row of the table has ever had."""
+    name = f"{table.name} ids"
+    issued = select(counters.c.value).where(counters.c.name == name).scalar_subquery()
+    highest = select(func.max(table.c.id)).scalar_subquery()
+    last = max(value or 0 for value in (await conn.execute(select(issued, highest))).one())
+    await upsert(conn, counters, [{"name": name, "value": last + count}])
+    return range(last + 1, last + count + 1)
+
+
+async def append(conn: AsyncConnection, table: Table, rows: pl.DataFrame) -> None:
+    """Insert the frame's columns that the table has. Values reach the driver as they are, and no default applies."""
+    names = [name for name in rows.columns if name in table.c]
+    await _run(conn, table.insert().inline().values({name: bindparam(name) for name in names}), rows)
+
+
+async def overwrite(conn: AsyncConnection, table: Table, rows: pl.DataFrame) -> None:
+    """Set the frame's other columns on the rows that its primary key columns name."""
+    keys = [column == bindparam(f"new_{column.name}") for column in table.primary_key]
+    names = [name for name in rows.columns if name not in table.primary_key.columns]
+    values: dict[str, Any] = {name: bindparam(f"new_{name}") for name in names}
+    await _run(conn, update(table).where(*keys).values(values), rows.select(pl.all().name.prefix("new_")))
+
+
+async def _run(conn: AsyncConnection, statement: ValuesBase, rows: pl.DataFrame) -> None:
+    if rows.height:
+        compiled = statement.compile(dialect=conn.dialect)
+        await conn.exec_driver_sql(compiled.string, rows.select(compiled.positiontup).rows())

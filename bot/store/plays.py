@@ -1,0 +1,130 @@
+"""One play, once, however many origins report it."""
+
+from collections.abc import Collection
+from typing import Any
+
+import polars as pl
+from sqlalchemy import ColumnElement, delete, exists, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store import bulk, matching, members
+from bot.store.sources import Source
+from bot.store.sql import among, frame
+from bot.store.tables.music import origins, plays, reports
+
+HOUR_MS = 3_600_000
+SAID = {"ended_ms": pl.Int64, "played_ms": pl.Int64, "skipped": pl.Boolean, "spelling": pl.Int64}
+REPORT = {"member": pl.Int64, "origin": pl.Int64, "song": pl.Int64, **SAID, "started_ms": pl.Int64, "ref": pl.Int64}
+STORED: dict[str, Any] = {**REPORT, "play": pl.Int64, "source": pl.String}
+PLAY: dict[str, Any] = {"id": pl.Int64, "member": pl.Int64, "song": pl.Int64, **SAID, "source": pl.String}
+IDENTITY = ["origin", "song", "ended_ms", "played_ms"]
+
+
+async def report(conn: AsyncConnection, rows: pl.DataFrame) -> pl.DataFrame:
+    """Store what origins say was played, and return the plays that are new, with the columns of `PLAY`.
+
+    Rows have member, origin, song and ended_ms, and may have played_ms, skipped, spelling, started_ms and ref.
+    For a scrobble, give its own time as ended_ms and no played_ms. A ref, the millisecond at which a listen was
+    first seen, names it within its origin: a later report of it replaces the earlier. Rows whose origin is gone are
+    dropped. Members are touched when anything but presence changes their history.
+    """
+    given = rows.select(pl.col(name) if name in rows.columns else pl.lit(None).alias(name) for name in REPORT)
+    wanted = select(origins.c.id, origins.c.source).where(among(conn, origins.c.id, given["origin"].unique()))
+    sources = await frame(conn, wanted, {"origin": pl.Int64, "source": pl.String})
+    given = given.cast(pl.Schema(REPORT)).join(sources, on="origin", maintain_order="left")
+
+    added = [pl.DataFrame(schema=PLAY)]
+    # One origin of a member at a time, so that each sees what the one before it stored.
+    turns = given.with_columns(turn=pl.col("origin").rank("dense").over("member"), live=pl.col("ref").is_not_null())
+    for part in turns.partition_by("turn", "live", include_key=False):
+        added.append(await _store(conn, part))
+    return pl.concat(added)
+
+
+async def settle(conn: AsyncConnection, ids: Collection[int]) -> set[int]:
+    """Make these plays say what their richest reports do, or go if they have none. Returns whose plays changed."""
+    if not ids:
+        return set()
+    chosen = among(conn, plays.c.id, ids)
+    unreported = delete(plays).where(chosen, ~exists().where(reports.c.play == plays.c.id))
+    emptied = set(await conn.scalars(unreported.returning(plays.c.member)))
+    best = matching.richest(await stored_reports(conn, chosen)).rename({"play": "id"}).select(list(PLAY))
+    current = await frame(conn, select(*(plays.c[name] for name in PLAY)).where(chosen), PLAY)
+    changed = best.join(current, on=list(PLAY), how="anti", nulls_equal=True)
+    await bulk.overwrite(conn, plays, changed.drop("member", "song"))
+    return emptied | set(changed["member"])
+
+
+async def stored_reports(conn: AsyncConnection, *conditions: ColumnElement[bool]) -> pl.DataFrame:
+    elsewhere = {"member": plays.c.member, "song": plays.c.song, "source": origins.c.source}
+    columns = (elsewhere[name] if name in elsewhere else reports.c[name] for name in STORED)
+    joined = plays.join(reports).join(origins, origins.c.id == reports.c.origin)
+    return await frame(conn, select(*columns).select_from(joined).where(*conditions), STORED)
+
+
+async def _store(conn: AsyncConnection, rows: pl.DataFrame) -> pl.DataFrame:
+    live = rows["ref"].is_not_null().all()
+    if live:
+        rows, resumed = await _resume(conn, rows)
+    else:
+        rows, resumed = rows.unique(IDENTITY, keep="first", maintain_order=True), []
+
+    nearby = await _nearby(conn, rows, others_only=live)
+    own = nearby.join(rows, on="origin", how="semi")
+    rows = rows.join(own, on=IDENTITY, how="anti", nulls_equal=True, maintain_order="left")
+    rows = rows.with_columns(row=pl.int_range(pl.len()))
+    pairs = matching.pair(rows, nearby.join(own, on="play", how="anti"))
+
+    known = rows.join(pairs, on="row")
+    new = rows.join(pairs, on="row", how="anti", maintain_order="left")
+    ids = await bulk.new_ids(conn, plays, new.height) if new.height else range(0)
+    new = new.with_columns(play=pl.int_range(ids.start, ids.stop))
+    added = new.rename({"play": "id"}).select(list(PLAY))
+    await bulk.append(conn, plays, added)
+    await bulk.append(conn, reports, pl.concat([known, new]))
+
+    changed = await settle(conn, [*resumed, *known["play"]]) | set(added["member"].unique())
+    if touched := changed & set(rows.filter(pl.col("source") != Source.PRESENCE)["member"].unique()):
+        await members.touch(conn, *touched)
+    return added
+
+
+async def _resume(conn: AsyncConnection, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[int]]:
+    """Update the listens that were reported before. Returns the other rows, and the plays updated."""
+    start = pl.coalesce("started_ms", pl.col("ended_ms") - pl.col("played_ms"))
+    rows = rows.with_columns(started_ms=start.min().over("origin", "ref"))
+    rows = rows.unique(["origin", "ref"], keep="last", maintain_order=True)
+
+    # Searched as a range and only checked (+ 0) as a list, or every ref would be tried against every origin.
+    parts = []
+    for group in rows.with_columns(hour=pl.col("ref") // HOUR_MS).partition_by("hour"):
+        query = select(reports.c.origin, reports.c.ref, reports.c.play, reports.c.started_ms).where(
+            among(conn, reports.c.origin, group["origin"].unique()),
+            reports.c.ref.between(group["ref"].min(), group["ref"].max()),
+            among(conn, reports.c.ref + 0, group["ref"]),
+        )
+        parts.append(await frame(conn, query, dict.fromkeys(["origin", "ref", "play", "first_start"], pl.Int64)))
+    earlier = pl.concat(parts)
+
+    again = rows.join(earlier, on=["origin", "ref"])
+    again = again.select("play", "origin", *SAID, started_ms=pl.min_horizontal("started_ms", "first_start"))
+    await bulk.overwrite(conn, reports, again)
+    return rows.join(earlier, on=["origin", "ref"], how="anti", maintain_order="left"), again["play"].to_list()
+
+
+async def _nearby(conn: AsyncConnection, rows: pl.DataFrame, others_only: bool) -> pl.DataFrame:
+    """Every report of the stored plays that these rows could describe."""
+    # Members whose rows lie in the same hours share a query, so one late row does not widen everyone's search.
+    hours = pl.col("earliest", "latest") // HOUR_MS
+    parts = [pl.DataFrame(schema=STORED)]
+    for _, group in matching.reach(rows).group_by(hours.name.suffix("_hour")):
+        conditions = [
+            among(conn, plays.c.member, group["member"]),
+            plays.c.ended_ms.between(group["earliest"].min(), group["latest"].max()),
+        ]
+        if others_only:
+            mine = reports.alias()
+            live_origins = among(conn, mine.c.origin + 0, rows["origin"].unique())  # + 0: check, do not search by it
+            conditions.append(~exists().where(mine.c.play == plays.c.id, live_origins))
+        parts.append(await stored_reports(conn, *conditions))
+    return pl.concat(parts)

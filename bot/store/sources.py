@@ -1,0 +1,23 @@
+"""The kinds of origin, and how far each one's word about a play is trusted."""
+
+from enum import StrEnum
+
+
+class Source(StrEnum):
+    PRESENCE = "presence"
+    SPOTIFY_EXTENDED = "spotify-extended"
+    SPOTIFY_ACCOUNT = "spotify-account"
+    APPLE_MUSIC = "apple-music"
+    LASTFM = "lastfm"
+    LISTENBRAINZ = "listenbrainz"
+    AUXCORD = "auxcord"
+    PLAYLISTS = "playlists"
+    CATALOG = "catalog"
+
+
+# Among reports that give the time played, the higher one wins. Any other source counts as 0.
+RICHNESS: dict[str, int] = {Source.SPOTIFY_EXTENDED: 3, Source.PRESENCE: 2, Source.APPLE_MUSIC: 1, Source.AUXCORD: 1}
+
+# How far a source's end times may be from the truth. Any other source may give only the minute.
+SLACK_MS: dict[str, int] = {Source.SPOTIFY_EXTENDED: 2_000, Source.APPLE_MUSIC: 2_000, Source.PRESENCE: 20_000}
+MINUTE_SLACK_MS = 60_000
