@@ -1,18 +1,35 @@
+import json
 import os
+import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from bot.cli import main
+from bot.features.app import open_app
 from bot.settings import Settings
 from bot.store.migrate import open_database
+from tests.support.server import running_server
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
 hypothesis_settings.load_profile("seeded")
+
+
+class Outcome(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
 
 
 class ManualClock:
@@ -59,3 +76,31 @@ def real_data():
     if not os.environ.get("REAL_DATA"):
         pytest.skip("set REAL_DATA to a folder of real exports to run this test")
     return Path(os.environ["REAL_DATA"])
+
+
+@pytest.fixture
+async def app(settings, clock):
+    async with open_app(settings, clock) as opened:
+        yield opened
+
+
+@pytest.fixture
+async def server(app):
+    """The real bot on a simulated Discord server. See tests/support/server.py."""
+    async with running_server(app) as running:
+        yield running
+
+
+@pytest.fixture
+def auxcord(monkeypatch, capsys):
+    """Runs the command line in this process. Not for async tests: it starts its own event loop."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["auxcord", *map(str, arguments)])
+        with pytest.raises(SystemExit) as exit_:
+            main()
+        out, err = capsys.readouterr()
+        code = exit_.value.code
+        return Outcome(1, out, err + code) if isinstance(code, str) else Outcome(code, out, err)
+
+    return run

@@ -7,6 +7,7 @@ from sqlalchemy import Connection, inspect, text
 
 from bot.errors import UserError
 from bot.settings import Settings
+from bot.store import state
 from bot.store.database import Database, database_url
 
 # The wheel carries the migrations inside the package; a checkout has them beside it.
@@ -43,6 +44,7 @@ async def migrate(db: Database) -> None:
         )
     async with db.write() as conn:
         await conn.run_sync(_upgrade)
+        await state.renew_identity(conn)
 
 
 def stored_version(conn: Connection) -> str | None:

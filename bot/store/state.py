@@ -1,5 +1,6 @@
 """Counters and small named values."""
 
+import secrets
 from enum import StrEnum
 from typing import Any
 
@@ -17,6 +18,7 @@ class Counter(StrEnum):
     MEMBERS = "members"  # a history changed by more than a live play; `members.revision` says whose
     CATALOG = "catalog"  # playlists or related songs changed, or songs were removed: a refit is due
     ERASURES = "erasures"  # a model fitted before must not stay on disk
+    DATABASE = "database"  # a random number that tells this database from any other, a restored copy included
 
 
 async def bump(conn: AsyncConnection, counter: Counter) -> int:
@@ -24,6 +26,10 @@ async def bump(conn: AsyncConnection, counter: Counter) -> int:
     statement = first.on_conflict_do_update(index_elements=["name"], set_={"value": counters.c.value + 1})
     value: int = (await conn.execute(statement.returning(counters.c.value))).scalar_one()
     return value
+
+
+async def renew_identity(conn: AsyncConnection) -> None:
+    await upsert(conn, counters, [{"name": Counter.DATABASE, "value": secrets.randbits(62)}])
 
 
 async def counts(conn: AsyncConnection) -> dict[Counter, int]:

@@ -160,6 +160,18 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_rests_song"), "rests", ["song"], unique=False)
     op.create_table(
+        "shown_lists",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("member", sa.BigInteger(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("songs", sa.JSON(), nullable=False),
+        sa.Column("shown_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_shown_lists_member"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_shown_lists")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_shown_lists_member"), "shown_lists", ["member"], unique=False)
+    op.create_table(
         "spellings",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("song", sa.BigInteger(), nullable=False),

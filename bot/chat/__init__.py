@@ -1,0 +1,1 @@
+"""The Discord front, and the only package that imports discord."""

@@ -1,0 +1,111 @@
+"""The shape of every answer, and how it reaches Discord within Discord's limits."""
+
+import io
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import discord
+
+from bot.chat.controls import Control, action
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.text import mention, shorten
+from bot.errors import UserError
+
+COLOUR = discord.Colour(0x1DB954)
+TITLE_LIMIT = 256
+PAGE_LIMIT = 4096
+FOOTER_LIMIT = 1000
+ALT_TEXT_LIMIT = 1024
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str
+    data: bytes
+    alt_text: str | None = None
+
+    def file(self) -> discord.File:
+        description = self.alt_text and shorten(self.alt_text, ALT_TEXT_LIMIT)
+        return discord.File(io.BytesIO(self.data), self.name, description=description)
+
+
+@dataclass(frozen=True)
+class Card:
+    """`title` and `lines` are markdown, so other people's words in them must go through `inert`."""
+
+    title: str
+    lines: Sequence[str] = ()
+    footer: str = ""
+    controls: Sequence[Control] = ()
+    picture: Attachment | None = None
+    files: Sequence[Attachment] = ()
+    shareable: bool = False
+
+    def messages(self) -> Iterator[dict[str, Any]]:
+        """Arguments for `send`. A long card takes several messages, of which the last has the controls."""
+        *earlier, last = _pages(self.lines)
+        sharing = [share.button("Share")] if self.shareable else []
+        for page in earlier:
+            yield {"embed": self._embed(page), "view": _view(sharing), "files": []}
+        embed = self._embed(last).set_footer(text=shorten(self.footer, FOOTER_LIMIT) or None)
+        if self.picture:
+            embed.set_image(url=f"attachment://{self.picture.name}")
+        files = [attachment.file() for attachment in (self.picture, *self.files) if attachment]
+        yield {"embed": embed, "view": _view([*self.controls, *sharing]), "files": files}
+
+    def _embed(self, page: str) -> discord.Embed:
+        return discord.Embed(title=shorten(self.title, TITLE_LIMIT), description=page or None, colour=COLOUR)
+
+
+async def show(interaction: Interaction, card: Card) -> None:
+    """Answer privately or, from an `in_place` control, redraw its message. Showing again replaces the answer."""
+    first, *rest = card.messages()
+    await interaction.edit_original_response(content=None, attachments=first.pop("files"), **first)
+    for message in rest:
+        await interaction.followup.send(ephemeral=True, **message)
+
+
+async def publish(interaction: Interaction, card: Card) -> None:
+    """Answer a command in front of the whole channel."""
+    await show(interaction, Card("Posted below"))  # the first reply is private, as errors must be
+    for message in card.messages():
+        await interaction.followup.send(**message)
+    await interaction.delete_original_response()
+
+
+async def post(destination: discord.abc.Messageable, card: Card) -> None:
+    """Send a notice to a channel or a member."""
+    for message in card.messages():
+        await destination.send(**message)
+
+
+@action("share", in_place=True)
+async def share(interaction: Interaction) -> None:
+    asker = await asker_of(interaction)
+    assert interaction.message
+    embed = interaction.message.embeds[0]
+    if not {int(named) for named in re.findall(r"<@(\d+)>", embed.description or "")} <= asker.audience:
+        raise UserError("This answer names someone who is no longer shown here. Run the command again to share it.")
+    pictures = [await file.to_file() for file in interaction.message.attachments if file.filename.endswith(".png")]
+    if pictures:
+        embed.set_image(url=f"attachment://{pictures[0].filename}")
+    await interaction.followup.send(f"Shared by {mention(asker.id)}", embed=embed, files=pictures)
+
+
+def _pages(lines: Sequence[str]) -> list[str]:
+    pages = [""]
+    for line in lines:
+        if len(pages[-1]) + len(line) >= PAGE_LIMIT:
+            pages.append("")
+        pages[-1] += f"{line}\n"
+    return [page.strip() for page in pages]
+
+
+def _view(controls: Sequence[Control]) -> discord.ui.View:
+    view = discord.ui.View(timeout=None)
+    for control in controls:
+        view.add_item(control)
+    view.stop()  # presses are routed by id, so discord.py need not keep the view
+    return view

@@ -1,0 +1,109 @@
+"""The Discord client: who is where, and what they are playing."""
+
+import hashlib
+import importlib
+import json
+import pkgutil
+from collections.abc import Iterable, Sequence
+
+from typing import Any
+
+import discord
+from discord import app_commands
+
+from bot.chat import commands, controls
+from bot.chat.guard import Cooldowns, Interaction, Tree
+from bot.chat.presence import spotify_track
+from bot.features import consent
+from bot.features.app import App
+from bot.features.background import Background
+from bot.listening.recorder import Recorder
+from bot.store import state
+
+INTENTS = discord.Intents(guilds=True, members=True, presences=True, voice_states=True)
+REQUESTS_A_MINUTE = 60
+KEYSTROKES_A_MINUTE = 300
+
+
+class Auxcord(discord.AutoShardedClient):
+    def __init__(self, app: App, shard_count: int = 1, shard_ids: Sequence[int] | None = None) -> None:
+        super().__init__(
+            intents=INTENTS,
+            enable_raw_presences=True,
+            allowed_mentions=discord.AllowedMentions.none(),
+            max_messages=None,
+            shard_count=shard_count,
+            shard_ids=list(shard_ids or range(shard_count)),
+        )
+        self.app = app
+        self.recorder = Recorder(app.db, app.clock)
+        self.background = Background(app)
+        self.cooldowns, self.keystrokes = Cooldowns(REQUESTS_A_MINUTE), Cooldowns(KEYSTROKES_A_MINUTE)
+        self.tree = Tree(self, allowed_contexts=app_commands.AppCommandContext(guild=True))
+        self.live_shards: set[int] = set()  # those whose events arrive as they happen
+        for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
+            importlib.import_module(module.name).setup(self)
+
+    def add_commands(self, *added: app_commands.Command[Any, ..., Any] | app_commands.Group) -> None:
+        for command in added:
+            self.tree.add_command(command)
+
+    async def setup_hook(self) -> None:
+        """Tell Discord the commands, but only when they changed: it limits how often that may be done."""
+        described = [self.application_id, *(command.to_dict(self.tree) for command in self.tree.get_commands())]
+        digest = hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
+        async with self.app.db.read() as conn:
+            synced = await state.get(conn, "commands")
+        if digest != synced:
+            await self.tree.sync()
+            async with self.app.db.write() as conn:
+                await state.put(conn, "commands", digest)
+
+    async def on_interaction(self, interaction: Interaction) -> None:
+        if interaction.type is discord.InteractionType.component:
+            await controls.press(interaction)
+
+    async def on_raw_presence_update(self, event: discord.RawPresenceUpdateEvent) -> None:
+        late = self._shard_of(event.guild_id or 0) not in self.live_shards
+        self.recorder.see(event.user_id, spotify_track(event.activities), after_gap=late)
+
+    def look_at(self, members: Iterable[discord.Member | None]) -> None:
+        """Note what these members are playing now. Discord sends no event for a status that was already there."""
+        for member in filter(None, members):
+            self.recorder.see(member.id, spotify_track(member.activities), after_gap=True)
+
+    def look_away(self) -> None:
+        """Before stopping, close the plays under way. After a restart they carry on, as after a pause."""
+        for guild in self.guilds:
+            if guild.shard_id in self.live_shards:
+                for member in guild.members:
+                    if spotify_track(member.activities):
+                        self.recorder.see(member.id, None)
+
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        present = [member.id for member in guild.members] if guild.chunked else None
+        self.look_at(map(guild.get_member, await consent.reconcile(self.app, guild.id, present)))
+
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        await self.on_guild_available(guild)
+
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await consent.reconcile(self.app, guild.id, present=[])
+
+    async def on_raw_member_remove(self, event: discord.RawMemberRemoveEvent) -> None:
+        await consent.hide(self.app, event.guild_id, [event.user.id])
+
+    async def on_shard_ready(self, shard: int) -> None:
+        self.live_shards.add(shard)
+        for guild in await consent.servers(self.app):
+            if self._shard_of(guild) == shard and self.get_guild(guild) is None:
+                await consent.reconcile(self.app, guild, present=[])
+
+    async def on_shard_resumed(self, shard: int) -> None:
+        self.live_shards.add(shard)
+
+    async def on_shard_disconnect(self, shard: int) -> None:
+        self.live_shards.discard(shard)
+
+    def _shard_of(self, guild: int) -> int:
+        return (guild >> 22) % (self.shard_count or 1)

@@ -1,0 +1,1 @@
+"""Slash commands. The client calls `setup(bot)` in every module here."""

@@ -1,0 +1,83 @@
+"""/privacy, which works in direct messages too: leaving a server must not put one's data out of reach."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+import discord
+from discord import app_commands
+
+from bot.chat.cards import Card, show
+from bot.chat.controls import action
+from bot.chat.guard import Interaction
+from bot.errors import UserError
+from bot.features import consent
+from bot.wording import counted
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+privacy = app_commands.Group(
+    name="privacy",
+    description="Pause, hide, export or erase your listening",
+    allowed_contexts=app_commands.AppCommandContext(guild=True, dm_channel=True),
+)
+
+
+@privacy.command(description="Stop recording, on every server")
+async def pause(interaction: Interaction) -> None:
+    await interaction.client.recorder.flush()
+    await consent.set_paused(interaction.client.app, interaction.user.id, True)
+    await show(interaction, Card("Recording is paused", ["Your history stays. **/privacy resume** starts it again."]))
+
+
+@privacy.command(description="Start recording again")
+async def resume(interaction: Interaction) -> None:
+    bot = interaction.client
+    await bot.recorder.flush()  # what was seen during the pause is dropped, not recorded late
+    await consent.set_paused(bot.app, interaction.user.id, False)
+    bot.look_at(guild.get_member(interaction.user.id) for guild in bot.guilds)
+    await show(interaction, Card("Recording again", ["Nothing from the pause was kept."]))
+
+
+@privacy.command(description="Withdraw from this server, keeping your history")
+async def hide(interaction: Interaction) -> None:
+    if interaction.guild_id is None:
+        raise UserError("Run this on the server that you want to withdraw from.")
+    await interaction.client.recorder.flush()
+    await consent.hide(interaction.client.app, interaction.guild_id, [interaction.user.id])
+    lines = [
+        "You are no longer shown, named or counted here. Recording goes on only if you are on another server with "
+        "Auxcord. **/start** brings you back, and **/privacy erase** deletes everything."
+    ]
+    await show(interaction, Card("Hidden on this server", lines))
+
+
+@privacy.command(description="Delete everything that is stored about you, for good")
+async def erase(interaction: Interaction) -> None:
+    standing = await consent.standing(interaction.client.app, interaction.user.id, interaction.guild_id)
+    if not standing.stored:
+        raise UserError(consent.NOTHING_STORED)
+    lines = [
+        f"This deletes your {counted(standing.plays, 'play')}, playlists, links and settings, on every server. "
+        "It cannot be undone. **/privacy export** gives you a copy first."
+    ]
+    controls = [confirmed.button("Erase everything", style=discord.ButtonStyle.red), cancelled.button("Keep my data")]
+    await show(interaction, Card("Erase everything?", lines, controls=controls))
+
+
+@action("erase", in_place=True)
+async def confirmed(interaction: Interaction) -> None:
+    await consent.erase(interaction.client.app, interaction.user.id)
+    await show(
+        interaction, Card("Erased", ["Nothing of yours is left, and nothing is recorded unless you **/start**."])
+    )
+
+
+@action("keep", in_place=True)
+async def cancelled(interaction: Interaction) -> None:
+    await show(interaction, Card("Nothing was erased"))
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(privacy)
+    bot.background.handle(consent.SCRUB_JOB, partial(consent.scrub, bot.app))

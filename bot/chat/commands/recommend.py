@@ -1,0 +1,87 @@
+"""/recommend and /discover."""
+
+from typing import TYPE_CHECKING
+
+from discord import app_commands
+from discord.utils import format_dt
+
+from bot.chat.cards import Card, show
+from bot.chat.controls import Control, action
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.lists import feedback_menus, list_controls, suggestion_lines
+from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, complete_song, song_or_ask
+from bot.chat.text import inert
+from bot.errors import UserError
+from bot.features import finding, recommending
+from bot.features.askers import Asker
+from bot.features.recommending import Recommendations
+from recommender import Method
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+MORE_HISTORY = "/import your Spotify history or /link Last.fm"
+METHODS = [app_commands.Choice(name=method.value, value=method.value) for method in Method]
+
+
+@app_commands.command(description="Songs for right now, or starting from a song")
+@app_commands.describe(method="How to choose them (default: ranker, the best)", song="Start from this song")
+@app_commands.describe(count=COUNT_HELP)
+@app_commands.choices(method=METHODS)
+@app_commands.autocomplete(song=complete_song)
+async def recommend(
+    interaction: Interaction, method: str = Method.RANKER.value, song: Text | None = None, count: Count = DEFAULT_COUNT
+) -> None:
+    await answer.run(interaction, method, str(count), "", song or "")
+
+
+@action("recommend")
+async def answer(interaction: Interaction, method: str, count: str, more: str, song: str) -> None:
+    asker, seed = await asker_of(interaction), None
+    if song and not (seed := await song_or_ask(interaction, asker, song, answer, method, count, more)):
+        return
+    await interaction.client.recorder.flush()
+    found = await recommending.recommend(
+        interaction.client.app, asker, int(count), Method(method), seed, more=bool(more)
+    )
+    if not found.suggestions:
+        other_way = "" if method == Method.RANKER else " Or leave the method out."
+        raise UserError(f"There is too little to go on yet. Play a few more songs, or {MORE_HISTORY}.{other_way}")
+    title = f"Starting from {inert(seed.title)}" if seed else "For you right now"
+    again = answer.button("More", method, count, "more", seed and finding.reference(seed))
+    await _show(interaction, asker, title, f"From {seed.title}" if seed else "Recommendations", found, again)
+
+
+@app_commands.command(description="Songs that you have never played")
+@app_commands.describe(adventure="0 for your artists' deep cuts, up to 10 for only new artists", count=COUNT_HELP)
+async def discover(
+    interaction: Interaction, adventure: app_commands.Range[int, 0, 10] | None = None, count: Count = DEFAULT_COUNT
+) -> None:
+    await discoveries.run(interaction, "" if adventure is None else str(adventure), str(count))
+
+
+@action("discover")
+async def discoveries(interaction: Interaction, adventure: str, count: str) -> None:
+    asker = await asker_of(interaction)
+    dial = int(adventure) / 10 if adventure else None
+    found = await recommending.discover(interaction.client.app, asker, int(count), dial)
+    if not found.suggestions:
+        raise UserError("No song known here is new to you yet. That changes as friends run /start or /import.")
+    await _show(interaction, asker, "New to you", "Discoveries", found, discoveries.button("More", adventure, count))
+
+
+async def _show(
+    interaction: Interaction, asker: Asker, title: str, name: str, found: Recommendations, more: Control
+) -> None:
+    songs = [suggestion.song for suggestion in found.suggestions]
+    lines = suggestion_lines(found.suggestions)
+    if found.quiet_since:
+        seen = format_dt(found.quiet_since, "R")
+        lines.insert(0, f"Your last play was seen {seen}, so these follow the hour and your recent habits.\n")
+    controls = [*feedback_menus(songs), more, *await list_controls(interaction, asker, name, songs)]
+    footer = f"For much better picks, {MORE_HISTORY}." if found.thin else ""
+    await show(interaction, Card(title, lines, footer, controls, shareable=True))
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(recommend, discover)

@@ -1,0 +1,97 @@
+"""/now, /recent and /top."""
+
+from typing import TYPE_CHECKING, Literal
+
+from discord import app_commands
+from discord.utils import format_dt
+
+from bot.chat.cards import Card, show
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.lists import entry, list_controls
+from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count
+from bot.chat.text import inert, song_line
+from bot.errors import UserError
+from bot.features import statistics
+from bot.features.statistics import Period, Playing, Ranked
+from bot.store.songs import Song
+from bot.store.statistics import StoredPlay
+from bot.wording import counted, minutes, times
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+NO_PLAYS = (
+    "No plays yet. Play something on Spotify, or /import your history. /help says why plays may not show."
+)
+
+
+@app_commands.command(description="What you are playing")
+async def now(interaction: Interaction) -> None:
+    app, asker = interaction.client.app, await asker_of(interaction)
+    await interaction.client.recorder.flush()
+    if playing := await statistics.playing_now(app, asker):
+        await show(interaction, Card("Now playing", _playing_lines(playing), shareable=True))
+        return
+    last = [f"Last played: {song_line(song)} {_outcome(play)}" for song, play in await statistics.recent(app, asker, 1)]
+    paused = "Recording is paused: /privacy resume starts it again."
+    footer = paused if asker.member.paused else "If you are listening, /help says why it may not show."
+    await show(interaction, Card("Nothing is playing", last, footer))
+
+
+@app_commands.command(description="Your latest plays and skips")
+@app_commands.describe(count=COUNT_HELP)
+async def recent(interaction: Interaction, count: Count = DEFAULT_COUNT) -> None:
+    asker = await asker_of(interaction)
+    await interaction.client.recorder.flush()
+    plays = await statistics.recent(interaction.client.app, asker, count)
+    if not plays:
+        raise UserError(NO_PLAYS)
+    lines = [entry(number, song, _outcome(play)) for number, (song, play) in enumerate(plays, 1)]
+    controls = await list_controls(interaction, asker, "Recent plays", list(dict.fromkeys(song for song, _ in plays)))
+    await show(interaction, Card("Your recent plays", lines, controls=controls, shareable=True))
+
+
+@app_commands.command(description="The most played songs or artists")
+@app_commands.describe(of="Songs (the default) or artists", period="How far back (default: a month)")
+@app_commands.describe(who="You (the default) or the whole server", count=COUNT_HELP)
+async def top(
+    interaction: Interaction,
+    of: Literal["songs", "artists"] = "songs",
+    period: Literal["week", "month", "year", "all time"] | None = None,
+    who: Literal["me", "server"] = "me",
+    count: Count = DEFAULT_COUNT,
+) -> None:
+    app, asker = interaction.client.app, await asker_of(interaction)
+    found = await statistics.top(app, asker, Ranked(of), period and Period(period), count, everyone=who == "server")
+    if not found.entries:
+        raise UserError(
+            NO_PLAYS if found.period is Period.ALL else f"No plays in the past {period}. Try a longer period."
+        )
+    lines = [
+        f"{number}. {song_line(item) if isinstance(item, Song) else f'**{inert(item)}**'} · {counted(plays, 'play')}"
+        for number, (item, plays) in enumerate(found.entries, 1)
+    ]
+    span = "of all time" if found.period is Period.ALL else f"of the past {found.period}"
+    songs = [item for item, _ in found.entries if isinstance(item, Song)]
+    controls = await list_controls(interaction, asker, f"Top songs {span}", songs) if songs else []
+    whose = "Your" if who == "me" else "This server's"
+    await show(interaction, Card(f"{whose} top {of} {span}", lines, "Skips do not count.", controls, shareable=True))
+
+
+def _playing_lines(playing: Playing) -> list[str]:
+    track = playing.track
+    if not track.artist:
+        return [f"**{inert(track.title)}**", "This is a local file with no artist, so it is not recorded."]
+    song = Song(0, track.artist.replace("; ", ", "), track.title, track.spotify_id, track.duration)
+    skips = f"skipped it {times(playing.skips)}" if playing.skips else "never skipped it"
+    history = f"You have played it {times(playing.plays)} and {skips}." if playing.plays else "Your first play of it."
+    return [song_line(song), f"{minutes(playing.position_ms)} of {minutes(track.duration)}", history]
+
+
+def _outcome(play: StoredPlay) -> str:
+    skipped = " · skipped" + (f" at {minutes(play.played_ms)}" if play.played_ms is not None else "")
+    return format_dt(play.ended_at, "R") + (skipped if play.skipped else "")
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(now, recent, top)

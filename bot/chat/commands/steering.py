@@ -1,0 +1,126 @@
+"""/block, /unblock and /settings."""
+
+from typing import TYPE_CHECKING
+
+from discord import app_commands
+
+from bot.chat.cards import Card, show
+from bot.chat.controls import action
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.lists import judge
+from bot.chat.options import MOST_CHOICES, Text, complete_artist, complete_song, completing, song_or_ask
+from bot.chat.text import inert, song_label, song_line
+from bot.errors import UserError
+from bot.features import finding, steering
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.store.opinions import Verdict
+from recommender.names import artist_key
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+Weight = app_commands.Range[float, 0, 1]
+MOST_LISTED = 40
+
+
+@app_commands.command(description="Keep an artist or a song out of your taste, statistics and picks")
+@app_commands.describe(artist="An artist, such as one you fall asleep to", song="A single song")
+@app_commands.autocomplete(artist=complete_artist, song=complete_song)
+async def block(interaction: Interaction, artist: Text | None = None, song: Text | None = None) -> None:
+    if song and not artist:
+        await block_song.run(interaction, song)
+        return
+    if song or not (artist and artist.strip()):
+        raise UserError("Name either an artist or a song. /unblock lists what you have blocked.")
+    app, asker = interaction.client.app, await asker_of(interaction)
+    known = await finding.artists(app, asker, artist, 1)
+    await steering.block_artist(app, asker, artist)
+    lines = [f"**{inert(artist)}**"]
+    if artist_key(artist) not in map(artist_key, known):
+        nearest = "".join(f" The nearest name is **{inert(name)}**." for name in known)
+        lines.append(f"Nobody here has played an artist of that name yet.{nearest}")
+    footer = "They stay out of your taste, statistics and picks. /unblock undoes this."
+    await show(interaction, Card("Blocked", lines, footer))
+
+
+@action("block")
+async def block_song(interaction: Interaction, text: str) -> None:
+    if song := await song_or_ask(interaction, await asker_of(interaction), text, block_song):
+        await judge.run(interaction, Verdict.BLOCKED, str(song.id))
+
+
+@completing
+async def blocked_artists(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
+    artists = (await steering.blocks(app, asker)).artists
+    return [(artist, artist) for artist in artists if text.casefold() in artist.casefold()]
+
+
+@completing
+async def blocked_songs(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
+    labelled = [(song_label(song), finding.reference(song)) for song in (await steering.blocks(app, asker)).songs]
+    return [(label, value) for label, value in labelled if text.casefold() in label.casefold()]
+
+
+@app_commands.command(description="Let an artist or a song back in, or list what you have blocked")
+@app_commands.describe(artist="A blocked artist", song="A song that you blocked or marked Not for me")
+@app_commands.autocomplete(artist=blocked_artists, song=blocked_songs)
+async def unblock(interaction: Interaction, artist: Text | None = None, song: Text | None = None) -> None:
+    app, asker = interaction.client.app, await asker_of(interaction)
+    if artist and song:
+        raise UserError("Name either an artist or a song.")
+    if song:
+        await unblock_song.run(interaction, song)
+    elif artist:
+        await steering.unblock(app, asker, artist)
+        await show(interaction, Card("Unblocked", [f"**{inert(artist)}**"]))
+    else:
+        blocks = await steering.blocks(app, asker)
+        lines = [*(f"**{inert(name)}**" for name in blocks.artists), *map(song_line, blocks.songs)]
+        rest = f"And {len(lines) - MOST_LISTED:,} more. " if len(lines) > MOST_LISTED else ""
+        footer = f"{rest}Give /unblock an artist or a song to let it back in." if lines else ""
+        await show(interaction, Card("Your blocks", lines[:MOST_LISTED] or ["You have blocked nothing."], footer))
+
+
+@action("unblock")
+async def unblock_song(interaction: Interaction, text: str) -> None:
+    asker = await asker_of(interaction)
+    if song := await song_or_ask(interaction, asker, text, unblock_song):
+        await steering.unblock(interaction.client.app, asker, song)
+        await show(interaction, Card("Unblocked", [song_line(song)]))
+
+
+@completing
+async def time_zones(_app: App, _asker: Asker, text: str) -> list[tuple[str, str]]:
+    return [(zone, zone) for zone in await steering.time_zones(text, MOST_CHOICES)]
+
+
+@app_commands.command(description="Your time zone, and the weights of the mood window method")
+@app_commands.describe(
+    timezone="A city or zone, such as Europe/Paris",
+    genre="Mood window: how much genre counts (default 0.6)",
+    loudness="Mood window: how much loudness counts (default 0.2)",
+    tempo="Mood window: how much tempo counts (default 0.2)",
+    popularity="Mood window: popularity's share of the score (default 0.2)",
+)
+@app_commands.autocomplete(timezone=time_zones)
+async def settings(
+    interaction: Interaction,
+    timezone: Text | None = None,
+    genre: Weight | None = None,
+    loudness: Weight | None = None,
+    tempo: Weight | None = None,
+    popularity: Weight | None = None,
+) -> None:
+    given = {"genre": genre, "loudness": loudness, "tempo": tempo, "popularity": popularity}
+    changed = {name: weight for name, weight in given.items() if weight is not None}
+    chosen = await steering.configure(interaction.client.app, await asker_of(interaction), timezone, changed)
+    weights = ", ".join(f"{name} {getattr(chosen.mood_weights, name):g}" for name in given)
+    lines = [f"**Time zone** {inert(chosen.timezone)}", f"**Mood window** {weights}"]
+    await show(
+        interaction, Card("Your settings", lines, "The weights apply to /recommend with the mood window method.")
+    )
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(block, unblock, settings)

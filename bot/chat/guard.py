@@ -1,0 +1,80 @@
+"""What every command and control passes through: a rate limit, an acknowledgement, and one error path."""
+
+import logging
+from typing import TYPE_CHECKING, TypeAlias
+
+import discord
+from discord import app_commands
+
+from bot.chat.text import inert
+from bot.errors import UserError
+from bot.features import askers
+from bot.features.askers import Asker
+from bot.store.faults import explain
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+    Interaction: TypeAlias = discord.Interaction[Auxcord]
+else:
+    Interaction = discord.Interaction
+
+log = logging.getLogger(__name__)
+
+ERROR_LIMIT = 900  # escaping can double it, and a message holds 2,000
+SURPRISE = "Something went wrong on the bot's side. Try again, and tell whoever runs it if this keeps happening."
+
+
+class Cooldowns:
+    """At most `rate` uses a minute for each member."""
+
+    def __init__(self, rate: int) -> None:
+        self._rate = rate
+        self._minute = 0
+        self._uses: dict[int, int] = {}
+
+    def allows(self, interaction: Interaction) -> bool:
+        minute = int(interaction.client.app.clock().timestamp()) // 60
+        if minute != self._minute:
+            self._minute, self._uses = minute, {}
+        uses = self._uses[interaction.user.id] = self._uses.get(interaction.user.id, 0) + 1
+        return uses <= self._rate
+
+
+async def asker_of(interaction: Interaction) -> Asker:
+    """The member behind an interaction, who must have run /start there."""
+    return await askers.on_discord(interaction.client.app, interaction.user.id, interaction.guild_id)
+
+
+async def admit(interaction: Interaction, *, in_place: bool = False) -> bool:
+    """Acknowledge at once: with a private reply to come, or `in_place`, with an edit of the pressed message."""
+    if not interaction.client.cooldowns.allows(interaction):
+        await report(interaction, UserError("That is a lot of requests. Try again in a minute."))
+        return False
+    await interaction.response.defer(ephemeral=True, thinking=not in_place)
+    return True
+
+
+async def report(interaction: Interaction, error: BaseException) -> None:
+    if isinstance(error, app_commands.CommandInvokeError):
+        error = error.original
+    if isinstance(error, UserError | app_commands.CheckFailure | app_commands.TransformerError):
+        message = str(error)
+    else:
+        log.error("An interaction failed", exc_info=error)
+        message = explain(error) or SURPRISE
+    send = interaction.followup.send if interaction.response.is_done() else interaction.response.send_message
+    try:
+        await send(inert(message, ERROR_LIMIT), ephemeral=True)
+    except discord.HTTPException as refusal:
+        log.warning("An error could not be shown to the member: %s", refusal)
+
+
+class Tree(app_commands.CommandTree["Auxcord"]):
+    async def interaction_check(self, interaction: Interaction) -> bool:
+        if interaction.type is discord.InteractionType.autocomplete:
+            return interaction.client.keystrokes.allows(interaction)
+        return await admit(interaction)
+
+    async def on_error(self, interaction: Interaction, error: app_commands.AppCommandError) -> None:
+        await report(interaction, error)

@@ -1,0 +1,61 @@
+"""Lists of songs, and the controls that every one of them has."""
+
+from collections.abc import Sequence
+
+from bot.chat.cards import Card, show
+from bot.chat.controls import Control, action
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.text import inert, song_label, song_line
+from bot.features import steering
+from bot.features.askers import Asker
+from bot.features.suggestions import Suggestion
+from bot.store.opinions import Verdict
+from bot.store.songs import Song
+from bot.wording.reasons import why
+
+REASON_LIMIT = 200
+
+
+def entry(number: int, song: Song, note: str = "", marks: str = "") -> str:
+    """A numbered song with, beneath it, a note that is already safe markdown."""
+    return f"{number}. {song_line(song)}{marks}" + (f"\n-# {note}" if note else "")
+
+
+def suggestion_lines(suggestions: Sequence[Suggestion], *, for_playlist: bool = False) -> list[str]:
+    return [
+        entry(number, each.song, inert(why(each, for_playlist=for_playlist), REASON_LIMIT), marks(each))
+        for number, each in enumerate(suggestions, 1)
+    ]
+
+
+def marks(suggestion: Suggestion) -> str:
+    return " `new`" if suggestion.pick.new else ""
+
+
+async def list_controls(interaction: Interaction, asker: Asker, name: str, songs: Sequence[Song]) -> list[Control]:
+    """What can be done with any list of songs. `name` must identify nobody."""
+    return []
+
+
+def feedback_menus(songs: Sequence[Song]) -> list[Control]:
+    choices = {song.id: song_label(song) for song in songs}
+    return [
+        judge.menu("👍 Like…", choices, Verdict.LIKED, several=True),
+        judge.menu("👎 Not for me…", choices, Verdict.DISLIKED, several=True),
+    ]
+
+
+@action("judge")
+async def judge(interaction: Interaction, verdict: str, *songs: str) -> None:
+    judged = await steering.judge(
+        interaction.client.app, await asker_of(interaction), map(int, songs), Verdict(verdict)
+    )
+    title, footer = {
+        Verdict.LIKED: ("Liked", "You will get more like this."),
+        Verdict.DISLIKED: (
+            "Not for you",
+            "It will not be suggested again, and less like it will. /unblock undoes this.",
+        ),
+        Verdict.BLOCKED: ("Blocked", "It stays out of your taste, statistics and picks. /unblock undoes this."),
+    }[Verdict(verdict)]
+    await show(interaction, Card(title, [song_line(song) for song in judged], footer))

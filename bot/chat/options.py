@@ -1,0 +1,63 @@
+"""Options that several commands share."""
+
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any
+
+from discord import app_commands
+
+from bot.chat.cards import Card, show
+from bot.chat.controls import Action
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.text import CHOICE_LIMIT, shorten, song_label
+from bot.errors import UserError
+from bot.features import finding
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.store.songs import Song
+
+MOST_CHOICES = 25
+DEFAULT_COUNT = 10
+
+Count = app_commands.Range[int, 1, 25]
+Text = app_commands.Range[str, 1, 300]
+COUNT_HELP = f"How many songs (default {DEFAULT_COUNT})"
+
+Choices = list[app_commands.Choice[str]]
+
+
+def completing(
+    offer: Callable[[App, Asker, str], Awaitable[Iterable[tuple[str, str]]]],
+) -> Callable[[Interaction, str], Any]:
+    """An autocomplete from a function that gives (label, value) pairs. It offers nothing before /start."""
+
+    async def complete(interaction: Interaction, text: str) -> Choices:
+        try:
+            offered = await offer(interaction.client.app, await asker_of(interaction), text)
+        except UserError:
+            return []
+        fitting = [(label, value) for label, value in offered if len(value) <= CHOICE_LIMIT]
+        return [app_commands.Choice(name=shorten(label), value=value) for label, value in fitting[:MOST_CHOICES]]
+
+    return complete
+
+
+@completing
+async def complete_song(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
+    return [(song_label(song), finding.reference(song)) for song in await finding.search(app, asker, text, 15)]
+
+
+@completing
+async def complete_artist(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
+    return [(artist, artist) for artist in await finding.artists(app, asker, text, 10)]
+
+
+async def song_or_ask(
+    interaction: Interaction, asker: Asker, text: str, then: Action, *arguments: object
+) -> Song | None:
+    """The song meant. If it could be several, shows a menu that calls `then` with the choice as its last argument."""
+    try:
+        return await finding.one_song(interaction.client.app, asker, text)
+    except finding.Ambiguous as doubt:
+        choices = {finding.reference(song): song_label(song) for song in doubt.candidates}
+        await show(interaction, Card("Which song do you mean?", controls=[then.menu("Choose", choices, *arguments)]))
+        return None

@@ -1,0 +1,36 @@
+"""Reading the Spotify status out of a member's activities."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import discord
+from discord.activity import ActivityTypes
+
+from bot.listening.tracker import Track
+
+LONGEST_TRACK_MS = 24 * 3_600_000
+LATEST_TIME_MS = 2**46
+
+
+def spotify_track(activities: Iterable[ActivityTypes]) -> Track | None:
+    for activity in activities:
+        # A local file has no track id, so discord.py makes it a plain Activity.
+        if activity.type is discord.ActivityType.listening and activity.name == "Spotify":
+            return _track(dict(activity.to_dict()))
+    return None
+
+
+def _track(status: dict[str, Any]) -> Track | None:
+    """Any program can set a status like Spotify's, so nothing in it is trusted to be storable."""
+    timestamps = status.get("timestamps") or {}
+    start, end = int(timestamps.get("start") or 0), int(timestamps.get("end") or 0)
+    title = _text(status.get("details"))
+    if not (title and 0 < start < end <= min(start + LONGEST_TRACK_MS, LATEST_TIME_MS)):
+        return None
+    album = _text((status.get("assets") or {}).get("large_text"))
+    spotify_id = _text(status.get("sync_id"))
+    return Track(spotify_id if spotify_id.isalnum() else None, _text(status.get("state")), title, album, start, end)
+
+
+def _text(value: str | None) -> str:
+    return value.encode(errors="replace").decode().replace("\0", "").strip() if value else ""

@@ -1,0 +1,39 @@
+"""Other people's words, made safe to show in Discord."""
+
+import re
+
+from bot.store.songs import Song
+
+NAME_LIMIT = 80
+CHOICE_LIMIT = 100
+ZERO_WIDTH_SPACE = "\u200b"
+
+MARKUP = re.compile(r"[\\*_~`|<>\[\]]|^[#-]")
+# What makes a ping, a link, an invite or an emoji. Discord honours no backslash in these.
+TRIGGERS = re.compile(r"@|<(?=\S)|:(?=\S)|\.(?=(?:gg|com|new)/)", re.IGNORECASE)
+DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+def shorten(text: str, limit: int = CHOICE_LIMIT) -> str:
+    """One line of at most `limit` characters, for labels and choices, where Discord reads no markup."""
+    text = " ".join(DIRECTION_OVERRIDES.sub("", text).split())
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def inert(text: str, limit: int = NAME_LIMIT) -> str:
+    """The text as it reads, with no ping, markdown or link coming out of it."""
+    return MARKUP.sub(r"\\\g<0>", TRIGGERS.sub(rf"\g<0>{ZERO_WIDTH_SPACE}", shorten(text, limit)))
+
+
+def mention(member: int) -> str:
+    """Shows the member's name and, like everything that the bot sends, pings nobody."""
+    return f"<@{member}>"
+
+
+def song_line(song: Song) -> str:
+    # The link has a label of its own, because Discord shows escapes inside a label as backslashes.
+    return f"**{inert(song.title)}** · {inert(song.artist)} [▶]({song.url})"
+
+
+def song_label(song: Song) -> str:
+    return shorten(f"{shorten(song.title, 60)} · {song.artist}")

@@ -1,0 +1,38 @@
+"""The command line."""
+
+import importlib
+import os
+import pkgutil
+import sys
+
+import typer
+
+from bot.cli import commands
+from bot.errors import UserError
+
+
+def build() -> typer.Typer:
+    cli = typer.Typer(
+        name="auxcord",
+        help="Auxcord learns what you want to hear. Start with `auxcord demo`, `auxcord import` or `auxcord run`.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+    )
+    for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
+        cli.add_typer(importlib.import_module(module.name).commands)
+    return cli
+
+
+def main() -> None:
+    os.umask(0o077)  # everything that Auxcord writes is personal
+    try:
+        build()()
+    except UserError as error:
+        sys.exit(str(error))
+    except Exception as error:
+        from bot.store.faults import explain
+
+        if words := explain(error) or (isinstance(error, OSError) and str(error)):
+            sys.exit(words)
+        raise

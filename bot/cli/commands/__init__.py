@@ -1,0 +1,1 @@
+"""Every module here has a Typer named `commands`, and imports slow modules only inside its functions."""

@@ -1,0 +1,92 @@
+"""auxcord recommend, discover and search."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import CountOption, JsonOption, MemberOption, note, print_json, print_table, run_as
+
+if TYPE_CHECKING:
+    from bot.features.app import App
+    from bot.features.askers import Asker
+    from bot.features.recommending import Recommendations
+
+commands = typer.Typer()
+
+METHODS = "ranker, mood-window, co-occurrence, neighbours, markov, clusters, least-skipped or popular."
+BRING_HISTORY = "Bring a history with `auxcord import FILE`."
+
+
+@commands.command()
+def recommend(
+    method: Annotated[str, typer.Option(help=METHODS)] = "ranker",
+    song: Annotated[str | None, typer.Option(help="Start from this song.")] = None,
+    count: CountOption = 10,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Songs for right now, or starting from a song."""
+    from bot.features import finding, recommending
+
+    chosen = recommending.method_named(method)
+
+    async def ask(app: "App", asker: "Asker") -> None:
+        seed = await finding.one_song(app, asker, song) if song else None
+        found = await recommending.recommend(app, asker, count, chosen, seed)
+        _print(f"Starting from {seed.title} by {seed.artist}" if seed else "For you right now", found, as_json)
+        if found.quiet_since:
+            seen = found.quiet_since.astimezone(asker.zone)
+            note(f"The last play was on {seen:%d %b %Y at %H:%M %Z}, so these follow the hour and recent habits.")
+
+    run_as(member, ask)
+
+
+@commands.command()
+def discover(
+    adventure: Annotated[
+        int | None, typer.Option(min=0, max=10, help="0 for your artists' deep cuts, up to 10 for only new artists.")
+    ] = None,
+    count: CountOption = 10,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Songs that you have never played."""
+    from bot.features import recommending
+
+    found = run_as(member, recommending.discover, count, None if adventure is None else adventure / 10)
+    if found.suggestions:
+        _print("New to you", found, as_json)
+        return
+    if as_json:
+        print_json([])
+    note("No known song is new to you. Add some with `auxcord catalog import FILE` or `auxcord catalog enrich`.")
+
+
+@commands.command()
+def search(
+    text: Annotated[list[str], typer.Argument(help="An artist and title, however sloppy, or a Spotify link.")],
+    count: CountOption = 10,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Find a song by its name."""
+    from bot.cli.songs import linked_title, song_json
+    from bot.features import finding
+
+    found = run_as(member, finding.search, " ".join(text), count)
+    if as_json:
+        print_json([song_json(song) for song in found])
+    elif found:
+        print_table("Best matches", ["Song", "Artist"], [(linked_title(song), song.artist) for song in found])
+    else:
+        note(f"No known song matches that. {BRING_HISTORY}")
+
+
+def _print(title: str, found: "Recommendations", as_json: bool) -> None:
+    from bot.cli.songs import print_suggestions
+
+    print_suggestions(title, found.suggestions, as_json)
+    if not found.suggestions:
+        note(f"There is too little to go on yet. {BRING_HISTORY}")
+    elif found.thin:
+        note(f"More plays would give much better picks. {BRING_HISTORY}")

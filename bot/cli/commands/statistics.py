@@ -1,0 +1,59 @@
+"""auxcord top and recent."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from bot.cli.common import CountOption, JsonOption, MemberOption, print_json, print_table, run_as
+
+if TYPE_CHECKING:
+    from bot.features.app import App
+    from bot.features.askers import Asker
+
+commands = typer.Typer()
+
+
+@commands.command()
+def top(
+    of: Annotated[Literal["songs", "artists"], typer.Option(help="What to rank.")] = "songs",
+    period: Annotated[Literal["week", "month", "year", "all"] | None, typer.Option(help="Default: a month.")] = None,
+    count: CountOption = 10,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Your most played songs or artists. Skips do not count."""
+    from bot.cli.songs import linked_title, song_json
+    from bot.features import statistics
+
+    span = statistics.Period[period.upper()] if period else None
+    found = run_as(member, statistics.top, statistics.Ranked(of), span, count)
+    if as_json:
+        print_json([({"artist": x} if isinstance(x, str) else song_json(x)) | {"plays": n} for x, n in found.entries])
+    else:
+        rows = [(x, n) if isinstance(x, str) else (linked_title(x), x.artist, n) for x, n in found.entries]
+        print_table(f"Top {of} ({found.period})", [*["Song"] * (of == "songs"), "Artist", "Plays"], rows)
+
+
+@commands.command()
+def recent(count: CountOption = 10, member: MemberOption = None, as_json: JsonOption = False) -> None:
+    """Your latest plays and skips."""
+    from bot.cli.songs import linked_title, song_json
+    from bot.features import statistics
+
+    async def ask(app: "App", asker: "Asker") -> None:
+        plays = await statistics.recent(app, asker, count)
+        if as_json:
+            print_json([song_json(song) | {"ended_at": play.ended_at, "skipped": play.skipped} for song, play in plays])
+            return
+        rows = [
+            (
+                f"{play.ended_at.astimezone(asker.zone):%d %b %Y %H:%M}",
+                linked_title(song),
+                song.artist,
+                "skipped" * bool(play.skipped),
+            )
+            for song, play in plays
+        ]
+        print_table("Recent plays", ["Ended", "Song", "Artist", ""], rows)
+
+    run_as(member, ask)

@@ -1,0 +1,83 @@
+"""What the commands share: their options, a way into the features, and output."""
+
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Annotated, Concatenate, ParamSpec, TypeVar
+
+import typer
+
+if TYPE_CHECKING:
+    from bot.features.app import App
+    from bot.features.askers import Asker
+
+Result = TypeVar("Result")
+Arguments = ParamSpec("Arguments")
+
+MemberOption = Annotated[
+    int | None,
+    typer.Option(
+        "--member", min=1, max=2**63 - 1, metavar="ID", help="A Discord user id. Default: the local listener."
+    ),
+]
+CountOption = Annotated[int, typer.Option("--count", "-n", min=1, max=500, help="How many songs.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+
+
+def run(
+    feature: Callable[Concatenate["App", Arguments], Awaitable[Result]],
+    *arguments: Arguments.args,
+    **options: Arguments.kwargs,
+) -> Result:
+    """Open the database and call `feature(app, ...)`."""
+    import asyncio
+
+    from bot.features.app import open_app
+    from bot.settings import Settings
+
+    async def call() -> Result:
+        async with open_app(Settings.load()) as app:
+            return await feature(app, *arguments, **options)
+
+    return asyncio.run(call())
+
+
+def run_as(
+    member: int | None,
+    feature: Callable[Concatenate["App", "Asker", Arguments], Awaitable[Result]],
+    *arguments: Arguments.args,
+    **options: Arguments.kwargs,
+) -> Result:
+    """Open the database and call `feature(app, asker, ...)` for `--member`."""
+    from bot.features.askers import on_command_line
+
+    async def call(app: "App") -> Result:
+        return await feature(app, await on_command_line(app, member), *arguments, **options)
+
+    return run(call)
+
+
+def print_json(value: object) -> None:
+    import msgspec
+
+    typer.echo(msgspec.json.encode(value))
+
+
+def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(*columns, title=Text(printable(title), "bold"), title_justify="left", box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*(cell if isinstance(cell, Text) else Text(printable(str(cell))) for cell in row))
+    Console().print(table)
+
+
+def note(sentence: str) -> None:
+    """A remark beside the result, on stderr so that --json stays one value."""
+    typer.echo(printable(sentence), err=True)
+
+
+def printable(text: str) -> str:
+    """A song's name must not be able to send the terminal commands."""
+    return text.translate(dict.fromkeys([*range(0x20), *range(0x7F, 0xA0)], " "))

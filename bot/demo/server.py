@@ -1,0 +1,44 @@
+"""Stores an invented server through the code that stores a real one."""
+
+import random
+from collections.abc import Sequence
+
+import polars as pl
+
+from bot.clock import to_ms
+from bot.demo.listeners import Listener
+from bot.demo.music import InventedSong, invent_albums
+from bot.features import consent
+from bot.features.app import App
+from bot.store import origins, plays, songs
+
+GUILD = 1
+MEMBERS = (1, 2, 3, 4, 5, 6, 7, 8)
+
+
+async def populate(
+    app: App, guild: int = GUILD, members: Sequence[int] = MEMBERS, days: int = 120, seed: int = 0
+) -> list[InventedSong]:
+    """Opt the members in and give each a history that runs up to now. Returns the catalog."""
+    rng = random.Random(seed)
+    albums = invent_albums(rng)
+    catalog = [song for album in albums for song in album]
+    described = pl.DataFrame(
+        {"artist": s.artist, "title": s.title, "album": s.album, "duration_ms": s.duration_ms, "year": s.year}
+        | {"genres": [s.genre], "popularity": s.appeal, **s.sound}
+        for s in catalog
+    )
+    async with app.db.write() as conn:
+        ids = await songs.resolve(conn, described, public=True)
+    song_id = dict(zip(map(id, catalog), ids, strict=True))
+
+    for number, member in enumerate(members):
+        await consent.start(app, member, guild)
+        history = pl.DataFrame(
+            {"song": song_id[id(p.song)], "ended_ms": to_ms(p.ended_at), "played_ms": p.played_ms, "skipped": p.skipped}
+            for p in Listener(rng, albums, number).plays(days, app.clock())
+        )
+        async with app.db.write() as conn:
+            origin = await origins.create(conn, member, "demo", "Invented listening", app.clock())
+            await plays.report(conn, history.with_columns(member=pl.lit(member), origin=pl.lit(origin)))
+    return catalog

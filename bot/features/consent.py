@@ -1,0 +1,94 @@
+"""Opting in, pausing, withdrawing from a server, and erasure."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from bot.errors import UserError
+from bot.features.app import App
+from bot.store import jobs, listening, members, origins, state, statistics
+from bot.store.jobs import Job
+
+SCRUB_JOB = "scrub"
+SCRUB_RETRY = timedelta(minutes=5)
+NOTHING_STORED = "Auxcord has nothing of yours stored."
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a member stands with the bot."""
+
+    stored: bool
+    visible_here: bool
+    paused: bool
+    plays: int
+
+
+async def standing(app: App, member: int, guild: int | None) -> Standing:
+    async with app.db.read() as conn:
+        stored, guilds = await members.get(conn, member), await members.guilds(conn, member)
+        plays = await statistics.count(conn, member)
+    return Standing(stored is not None, guild in guilds, stored is not None and stored.paused, plays)
+
+
+async def start(app: App, member: int, guild: int) -> None:
+    async with app.db.write() as conn:
+        stored = await members.get(conn, member)
+        if stored is None or stored.started_at is None:
+            await members.ensure(conn, member)
+            await members.change(conn, member, started_at=app.clock())
+            await members.touch(conn, member)
+        await members.show(conn, member, guild)
+
+
+async def set_paused(app: App, member: int, paused: bool) -> None:
+    async with app.db.write() as conn:
+        if await members.get(conn, member) is None:
+            raise UserError("Auxcord is not recording you. It only does so after /start.")
+        await members.change(conn, member, paused=paused)
+        if paused:
+            await listening.clear(conn, [member])
+
+
+async def hide(app: App, guild: int, hidden: Collection[int]) -> None:
+    """Withdraw members from a server. Recording stops for those who are then visible nowhere."""
+    async with app.db.write() as conn:
+        recorded = await listening.recorded(conn, hidden)
+        await members.hide(conn, guild, hidden)
+        await listening.clear(conn, recorded.keys() - (await listening.recorded(conn, hidden)).keys())
+
+
+async def reconcile(app: App, guild: int, present: Iterable[int] | None) -> frozenset[int]:
+    """Hide whoever has left a server unseen, if it is known who is `present`. Returns who is still visible."""
+    async with app.db.read() as conn:
+        visible = await members.visible(conn, guild)
+    gone = frozenset() if present is None else visible.difference(present)
+    if gone:
+        await hide(app, guild, gone)
+    return visible - gone
+
+
+async def servers(app: App) -> frozenset[int]:
+    async with app.db.read() as conn:
+        return await members.guilds(conn)
+
+
+async def erase(app: App, member: int) -> None:
+    async with app.db.write() as conn:
+        if await members.get(conn, member) is None:
+            raise UserError(NOTHING_STORED)
+        await members.remove(conn, member)
+        await origins.remove_unused_songs(conn)
+        await state.bump(conn, state.Counter.ERASURES)
+        await jobs.schedule(conn, SCRUB_JOB, "", app.clock() + SCRUB_RETRY)  # in case this process dies now
+        job = await jobs.get(conn, SCRUB_JOB, "")
+    assert job
+    await scrub(app, job)
+    async with app.db.write() as conn:
+        await jobs.finish(conn, job, again_at=None)
+
+
+async def scrub(app: App, _job: Job) -> None:
+    """Remove what erased rows leave behind on disk."""
+    app.models.purge()
+    await app.db.scrub()

@@ -1,0 +1,84 @@
+"""Finding songs and artists from what people type, among those that the asker may see."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from rapidfuzz import fuzz
+
+from bot.errors import UserError
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.store import songs, statistics
+from bot.store.songs import Song
+from recommender import SongIndex
+from recommender.names import artist_key
+
+Found = TypeVar("Found")
+
+SHORTLISTS = (50, 1_000)  # the longer one is for when other servers' songs crowd the first
+REFERENCE = re.compile(r"song#(\d{1,18})")
+
+
+class Ambiguous(UserError):
+    """No song matches clearly best, so a front should ask."""
+
+    def __init__(self, candidates: Sequence[Song]) -> None:
+        names = "; ".join(f"{song.title} by {song.artist}" for song in candidates)
+        super().__init__(f"Which song do you mean? Give its artist and whole title. The nearest are: {names}.")
+        self.candidates = candidates
+
+
+def reference(song: Song) -> str:
+    """Text that `one_song` reads as exactly this song."""
+    return f"song#{song.id}"
+
+
+async def search(app: App, asker: Asker, text: str, count: int) -> list[Song]:
+    """The best matches or, for no text, the asker's latest songs."""
+    if text.strip():
+        matches = await _among_known(app, asker, text, count, SongIndex.search)
+        return await _songs(app, [match.song for match in matches])
+    async with app.db.read() as conn:
+        latest = dict.fromkeys(play.song for play in await statistics.recent(conn, asker.id, 2 * count))
+    return await _songs(app, list(latest)[:count])
+
+
+async def one_song(app: App, asker: Asker, text: str) -> Song:
+    """The song meant. Raises `Ambiguous` rather than guess."""
+    if referred := REFERENCE.fullmatch(text):
+        async with app.db.read() as conn:
+            sure, choices = list(await statistics.known_to(conn, asker.audience, [int(referred[1])])), []
+    else:
+        resolution = await _among_known(app, asker, text, 5, SongIndex.resolve)
+        sure, choices = [resolution.song] if resolution.song else [], [match.song for match in resolution.choices]
+    if found := await _songs(app, sure):
+        return found[0]
+    if found := await _songs(app, choices):
+        raise Ambiguous(found)
+    raise UserError("No song known here matches that. Try its artist and title, or a Spotify link.")
+
+
+async def artists(app: App, asker: Asker, text: str, count: int) -> list[str]:
+    """Known artists, the likeliest first."""
+    names = {artist_key(song.artist): song.artist for song in await search(app, asker, text, 30)}
+    wanted = artist_key(text)
+    return [names[key] for key in sorted(names, key=lambda key: -fuzz.WRatio(wanted, key))][:count]
+
+
+async def _among_known(app: App, asker: Asker, text: str, count: int, look_up: Callable[..., Found]) -> Found:
+    """Call a method of the index on the songs that the asker may see. The database says which, for a shortlist."""
+    for length in SHORTLISTS:
+        shortlist = await app.models.names.ask(lambda names: names.index.search(text, length))  # noqa: B023
+        async with app.db.read() as conn:
+            known = await statistics.known_to(conn, asker.audience, [match.song for match in shortlist])
+            own = await statistics.played_by(conn, asker.id, known)
+        if len(known) >= count or len(shortlist) < length:
+            break
+    return await app.models.names.ask(lambda names: look_up(names.index, text, count, among=known, own=own))
+
+
+async def _songs(app: App, ids: list[int]) -> list[Song]:
+    async with app.db.read() as conn:
+        found = await songs.get(conn, ids)
+    return [found[song] for song in ids if song in found]

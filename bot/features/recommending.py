@@ -1,0 +1,99 @@
+"""Songs for one member: for right now, from a song, or never heard."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime, timedelta
+
+from bot.errors import UserError
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.features.statistics import playing_now
+from bot.features.suggestions import Suggestion, describe, options_for
+from bot.store import opinions, statistics
+from bot.store.songs import Song
+from recommender import Method, Options, Pick, Recommender
+
+NEW_SHARE = 1 / 3
+SUGGESTION_REST = timedelta(hours=3)
+QUIET = timedelta(minutes=30)
+THIN_HISTORY = 200
+
+
+@dataclass(frozen=True)
+class Recommendations:
+    suggestions: list[Suggestion]
+    quiet_since: datetime | None  # the last play, when it is too old to say what the member's mood is
+    thin: bool  # more history would clearly improve the answer
+
+
+def method_named(name: str) -> Method:
+    spelled = name.casefold().replace("-", "").replace("_", "").replace(" ", "")
+    for method in Method:
+        if spelled == method.name.casefold().replace("_", ""):
+            return method
+    raise UserError(f"There is no such method. Choose from: {', '.join(Method)}.")
+
+
+async def recommend(
+    app: App, asker: Asker, count: int, method: Method = Method.RANKER, seed: Song | None = None, *, more: bool = False
+) -> Recommendations:
+    """Asking by `method` or `seed` gives its best picks, suggested lately or not, until the member asks for `more`."""
+    playing = await playing_now(app, asker)
+    options = replace(
+        await options_for(app, asker),
+        method=method,
+        new_share=NEW_SHARE,
+        seed_song=seed.id if seed else None,
+        playing=playing.song.id if playing and playing.song else None,
+    )
+    answer = await _suggest(
+        app,
+        asker,
+        count,
+        lambda model, options: model.next_songs(asker.id, app.clock(), count, options),
+        options,
+        unrepeated=more or (method is Method.RANKER and seed is None),
+    )
+    return replace(answer, quiet_since=None) if playing or seed else answer
+
+
+async def discover(app: App, asker: Asker, count: int, adventure: float | None = None) -> Recommendations:
+    answer = await _suggest(
+        app,
+        asker,
+        count,
+        lambda model, options: model.discover(asker.id, app.clock(), count, options, adventure=adventure),
+        await options_for(app, asker),
+        unrepeated=True,
+    )
+    return replace(answer, quiet_since=None)
+
+
+async def _suggest(
+    app: App,
+    asker: Asker,
+    count: int,
+    query: Callable[[Recommender, Options], list[Pick]],
+    options: Options,
+    *,
+    unrepeated: bool,
+) -> Recommendations:
+    now = app.clock()
+    async with app.db.read() as conn:
+        put_aside = await opinions.resting(conn, asker.id, now + SUGGESTION_REST)  # by the member, for longer
+        rested = await opinions.resting(conn, asker.id, now) if unrepeated else put_aside
+        latest = await statistics.recent(conn, asker.id, 1)
+        plays = await statistics.count(conn, asker.id, up_to=THIN_HISTORY)
+
+    def ask(model: Recommender) -> list[Pick]:
+        picks = query(model, replace(options, rested=rested))
+        if len(picks) < count and rested != put_aside:  # a small library has been gone through: start over
+            return query(model, replace(options, rested=put_aside))
+        return picks
+
+    suggestions = await describe(app, await app.models.ask(asker.member, ask))
+    if suggestions:
+        async with app.db.write() as conn:
+            await opinions.rest(conn, asker.id, [each.song.id for each in suggestions], now, now + SUGGESTION_REST)
+    quiet = [play.ended_at for play in latest if now - play.ended_at > QUIET]
+    return Recommendations(suggestions, quiet[0] if quiet else None, thin=plays < THIN_HISTORY)

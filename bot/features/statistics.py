@@ -1,0 +1,79 @@
+"""What a member is playing, has played, and plays most."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+
+from bot.clock import EPOCH, to_ms
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.listening.recorder import current_listen, described
+from bot.listening.tracker import Track
+from bot.store import songs, statistics
+from bot.store.songs import Song
+from bot.store.statistics import StoredPlay
+
+
+class Period(StrEnum):
+    WEEK = "week"
+    MONTH = "month"
+    YEAR = "year"
+    ALL = "all time"
+
+
+class Ranked(StrEnum):
+    SONGS = "songs"
+    ARTISTS = "artists"
+
+
+DAYS = {Period.WEEK: 7, Period.MONTH: 30, Period.YEAR: 365}
+
+
+@dataclass(frozen=True)
+class Playing:
+    track: Track
+    position_ms: int
+    song: Song | None  # none for a local file, or a song that nobody has finished playing yet
+    plays: int
+    skips: int
+
+
+@dataclass(frozen=True)
+class Top:
+    period: Period
+    entries: list[tuple[Song | str, int]]  # a song or an artist, and the plays that were not skipped
+
+
+async def playing_now(app: App, asker: Asker) -> Playing | None:
+    now = app.clock()
+    async with app.db.read() as conn:
+        listen = await current_listen(conn, asker.id, now)
+        if listen is None:
+            return None
+        track = listen.track
+        found = (await songs.find(conn, described([track]))).drop_nulls()
+        song = next(iter((await songs.get(conn, found)).values()), None)
+        plays, skips = await statistics.outcomes(conn, asker.id, song.id) if song else (0, 0)
+    return Playing(track, listen.position(to_ms(now)), song, plays, skips)
+
+
+async def recent(app: App, asker: Asker, count: int) -> list[tuple[Song, StoredPlay]]:
+    async with app.db.read() as conn:
+        plays = await statistics.recent(conn, asker.id, count)
+        known = await songs.get(conn, [play.song for play in plays])
+    return [(known[play.song], play) for play in plays]
+
+
+async def top(app: App, asker: Asker, of: Ranked, period: Period | None, count: int, *, everyone: bool = False) -> Top:
+    """With no period, the month or, when that is empty, all time."""
+    if period is None:
+        month = await top(app, asker, of, Period.MONTH, count, everyone=everyone)
+        return month if month.entries else await top(app, asker, of, Period.ALL, count, everyone=everyone)
+    members = asker.audience if everyone else [asker.id]
+    since = app.clock() - timedelta(days=DAYS[period]) if period in DAYS else EPOCH
+    async with app.db.read() as conn:
+        if of is Ranked.ARTISTS:
+            return Top(period, [*await statistics.top_artists(conn, members, since, count)])
+        counted = await statistics.top_songs(conn, members, since, count)
+        known = await songs.get(conn, [song for song, _ in counted])
+    return Top(period, [(known[song], plays) for song, plays in counted])

@@ -1,0 +1,112 @@
+"""A member's say in what they are offered: likes, blocks and settings."""
+
+import asyncio
+import functools
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, replace
+from zoneinfo import available_timezones
+
+from rapidfuzz import fuzz, process, utils
+
+from bot.errors import UserError
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.store import members, opinions, songs, statistics
+from bot.store.opinions import Verdict
+from bot.store.songs import Song
+from recommender import MoodWeights
+from recommender.names import artist_key
+
+MOST_BLOCKED_ARTISTS = 1_000
+
+
+@dataclass(frozen=True)
+class Blocks:
+    artists: list[str]
+    songs: list[Song]  # blocked, or marked Not for me
+
+
+@dataclass(frozen=True)
+class Preferences:
+    timezone: str
+    mood_weights: MoodWeights
+
+
+async def judge(app: App, asker: Asker, judged: Iterable[int], verdict: Verdict) -> list[Song]:
+    async with app.db.write() as conn:
+        found = await songs.get(conn, await statistics.known_to(conn, asker.audience, judged))
+        if not found:
+            raise UserError("That song is no longer known here.")
+        blocked = (await opinions.of(conn, [asker.id])).blocked_songs
+        await opinions.judge(conn, asker.id, found, verdict)
+        if verdict is Verdict.BLOCKED or blocked & found.keys():
+            await members.touch(conn, asker.id)
+    return list(found.values())
+
+
+async def block_artist(app: App, asker: Asker, artist: str) -> None:
+    """The artist need not be known yet, so a block can come before an import."""
+    async with app.db.write() as conn:
+        if len((await opinions.of(conn, [asker.id])).blocked_artists) >= MOST_BLOCKED_ARTISTS:
+            raise UserError(f"You can block up to {MOST_BLOCKED_ARTISTS:,} artists. Unblock one first.")
+        await opinions.block_artist(conn, asker.id, artist.strip())
+        await members.touch(conn, asker.id)
+
+
+async def blocks(app: App, asker: Asker) -> Blocks:
+    async with app.db.read() as conn:
+        said = await opinions.of(conn, [asker.id])
+        found = await songs.get(conn, said.blocked_songs | said.disliked)
+    return Blocks(sorted(said.blocked_artists), sorted(found.values(), key=lambda song: song.title))
+
+
+async def unblock(app: App, asker: Asker, blocked: Song | str) -> None:
+    """Let a song or an artist back into taste and picks, with all the plays from meanwhile."""
+    before = await blocks(app, asker)
+    async with app.db.write() as conn:
+        if isinstance(blocked, Song) and blocked in before.songs:
+            await opinions.withdraw(conn, asker.id, blocked.id)
+        elif isinstance(blocked, str) and artist_key(blocked) in map(artist_key, before.artists):
+            await opinions.unblock_artist(conn, asker.id, blocked)
+        else:
+            raise UserError("You have not blocked that. /unblock on its own lists your blocks.")
+        await members.touch(conn, asker.id)
+
+
+async def configure(
+    app: App, asker: Asker, timezone: str | None = None, weights: dict[str, float] | None = None
+) -> Preferences:
+    """Change what is given, and return all the member's settings."""
+    zone = await _time_zone(timezone) if timezone else asker.member.timezone
+    try:
+        mood_weights = replace(MoodWeights(**asker.member.mood_weights or {}), **weights or {})
+    except ValueError as error:
+        raise UserError(str(error)) from None
+    if timezone or weights:
+        async with app.db.write() as conn:
+            await members.ensure(conn, asker.id)
+            await members.change(conn, asker.id, timezone=zone, mood_weights=asdict(mood_weights))
+            await members.touch(conn, asker.id)
+    return Preferences(zone, mood_weights)
+
+
+async def time_zones(text: str, count: int) -> list[str]:
+    zones = await asyncio.to_thread(_all_time_zones)
+    alike = process.extract(text, zones, scorer=fuzz.partial_ratio, processor=utils.default_process, limit=count)
+    return [zone for zone, _, _ in alike]
+
+
+async def _time_zone(text: str) -> str:
+    """A zone by its whole name or its city, in any letter case."""
+    wanted = text.strip().replace(" ", "_").casefold()
+    zones = await asyncio.to_thread(_all_time_zones)
+    named = [zone for zone in zones if zone.casefold() == wanted]
+    if matches := named or [zone for zone in zones if zone.casefold().endswith(f"/{wanted}")]:
+        return matches[0]
+    raise UserError("That is not a time zone. Give a city or a name such as Europe/Paris, or pick one from the list.")
+
+
+@functools.cache
+def _all_time_zones() -> list[str]:
+    # The Etc/GMT+2 family is two hours behind, not ahead, so it would only mislead.
+    return sorted(zone for zone in available_timezones() if not zone.startswith("Etc/") and zone != "localtime")

@@ -1,0 +1,44 @@
+"""What every kind of suggestion shares: the variety rules going in, and songs with their evidence coming out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.store import opinions, songs
+from bot.store.songs import Song
+from recommender import MoodWeights, Options, Pick
+
+ARTIST_CAP = 2
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    song: Song
+    pick: Pick
+    related: Song | None  # the song that the pick's reason refers to
+
+
+async def options_for(app: App, asker: Asker, listeners: Iterable[int] | None = None) -> Options:
+    """The bot's variety rules, with the likes and blocks of the asker or of all `listeners`."""
+    async with app.db.read() as conn:
+        said = await opinions.of(conn, [asker.id] if listeners is None else listeners)
+    return Options(
+        audience=asker.audience,
+        artist_cap=ARTIST_CAP,
+        one_version=True,
+        liked=said.liked,
+        disliked=said.disliked,
+        blocked_songs=said.blocked_songs,
+        blocked_artists=said.blocked_artists,
+        mood_weights=MoodWeights(**asker.member.mood_weights or {}),
+    )
+
+
+async def describe(app: App, picks: Sequence[Pick]) -> list[Suggestion]:
+    """Look the picks' songs up, passing over any that have gone since the model was fitted."""
+    async with app.db.read() as conn:
+        known = await songs.get(conn, {song for pick in picks for song in (pick.song, pick.reason.song) if song})
+    return [
+        Suggestion(known[pick.song], pick, known.get(pick.reason.song or 0)) for pick in picks if pick.song in known
+    ]

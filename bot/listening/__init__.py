@@ -1,0 +1,1 @@
+"""Discord presence in, plays and skips out."""

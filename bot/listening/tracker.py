@@ -1,0 +1,148 @@
+"""A pure state machine from sightings of one member's Spotify status to plays. All times are in milliseconds."""
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+SKIP_MARK = 60_000
+CROSSFADE = 15_000  # Spotify overlaps songs by up to 12 s
+JITTER = 2_000
+SEEK_WHILE_PAUSED = 30 * 60_000  # after a longer pause, another position means another listen
+REMEMBERED = 4
+
+
+class Track(Struct, frozen=True, array_like=True):
+    """A status as Discord relays it. `start` and `end` are by the member's own clock, which may be wrong."""
+
+    spotify_id: str | None
+    artist: str  # empty for a local file
+    title: str
+    album: str
+    start: int
+    end: int
+
+    @property
+    def duration(self) -> int:
+        return self.end - self.start
+
+    @property
+    def fade(self) -> int:
+        return min(CROSSFADE, self.duration // 4)
+
+    def is_same_song(self, other: "Track") -> bool:
+        return (self.spotify_id, self.artist, self.title) == (other.spotify_id, other.artist, other.title)
+
+
+class Sighting(Struct, frozen=True):
+    at: int
+    track: Track | None
+    after_gap: bool = False  # the bot was not watching just before, so a change may have happened at any time
+
+
+class Play(Struct, frozen=True):
+    ref: int  # the same in every report of one listen
+    track: Track
+    ended: int
+    played: int
+    skipped: bool | None
+
+
+class Listen(Struct, frozen=True, array_like=True):
+    """One play in progress, through all its pauses and seeks."""
+
+    ref: int
+    track: Track
+    skew: int  # how far the member's clock is behind ours
+    seen: int  # when `track` first showed these timestamps
+    reached: int  # the furthest position known
+    stopped: tuple[int, int] | None = None  # when the status vanished, and at which position
+    left: tuple[Track, ...] = ()  # earlier statuses, which a slower server may yet relay
+
+    def position(self, at: int) -> int:
+        return max(0, min(at - self.skew - self.track.start, self.track.duration))
+
+
+def advance(listen: Listen | None, sighting: Sighting) -> tuple[Listen | None, Play | None]:
+    """The member's next state, and the play to write or rewrite, if any."""
+    at, track = sighting.at, sighting.track
+    if listen is None:
+        return _begin(track, at, _skew(track, at, usual=0), ref=track.start) if track else None, None
+    if at < listen.seen or track in listen.left:
+        return listen, None
+    if track is None:
+        return _vanish(listen, listen.seen if sighting.after_gap else at)
+    if track == listen.track and not listen.stopped:
+        return listen, None
+
+    skew = _skew(track, at, usual=listen.skew)
+    if _continues(listen, track, at, position=at - skew - track.start):
+        last_watched = listen.seen if listen.stopped or sighting.after_gap else at
+        reached = max(listen.reached, listen.position(last_watched))
+        return replace(listen, track=track, skew=skew, seen=at, reached=reached, stopped=None), None
+
+    play = None
+    if not listen.stopped:
+        if not sighting.after_gap and _lags_alike(listen, track, at):
+            skew = at - track.start
+            listen = replace(listen, skew=skew)
+        play = _move_on(listen, track, sighting)
+    left = (*listen.left, listen.track)[-REMEMBERED:]
+    return _begin(track, at, skew, ref=max(track.start, listen.ref + 1), left=left), play
+
+
+def _begin(track: Track, at: int, skew: int, ref: int, left: tuple[Track, ...] = ()) -> Listen:
+    return Listen(ref, track, skew, seen=at, reached=0, left=left)
+
+
+def _skew(track: Track, at: int, usual: int) -> int:
+    """The member's usual clock error, unless that would put the position outside the song."""
+    lag = at - track.start
+    return next(skew for skew in (usual, 0, lag) if -JITTER <= lag - skew <= track.duration + JITTER)
+
+
+def _lags_alike(listen: Listen, track: Track, at: int) -> bool:
+    """Two songs in a row that first appear equally far in reveal a slow clock: both had just begun."""
+    earlier_lag = listen.seen - listen.track.start
+    return at - listen.seen > 2 * JITTER and abs(at - track.start - earlier_lag) <= JITTER
+
+
+def _continues(listen: Listen, track: Track, at: int, position: int) -> bool:
+    """Whether a status is a seek or a resume, and not another song or a repeat."""
+    if not track.is_same_song(listen.track):
+        return False
+    if track == listen.track:
+        return True
+    if not listen.stopped:
+        return track.start < listen.track.end - track.fade
+    stopped_at, stopped_position = listen.stopped
+    if abs(position - stopped_position) <= track.fade:
+        return True
+    return position > track.fade and at - stopped_at < SEEK_WHILE_PAUSED
+
+
+def _vanish(listen: Listen, at: int) -> tuple[Listen, Play | None]:
+    if listen.stopped:
+        return listen, None
+    position = listen.position(at)
+    listen = replace(listen, reached=max(listen.reached, position), stopped=(at, position))
+    return listen, _play(listen, at, moved=False)
+
+
+def _move_on(listen: Listen, track: Track, sighting: Sighting) -> Play | None:
+    ran_out = track.start >= listen.track.end - listen.track.fade
+    if sighting.after_gap:
+        # Only a song that starts just as this one was due to end shows that it was heard out.
+        followed_on = ran_out and track.start <= listen.track.end + JITTER
+        return _play(listen, sighting.at if followed_on else listen.seen, moved=False)
+    if ran_out:
+        listen = replace(listen, reached=max(listen.reached, min(track.start, listen.track.end) - listen.track.start))
+    return _play(listen, sighting.at, moved=True)
+
+
+def _play(listen: Listen, at: int, *, moved: bool) -> Play | None:
+    track = listen.track
+    if not track.artist:
+        return None
+    played = max(listen.reached, listen.position(at))
+    early = played < min(SKIP_MARK, track.duration // 2)
+    skipped = None if early and not moved else early
+    return Play(listen.ref, track, max(listen.seen, min(at, track.end + listen.skew)), played, skipped)

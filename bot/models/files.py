@@ -1,0 +1,53 @@
+"""Saved models. They are pickles, so the data folder must be writable by its owner alone."""
+
+import functools
+import hashlib
+import logging
+import os
+import pickle
+from contextlib import suppress
+from importlib.resources import files
+from pathlib import Path
+
+from bot.models.kinds import Model
+
+log = logging.getLogger(__name__)
+
+
+def save(model: Model, path: Path) -> None:
+    path.parent.mkdir(mode=0o700, exist_ok=True)
+    draft = path.with_suffix(f".{os.getpid()}.draft")
+    try:
+        with draft.open("wb") as file:
+            file.write(_code_version())
+            pickle.dump(model, file, pickle.HIGHEST_PROTOCOL)
+        with suppress(FileNotFoundError):  # an erasure has purged the folder, and the model is unwanted
+            draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def load(path: Path) -> Model | None:
+    """The saved model, unless it is missing, damaged or from other code."""
+    try:
+        with path.open("rb") as file:
+            if file.read(len(_code_version())) != _code_version():
+                return None
+            model: Model = pickle.load(file)
+            return model
+    except FileNotFoundError:
+        return None
+    except Exception:
+        log.warning("The saved model %s is unreadable and will be rebuilt", path.name)
+        return None
+
+
+def purge(folder: Path) -> None:
+    for path in folder.glob("*"):
+        path.unlink(missing_ok=True)
+
+
+@functools.cache
+def _code_version() -> bytes:
+    sources = [*Path(str(files("recommender"))).rglob("*.py"), *Path(__file__).parent.glob("*.py")]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources))).digest()

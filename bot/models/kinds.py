@@ -1,0 +1,108 @@
+"""The two models: how each is built from the database, kept current, and found to be stale."""
+
+import asyncio
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from typing import Self
+
+import polars as pl
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.models.marks import Marks
+from bot.store import training
+from bot.store.database import Database
+from bot.store.members import Member
+from recommender import Recommender, SongIndex
+
+STALE_GROWTH = 0.1
+STALE_AGE = timedelta(hours=12)
+
+
+@dataclass
+class Model(ABC):
+    built: Marks
+    seen: Marks
+
+    @classmethod
+    @abstractmethod
+    async def build(cls, db: Database, owner: int | None, now: datetime) -> Self: ...
+
+    @abstractmethod
+    async def catch_up(self, conn: AsyncConnection, marks: Marks) -> None:
+        """Take in what has changed between `seen` and `marks`."""
+
+    @abstractmethod
+    def is_stale(self, now: datetime) -> bool: ...
+
+
+@dataclass
+class Taste(Model):
+    recommender: Recommender
+    owner: int | None
+    members: dict[int, Member]
+    fitted_at: datetime
+    fitted_plays: int
+    added_plays: int = 0
+
+    @classmethod
+    async def build(cls, db: Database, owner: int | None, now: datetime) -> Self:
+        async with db.read() as conn:
+            marks = await Marks.read(conn)
+            members = await training.members(conn, owner)
+            songs, related = await training.songs(conn), await training.related(conn)
+            plays, playlists = await training.histories(conn, members), await training.playlists(conn, members)
+        zones = {member.id: member.timezone for member in members.values()}
+        recommender = await asyncio.to_thread(Recommender.fit, songs, plays, playlists, related, zones)
+        return cls(marks, marks, recommender, owner, members, now, plays.height)
+
+    async def catch_up(self, conn: AsyncConnection, marks: Marks) -> None:
+        members = self.members if marks.members == self.seen.members else await training.members(conn, self.owner)
+        changed = {
+            member.id
+            for member in members.values()
+            if member.id not in self.members or member.revision != self.members[member.id].revision
+        }
+        songs = await training.songs(conn, self.seen.songs) if marks.songs != self.seen.songs else None
+        live = await training.plays_after(conn, self.seen.newest_play, members.keys() - changed)
+        plays = pl.concat([live, await training.histories(conn, changed)])
+
+        def apply() -> None:
+            for member in changed | (self.members.keys() - members.keys()):
+                self.recommender.forget(member)
+            for member in changed:
+                self.recommender.set_time_zone(member, members[member].timezone)
+            self.recommender.update(songs=songs, plays=plays)
+
+        await asyncio.to_thread(apply)
+        self.members = members
+        self.added_plays += plays.height
+
+    def is_stale(self, now: datetime) -> bool:
+        return (
+            self.seen.catalog != self.built.catalog
+            or self.added_plays > STALE_GROWTH * self.fitted_plays
+            or (self.seen != self.built and now - self.fitted_at > STALE_AGE)
+        )
+
+
+@dataclass
+class Names(Model):
+    index: SongIndex
+    indexed: int
+    added: int = 0
+
+    @classmethod
+    async def build(cls, db: Database, owner: int | None, now: datetime) -> Self:
+        async with db.read() as conn:
+            marks, spellings = await Marks.read(conn), await training.spellings(conn)
+        return cls(marks, marks, await asyncio.to_thread(SongIndex, spellings), spellings.height)
+
+    async def catch_up(self, conn: AsyncConnection, marks: Marks) -> None:
+        if marks.songs != self.seen.songs:
+            spellings = await training.spellings(conn, self.seen.songs)
+            await asyncio.to_thread(self.index.add, spellings)
+            self.added += spellings.height
+
+    def is_stale(self, now: datetime) -> bool:
+        return self.added > STALE_GROWTH * self.indexed

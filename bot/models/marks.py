@@ -1,0 +1,30 @@
+"""How far a model has read the database."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store import state, training
+from bot.store.state import Counter
+
+
+@dataclass(frozen=True)
+class Marks:
+    database: int
+    erasures: int
+    catalog: int
+    members: int
+    songs: int
+    newest_play: int
+
+    @classmethod
+    async def read(cls, conn: AsyncConnection) -> Self:
+        counts = await state.counts(conn)
+        wanted = (Counter.DATABASE, Counter.ERASURES, Counter.CATALOG, Counter.MEMBERS, Counter.SONGS)
+        database, erasures, catalog, members, songs = (counts[counter] for counter in wanted)
+        return cls(database, erasures, catalog, members, songs, await training.newest_play(conn))
+
+    def forbid(self, earlier: Self) -> bool:
+        """Whether a model built at `earlier` may hold an erased member, or belongs to another database."""
+        return (self.database, self.erasures) != (earlier.database, earlier.erasures)

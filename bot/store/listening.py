@@ -1,0 +1,28 @@
+"""The tracker's stored state."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import delete, exists, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.sql import among, upsert
+from bot.store.tables.members import listening, members, memberships
+
+
+async def recorded(conn: AsyncConnection, candidates: Iterable[int]) -> dict[int, str | None]:
+    """The state of each of these members who may be recorded: visible on some server, and not paused."""
+    query = (
+        select(members.c.id, listening.c.state)
+        .outerjoin(listening)
+        .where(among(conn, members.c.id, candidates), ~members.c.paused)
+        .where(exists().where(memberships.c.member == members.c.id))
+    )
+    return {member: state for member, state in await conn.execute(query)}  # noqa: C416
+
+
+async def save(conn: AsyncConnection, states: dict[int, str]) -> None:
+    await upsert(conn, listening, [{"member": member, "state": state} for member, state in states.items()])
+
+
+async def clear(conn: AsyncConnection, stopped: Iterable[int]) -> None:
+    await conn.execute(delete(listening).where(among(conn, listening.c.member, stopped)))

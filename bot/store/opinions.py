@@ -1,0 +1,83 @@
+"""What members have said of songs and artists, and the songs that are resting."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, and_, delete, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.sql import among, insert, upsert
+from bot.store.tables.members import blocked_artists, opinions, rests
+from bot.store.tables.music import plays, songs
+from recommender.names import artist_key
+
+
+class Verdict(StrEnum):
+    LIKED = "liked"
+    DISLIKED = "disliked"
+    BLOCKED = "blocked"
+
+
+@dataclass(frozen=True)
+class Opinions:
+    liked: frozenset[int]
+    disliked: frozenset[int]
+    blocked_songs: frozenset[int]
+    blocked_artists: frozenset[str]
+
+
+async def of(conn: AsyncConnection, members: Iterable[int]) -> Opinions:
+    """Everything that any of these members has said."""
+    members = list(members)
+    rows = (await conn.execute(select(opinions).where(among(conn, opinions.c.member, members)))).all()
+    artists = await conn.scalars(select(blocked_artists.c.artist).where(among(conn, blocked_artists.c.member, members)))
+    liked, disliked, blocked = (frozenset(row.song for row in rows if row.verdict == verdict) for verdict in Verdict)
+    return Opinions(liked, disliked, blocked, frozenset(artists))
+
+
+async def judge(conn: AsyncConnection, member: int, judged: Iterable[int], verdict: Verdict) -> None:
+    await upsert(conn, opinions, [{"member": member, "song": song, "verdict": verdict} for song in judged])
+
+
+async def withdraw(conn: AsyncConnection, member: int, song: int) -> None:
+    await conn.execute(delete(opinions).where(opinions.c.member == member, opinions.c.song == song))
+
+
+async def block_artist(conn: AsyncConnection, member: int, artist: str) -> None:
+    await upsert(conn, blocked_artists, [{"member": member, "artist_key": artist_key(artist), "artist": artist}])
+
+
+async def unblock_artist(conn: AsyncConnection, member: int, artist: str) -> None:
+    theirs = blocked_artists.c.member == member
+    await conn.execute(delete(blocked_artists).where(theirs, blocked_artists.c.artist_key == artist_key(artist)))
+
+
+def not_blocked() -> ColumnElement[bool]:
+    """A condition on `plays`: its member has blocked neither the song nor the artist."""
+    song_blocks = select(opinions.c.song).where(
+        opinions.c.member == plays.c.member, opinions.c.song == plays.c.song, opinions.c.verdict == Verdict.BLOCKED
+    )
+    played = songs.alias("played")
+    artist = select(played.c.artist_key).where(played.c.id == plays.c.song).correlate(plays).scalar_subquery()
+    any_artist_block = select(blocked_artists.c.member).where(blocked_artists.c.member == plays.c.member)
+    artist_blocks = any_artist_block.where(blocked_artists.c.artist_key == artist)
+    # Most members block no artist, and are spared the look-up of each play's.
+    return and_(~song_blocks.exists(), ~any_artist_block.exists() | ~artist_blocks.exists())
+
+
+async def rest(conn: AsyncConnection, member: int, resting: Iterable[int], now: datetime, until: datetime) -> None:
+    """Rest songs until the given time, or as long as they were resting already."""
+    await conn.execute(delete(rests).where(rests.c.member == member, rests.c.until <= now))
+    if rows := [{"member": member, "song": song, "until": until} for song in set(resting)]:
+        statement = insert(conn, rests)
+        longer = rests.c.until < statement.excluded.until
+        later = {"until": statement.excluded.until}
+        await conn.execute(
+            statement.on_conflict_do_update(index_elements=["member", "song"], set_=later, where=longer), rows
+        )
+
+
+async def resting(conn: AsyncConnection, member: int, at: datetime) -> frozenset[int]:
+    return frozenset(await conn.scalars(select(rests.c.song).where(rests.c.member == member, rests.c.until > at)))

@@ -1,0 +1,34 @@
+"""Lists of songs that were shown, kept for a while for the controls under them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, insert, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.tables.members import shown_lists
+
+KEPT_FOR = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class ShownList:
+    member: int
+    name: str
+    songs: list[int]
+
+
+async def add(conn: AsyncConnection, member: int, name: str, songs: Sequence[int], now: datetime) -> int:
+    await conn.execute(
+        delete(shown_lists).where(shown_lists.c.member == member, shown_lists.c.shown_at < now - KEPT_FOR)
+    )
+    statement = insert(shown_lists).values(member=member, name=name, songs=list(songs), shown_at=now)
+    shown: int = (await conn.execute(statement.returning(shown_lists.c.id))).scalar_one()
+    return shown
+
+
+async def get(conn: AsyncConnection, shown: int) -> ShownList | None:
+    query = select(shown_lists.c.member, shown_lists.c.name, shown_lists.c.songs).where(shown_lists.c.id == shown)
+    row = (await conn.execute(query)).first()
+    return None if row is None else ShownList(*row)

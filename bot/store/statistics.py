@@ -1,0 +1,98 @@
+"""Counts and lists of plays. What a member has blocked stays out of all of them."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, Subquery, exists, func, or_, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.clock import from_ms, to_ms
+from bot.store.opinions import not_blocked
+from bot.store.sql import among
+from bot.store.tables.music import playlist_songs, playlists, plays, songs
+
+
+@dataclass(frozen=True)
+class StoredPlay:
+    song: int
+    ended_at: datetime
+    played_ms: int | None
+    skipped: bool | None
+
+
+def kept() -> ColumnElement[bool]:
+    """A condition on `plays`: the plays that count as listening."""
+    return plays.c.skipped.is_not(True) & not_blocked()
+
+
+async def recent(conn: AsyncConnection, member: int, limit: int) -> list[StoredPlay]:
+    query = (
+        select(plays.c.song, plays.c.ended_ms, plays.c.played_ms, plays.c.skipped)
+        .where(plays.c.member == member, not_blocked())
+        .order_by(plays.c.ended_ms.desc(), plays.c.id.desc())
+    )
+    rows = await conn.execute(query.limit(limit))
+    return [StoredPlay(song, from_ms(ended), played, skipped) for song, ended, played, skipped in rows]
+
+
+async def count(conn: AsyncConnection, member: int, up_to: int | None = None) -> int:
+    theirs = select(plays.c.id).where(plays.c.member == member).limit(up_to).subquery()
+    return await conn.scalar(select(func.count()).select_from(theirs)) or 0
+
+
+async def outcomes(conn: AsyncConnection, member: int, song: int) -> tuple[int, int]:
+    """How often the member has played a song, and how often skipped it."""
+    query = select(func.count(), func.count().filter(plays.c.skipped))
+    played, skipped = (await conn.execute(query.where(plays.c.member == member, plays.c.song == song))).one()
+    return played, skipped
+
+
+async def top_songs(
+    conn: AsyncConnection, members: Iterable[int], since: datetime, limit: int
+) -> list[tuple[int, int]]:
+    counted = _plays_by_song(conn, members, since)
+    query = select(counted).order_by(counted.c.plays.desc(), counted.c.song).limit(limit)
+    return [(song, times) for song, times in await conn.execute(query)]
+
+
+async def top_artists(
+    conn: AsyncConnection, members: Iterable[int], since: datetime, limit: int
+) -> list[tuple[str, int]]:
+    counted = _plays_by_song(conn, members, since)
+    total = func.sum(counted.c.plays)
+    query = (
+        select(func.min(songs.c.artist), total)
+        .join_from(counted, songs, songs.c.id == counted.c.song)
+        .group_by(songs.c.artist_key)
+        .order_by(total.desc(), songs.c.artist_key)
+    )
+    return [(artist, int(times)) for artist, times in await conn.execute(query.limit(limit))]
+
+
+async def known_to(conn: AsyncConnection, audience: Iterable[int], candidates: Iterable[int]) -> set[int]:
+    """Those of the songs that are public, or in a history or playlist of the audience."""
+    audience = list(audience)
+    listener = plays.c.member + 0  # hides the column from its index, or each song would probe for every member
+    played = exists().where(plays.c.song == songs.c.id, among(conn, listener, audience))
+    listed = exists().where(
+        playlist_songs.c.song == songs.c.id,
+        playlist_songs.c.playlist == playlists.c.id,
+        among(conn, playlists.c.member + 0, audience),
+    )
+    query = select(songs.c.id).where(among(conn, songs.c.id, candidates), or_(songs.c.public, played, listed))
+    return set(await conn.scalars(query))
+
+
+async def played_by(conn: AsyncConnection, member: int, candidates: Iterable[int]) -> set[int]:
+    played = exists().where(plays.c.song == songs.c.id, plays.c.member == member)
+    return set(await conn.scalars(select(songs.c.id).where(among(conn, songs.c.id, candidates), played)))
+
+
+def _plays_by_song(conn: AsyncConnection, members: Iterable[int], since: datetime) -> Subquery:
+    return (
+        select(plays.c.song, func.count().label("plays"))
+        .where(among(conn, plays.c.member, members), plays.c.ended_ms >= to_ms(since), kept())
+        .group_by(plays.c.song)
+        .subquery()
+    )

@@ -1,0 +1,98 @@
+"""The database as the frames that the recommender learns from."""
+
+from collections.abc import Iterable
+
+import polars as pl
+from sqlalchemy import ColumnElement, Executable, func, null, select
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.members import Member
+from bot.store.opinions import not_blocked
+from bot.store.sql import among, frame
+from bot.store.tables import members as member_tables
+from bot.store.tables import music
+from bot.store.tables.music import AUDIO_FEATURES, plays
+
+RECENT_PLAYS = 50_000  # of each member, so that a model's size follows members and not years
+
+SONG_SCHEMA = {
+    "song": pl.Int64,
+    "artist": pl.String,
+    "title": pl.String,
+    "public": pl.Boolean,
+    "genres": pl.List(pl.String),
+    "duration_ms": pl.Int64,
+    "year": pl.Int32,
+    **dict.fromkeys(("popularity", *AUDIO_FEATURES), pl.Float32),
+}
+PLAY_SCHEMA = {"member": pl.Int64, "song": pl.Int64, "ended_at": pl.Int64, "played_ms": pl.Int64, "skipped": pl.Boolean}
+PLAY_COLUMNS = (plays.c.member, plays.c.song, plays.c.ended_ms, plays.c.played_ms, plays.c.skipped)
+
+
+async def members(conn: AsyncConnection, owner: int | None) -> dict[int, Member]:
+    """Whom a model learns from: everyone who ran /start, or for a private model its owner alone."""
+    table = member_tables.members
+    chosen = table.c.started_at.is_not(None) if owner is None else table.c.id == owner
+    return {row.id: Member(*row) for row in await conn.execute(select(table).where(chosen))}
+
+
+async def songs(conn: AsyncConnection, changed_after: int = -1) -> pl.DataFrame:
+    columns = (music.songs.c["id" if name == "song" else name] for name in SONG_SCHEMA)
+    return await frame(conn, select(*columns).where(music.songs.c.revision > changed_after), SONG_SCHEMA)
+
+
+async def spellings(conn: AsyncConnection, changed_after: int = -1) -> pl.DataFrame:
+    """Each spelling of each song, beside the song's Spotify ids."""
+    changed = music.songs.c.revision > changed_after
+    spelled = music.spellings.c
+    names = select(spelled.song, spelled.artist, spelled.title).distinct().join(music.songs).where(changed)
+    ids = select(music.spotify_ids.c.song, music.spotify_ids.c.spotify_id).join(music.songs).where(changed)
+    named = await frame(conn, names, {"song": pl.Int64, "artist": pl.String, "title": pl.String})
+    linked = await frame(conn, ids, {"song": pl.Int64, "spotify_ids": pl.String})
+    return named.join(linked.group_by("song").agg("spotify_ids"), on="song", how="left", maintain_order="left")
+
+
+async def histories(conn: AsyncConnection, listeners: Iterable[int]) -> pl.DataFrame:
+    """The members' recent plays and, so that nothing passes for unheard, the last play of each older song."""
+    parts = [pl.DataFrame(schema=PLAY_SCHEMA)]
+    for member in listeners:
+        theirs = (plays.c.member == member) & not_blocked()
+        newest_first = select(*PLAY_COLUMNS).where(theirs).order_by(plays.c.ended_ms.desc(), plays.c.id.desc())
+        recent = await frame(conn, newest_first.limit(RECENT_PLAYS), PLAY_SCHEMA)
+        if recent.height == RECENT_PLAYS:
+            older = await frame(conn, _last_plays(theirs & (plays.c.ended_ms <= recent["ended_at"][-1])), PLAY_SCHEMA)
+            parts.append(older.join(recent, on="song", how="anti").sort("ended_at"))
+        parts.append(recent.reverse())
+    return _dated(pl.concat(parts))
+
+
+async def plays_after(conn: AsyncConnection, play: int, listeners: set[int]) -> pl.DataFrame:
+    query = select(*PLAY_COLUMNS).where(plays.c.id > play, among(conn, plays.c.member + 0, listeners), not_blocked())
+    return _dated(await frame(conn, query.order_by(plays.c.id), PLAY_SCHEMA))
+
+
+async def newest_play(conn: AsyncConnection) -> int:
+    return await conn.scalar(select(func.max(plays.c.id))) or 0
+
+
+async def playlists(conn: AsyncConnection, owners: Iterable[int]) -> pl.DataFrame:
+    """These members' playlists, and the public ones."""
+    rows, owner = music.playlist_songs.c, music.playlists.c.member
+    query = select(rows.playlist, rows.position, rows.song, owner).join(music.playlists)
+    schema = dict.fromkeys(("playlist", "position", "song", "member"), pl.Int64)
+    return await frame(conn, query.where(owner.is_(None) | among(conn, owner, owners)), schema)
+
+
+async def related(conn: AsyncConnection) -> pl.DataFrame:
+    pairs = music.related_songs.c
+    query = select(pairs.song, pairs.other, pairs.score)
+    return await frame(conn, query, {"song": pl.Int64, "other": pl.Int64, "score": pl.Float32})
+
+
+def _last_plays(chosen: ColumnElement[bool]) -> Executable:
+    query = select(plays.c.member, plays.c.song, func.max(plays.c.ended_ms), null(), null())
+    return query.where(chosen).group_by(plays.c.member, plays.c.song)
+
+
+def _dated(rows: pl.DataFrame) -> pl.DataFrame:
+    return rows.with_columns(pl.col("ended_at").cast(pl.Datetime("ms", "UTC")).dt.cast_time_unit("us"))
