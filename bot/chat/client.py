@@ -5,7 +5,6 @@ import importlib
 import json
 import pkgutil
 from collections.abc import Iterable, Sequence
-
 from typing import Any
 
 import discord
@@ -81,29 +80,40 @@ class Auxcord(discord.AutoShardedClient):
                         self.recorder.see(member.id, None)
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        present = [member.id for member in guild.members] if guild.chunked else None
-        self.look_at(map(guild.get_member, await consent.reconcile(self.app, guild.id, present)))
+        if guild.shard_id in self.live_shards:
+            await self._reconcile(guild.id)
 
     async def on_guild_join(self, guild: discord.Guild) -> None:
-        await self.on_guild_available(guild)
+        await self._reconcile(guild.id)
 
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await consent.reconcile(self.app, guild.id, present=[])
+        await self._reconcile(guild.id)
 
     async def on_raw_member_remove(self, event: discord.RawMemberRemoveEvent) -> None:
         await consent.hide(self.app, event.guild_id, [event.user.id])
 
     async def on_shard_ready(self, shard: int) -> None:
-        self.live_shards.add(shard)
-        for guild in await consent.servers(self.app):
-            if self._shard_of(guild) == shard and self.get_guild(guild) is None:
-                await consent.reconcile(self.app, guild, present=[])
+        try:
+            for guild in await consent.servers(self.app):
+                if self._shard_of(guild) == shard:
+                    await self._reconcile(guild)
+        finally:
+            self.live_shards.add(shard)
 
     async def on_shard_resumed(self, shard: int) -> None:
         self.live_shards.add(shard)
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self.live_shards.discard(shard)
+
+    async def _reconcile(self, guild_id: int) -> None:
+        """Catch up on a server that was out of sight: who has left it, and what the rest are playing."""
+        guild = self.get_guild(guild_id)
+        if guild is None:
+            await consent.reconcile(self.app, guild_id, present=[])
+        elif not guild.unavailable:
+            present = [member.id for member in guild.members] if guild.chunked else None
+            self.look_at(map(guild.get_member, await consent.reconcile(self.app, guild_id, present)))
 
     def _shard_of(self, guild: int) -> int:
         return (guild >> 22) % (self.shard_count or 1)

@@ -65,7 +65,7 @@ def advance(listen: Listen | None, sighting: Sighting) -> tuple[Listen | None, P
     """The member's next state, and the play to write or rewrite, if any."""
     at, track = sighting.at, sighting.track
     if listen is None:
-        return _begin(track, at, _skew(track, at, usual=0), ref=track.start) if track else None, None
+        return _begin(track, at, _skew(track, sighting, usual=0), ref=track.start) if track else None, None
     if at < listen.seen or track in listen.left:
         return listen, None
     if track is None:
@@ -73,7 +73,7 @@ def advance(listen: Listen | None, sighting: Sighting) -> tuple[Listen | None, P
     if track == listen.track and not listen.stopped:
         return listen, None
 
-    skew = _skew(track, at, usual=listen.skew)
+    skew = _skew(track, sighting, usual=listen.skew)
     if _continues(listen, track, at, position=at - skew - track.start):
         last_watched = listen.seen if listen.stopped or sighting.after_gap else at
         reached = max(listen.reached, listen.position(last_watched))
@@ -93,9 +93,11 @@ def _begin(track: Track, at: int, skew: int, ref: int, left: tuple[Track, ...] =
     return Listen(ref, track, skew, seen=at, reached=0, left=left)
 
 
-def _skew(track: Track, at: int, usual: int) -> int:
+def _skew(track: Track, sighting: Sighting, usual: int) -> int:
     """The member's usual clock error, unless that would put the position outside the song."""
-    lag = at - track.start
+    lag = sighting.at - track.start
+    if sighting.after_gap:  # the event itself may be late
+        return min(usual, lag)
     return next(skew for skew in (usual, 0, lag) if -JITTER <= lag - skew <= track.duration + JITTER)
 
 
@@ -132,7 +134,8 @@ def _move_on(listen: Listen, track: Track, sighting: Sighting) -> Play | None:
     if sighting.after_gap:
         # Only a song that starts just as this one was due to end shows that it was heard out.
         followed_on = ran_out and track.start <= listen.track.end + JITTER
-        return _play(listen, sighting.at if followed_on else listen.seen, moved=False)
+        next_began = max(listen.track.start, track.start) + listen.skew
+        return _play(listen, min(next_began, sighting.at if followed_on else listen.seen), moved=False)
     if ran_out:
         listen = replace(listen, reached=max(listen.reached, min(track.start, listen.track.end) - listen.track.start))
     return _play(listen, sighting.at, moved=True)
@@ -142,7 +145,7 @@ def _play(listen: Listen, at: int, *, moved: bool) -> Play | None:
     track = listen.track
     if not track.artist:
         return None
-    played = max(listen.reached, listen.position(at))
+    played = min(max(listen.reached, listen.position(at)), track.duration)
     early = played < min(SKIP_MARK, track.duration // 2)
     skipped = None if early and not moved else early
-    return Play(listen.ref, track, max(listen.seen, min(at, track.end + listen.skew)), played, skipped)
+    return Play(listen.ref, track, min(at, track.end + listen.skew), played, skipped)

@@ -87,10 +87,10 @@ async def test_events_replayed_after_a_dropped_connection_invent_no_skips(server
     await member.shows(spotify_status("Foxglen", "A", began))
     await server.bot.on_shard_disconnect(0)
     clock.advance(seconds=450)
-    for title, offset in (("B", 200_000), ("C", 400_000)):
+    for title, offset in (("B", 200_000), ("C", 400_000), ("D", 410_000)):
         await member.shows(spotify_status("Foxglen", title, began + offset))
     await server.bot.on_shard_resumed(0)
-    assert await stored(server) == [("A", 200, False), ("B", 200, False)]
+    assert await stored(server) == [("A", 200, False), ("B", 200, False), ("C", 10, None)]
 
 
 async def test_one_change_seen_on_two_servers_and_again_on_idling_is_one_listen(server, member, clock):

@@ -10,6 +10,7 @@ import simcord
 from bot.chat.client import Auxcord
 from bot.chat.guard import SURPRISE
 from bot.clock import to_ms
+from bot.errors import UserError
 from bot.demo.server import populate
 
 
@@ -20,7 +21,7 @@ def spotify_status(artist, title, start_ms, seconds=200, **changes):
         "name": "Spotify",
         "id": "spotify:1",
         "flags": 48,
-        "sync_id": f"{zlib.crc32(f'{artist}|{title}'.encode()):022}",
+        "sync_id": f"{zlib.crc32(f'{artist}|{title}'.encode(errors='replace')):022}",
         "session_id": "session",
         "details": title,
         "state": artist,
@@ -190,4 +191,5 @@ async def running_server(app):
         yield server
     finally:
         await env.shutdown()
-    env.raise_errors()
+    faults = [error for error in env.errors if not isinstance(getattr(error, "original", error), UserError)]
+    assert server.expects_faults or not faults

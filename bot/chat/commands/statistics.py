@@ -20,9 +20,7 @@ from bot.wording import counted, minutes, times
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
-NO_PLAYS = (
-    "No plays yet. Play something on Spotify, or /import your history. /help says why plays may not show."
-)
+NO_PLAYS = "No plays yet. Play something on Spotify, or /import your history. /help says why plays may not show."
 
 
 @app_commands.command(description="What you are playing")
