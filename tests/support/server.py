@@ -10,8 +10,8 @@ import simcord
 from bot.chat.client import Auxcord
 from bot.chat.guard import SURPRISE
 from bot.clock import to_ms
-from bot.errors import UserError
 from bot.demo.server import populate
+from bot.errors import UserError
 
 
 def spotify_status(artist, title, start_ms, seconds=200, **changes):
