@@ -31,6 +31,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_members")),
     )
     op.create_table(
+        "mixes",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("guild", sa.BigInteger(), nullable=False),
+        sa.Column("for_everyone", sa.Boolean(), nullable=False),
+        sa.Column("fresh", sa.Boolean(), nullable=False),
+        sa.Column("size", sa.Integer(), nullable=False),
+        sa.Column("songs", sa.JSON(), nullable=False),
+        sa.Column("voted_out", sa.JSON(), nullable=False),
+        sa.Column("made_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_mixes")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_mixes_made_at"), "mixes", ["made_at"], unique=False)
+    op.create_table(
+        "servers",
+        sa.Column("guild", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("announcement_channel", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("guild", name=op.f("pk_servers")),
+    )
+    op.create_table(
         "service_states",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("blocked_until", sa.BigInteger(), nullable=True),
@@ -108,6 +128,27 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("guild", "member", name=op.f("pk_memberships")),
     )
     op.create_index(op.f("ix_memberships_member"), "memberships", ["member"], unique=False)
+    op.create_table(
+        "mix_listeners",
+        sa.Column("mix", sa.BigInteger(), nullable=False),
+        sa.Column("member", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_mix_listeners_member"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["mix"], ["mixes.id"], name=op.f("fk_mix_listeners_mix"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("mix", "member", name=op.f("pk_mix_listeners")),
+    )
+    op.create_index(op.f("ix_mix_listeners_member"), "mix_listeners", ["member"], unique=False)
+    op.create_table(
+        "mix_votes",
+        sa.Column("mix", sa.BigInteger(), nullable=False),
+        sa.Column("song", sa.BigInteger(), nullable=False),
+        sa.Column("member", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_mix_votes_member"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["mix"], ["mixes.id"], name=op.f("fk_mix_votes_mix"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["song"], ["songs.id"], name=op.f("fk_mix_votes_song"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("mix", "song", "member", name=op.f("pk_mix_votes")),
+    )
+    op.create_index(op.f("ix_mix_votes_member"), "mix_votes", ["member"], unique=False)
+    op.create_index(op.f("ix_mix_votes_song"), "mix_votes", ["song"], unique=False)
     op.create_table(
         "opinions",
         sa.Column("member", sa.BigInteger(), nullable=False),
