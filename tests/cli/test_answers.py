@@ -1,0 +1,61 @@
+import asyncio
+import os
+
+import pytest
+
+from bot.cli.commands.demo import TOUR
+from bot.cli.common import print_table
+from bot.demo.server import populate
+from bot.features.app import open_app
+
+
+@pytest.fixture
+def catalog(settings):
+    async def fill():
+        async with open_app(settings) as app:
+            return await populate(app, members=[1, 2], days=10)
+
+    return asyncio.run(fill())
+
+
+def test_an_empty_data_folder_gives_empty_lists_and_a_next_step(auxcord):
+    for command in (["recommend"], ["discover"], ["search", "anything"], ["top"], ["recent"]):
+        assert auxcord(*command, "--json").json == []
+    assert "auxcord import" in auxcord("recommend").err
+
+
+def test_recommend_prints_linked_reasoned_songs(auxcord, catalog):
+    picks = auxcord("recommend", "--member", 1, "--json", "--method", "Mood_Window", "-n", 7).json
+    assert len(picks) == 7 and all(
+        pick["reason"] and pick["url"].startswith("https://open.spotify.com/") for pick in picks
+    )
+    assert {(pick["artist"], pick["title"]) for pick in picks} <= {(song.artist, song.title) for song in catalog}
+
+
+def test_search_forgives_typos(auxcord, catalog):
+    song = catalog[100]
+    best = auxcord("search", song.title[:-2].lower() + song.title[-1], song.artist, "--json").json[0]
+    assert (best["artist"], best["title"]) == (song.artist, song.title)
+
+
+@pytest.mark.usefixtures("catalog")
+def test_errors_are_a_sentence_and_a_failing_exit(auxcord, monkeypatch):
+    code, out, err = auxcord("recommend", "--method", "magic", "--json")
+    assert (code, out) == (1, "") and "mood window" in err
+    assert "No song known here" in auxcord("recommend", "--song", "qqqq zzzz").err
+    monkeypatch.setenv("AUXCORD_OFFLINE", "perhaps")
+    assert "AUXCORD_OFFLINE is not valid" in auxcord("recommend").err
+
+
+def test_a_name_cannot_style_or_command_the_terminal(capsys):
+    print_table("Songs", ["Song"], [["[red]a[/red]\x1b[2J"]])
+    out = capsys.readouterr().out
+    assert "[red]a[/red]" in out and "\x1b" not in out
+
+
+def test_the_demo_tours_an_invented_server_and_leaves_the_data_folder_alone(auxcord, settings, monkeypatch):
+    monkeypatch.setattr(os, "environ", dict(os.environ))
+    code, out, _ = auxcord("demo")
+    assert code == 0 and "invented" in out and not settings.data_dir.exists()
+    answers = out.split("$ auxcord ")[1:]
+    assert len(answers) == len(TOUR) and all(answer.count("\n") > 3 for answer in answers)
