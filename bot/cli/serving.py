@@ -28,6 +28,7 @@ async def serve(settings: Settings) -> None:
         bot.background.every(FLUSH_EVERY_S, "recording", bot.recorder.flush)
         bot.background.every(REFRESH_EVERY_S, "taste model", app.models.taste.refresh)
         bot.background.every(REFRESH_EVERY_S, "name index", app.models.names.refresh)
+        announcing = asyncio.create_task(_announce(bot))
         parts = [asyncio.create_task(part) for part in (stay_connected(bot), bot.background.run(), stop.wait())]
         try:
             ended, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
@@ -37,6 +38,12 @@ async def serve(settings: Settings) -> None:
             try:
                 await bot.recorder.flush()
             finally:
-                for part in parts:
+                for part in (announcing, *parts):
                     part.cancel()
                 await asyncio.wait(parts)
+
+
+async def _announce(bot: Auxcord) -> None:
+    while bot.live_shards != set(bot.shard_ids or ()):
+        await asyncio.sleep(0.05)
+    log.info("Auxcord is ready, on %d servers", len(bot.guilds))
