@@ -62,9 +62,14 @@ class Auxcord(discord.AutoShardedClient):
         if interaction.type is discord.InteractionType.component:
             await controls.press(interaction)
 
-    async def on_raw_presence_update(self, event: discord.RawPresenceUpdateEvent) -> None:
-        late = self._shard_of(event.guild_id or 0) not in self.live_shards
-        self.recorder.see(event.user_id, spotify_track(event.activities), after_gap=late)
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """Presence is nearly all the traffic, and noting it takes less than the task that a listener would get."""
+        if event == "raw_presence_update":
+            update: discord.RawPresenceUpdateEvent = args[0]
+            late = self._shard_of(update.guild_id or 0) not in self.live_shards
+            self.recorder.see(update.user_id, spotify_track(update.activities), after_gap=late)
+        else:
+            super().dispatch(event, *args, **kwargs)
 
     def look_at(self, members: Iterable[discord.Member | None]) -> None:
         """Note what these members are playing now. Discord sends no event for a status that was already there."""

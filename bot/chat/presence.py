@@ -1,6 +1,6 @@
 """Reading the Spotify status out of a member's activities."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import discord
@@ -16,11 +16,14 @@ def spotify_track(activities: Iterable[ActivityTypes]) -> Track | None:
     for activity in activities:
         # A local file has no track id, so discord.py makes it a plain Activity.
         if activity.type is discord.ActivityType.listening and activity.name == "Spotify":
-            return _track(dict(activity.to_dict()))
+            try:
+                return _track(activity.to_dict())
+            except (TypeError, ValueError, AttributeError):
+                return None
     return None
 
 
-def _track(status: dict[str, Any]) -> Track | None:
+def _track(status: Mapping[str, Any]) -> Track | None:
     """Any program can set a status like Spotify's, so nothing in it is trusted to be storable."""
     timestamps = status.get("timestamps") or {}
     start, end = int(timestamps.get("start") or 0), int(timestamps.get("end") or 0)

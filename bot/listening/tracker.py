@@ -98,7 +98,10 @@ def _skew(track: Track, sighting: Sighting, usual: int) -> int:
     lag = sighting.at - track.start
     if sighting.after_gap:  # the event itself may be late
         return min(usual, lag)
-    return next(skew for skew in (usual, 0, lag) if -JITTER <= lag - skew <= track.duration + JITTER)
+    for skew in (usual, 0):
+        if -JITTER <= lag - skew <= track.duration + JITTER:
+            return skew
+    return lag
 
 
 def _lags_alike(listen: Listen, track: Track, at: int) -> bool:

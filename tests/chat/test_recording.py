@@ -118,7 +118,13 @@ async def test_a_local_file_closes_the_song_before_it_and_is_not_stored(server, 
 
 @pytest.mark.parametrize(
     "oddity",
-    [{"details": None}, {"timestamps": {}}, {"timestamps": {"start": 2**70, "end": 2**70 + 1}}, {"type": 3}],
+    [
+        {"details": None},
+        {"timestamps": {}},
+        {"timestamps": {"start": "soon"}},
+        {"timestamps": {"start": 2**70, "end": 2**70 + 1}},
+        {"type": 3},
+    ],
 )
 async def test_a_status_that_names_no_timed_song_is_no_play_and_recording_goes_on(server, member, clock, oddity):
     await member.starts("Foxglen", "Odd", **oddity)
