@@ -1,0 +1,138 @@
+"""A playlist that a member points to: a Spotify link, an imported playlist or a file. Nothing is stored."""
+
+import asyncio
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import polars as pl
+
+from bot.errors import UserError
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.features.house import reading
+from bot.store import songs, statistics
+from bot.store.songs import DESCRIPTION, Song
+
+UNSTORED = 0  # the id of a song that is not stored, or that the asker may not see
+MOST_SONGS = 10_000  # as on Spotify
+MOST_BYTES = 50_000_000
+REFERENCE = re.compile(r"playlist#(\d{1,18})")
+
+
+@dataclass(frozen=True)
+class Upload:
+    name: str
+    data: bytes
+
+
+@dataclass(frozen=True)
+class SongList:
+    name: str
+    songs: list[Song]
+    rows: pl.DataFrame  # one for each of `songs`: `song` (null if unstored), its description, and a file's features
+
+    @property
+    def stored(self) -> list[Song]:
+        return [song for song in self.songs if song.id != UNSTORED]
+
+
+async def given(app: App, asker: Asker, playlist: str | None, file: Upload | Path | None = None) -> SongList:
+    """`playlist` is a Spotify link, an imported playlist's name, or the name of one of several in `file`."""
+    if file:
+        name, rows = await asyncio.to_thread(from_file, file, playlist)
+    elif not playlist:
+        raise UserError("Give a playlist: a Spotify link, the name of one that you imported, or a file.")
+    elif linked := reading.linked_playlist(playlist):
+        name, rows = await reading.read(app, linked)
+    else:
+        return await _imported(app, asker, playlist)
+    return await _matched(app, asker, name, rows)
+
+
+async def named(app: App, asker: Asker, text: str) -> SongList:
+    """For the command line, where `text` may also be a path."""
+    if await asyncio.to_thread(Path(text).is_file):
+        return await given(app, asker, None, Path(text))
+    return await given(app, asker, text)
+
+
+def from_file(file: Upload | Path, playlist: str | None = None) -> tuple[str, pl.DataFrame]:
+    """The name and rows of the file's one playlist, or of the one called `playlist`."""
+    if isinstance(file, Upload):
+        with TemporaryDirectory() as folder:
+            Path(folder, "upload").write_bytes(file.data)
+            rows = read_songs(Path(folder, "upload"), file.name)
+    else:
+        rows = read_songs(file)
+    names = dict(
+        rows.select("playlist", pl.col("playlist_name").fill_null(file.name)).unique(maintain_order=True).rows()
+    )
+    chosen = next(iter(names)) if len(names) == 1 else _called(playlist or "", names)
+    if chosen is None:
+        examples = ", ".join(list(names.values())[:10])
+        raise UserError(f"{file.name} holds {len(names):,} playlists. Name one as the playlist, such as: {examples}.")
+    return names[chosen], rows.filter(playlist=chosen).drop("playlist", "playlist_name")
+
+
+async def offered(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
+    """The names of the asker's imported playlists that hold `text`, each with text that `given` reads as it."""
+    fitting = [(id_, name) for id_, name in (await _names(app, asker)).items() if _plain(text) in _plain(name)]
+    return [(name, f"playlist#{id_}") for id_, name in fitting]
+
+
+async def _imported(app: App, asker: Asker, text: str) -> SongList:
+    names = await _names(app, asker)
+    referred = REFERENCE.fullmatch(text)
+    chosen = int(referred[1]) if referred else _called(text, names)
+    if chosen is None or chosen not in names:
+        if near := [name for name in names.values() if _plain(text) in _plain(name)]:
+            raise UserError(f"Which playlist do you mean? Give its whole name: {', '.join(near[:10])}.")
+        raise UserError("You have imported no playlist of that name. Give a Spotify playlist link or a file instead.")
+    async with app.db.read() as conn:
+        ids = await _songs_of(conn, chosen)
+        known = await songs.get(conn, ids)
+    listed = [known[song] for song in ids]
+    rows = [(song.id, song.artist, song.title, "", song.spotify_id, song.duration_ms) for song in listed]
+    return SongList(names[chosen], listed, pl.DataFrame(rows, {"song": pl.Int64, **DESCRIPTION}, orient="row"))
+
+
+async def _matched(app: App, asker: Asker, name: str, rows: pl.DataFrame) -> SongList:
+    if rows.height > MOST_SONGS:
+        raise UserError(f"That playlist has {rows.height:,} songs, and the limit is {MOST_SONGS:,}.")
+    async with app.db.read() as conn:
+        found = await songs.find(conn, rows)
+        known = await songs.get(conn, await statistics.known_to(conn, asker.audience, found.drop_nulls()))
+    described = rows.select("artist", "title", "spotify_id", "duration_ms").iter_rows()
+    listed = [
+        known.get(song) or Song(UNSTORED, songs.first_artist(artist), title, spotify_id, duration_ms)
+        for song, (artist, title, spotify_id, duration_ms) in zip(found, described, strict=True)
+    ]
+    return SongList(
+        name, listed, rows.with_columns(song=pl.Series([song.id or None for song in listed], dtype=pl.Int64))
+    )
+
+
+def _called(text: str, names: dict[int, str]) -> int | None:
+    """The newest playlist with that very name, or else the only one whose name holds it."""
+    same = [id_ for id_, name in names.items() if _plain(name) == _plain(text)]
+    holding = [id_ for id_, name in names.items() if _plain(text) in _plain(name)]
+    return max(same) if same else holding[0] if len(holding) == 1 else None
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().replace("’", "'").split())
+
+
+# Until bot.imports lands.
+def read_songs(path: Path, name: str | None = None) -> pl.DataFrame:
+    raise UserError("Files cannot be read yet.")
+
+
+async def _names(app: App, asker: Asker) -> dict[int, str]:
+    return {}
+
+
+async def _songs_of(conn: object, playlist: int) -> list[int]:
+    return []
