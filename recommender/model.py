@@ -13,6 +13,7 @@ from recommender.arrays import NO_ROWS, Bools, Ints, Scores, distinct
 from recommender.baskets import read_playlists
 from recommender.catalog import Catalog
 from recommender.corpus import Corpus
+from recommender.group import group_mix
 from recommender.history import read_histories, seconds
 from recommender.options import Options
 from recommender.picks import Pick, Reason, Why
@@ -91,12 +92,20 @@ class Recommender:
         options: Options = PLAIN,
         *,
         fresh: bool = False,
-        voted_out: Iterable[int] = (),
+        begun: Sequence[int] = (),
     ) -> list[Pick]:
-        """A mix in which every prefix is fair to the worst-served member. `fresh` keeps to songs new to all."""
-        heard = np.concatenate([NO_ROWS, *(self.corpus.history(member).songs for member in members)])
-        without = distinct(self.corpus.catalog.known(voted_out), heard if fresh else NO_ROWS)
-        return [pick._replace(suits=tuple(members)) for pick in self._near(heard, without, heard, n, options)]
+        """A mix in which every prefix is fair to the worst-served member. `fresh` keeps to songs new to all.
+
+        To refill a mix, give the songs that stay as `begun` and those taken out as `options.rested`.
+        """
+        corpus, catalog = self.corpus, self.corpus.catalog
+        allowed = np.zeros(len(catalog), bool)
+        allowed[self._visible_rows(options.audience)] = True
+        allowed[catalog.known(options.rested | options.blocked_songs | options.disliked)] = False
+        allowed &= ~np.isin(catalog.artist[: len(catalog)], catalog.artist_names.find(options.blocked_artists))
+        shown = [member for member in members if options.audience is None or member in options.audience]
+        group = {member: corpus.history(member).until(seconds(at)) for member in shown}
+        return group_mix(corpus, group, n, options, allowed=allowed.take, fresh=fresh, begun=catalog.known(begun))
 
     def _visible_rows(self, audience: frozenset[int] | None) -> Ints:
         corpus = self.corpus

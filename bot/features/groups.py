@@ -1,7 +1,7 @@
 """A mix that is fair to several members at once."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.errors import UserError
 from bot.features import askers
@@ -32,25 +32,29 @@ async def mix(
     who: Iterable[int] | None = None,
     *,
     fresh: bool = False,
-    voted_out: Sequence[int] = (),
+    rested: Iterable[int] = (),
+    begun: Sequence[int] = (),
 ) -> Mix:
-    """For those of `who` that are in the asker's audience, or for all of it. `fresh` keeps to songs new to all."""
+    """For those of `who` that are in the asker's audience, or for all of it.
+
+    `fresh` keeps to songs new to all. The mix opens with the songs of `begun`, and has none of `rested`.
+    """
     listeners = asker.audience if who is None else asker.audience.intersection(who)
     if not listeners:
         raise UserError(NOBODY)
-    options, now = await options_for(app, asker, listeners), app.clock()
+    options = replace(await options_for(app, asker, listeners), rested=frozenset(rested))
     picks = await app.models.ask(
         asker.member,
-        lambda model: model.for_group(sorted(listeners), now, count, options, fresh=fresh, voted_out=voted_out),
+        lambda model: model.for_group(sorted(listeners), app.clock(), count, options, fresh=fresh, begun=begun),
     )
     return Mix(listeners, fresh, await describe(app, picks))
 
 
-async def server_mix(app: App, guild: int, count: int, *, fresh: bool = False) -> Mix:
+async def server_mix(app: App, guild: int, count: int, *, fresh: bool = False, rested: Iterable[int] = ()) -> Mix:
     """For everyone visible on a server, when nobody in particular is asking."""
     async with app.db.read() as conn:
         visible = await members.visible(conn, guild)
     if not visible:
         raise UserError(NOBODY)
     anyone = await askers.on_discord(app, min(visible), guild)  # a mix is the same whoever asks
-    return await mix(app, anyone, count, fresh=fresh)
+    return await mix(app, anyone, count, fresh=fresh, rested=rested)
