@@ -9,6 +9,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.store.sql import upsert
 from bot.store.tables.outside import service_states
 
+LONGEST_QUEUE = timedelta(minutes=2)  # a turn any later was taken before the clock was set back
+
 
 @dataclass(frozen=True)
 class ServiceState:
@@ -43,6 +45,6 @@ async def answered(conn: AsyncConnection, name: str, now: datetime) -> None:
 
 async def take_turn(conn: AsyncConnection, name: str, now: datetime, gap: timedelta) -> datetime:
     """The moment at which the caller may make one call: `gap` after the turn before."""
-    turn = max(now, (await get(conn, name)).next_turn or now)
+    turn = min(max(now, (await get(conn, name)).next_turn or now), now + LONGEST_QUEUE)
     await upsert(conn, service_states, [{"name": name, "next_turn": turn + gap}])
     return turn

@@ -121,6 +121,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("member", name=op.f("pk_listening")),
     )
     op.create_table(
+        "lookups",
+        sa.Column("song", sa.BigInteger(), nullable=False),
+        sa.Column("step", sa.Text(), nullable=False),
+        sa.Column("again_at", sa.BigInteger(), nullable=False),
+        sa.Column("recording", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["song"], ["songs.id"], name=op.f("fk_lookups_song"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("song", "step", name=op.f("pk_lookups")),
+        sqlite_with_rowid=False,
+    )
+    op.create_table(
         "memberships",
         sa.Column("guild", sa.BigInteger(), nullable=False),
         sa.Column("member", sa.BigInteger(), nullable=False),
@@ -173,6 +183,14 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_origins_member"), "origins", ["member"], unique=False)
+    op.create_table(
+        "pauses",
+        sa.Column("member", sa.BigInteger(), nullable=False),
+        sa.Column("since", sa.BigInteger(), nullable=False),
+        sa.Column("until", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_pauses_member"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("member", "since", name=op.f("pk_pauses")),
+    )
     op.create_table(
         "plays",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -245,6 +263,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("spotify_id", name=op.f("pk_spotify_ids")),
     )
     op.create_index(op.f("ix_spotify_ids_song"), "spotify_ids", ["song"], unique=False)
+    op.create_table(
+        "links",
+        sa.Column("member", sa.BigInteger(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("origin", sa.BigInteger(), nullable=False),
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("read_to", sa.BigInteger(), nullable=True),
+        sa.Column("pass_start", sa.BigInteger(), nullable=True),
+        sa.Column("before", sa.BigInteger(), nullable=True),
+        sa.Column("page", sa.Integer(), nullable=False),
+        sa.Column("fault", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_links_member"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["origin"], ["origins.id"], name=op.f("fk_links_origin"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("member", "source", name=op.f("pk_links")),
+    )
+    op.create_index(op.f("ix_links_origin"), "links", ["origin"], unique=False)
     op.create_table(
         "playlists",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),

@@ -1,0 +1,109 @@
+"""The way out to the music services. It keeps to their limits, and leaves a failing one alone for a while."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+import aiohttp
+
+from bot.clients.deezer import Deezer
+from bot.clients.http import Endpoint, Fault, Http, Limited, Service
+from bot.clients.lastfm import LastFm
+from bot.clients.listenbrainz import ListenBrainz
+from bot.clients.reccobeats import ReccoBeats
+from bot.clients.settings import ServiceSettings
+from bot.clock import wall_clock
+from bot.features.app import App
+from bot.store import services
+
+FIRST_REST = timedelta(seconds=30)
+MOST_DOUBLINGS = 7  # about an hour
+PATIENCE = timedelta(minutes=2)
+RATE_LIMITED = "its rate limit was reached"
+
+
+class Unavailable(Exception):
+    """A service cannot be asked before `until`. `failures` is how many calls in a row failed, if this one just did."""
+
+    def __init__(self, endpoint: Endpoint, fault: str | None, until: datetime, failures: int = 0) -> None:
+        super().__init__(f"{endpoint.name}: {fault or RATE_LIMITED}")
+        self.until, self.failures, self.limited = until, failures, fault in (None, RATE_LIMITED)
+
+
+@dataclass(frozen=True)
+class Clients:
+    lastfm: LastFm
+    listenbrainz: ListenBrainz
+    reccobeats: ReccoBeats
+    deezer: Deezer
+
+
+@asynccontextmanager
+async def connect(app: App) -> AsyncIterator[Clients]:
+    settings = ServiceSettings.load()
+    async with aiohttp.ClientSession(
+        headers={"User-Agent": f"Auxcord ({settings.service_contact or 'a self-hosted Discord bot'})"},
+        timeout=aiohttp.ClientTimeout(total=settings.service_timeout_s),
+        cookie_jar=aiohttp.DummyCookieJar(),
+    ) as session:
+        http = Http(session, StoredGate(app, settings.service_pace))
+        yield Clients(
+            LastFm(http, settings), ListenBrainz(http, settings), ReccoBeats(http, settings), Deezer(http, settings)
+        )
+
+
+class StoredGate:
+    """A rate limit holds up a whole service, and a fault only the endpoint that had it."""
+
+    def __init__(self, app: App, pace: float) -> None:
+        self._db, self._clock, self._pace = app.db, app.clock, pace
+
+    @asynccontextmanager
+    async def turn(self, endpoint: Endpoint) -> AsyncIterator[None]:
+        await self._check(endpoint)
+        if await self._wait_for_turn(endpoint.service):
+            await self._check(endpoint)  # another process may have met the limit meanwhile
+        try:
+            yield
+        except Limited as limit:
+            await self.hold(endpoint.service, limit.wait_s)
+            raise Unavailable(endpoint, None, self._clock() + timedelta(seconds=limit.wait_s)) from None
+        except Fault as fault:
+            async with self._db.write() as conn:
+                failures = (await services.get(conn, endpoint.name)).failures
+                until = self._clock() + FIRST_REST * 2 ** min(failures, MOST_DOUBLINGS)
+                await services.block(conn, endpoint.name, until, str(fault))
+            raise Unavailable(endpoint, str(fault), until, failures + 1) from None
+        async with self._db.write() as conn:
+            await services.answered(conn, endpoint.name, self._clock())
+
+    async def hold(self, service: Service, wait_s: float) -> None:
+        async with self._db.write() as conn:
+            await services.block(conn, service.name, self._clock() + timedelta(seconds=wait_s), RATE_LIMITED)
+
+    async def _check(self, endpoint: Endpoint) -> None:
+        async with self._db.read() as conn:
+            for name in (endpoint.service.name, endpoint.name):
+                state = await services.get(conn, name)
+                if until := state.blocked(self._clock()):
+                    raise Unavailable(endpoint, state.fault, until)
+
+    async def _wait_for_turn(self, service: Service) -> bool:
+        """Returns whether there was any waiting."""
+        async with self._db.write() as conn:
+            gap = timedelta(seconds=service.gap_s * self._pace)
+            turn = await services.take_turn(conn, service.name, wall_clock(), gap)
+        wait_s = (turn - wall_clock()).total_seconds()
+        await asyncio.sleep(wait_s)
+        return wait_s > 0
+
+
+async def wait_out(app: App, refusals: Iterable[Unavailable]) -> bool:
+    """Sleep until the first of these rate limits ends, if that is soon. Returns whether it did."""
+    waits = [refusal.until - app.clock() for refusal in refusals if refusal.limited]
+    if not waits or min(waits) > PATIENCE:
+        return False
+    await asyncio.sleep(min(waits).total_seconds())
+    return True
