@@ -4,15 +4,19 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, FromClause, delete, exists, func, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store import members, plays, state
+from bot.store import catalog, members, playlists, plays, state
+from bot.store.database import Database
+from bot.store.pacing import Pace
 from bot.store.sources import Source
 from bot.store.sql import among
+from bot.store.tables import music
 from bot.store.tables.members import opinions
-from bot.store.tables.music import origins, playlist_songs, playlists, reports, songs
-from bot.store.tables.music import plays as play_rows
+from bot.store.tables.music import origins, playlist_songs, reports, songs
+
+USUAL_PLAYLIST_LENGTH = 50
 
 
 @dataclass(frozen=True)
@@ -24,12 +28,6 @@ class Origin:
     created_at: datetime
     digest: str | None = None
     finished: bool = True
-
-
-@dataclass(frozen=True)
-class Holdings:
-    plays: int
-    playlist_rows: int
 
 
 async def for_presence(conn: AsyncConnection, listeners: Iterable[int], now: datetime) -> dict[int, int]:
@@ -69,34 +67,71 @@ async def of(conn: AsyncConnection, member: int | None) -> list[Origin]:
     return [Origin(*row) for row in await conn.execute(query)]
 
 
-async def holdings(conn: AsyncConnection, origin: int) -> Holdings:
-    played = select(func.count()).select_from(reports).where(reports.c.origin == origin)
-    listed = select(func.count()).select_from(playlists.join(playlist_songs)).where(playlists.c.origin == origin)
-    return Holdings(*(await conn.execute(select(played.scalar_subquery(), listed.scalar_subquery()))).one())
+async def size(conn: AsyncConnection, origin: int) -> int:
+    """How many plays, playlist rows, catalog songs or artists the origin vouches for."""
+    listed = music.playlists.join(playlist_songs)
+    for table in (reports, listed, music.catalog_songs, music.artist_genres):
+        owner = music.playlists if table is listed else table
+        if count := await conn.scalar(select(func.count()).select_from(table).where(owner.c.origin == origin)):
+            return count
+    return 0
 
 
-async def withdraw(conn: AsyncConnection, origin: Origin, limit: int | None = None) -> int:
-    """Take back up to `limit` of the origin's reports. Returns how many there were."""
-    reported = list(await conn.scalars(select(reports.c.play).where(reports.c.origin == origin.id).limit(limit)))
-    await conn.execute(delete(reports).where(reports.c.origin == origin.id, among(conn, reports.c.play, reported)))
+async def withdraw(conn: AsyncConnection, origin: int, limit: int | None = None) -> bool:
+    """Take back about `limit` rows of what the origin brought. Returns whether there were any."""
+    reported = list(await conn.scalars(select(reports.c.play).where(reports.c.origin == origin).limit(limit)))
+    await conn.execute(delete(reports).where(reports.c.origin == origin, among(conn, reports.c.play, reported)))
     if changed := await plays.settle(conn, reported):
         await members.touch(conn, *changed)
-    return len(reported)
+    lists = limit and limit // USUAL_PLAYLIST_LENGTH + 1
+    return bool(reported or await playlists.withdraw(conn, origin, lists) or await catalog.release(conn, origin, limit))
 
 
 async def undo(conn: AsyncConnection, origin: int) -> None:
-    """Remove the origin and what it alone brought. Follow with `remove_unused_songs`."""
-    if stored := await get(conn, origin):
-        await withdraw(conn, stored)
-        await conn.execute(delete(origins).where(origins.c.id == origin))
-        await state.bump(conn, state.Counter.CATALOG)
+    """Remove the origin and what it alone brought, at once. Follow with `remove_unused_songs`."""
+    while await withdraw(conn, origin):
+        pass
+    await conn.execute(delete(origins).where(origins.c.id == origin))
+    await state.bump(conn, state.Counter.CATALOG)
+
+
+async def undo_gently(db: Database, origin: int) -> None:
+    """`undo` and `remove_unused_songs`, in short transactions."""
+    pace = Pace()
+    while True:
+        async with db.write() as conn:
+            await conn.execute(update(origins).where(origins.c.id == origin).values(finished=False))
+            await withdraw(conn, origin, pace.size)
+            if not await _holds_any(conn, origin):
+                await undo(conn, origin)
+                break
+        await pace.rest()
+    pace = Pace()
+    while True:
+        async with db.write() as conn:
+            if await remove_unused_songs(conn, pace.size) < pace.size:
+                return
+        await pace.rest()
+
+
+async def _holds_any(conn: AsyncConnection, origin: int) -> bool:
+    held = (exists().where(table.c.origin == origin) for table in (reports, music.playlists, music.catalog_songs))
+    return bool(await conn.scalar(select(or_(*held))))
 
 
 async def remove_unused_songs(conn: AsyncConnection, limit: int | None = None) -> int:
-    """Delete up to `limit` songs that are not public and that no play, playlist or opinion refers to."""
-    references = (exists().where(table.c.song == songs.c.id) for table in (play_rows, playlist_songs, opinions))
-    unused = select(songs.c.id).where(~songs.c.public, *(~reference for reference in references)).limit(limit)
+    """Delete up to `limit` songs that are not wanted, nor related to a song that is."""
+    seeds, related = songs.alias("seeds"), music.related_songs.c
+    beside_wanted = exists().where(related.other == songs.c.id, related.song == seeds.c.id, _wanted(seeds))
+    unused = select(songs.c.id).where(~_wanted(songs), ~beside_wanted).limit(limit)
     removed = (await conn.execute(delete(songs).where(songs.c.id.in_(unused)))).rowcount
     if removed:
         await state.bump(conn, state.Counter.CATALOG)
     return removed
+
+
+def _wanted(candidates: FromClause) -> ColumnElement[bool]:
+    """Public, or in a play, a playlist or an opinion."""
+    holders = (music.plays, playlist_songs, opinions)
+    held = (exists().where(table.c.song == candidates.c.id).correlate_except(table) for table in holders)
+    return or_(candidates.c.public, *held)

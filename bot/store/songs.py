@@ -10,7 +10,7 @@ import polars as pl
 from sqlalchemy import select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store import bulk, state
+from bot.store import bulk, catalog, state
 from bot.store.sql import among
 from bot.store.tables.music import songs, spellings, spotify_ids
 from recommender.names import artist_key, song_key
@@ -189,6 +189,7 @@ class _Register:
         revision = await state.bump(conn, state.Counter.SONGS)
         new = self._frame(self.new_songs, revision).with_columns(public=pl.lit(public))
         await bulk.append(conn, songs, new)
+        await catalog.inherit_genres(conn, self.new_songs, revision)
         await bulk.overwrite(conn, songs, self._frame(self.changed - self.new_songs, revision))
         await bulk.append(conn, spotify_ids, _rows(self.new_spotify_ids, ["spotify_id", "song"]))
         await bulk.append(conn, spellings, _rows(self.new_spellings, list(Spelling._fields)))

@@ -11,6 +11,7 @@ class Source(StrEnum):
     LASTFM = "lastfm"
     LISTENBRAINZ = "listenbrainz"
     AUXCORD = "auxcord"
+    TABLE = "table"  # a home-made history that gives the time played
     PLAYLISTS = "playlists"
     CATALOG = "catalog"
 

@@ -9,12 +9,6 @@ down_revision = None
 
 def upgrade() -> None:
     op.create_table(
-        "artist_genres",
-        sa.Column("artist_key", sa.Text(), nullable=False),
-        sa.Column("genres", sa.JSON(), nullable=False),
-        sa.PrimaryKeyConstraint("artist_key", name=op.f("pk_artist_genres")),
-    )
-    op.create_table(
         "counters",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.BigInteger(), nullable=False),
@@ -264,6 +258,25 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_spotify_ids_song"), "spotify_ids", ["song"], unique=False)
     op.create_table(
+        "artist_genres",
+        sa.Column("artist_key", sa.Text(), nullable=False),
+        sa.Column("genres", sa.JSON(), nullable=False),
+        sa.Column("origin", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(["origin"], ["origins.id"], name=op.f("fk_artist_genres_origin"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("artist_key", name=op.f("pk_artist_genres")),
+    )
+    op.create_index(op.f("ix_artist_genres_origin"), "artist_genres", ["origin"], unique=False)
+    op.create_table(
+        "catalog_songs",
+        sa.Column("song", sa.BigInteger(), nullable=False),
+        sa.Column("origin", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["origin"], ["origins.id"], name=op.f("fk_catalog_songs_origin"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["song"], ["songs.id"], name=op.f("fk_catalog_songs_song"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("song", "origin", name=op.f("pk_catalog_songs")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("ix_catalog_songs_origin"), "catalog_songs", ["origin"], unique=False)
+    op.create_table(
         "links",
         sa.Column("member", sa.BigInteger(), nullable=False),
         sa.Column("source", sa.Text(), nullable=False),
@@ -286,14 +299,19 @@ def upgrade() -> None:
         sa.Column("member", sa.BigInteger(), nullable=True),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=True),
+        sa.Column("replaced_by", sa.BigInteger(), nullable=True),
         sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_playlists_member"), ondelete="CASCADE"),
         sa.ForeignKeyConstraint(["origin"], ["origins.id"], name=op.f("fk_playlists_origin"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(
+            ["replaced_by"], ["playlists.id"], name=op.f("fk_playlists_replaced_by"), ondelete="SET NULL"
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_playlists")),
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_playlists_digest"), "playlists", ["digest"], unique=False)
     op.create_index(op.f("ix_playlists_member"), "playlists", ["member"], unique=False)
     op.create_index(op.f("ix_playlists_origin"), "playlists", ["origin"], unique=False)
+    op.create_index(op.f("ix_playlists_replaced_by"), "playlists", ["replaced_by"], unique=False)
     op.create_table(
         "reports",
         sa.Column("play", sa.BigInteger(), nullable=False),

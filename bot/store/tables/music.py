@@ -1,6 +1,6 @@
 """Songs, and the plays and playlists that hold them."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, Index, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, ForeignKey, Index, Integer, Table, Text
 
 from bot.store.tables import Instant, Serial, belongs_to, metadata
 
@@ -61,6 +61,7 @@ artist_genres = Table(
     metadata,
     Column("artist_key", Text, primary_key=True),
     Column("genres", JSON, nullable=False),
+    belongs_to("origin", "origins", nullable=True, index=True),  # null when an outside service said so
 )
 
 # Whatever reports plays or playlists: a member's presence, one imported file, one linked account.
@@ -117,7 +118,9 @@ playlists = Table(
     belongs_to("origin", "origins", index=True),
     belongs_to("member", "members", nullable=True, index=True),  # null for the operator's catalogs
     Column("name", Text, nullable=False),
-    Column("digest", Text, index=True),  # of its name and songs: an owner's equal playlists count once
+    Column("digest", Text, index=True),  # of its songs
+    # A newer copy from a later import. Only playlists without one count.
+    Column("replaced_by", BigInteger, ForeignKey("playlists.id", ondelete="SET NULL"), index=True),
     sqlite_autoincrement=True,
 )
 
@@ -128,6 +131,15 @@ playlist_songs = Table(
     Column("position", Integer, primary_key=True),
     belongs_to("song", "songs", index=True),
     Column("spelling", BigInteger),
+    sqlite_with_rowid=False,
+)
+
+# Which of the operator's files made a song public.
+catalog_songs = Table(
+    "catalog_songs",
+    metadata,
+    belongs_to("song", "songs", primary_key=True),
+    belongs_to("origin", "origins", primary_key=True, index=True),
     sqlite_with_rowid=False,
 )
 

@@ -1,0 +1,129 @@
+"""/import file, list and undo."""
+
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+import discord
+from discord import app_commands
+
+from bot.chat.cards import Card, show
+from bot.chat.controls import MENU_LIMIT, action
+from bot.chat.guard import ERROR_LIMIT, Interaction, asker_of
+from bot.chat.text import inert, shorten
+from bot.errors import UserError
+from bot.features import importing
+from bot.features.importing import Import, Progress, Upload
+from bot.imports.parts import MB, check_size
+from bot.wording import counted
+from bot.wording.imports import account
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+NOTHING_IMPORTED = "You have imported nothing yet. Start with /import file."
+
+imports = app_commands.Group(name="import", description="Bring your listening history or playlists")
+
+
+@imports.command(name="file", description="Import exports from Spotify, Last.fm, Apple Music and more, or playlists")
+@app_commands.describe(
+    file="A zip, JSON, CSV, M3U or text file. Leave it out to see where to get one",
+    **dict.fromkeys(["file2", "file3", "file4", "file5"], "Another file"),
+)
+async def import_file(
+    interaction: Interaction,
+    file: discord.Attachment | None = None,
+    file2: discord.Attachment | None = None,
+    file3: discord.Attachment | None = None,
+    file4: discord.Attachment | None = None,
+    file5: discord.Attachment | None = None,
+) -> None:
+    asker = await asker_of(interaction)
+    attached = [one for one in (file, file2, file3, file4, file5) if one]
+    if not attached:
+        await show(interaction, _guide(interaction))
+        return
+
+    async def tell(progress: Progress) -> None:
+        stage = f"{progress.done:,} of {progress.total:,} rows" if progress.total else "reading"
+        with suppress(discord.HTTPException):  # the import matters more than news of it
+            await show(interaction, Card("Importing", [f"**{inert(progress.name)}**: {stage}"]))
+
+    await show(interaction, Card("Importing", ["Waiting for its turn."]))
+    uploads = [Upload(one.filename, partial(_download, one)) for one in attached]
+    outcome = await importing.import_uploads(interaction.client.app, asker.id, uploads, tell)
+    lines = [f"**{inert(each.name)}**: {account(each.tally)}" for each in outcome.imported]
+    lines += [inert(refusal, ERROR_LIMIT) for refusal in outcome.refusals]
+    if outcome.imported:
+        await show(interaction, Card("Imported", lines, "Try /recommend or /top. /import undo takes an import back."))
+    else:
+        await show(interaction, Card("Nothing was imported", lines, "/import file with no file says what is read."))
+
+
+@imports.command(name="list", description="The files that you have imported")
+async def list_imports(interaction: Interaction) -> None:
+    found = await _imports(interaction)
+    lines = [f"**{inert(one.name)}** · {_details(one)}" for one in found[:MENU_LIMIT]]
+    rest = f"And {len(found) - MENU_LIMIT:,} older. " if len(found) > MENU_LIMIT else ""
+    await show(interaction, Card("Your imports", lines, f"{rest}/import undo takes one back."))
+
+
+@imports.command(description="Remove what one import brought")
+async def undo(interaction: Interaction) -> None:
+    await choose.run(interaction, "0")
+
+
+@action("import-page", in_place=True)
+async def choose(interaction: Interaction, start: str) -> None:
+    found = (await _imports(interaction))[int(start) :]
+    choices = {one.id: shorten(f"{shorten(one.name, 40)} · {_details(one)}") for one in found}
+    controls = [undone.menu("Choose the import to undo", choices)] if choices else []
+    if len(found) > MENU_LIMIT:
+        controls.append(choose.button("Older imports", int(start) + MENU_LIMIT))
+    lines = ["Plays that another import, a linked account or Discord also reported will stay."]
+    await show(interaction, Card("Undo which import?", lines, controls=controls))
+
+
+@action("import-undo", in_place=True)
+async def undone(interaction: Interaction, number: str) -> None:
+    app, asker = interaction.client.app, await asker_of(interaction)
+    name = await importing.undo(app, asker.id, int(number))
+    await show(interaction, Card("Undone", [f"What **{inert(name)}** alone brought is gone."]))
+
+
+async def _imports(interaction: Interaction) -> list[Import]:
+    if found := await importing.imports(interaction.client.app, (await asker_of(interaction)).id):
+        return found
+    raise UserError(NOTHING_IMPORTED)
+
+
+def _details(one: Import) -> str:
+    return f"{counted(one.rows, 'row')} · {one.created_at:%d %b %Y}{'' if one.finished else ' · unfinished'}"
+
+
+async def _download(attachment: discord.Attachment) -> bytes:
+    check_size(attachment.filename, attachment.size)
+    try:
+        return await attachment.read()
+    except (discord.HTTPException, OSError):
+        raise UserError(f"Discord did not hand over {attachment.filename}. Attach it again.") from None
+
+
+def _guide(interaction: Interaction) -> Card:
+    lines = [
+        "**Spotify**: order your Extended streaming history at <https://www.spotify.com/account/privacy>, and attach "
+        "the zip as it comes. The Account data zip works too, and holds your playlists.",
+        "**Other histories**: exports from Last.fm, ListenBrainz, Apple Music (Play Activity) and Auxcord. "
+        "**/link** fetches Last.fm and ListenBrainz with no file.",
+        "**Playlists**: Exportify or TuneMyMusic CSV, M3U, or a text file of “artist - title” lines.",
+        "",
+        f"**Too large for Discord?** It takes {interaction.filesize_limit // MB:,} MB a file here. Zip the file, or "
+        "unzip an export and attach its files five at a time: nothing counts twice. Or give it to whoever runs the "
+        f"bot, for `auxcord import FILE --member {interaction.user.id}`.",
+    ]
+    return Card("What you can import", lines, "Addresses, devices, podcasts and private sessions are never stored.")
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(imports)

@@ -1,0 +1,82 @@
+"""auxcord catalog: the operator's public music, and corrections to songs."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import JsonOption, print_json, print_table, run
+
+if TYPE_CHECKING:
+    from bot.features.correcting import Entry
+
+commands = typer.Typer()
+catalog = typer.Typer(help="Music that informs everyone's answers, and corrections to songs.", no_args_is_help=True)
+commands.add_typer(catalog, name="catalog")
+
+SongArgument = Annotated[str, typer.Argument(help='"Artist - Title", a Spotify link, or song#123.')]
+
+
+@catalog.command("import")
+def import_(files: list[Path], as_json: JsonOption = False) -> None:
+    """Add tables of audio features or artists' genres (CSV or Parquet), or public playlists such as MPD slices."""
+    from bot.cli import imports
+
+    imports.import_files(None, files, as_json)
+
+
+@catalog.command("list")
+def list_(as_json: JsonOption = False) -> None:
+    """The files in the catalog."""
+    from bot.cli import imports
+
+    imports.list_imports(None, as_json)
+
+
+@catalog.command()
+def undo(number: int, as_json: JsonOption = False) -> None:
+    """Remove what one file brought to the catalog."""
+    from bot.cli import imports
+
+    imports.undo_import(None, number, as_json)
+
+
+@catalog.command()
+def show(song: SongArgument, as_json: JsonOption = False) -> None:
+    """Every spelling, album and Spotify id that counts as one song."""
+    from bot.features import correcting
+
+    _print(run(correcting.look_up, song), as_json)
+
+
+@catalog.command()
+def merge(song: SongArgument, into: SongArgument, as_json: JsonOption = False) -> None:
+    """Make the first song part of the second, in later imports too."""
+    from bot.features import correcting
+
+    _print(run(correcting.merge, song, into), as_json)
+
+
+@catalog.command()
+def split(
+    song: SongArgument,
+    spellings: Annotated[list[int], typer.Argument(help="Numbers from `auxcord catalog show`.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Make a new song of some spellings, with their plays, in later imports too."""
+    from bot.features import correcting
+
+    _print(run(correcting.split, song, spellings), as_json)
+
+
+def _print(entry: "Entry", as_json: bool) -> None:
+    from bot.cli.songs import song_json
+    from bot.features.finding import reference
+
+    song = entry.song
+    if as_json:
+        print_json(song_json(song) | {"spellings": [one._asdict() | {"plays": n} for one, n in entry.spellings]})
+        return
+    rows = [(one.id, one.artist, one.title, one.album, one.spotify_id or "", n) for one, n in entry.spellings]
+    columns = ["Spelling", "Artist", "Title", "Album", "Spotify id", "Plays"]
+    print_table(f"{reference(song)}: {song.artist} - {song.title}", columns, rows)

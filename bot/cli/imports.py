@@ -1,0 +1,58 @@
+"""Importing, listing and undoing in the terminal, alike for a member and for the catalog (`member` None)."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, TextColumn
+from rich.progress import Progress as Bar
+
+from bot.cli.common import note, print_json, print_table, printable, run
+from bot.errors import UserError
+from bot.features import importing
+from bot.wording.imports import account
+
+
+def import_files(member: int | None, paths: Sequence[Path], as_json: bool) -> None:
+    console = Console(stderr=True)
+    columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
+    with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("")
+
+        def show(progress: importing.Progress) -> None:
+            bar.update(task, description=printable(progress.name), completed=progress.done, total=progress.total)
+            if not console.is_terminal and 0 < progress.done < progress.total:
+                note(f"{progress.name}: {progress.done:,} of {progress.total:,} rows")
+
+        outcome = run(importing.import_paths, member, paths, show)
+
+    if as_json and outcome.imported:
+        files = [{"id": each.id, "name": each.name, **vars(each.tally)} for each in outcome.imported]
+        print_json({**vars(outcome.tally), "files": files, "refused": outcome.refusals})
+    elif not as_json:
+        for each in outcome.imported:
+            print(printable(f"{each.name}: {account(each.tally)}"))
+    if outcome.refusals:
+        raise UserError("\n".join(map(printable, outcome.refusals)))
+
+
+def list_imports(member: int | None, as_json: bool) -> None:
+    found = run(importing.imports, member)
+    if as_json:
+        print_json(found)
+    elif not found:
+        note("Nothing has been imported.")
+    else:
+        rows = [
+            (one.id, one.name, f"{one.created_at:%d %b %Y}", f"{one.rows:,}", "" if one.finished else "unfinished")
+            for one in found
+        ]
+        print_table("Imports", ["Number", "File", "Imported", "Rows", ""], rows)
+
+
+def undo_import(member: int | None, number: int, as_json: bool) -> None:
+    name = run(importing.undo, member, number)
+    if as_json:
+        print_json({"undone": number, "name": name})
+    else:
+        print(printable(f"Undid {name}. What other imports or recording also reported is kept."))

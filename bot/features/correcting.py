@@ -1,0 +1,73 @@
+"""The operator merges songs that are one, and splits a song that is two."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import polars as pl
+
+from bot.errors import UserError
+from bot.features.app import App
+from bot.features.finding import REFERENCE, reference
+from bot.store import corrections, songs
+from bot.store.songs import Song, Spelling
+
+SPOTIFY_ID = re.compile(r"track[:/]([0-9A-Za-z]{22})")
+MOST_SUGGESTED = 5
+
+
+@dataclass(frozen=True)
+class Entry:
+    song: Song
+    spellings: list[tuple[Spelling, int]]  # each with its plays
+
+
+async def look_up(app: App, text: str) -> Entry:
+    """The song that a reference, a Spotify link or an exact "artist - title" names. A correction never guesses."""
+    async with app.db.read() as conn:
+        if referred := REFERENCE.fullmatch(text):
+            ids = {int(referred[1])}
+        elif linked := SPOTIFY_ID.search(text):
+            ids = set((await songs.find(conn, _linked(linked[1]))).drop_nulls())
+        else:
+            cuts = [(text[: dash.start()], text[dash.end() :]) for dash in re.finditer(" - ", text)]
+            ids = await corrections.named(conn, cuts)
+        found = list((await songs.get(conn, ids)).values())
+        if len(found) == 1:
+            return Entry(found[0], await corrections.spellings_of(conn, found[0].id))
+    if not found:
+        matches = await app.models.names.ask(lambda names: names.index.search(text, MOST_SUGGESTED))
+        async with app.db.read() as conn:
+            known = await songs.get(conn, [match.song for match in matches])
+        found = [known[match.song] for match in matches if match.song in known]
+    nearest = "".join(f" {reference(song)} is {song.artist} - {song.title}." for song in found)
+    raise UserError(f"“{text}” does not name exactly one song.{nearest}")
+
+
+async def merge(app: App, text: str, into: str) -> Entry:
+    going, staying = (await look_up(app, text)).song, (await look_up(app, into)).song
+    if going == staying:
+        raise UserError("Those are one song already.")
+    async with app.db.write() as conn:
+        await corrections.merge(conn, going.id, staying.id)
+    return await look_up(app, reference(staying))
+
+
+async def split(app: App, text: str, numbers: Collection[int]) -> Entry:
+    """Make a new song of the spellings with these numbers, and of any that share a Spotify id with them."""
+    entry = await look_up(app, text)
+    every = [spelling for spelling, _ in entry.spellings]
+    if not numbers or set(numbers) - {spelling.id for spelling in every}:
+        raise UserError("Name the spellings to split off by their numbers, which `auxcord catalog show` lists.")
+    ids = {spelling.spotify_id for spelling in every if spelling.id in numbers} - {None}
+    leaving = [spelling for spelling in every if spelling.id in numbers or spelling.spotify_id in ids]
+    staying = [spelling for spelling in every if spelling not in leaving]
+    if not staying:
+        raise UserError("That would leave nothing of the song. Spellings with one Spotify id stay together.")
+    async with app.db.write() as conn:
+        new = await corrections.split(conn, entry.song.id, leaving, staying)
+    return await look_up(app, f"song#{new}")
+
+
+def _linked(spotify_id: str) -> pl.DataFrame:
+    return pl.DataFrame({"artist": [""], "title": [""], "spotify_id": [spotify_id]})

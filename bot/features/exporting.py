@@ -1,0 +1,43 @@
+"""Everything that is stored of a member, in a form that can be imported again."""
+
+import io
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from bot.errors import UserError
+from bot.features.app import App
+from bot.features.consent import NOTHING_STORED
+from bot.imports import export
+from bot.settings import Settings
+from bot.store import members
+from bot.store.migrate import open_database
+from bot.worker import in_worker
+
+NAME = "auxcord-export"
+
+
+async def document(app: App, member: int) -> bytes:
+    """As JSON, made on the caller's event loop."""
+    async with app.db.read() as conn:
+        return await export.document(conn, member)
+
+
+async def zipped(app: App, member: int) -> bytes:
+    """As a zip, made in a worker process."""
+    async with app.transfers.take(member):
+        async with app.db.read() as conn:
+            if await members.get(conn, member) is None:
+                raise UserError(NOTHING_STORED)
+        return await in_worker(_zip, app.settings, member)
+
+
+async def _zip(settings: Settings, member: int) -> bytes:
+    db = await open_database(settings)
+    try:
+        async with db.read() as conn:
+            data = await export.document(conn, member)
+    finally:
+        await db.close()
+    packed = io.BytesIO()
+    with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
+        archive.writestr(f"{NAME}.json", data)
+    return packed.getvalue()

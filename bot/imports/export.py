@@ -1,0 +1,27 @@
+"""A member's data as one JSON document, whose plays and playlists `formats.own` reads back."""
+
+import msgspec
+import polars as pl
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store import holdings
+from bot.store.songs import DESCRIPTION
+
+VERSION = 1
+
+
+async def document(conn: AsyncConnection, member: int) -> bytes:
+    plays = await holdings.plays(conn, member)
+    ended_at = pl.from_epoch("ended_ms", "ms").dt.to_string("%Y-%m-%dT%H:%M:%S%.fZ").alias("ended_at")
+    plays = plays.select("artist", "title", ended_at, pl.exclude("artist", "title", "ended_ms"))
+
+    rows = await holdings.playlist_rows(conn, member)
+    lists = rows.group_by("playlist", "name", maintain_order=True).agg(songs=pl.struct(*DESCRIPTION)).drop("playlist")
+    return msgspec.json.encode(
+        {
+            "auxcord_export": VERSION,
+            "plays": msgspec.Raw(plays.write_json()),
+            "playlists": msgspec.Raw(lists.write_json()),
+            "records": await holdings.other_rows(conn, member),
+        }
+    )

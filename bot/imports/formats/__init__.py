@@ -1,0 +1,1 @@
+"""One module for each family of files. Each turns a file's rows into `Contents`."""

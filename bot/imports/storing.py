@@ -1,0 +1,208 @@
+"""Writes a file that has been read, in short transactions, so that live recording never waits long."""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+import polars as pl
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.clock import to_ms
+from bot.errors import UserError
+from bot.imports.contents import Contents
+from bot.imports.parts import File
+from bot.imports.reading import read_file
+from bot.store import catalog, members, origins, playlists, plays, songs, state
+from bot.store.database import Database
+from bot.store.members import Member
+from bot.store.pacing import Pace
+from bot.store.sources import Source
+
+Progress = Callable[[int, int], None]  # rows written, of how many
+CLOCK_ERROR = timedelta(days=1)
+
+
+class Stopped(UserError):
+    """The import was undone, or its member erased, while it ran."""
+
+
+@dataclass(frozen=True)
+class Owner:
+    """Whose import it is, as they were when they asked for it."""
+
+    id: int
+    started_at: datetime | None
+    is_stored: bool
+
+    @classmethod
+    def of(cls, member: int, stored: Member | None) -> "Owner":
+        return cls(member, stored.started_at if stored else None, stored is not None)
+
+
+@dataclass
+class Tally:
+    """`read` is the sum of added, duplicates and left_out."""
+
+    read: int = 0
+    added: int = 0
+    duplicates: int = 0
+    left_out: Counter[str] = field(default_factory=Counter)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        left_out = self.left_out + other.left_out
+        return Tally(self.read + other.read, self.added + other.added, self.duplicates + other.duplicates, left_out)
+
+
+@dataclass(frozen=True)
+class Imported:
+    id: int | None  # for undoing; None if the file had nothing to store
+    name: str
+    tally: Tally
+
+
+async def import_file(db: Database, owner: Owner | None, file: File, now: datetime, progress: Progress) -> Imported:
+    """Store the file for a member or, with no owner, in the public catalog. Reading it blocks the event loop."""
+    name = file.name
+    found = [_for_owner(contents, owner, name, now) for contents in read_file(file)]
+    if not any(contents.read for contents in found):
+        raise UserError(f"{name}: it has no plays or songs in it.")
+
+    writer = _Writer(db, owner, name, progress, total=sum(contents.rows.height for contents in found))
+    await writer.begin({contents.source for contents in found if contents.rows.height}, file.digest(), now)
+    tally = Tally()
+    for contents in found:
+        added = await writer.write(contents)
+        tally += Tally(contents.read, added, contents.duplicates + contents.rows.height - added, contents.left_out)
+    await writer.finish()
+    return Imported(min(writer.origins.values(), default=None), name, tally)
+
+
+def _for_owner(contents: Contents, owner: Owner | None, name: str, now: datetime) -> Contents:
+    if contents.holds_plays and contents.read:
+        if owner is None:
+            raise UserError(f"{name} is someone's listening history, not a catalog. Use `auxcord import` for it.")
+        return contents.leave_out("impossible time", pl.col("ended_ms") > to_ms(now + CLOCK_ERROR))
+    if contents.holds_artists and owner is not None:
+        raise UserError(f"{name} has artists but no column of titles. Genre tables are for `auxcord catalog import`.")
+    return contents
+
+
+class _Writer:
+    def __init__(self, db: Database, owner: Owner | None, name: str, progress: Progress, total: int) -> None:
+        self.db, self.owner, self.name, self.progress, self.total = db, owner, name, progress, total
+        self.member = owner.id if owner else None
+        self.origins: dict[str, int] = {}
+        self.done = 0
+
+    async def begin(self, sources: set[Source], digest: str, now: datetime) -> None:
+        """Take up the origins of an earlier import of the same file, or make them."""
+        if not sources:
+            return
+        async with self.db.write() as conn:
+            if self.owner:
+                stored = await members.get(conn, self.owner.id)
+                erased = stored is None or (self.owner.started_at and stored.started_at != self.owner.started_at)
+                if self.owner.is_stored and erased:
+                    raise self._stopped()
+                await members.ensure(conn, self.owner.id)
+            earlier = {one.source: one.id for one in await origins.of(conn, self.member) if one.digest == digest}
+            for source in sorted(sources):
+                origin = earlier.get(source) or await origins.create(conn, self.member, source, self.name, now, digest)
+                self.origins[source] = origin
+
+    async def write(self, contents: Contents) -> int:
+        """Returns how many rows were new."""
+        if contents.rows.is_empty():
+            return 0
+        origin = self.origins[contents.source]
+        if contents.holds_plays:
+            return await self._write_plays(origin, contents.rows)
+        if contents.holds_artists:
+            return await self._write_artists(origin, contents.rows)
+        if contents.source == Source.CATALOG and self.owner is None:
+            return await self._write_catalog(origin, contents.rows)
+        return await self._write_playlists(origin, contents.rows)
+
+    async def finish(self) -> None:
+        async with self._transaction(0) as conn:
+            for origin in self.origins.values():
+                await origins.finish(conn, origin)
+
+    async def _write_plays(self, origin: int, rows: pl.DataFrame) -> int:
+        described = songs.descriptions(rows)
+        first_row = pl.col("first").cast(pl.Int64).min().over(described.columns)
+        first_rows = described.with_row_index("first").select(first_row)
+        said = rows.select(name for name in rows.columns if name in plays.REPORT and name != "song")
+        said = said.with_columns(first_rows.to_series(), member=self.member, origin=origin)
+        known = pl.DataFrame(schema=dict.fromkeys(["first", "song", "spelling"], pl.Int64))
+        added, catalog_seen = 0, None
+        async for batch in Pace().batches(said.sort("ended_ms", maintain_order=True)):
+            async with self._transaction(batch.height) as conn:
+                # Each description is looked up once, unless songs have been merged or removed since.
+                if (catalog_now := (await state.counts(conn))[state.Counter.CATALOG]) != catalog_seen:
+                    known, catalog_seen = known.clear(), catalog_now
+                unknown = batch.select("first").unique(maintain_order=True)
+                unknown = unknown.join(known, on="first", how="anti", maintain_order="left")
+                known = pl.concat([known, unknown.hstack(await songs.identify(conn, described[unknown["first"]]))])
+                added += (await plays.report(conn, batch.join(known, on="first", maintain_order="left"))).height
+        return added
+
+    async def _write_artists(self, origin: int, rows: pl.DataFrame) -> int:
+        added = 0
+        async for batch in Pace().batches(rows):
+            async with self._transaction(batch.height) as conn:
+                added += await catalog.add_artist_genres(conn, batch, origin)
+        return added
+
+    async def _write_catalog(self, origin: int, rows: pl.DataFrame) -> int:
+        added = 0
+        async for batch in Pace().batches(_pooling_genres(rows)):
+            async with self._transaction(batch.height) as conn:
+                added += await catalog.hold(conn, origin, (await self._identified(conn, batch))["song"])
+        return added
+
+    async def _write_playlists(self, origin: int, rows: pl.DataFrame) -> int:
+        rows = playlists.numbered(_pooling_genres(rows))
+        added = []
+        async for batch in Pace().batches(rows):
+            async with self._transaction(batch.height) as conn:
+                batch = await self._identified(conn, batch)
+                if self.owner is None:
+                    await catalog.hold(conn, origin, batch["song"])
+                added.append(await playlists.add(conn, origin, self.member, batch))
+        async with self.db.read() as conn:
+            copies = await playlists.older_copies(conn, origin, self.member)
+        async with self._transaction(0) as conn:
+            await playlists.replace(conn, copies)
+        return pl.concat(added).join(copies, on=["playlist", "song"], how="anti").height
+
+    async def _identified(self, conn: AsyncConnection, rows: pl.DataFrame) -> pl.DataFrame:
+        """A member's file only fills gaps in what is known of a song. The operator's corrects and publishes it."""
+        is_catalog = self.owner is None
+        rows = rows.hstack(await songs.identify(conn, rows, public=is_catalog))
+        await catalog.describe(conn, rows, overwrite=is_catalog)
+        return rows
+
+    @asynccontextmanager
+    async def _transaction(self, rows: int) -> AsyncIterator[AsyncConnection]:
+        async with self.db.write() as conn:
+            for origin in self.origins.values():
+                if await origins.get(conn, origin) is None:
+                    raise self._stopped()
+            yield conn
+        self.done += rows
+        self.progress(self.done, self.total)
+
+    def _stopped(self) -> Stopped:
+        return Stopped(f"The import of {self.name} was undone or erased while it ran. Nothing from it is stored.")
+
+
+def _pooling_genres(rows: pl.DataFrame) -> pl.DataFrame:
+    """Data sets list a song once for each of its genres."""
+    if "genres" not in rows.columns:
+        return rows
+    pooled = rows.select("artist", "title", "genres").drop_nulls().explode("genres").unique(maintain_order=True)
+    pooled = pooled.group_by("artist", "title").agg("genres")
+    return rows.drop("genres").join(pooled, on=["artist", "title"], how="left", maintain_order="left")
