@@ -1,0 +1,65 @@
+"""A risk with what a front needs to show it honestly."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.arrays import Bools, Ints
+from recommender.corpus import Corpus
+from recommender.skips.ledger import Earlier
+from recommender.skips.model import SkipModel
+
+WARNING_RISK = 0.72  # docs/skips.md gives the share of such warnings that are right
+LAST_PLAYS = 8
+# A number is worth showing after this many known outcomes in all, and this many of the song or of its artist.
+ENOUGH_IN_ALL, ENOUGH_OF_SONG, ENOUGH_OF_ARTIST = 20, 2, 5
+
+
+class SkipOutlook(NamedTuple):
+    song: int
+    risk: float
+    warn: bool
+    """The song is likely enough to be skipped, and on enough evidence, to say so."""
+    thin: bool
+    """There is too little to go by: say that, and show no number."""
+    skips: int
+    plays: int
+    """The member skipped it `skips` times in their last `plays` plays with a known outcome, eight at most."""
+    artist_skips: int
+    artist_plays: int
+    """The same for all of its artist's songs."""
+
+
+def records(corpus: Corpus, member: int, rows: Ints, cuts: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints]:
+    """Before each cut of the history: recent skips and plays of the song, the same of its artist, and all outcomes."""
+    history, artist = corpus.history(member), corpus.catalog.artist
+    known = history.skipped >= 0
+    counts: list[Ints] = []
+    for play_keys, keys in ((history.songs, rows), (artist[history.songs], np.where(artist[rows], artist[rows], -2))):
+        earlier = Earlier.find(np.where(known, play_keys, -1), history.skipped[None] * 1.0, keys, cuts, LAST_PLAYS)
+        counts += [earlier.sums()[0].astype(int), earlier.count]
+    return counts[0], counts[1], counts[2], counts[3], np.flatnonzero(known).searchsorted(cuts)
+
+
+def too_thin(plays: Ints, artist_plays: Ints, in_all: Ints) -> Bools:
+    return (in_all < ENOUGH_IN_ALL) | ((plays < ENOUGH_OF_SONG) & (artist_plays < ENOUGH_OF_ARTIST))
+
+
+def outlooks(model: SkipModel, corpus: Corpus, member: int, rows: Ints, at: int, ahead: bool) -> list[SkipOutlook]:
+    if not len(rows):
+        return []
+    risk = model.risk(corpus, member, rows, at, ahead)
+    cuts = np.full(len(rows), len(corpus.history(member).until(at)))
+    skips, plays, artist_skips, artist_plays, in_all = records(corpus, member, rows, cuts)
+    thin = too_thin(plays, artist_plays, in_all)
+    columns = (
+        corpus.catalog.ids[rows],
+        risk,
+        (risk >= WARNING_RISK) & ~thin,
+        thin,
+        skips,
+        plays,
+        artist_skips,
+        artist_plays,
+    )
+    return [SkipOutlook(*row) for row in zip(*(column.tolist() for column in columns), strict=True)]
