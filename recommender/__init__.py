@@ -3,17 +3,26 @@
 from recommender.model import Recommender
 from recommender.names import Match, Resolution, SongIndex
 from recommender.options import Method, MoodWeights, Options
+from recommender.outliers import OutlierMethod, Standout, Trait
 from recommender.picks import Pick, Reason, Why
+from recommender.skips import SkipOutlook
+from recommender.taste import TasteCluster, TasteMap
 
 __all__ = [
     "Match",
     "Method",
     "MoodWeights",
     "Options",
+    "OutlierMethod",
     "Pick",
     "Reason",
     "Recommender",
     "Resolution",
+    "SkipOutlook",
     "SongIndex",
+    "Standout",
+    "TasteCluster",
+    "TasteMap",
+    "Trait",
     "Why",
 ]

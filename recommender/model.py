@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from datetime import datetime
 from typing import Self
 from zoneinfo import ZoneInfo
@@ -9,16 +10,21 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import polars as pl
 
-from recommender.arrays import NO_ROWS, Bools, Ints, Scores, distinct
+from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Scores, distinct
 from recommender.baskets import read_playlists
 from recommender.catalog import Catalog
 from recommender.corpus import Corpus
 from recommender.group import group_mix
+from recommender.guests import with_guests
 from recommender.history import read_histories, seconds
 from recommender.options import Options
+from recommender.outliers import OutlierMethod, Standout, oddness, standouts
 from recommender.picks import Pick, Reason, Why
+from recommender.skips import SkipModel, SkipOutlook, outlooks
+from recommender.taste import TasteMap, taste_map
 
 PLAIN = Options()
+COMPANY = OutlierMethod.COMPANY
 
 
 class Recommender:
@@ -26,6 +32,7 @@ class Recommender:
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
+        self.skips = SkipModel(corpus)
 
     @classmethod
     def fit(
@@ -39,10 +46,8 @@ class Recommender:
         """Learn from the frames that docs/library.md describes. Any of them may be empty."""
         catalog = Catalog(songs)
         histories = {} if plays is None else dict(read_histories(plays, catalog))
-        model = cls(Corpus(catalog, histories, [] if playlists is None else read_playlists(playlists, catalog)))
-        for member, zone in (time_zones or {}).items():
-            model.set_time_zone(member, zone)
-        return model
+        zones = {member: ZoneInfo(zone) for member, zone in (time_zones or {}).items()}
+        return cls(Corpus(catalog, histories, [] if playlists is None else read_playlists(playlists, catalog), zones))
 
     def update(
         self, songs: pl.DataFrame | None = None, plays: pl.DataFrame | None = None, related: pl.DataFrame | None = None
@@ -57,6 +62,7 @@ class Recommender:
     def forget(self, member: int) -> None:
         """Drop a member's plays. To replace a history, follow this with `update`."""
         self.corpus.histories.pop(member, None)
+        self.skips.forget(member)
 
     def set_time_zone(self, member: int, zone: str) -> None:
         """Set a member's IANA time zone. The default is UTC."""
@@ -106,6 +112,46 @@ class Recommender:
         shown = [member for member in members if options.audience is None or member in options.audience]
         group = {member: corpus.history(member).until(seconds(at)) for member in shown}
         return group_mix(corpus, group, n, options, allowed=allowed.take, fresh=fresh, begun=catalog.known(begun))
+
+    def skip_risk(self, member: int, songs: Sequence[int], at: datetime, *, ahead: bool = False) -> Floats:
+        """The chance that each song is skipped, were it to start at `at`. `ahead` sets the current streak aside."""
+        return self.skips.risk(self.corpus, member, self._rows(songs), seconds(at), ahead)
+
+    def skip_outlook(self, member: int, songs: Sequence[int], at: datetime, *, ahead: bool = True) -> list[SkipOutlook]:
+        """Each song's risk, whether it deserves a warning, and whether the evidence is too thin for a number."""
+        return outlooks(self.skips, self.corpus, member, self._rows(songs), seconds(at), ahead)
+
+    def oddness(
+        self, songs: Sequence[int], *, method: OutlierMethod = COMPANY, k: int | None = None, member: int | None = None
+    ) -> Floats:
+        """How far each song stands out from the others. Give `member` when the songs are that member's history."""
+        return oddness(self.corpus, self._rows(songs), method, k, member)
+
+    def standouts(
+        self, songs: Sequence[int], *, method: OutlierMethod = COMPANY, k: int | None = None, member: int | None = None
+    ) -> list[Standout]:
+        """Each distinct song with its percentile and reasons, the oddest first."""
+        return standouts(self.corpus, self._rows(songs), method, k, member)
+
+    def taste_map(self, songs: Sequence[int], weights: Sequence[float] | None = None, k: int | None = None) -> TasteMap:
+        """The songs in clusters, laid out in two dimensions."""
+        return taste_map(
+            self.corpus, Scores.tally(self._rows(songs), None if weights is None else np.array(weights)), k
+        )
+
+    def member_taste(self, member: int, k: int | None = None) -> TasteMap:
+        """The map of the songs that a member keeps most."""
+        history = self.corpus.history(member)
+        return taste_map(self.corpus, Scores.tally(history.songs[history.kept]), k, member)
+
+    def knowing(self, songs: pl.DataFrame) -> Self:
+        """A throwaway view that also knows these songs, for asking about skips and outliers."""
+        view = copy(self)
+        view.corpus, view.skips = with_guests(self.corpus, songs), copy(self.skips)
+        return view
+
+    def _rows(self, songs: Sequence[int]) -> Ints:
+        return self.corpus.catalog.admit(np.array(songs, np.int64))
 
     def _visible_rows(self, audience: frozenset[int] | None) -> Ints:
         corpus = self.corpus

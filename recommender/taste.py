@@ -1,0 +1,149 @@
+"""The data for a taste map: someone's songs in clusters, laid out in two dimensions."""
+
+import zlib
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Scores, best
+from recommender.catalog import SOUND, Catalog, Names
+from recommender.clustering import cluster, principal_components
+from recommender.corpus import Corpus
+from recommender.outliers.standouts import OutlierMethod, standouts
+from recommender.outliers.traits import Profile, Trait, genre_vectors, median
+from recommender.vectors import unit
+
+Basis = Literal["sound", "listening"]
+
+MOST_SONGS = 1_500
+CLUSTERED_SOUND = [place for place, name in enumerate(SOUND) if name != "energy"]  # energy tracks loudness
+DISTINCTIVE = 0.6  # spreads between a cluster's median and the whole list's
+OUTLIERS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class TasteCluster:
+    songs: list[int]
+    """The heaviest first."""
+    share: float
+    """Of the total weight."""
+    artists: list[str]
+    genres: list[str]
+    """Up to three that it has more of than the rest, and that a fifth of it has."""
+    traits: tuple[Trait, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TasteMap:
+    basis: Basis = "listening"
+    songs: Ints = field(default_factory=lambda: NO_ROWS)
+    points: Floats = field(default_factory=lambda: np.zeros((0, 2)))
+    """Each cluster is an island, with alike ones near each other and its least typical songs on its rim."""
+    labels: Ints = field(default_factory=lambda: NO_ROWS)
+    clusters: list[TasteCluster] = field(default_factory=list)
+    """By label, the largest share first."""
+    outliers: list[int] = field(default_factory=list)
+    left_out: int = 0
+    """Songs without audio features, on a map drawn by sound."""
+    ks: list[int] = field(default_factory=list)
+    costs: list[float] = field(default_factory=list)
+    silhouettes: list[float] = field(default_factory=list)
+    """The curves over `ks`. The silhouette of one cluster is NaN."""
+
+    @property
+    def k(self) -> int:
+        return len(self.clusters)
+
+
+def taste_space(corpus: Corpus, rows: Ints) -> tuple[Basis, Bools, Floats]:
+    """What to cluster by, which songs that covers, and their points: sound where most have it, or else listening."""
+    catalog = corpus.catalog
+    sound = catalog.sound[rows][:, CLUSTERED_SOUND]
+    described: Bools = (~np.isnan(sound)).sum(1) >= len(CLUSTERED_SOUND) / 2
+    if described.mean() >= 0.6:
+        deviations = Profile(catalog, rows[described]).deviations[:, CLUSTERED_SOUND]
+        return "sound", described, np.nan_to_num(deviations).clip(-4, 4)
+    # With little listening to learn from, genres and artists still hold songs together.
+    artists, artist = np.unique(catalog.artist[rows], return_inverse=True)
+    seeds = (zlib.crc32(catalog.artist_names[number].encode()) for number in artists.tolist())
+    marks = unit(np.array([np.random.default_rng(seed).standard_normal(16) for seed in seeds]))[artist]
+    points = np.c_[corpus.vectors.of(rows), 0.4 * genre_vectors(catalog, rows), 0.25 * marks]
+    return "listening", np.ones(len(rows), bool), principal_components(points, 24)
+
+
+def taste_map(corpus: Corpus, songs: Scores, k: int | None = None, member: int | None = None) -> TasteMap:
+    """Map the heaviest of some weighted songs. `member` is whose history they are."""
+    songs = songs[np.argsort(songs.rows)]
+    songs = songs[songs.values > 0]
+    songs = songs[np.argsort(-songs.values, kind="stable")[:MOST_SONGS]]
+    if not len(songs):
+        return TasteMap()
+    catalog = corpus.catalog
+    basis, covered, points = taste_space(corpus, songs.rows)
+    songs, curves = songs[covered], cluster(points)
+    found = curves if k is None else cluster(points, k)
+    order = np.argsort(-np.bincount(found.labels, songs.values), kind="stable")
+    labels, profile = np.argsort(order)[found.labels], Profile(catalog, songs.rows)
+    odd = standouts(corpus, songs.rows, OutlierMethod.COMPANY, None, member)[: min(OUTLIERS, len(songs) // 10)]
+    return TasteMap(
+        basis,
+        catalog.ids[songs.rows],
+        _islands(points, labels, found.centres[order]),
+        labels,
+        [_describe(catalog, songs, profile, labels == label) for label in range(found.k)],
+        [standout.song for standout in odd if standout.explained],
+        int((~covered).sum()),
+        list(curves.totals),
+        list(curves.totals.values()),
+        list(curves.silhouettes.values()),
+    )
+
+
+def _describe(catalog: Catalog, songs: Scores, profile: Profile, inside: Bools) -> TasteCluster:
+    own = songs[inside]
+    genres, everywhere = (Scores.tally(catalog.genres[rows].ravel()) for rows in (own.rows, songs.rows))
+    share = genres.values / len(own)
+    excess = share - 0.9 * everywhere.at(genres.rows) / len(songs)
+    with_genres = np.count_nonzero(catalog.genres[own.rows, 0])
+    values = profile.values[inside]
+    values[:, np.isnan(values).mean(0) > 0.8] = np.nan  # too few to speak for the cluster
+    return TasteCluster(
+        catalog.ids[own.rows].tolist(),
+        float(own.values.sum() / songs.values.sum()),
+        _leading(catalog.artist_names, Scores.tally(catalog.artist[own.rows], own.values)),
+        _leading(catalog.genre_names, Scores(genres.rows, excess * (genres.values >= with_genres / 5))),
+        profile.traits(median(values), DISTINCTIVE),
+    )
+
+
+def _leading(names: Names, weights: Scores) -> list[str]:
+    weights = weights[(weights.rows > 0) & (weights.values > 0)]
+    return [names[number] for number in weights.rows[best(weights.values, 3)].tolist()]
+
+
+def _islands(points: Floats, labels: Ints, centres: Floats) -> Floats:
+    """A flat projection would pile the clusters on each other, so each gets a disc with an area to suit its size."""
+    radii = np.sqrt(np.bincount(labels) / len(labels))
+    anchors, rng = _pack(principal_components(centres, 2), radii), np.random.default_rng(0)
+    placed = np.zeros((len(points), 2))
+    for label, (centre, anchor, radius) in enumerate(zip(centres, anchors, radii, strict=True)):
+        own = points[labels == label]
+        own = own + 0.02 * rng.standard_normal(own.shape)  # parts the songs that nothing tells apart
+        depth = np.linalg.norm(own - centre, axis=1).argsort().argsort()
+        flat = principal_components(own, 2)
+        turn = np.arctan2(flat[:, 1], flat[:, 0]).argsort().argsort() * 2 * np.pi / len(own)
+        reach = radius * np.sqrt((depth + 0.5) / len(own))
+        placed[labels == label] = anchor + reach[:, None] * np.c_[np.cos(turn), np.sin(turn)]
+    return placed
+
+
+def _pack(places: Floats, radii: Floats) -> Floats:
+    """Push discs apart from about the given places, until none overlaps another."""
+    turns = np.arange(len(radii))
+    anchors: Floats = 0.5 * places / (np.abs(places).max() + 1e-9) + 0.02 * np.c_[np.cos(turns), np.sin(turns)]
+    for _ in range(100):
+        between = anchors[:, None] - anchors
+        overlap = (radii[:, None] + radii + 0.15 - np.linalg.norm(between, axis=2)).clip(0)
+        anchors = anchors + 0.3 * (unit(between) * overlap[..., None]).sum(1)
+    return anchors
