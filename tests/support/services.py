@@ -230,9 +230,8 @@ class Services:
 
     def _search(self, call):
         tribute = {"title": "Tribute", "artist": {"id": 999, "name": "Somebody Else"}}
-        return {
-            "data": [tribute, *(_deezer(song) for song in GENRE if call.query["q"] == f"{song.artist} {song.title}")]
-        }
+        found = [song for names, song in BY_NAME.items() if call.query["q"].lower() == " ".join(names)]
+        return {"data": [tribute, *map(_deezer, found)]}
 
     def _related(self, _call, number):
         scene = SCENES[GENRE[ARTISTS[number][0]]]

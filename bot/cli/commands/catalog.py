@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.common import JsonOption, print_json, print_table, run
+from bot.cli.enrich import enrich
 
 if TYPE_CHECKING:
     from bot.features.correcting import Entry
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 catalog = typer.Typer(help="Music that informs everyone's answers, and corrections to songs.", no_args_is_help=True)
 commands.add_typer(catalog, name="catalog")
+catalog.command()(enrich)
 
 SongArgument = Annotated[str, typer.Argument(help='"Artist - Title", a Spotify link, or song#123.')]
 

@@ -1,0 +1,108 @@
+"""/link and /unlink, and the background work that calls outside services."""
+
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING
+
+import discord
+from discord import app_commands
+
+from bot.chat.cards import Card, post, show
+from bot.chat.controls import action
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.text import inert
+from bot.clients.settings import ServiceSettings
+from bot.features import enrichment, linking, scrobbles
+from bot.features.linking import LinkStatus, service_name
+from bot.store.links import Link
+from bot.store.sources import Source
+from bot.wording import links as wording
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+SENTENCE_LIMIT = 400
+SERVICES = [app_commands.Choice(name=service_name(source), value=str(source)) for source in scrobbles.HISTORIES]
+
+link = app_commands.Group(name="link", description="Bring your listening from phones and other players")
+
+
+@link.command(description="Bring your whole Last.fm history, and keep up with it")
+@app_commands.describe(username="Your Last.fm user name, or your profile's address")
+async def lastfm(interaction: Interaction, username: str) -> None:
+    await _link(interaction, Source.LASTFM, username)
+
+
+@link.command(description="Bring your whole ListenBrainz history, and keep up with it")
+@app_commands.describe(username="Your ListenBrainz user name, or your profile's address")
+async def listenbrainz(interaction: Interaction, username: str) -> None:
+    await _link(interaction, Source.LISTENBRAINZ, username)
+
+
+@link.command(description="How far your linked accounts have been read")
+async def status(interaction: Interaction) -> None:
+    await _show_status(interaction)
+
+
+@action("links", in_place=True)
+async def refresh(interaction: Interaction) -> None:
+    await _show_status(interaction)
+
+
+@app_commands.command(description="Stop reading a linked account")
+@app_commands.allowed_contexts(guilds=True, dms=True)
+@app_commands.describe(service="Needed only if you linked both", remove="Also delete the plays that only it brought")
+@app_commands.choices(service=SERVICES)
+async def unlink(interaction: Interaction, service: str | None = None, remove: bool = False) -> None:
+    await _unlink(interaction, Source(service) if service else None, remove)
+
+
+@action("unlink", in_place=True)
+async def remove_plays(interaction: Interaction, source: str) -> None:
+    await _unlink(interaction, Source(source), remove=True)
+
+
+async def _link(interaction: Interaction, source: Source, username: str) -> None:
+    linked = await linking.link(interaction.client.app, await asker_of(interaction), source, username)
+    lines = [*_lines(linked), "", "New plays follow every few minutes. One that Discord also saw counts once."]
+    await show(interaction, Card(f"{linked.service} is linked", lines, controls=[refresh.button("Show progress")]))
+
+
+async def _show_status(interaction: Interaction) -> None:
+    found = await linking.statuses(interaction.client.app, interaction.user.id)
+    lines = [line for linked in found for line in _lines(linked)]
+    if lines:
+        await show(interaction, Card("Your linked accounts", lines, controls=[refresh.button("Refresh")]))
+    else:
+        await show(interaction, Card("No account is linked", ["**/link lastfm** or **/link listenbrainz** adds one."]))
+
+
+async def _unlink(interaction: Interaction, source: Source | None, remove: bool) -> None:
+    source, plays = await linking.unlink(interaction.client.app, interaction.user.id, source, remove=remove)
+    offer = remove_plays.button("Delete those plays too", source, style=discord.ButtonStyle.red)
+    lines = [wording.unlinked(plays, removed=remove)]
+    controls = [offer] if plays and not remove else []
+    await show(interaction, Card(f"{service_name(source)} is unlinked", lines, controls=controls))
+
+
+def _lines(linked: LinkStatus) -> list[str]:
+    lines = [f"**{linked.service}** · {inert(linked.account)}", inert(wording.progress(linked), SENTENCE_LIMIT)]
+    if linked.retry_at:
+        lines.append(f"-# It will be asked again {discord.utils.format_dt(linked.retry_at, 'R')}.")
+    elif linked.read_to:
+        lines.append(f"-# Last read {discord.utils.format_dt(linked.read_to, 'R')}.")
+    return lines
+
+
+async def _tell_broken(bot: "Auxcord", broken: Link) -> None:
+    lines = [inert(broken.fault or "", SENTENCE_LIMIT), "Auxcord tries again every hour. **/unlink** stops that."]
+    with suppress(discord.HTTPException):  # closed direct messages; /link status says the same
+        member = await bot.create_dm(discord.Object(broken.member))
+        await post(member, Card(f"Your {service_name(broken.source)} account cannot be read", lines))
+
+
+def setup(bot: "Auxcord") -> None:
+    ServiceSettings.load()  # a mistake in them should stop the start, not a member's command
+    bot.add_commands(link, unlink)
+    bot.background.handle(scrobbles.JOB, partial(scrobbles.take_turn, bot.app, partial(_tell_broken, bot)))
+    bot.background.every(enrichment.LOOK_EVERY_S, "enrichment", partial(enrichment.keep_up, bot.app))

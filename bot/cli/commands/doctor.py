@@ -1,0 +1,57 @@
+"""auxcord doctor."""
+
+from typing import TYPE_CHECKING
+
+import typer
+
+from bot.cli.common import JsonOption, print_json, print_table
+from bot.errors import UserError
+
+if TYPE_CHECKING:
+    from bot.features.doctor import Report
+
+commands = typer.Typer()
+
+COLOURS = {"ok": "green", "off": "dim", "warning": "yellow", "problem": "bold red"}
+THINGS = {
+    "spotify_id": "Spotify id",
+    "audio_features": "Audio features",
+    "genres": "Genres",
+    "similar_songs": "Similar songs",
+}
+
+
+@commands.command()
+def doctor(as_json: JsonOption = False) -> None:
+    """Check the settings, the database, the outside services and what is known of the songs. Calls no service."""
+    import asyncio
+
+    from bot.features.doctor import Level, examine
+
+    report = asyncio.run(examine())
+    if as_json:
+        print_json(report)
+    else:
+        _print(report)
+    if not report.ok:
+        raise UserError(" ".join(check.detail for check in report.setup if check.level is Level.PROBLEM))
+
+
+def _print(report: "Report") -> None:
+    from rich.text import Text
+
+    for title, checks in (("Setup", report.setup), ("Services", report.services)):
+        if checks:
+            rows = [(check.name, Text(check.level, COLOURS[check.level]), check.detail) for check in checks]
+            print_table(title, ["What", "State", "Detail"], rows)
+    if report.counts:
+        rows_stored = [(name.replace("_", " ").capitalize(), f"{count:,}") for name, count in report.counts.items()]
+        print_table("Stored", ["What", "Count"], rows_stored)
+    if (played := report.coverage.get("played")) and played.songs:
+        shares = [
+            (label, f"{known.songs:,}", f"{known.songs / played.songs:.0%}", f"{known.plays / played.plays:.0%}")
+            for label, known in ((label, report.coverage[thing]) for thing, label in THINGS.items())
+        ]
+        print_table(
+            f"Coverage of the {played.songs:,} songs played", ["Known", "Songs", "Of songs", "Of plays"], shares
+        )

@@ -1,0 +1,40 @@
+"""auxcord catalog enrich."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import JsonOption, note, print_json, print_table, run
+from bot.errors import UserError
+
+if TYPE_CHECKING:
+    from bot.features.enrichment import Progress
+
+
+def enrich(
+    minutes: Annotated[
+        float | None, typer.Option(min=0.01, max=1e6, help="Stop after this long. The next run carries on.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Fetch features, genres, Spotify ids and similar songs, most played first. A running bot does this by itself."""
+    from bot.features import enrichment
+    from bot.wording import counted
+
+    def say(progress: "Progress") -> None:
+        note(f"{counted(progress.asked.total(), 'look-up')} so far. Ctrl-C stops, and keeps what was found.")
+
+    note("Asking the music services about your songs, at the pace that they allow.")
+    done = run(enrichment.enrich, minutes, say)
+    waiting = [f"{refusal}. Try again after {refusal.until:%d %b %H:%M %Z}." for refusal in done.refusals]
+    if waiting and not done.asked:
+        raise UserError("\n".join(waiting))
+    if as_json:
+        print_json({"asked": dict(done.asked), "found": dict(+done.found), "waiting": waiting})
+    elif done.asked:
+        rows = [(name, f"{asked:,}", f"{done.found[name]:,}") for name, asked in done.asked.items()]
+        print_table("Songs looked up", ["Service", "Asked", "Found"], rows)
+    else:
+        note("There was nothing new to look up. Songs come from `auxcord import FILE` and `auxcord link`.")
+    for sentence in waiting:
+        note(sentence)

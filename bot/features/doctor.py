@@ -1,0 +1,147 @@
+"""The state of an installation. No service is called: what is said of each is how it last answered."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.clients import lastfm
+from bot.clients.http import Endpoint
+from bot.clients.settings import ServiceSettings
+from bot.errors import UserError
+from bot.features.app import App, open_app
+from bot.features.enrichment.steps import STEPS
+from bot.features.house import health
+from bot.features.scrobbles import HISTORIES
+from bot.settings import Environment, Settings
+from bot.store import census, services
+from bot.store.census import Covered
+from bot.store.database import database_url
+from bot.store.faults import explain
+from bot.store.migrate import stored_version
+
+LITTLE_SPACE = 500_000_000
+
+
+class Level(StrEnum):
+    OK = "ok"
+    OFF = "off"  # not set up or not used yet, which may be as intended
+    WARNING = "warning"
+    PROBLEM = "problem"  # Auxcord cannot run
+
+
+@dataclass(frozen=True)
+class Check:
+    name: str
+    level: Level
+    detail: str
+
+
+@dataclass
+class Report:
+    ok: bool = True
+    setup: list[Check] = field(default_factory=list)
+    services: list[Check] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)
+    coverage: dict[str, Covered] = field(default_factory=dict)
+
+
+async def examine() -> Report:
+    """A fault that would stop any other command is part of the report."""
+    report, stage = Report(), "Settings"
+    try:
+        for group in Environment.__subclasses__():
+            group.load()
+        settings, keys = Settings.load(), ServiceSettings.load()
+        report.setup += _settings(settings, keys)
+        stage = "Data folder"
+        report.setup.append(_folder(settings))
+        stage = "Database"
+        async with open_app(settings) as app:
+            await _look_inside(app, keys, report)
+    except (UserError, OSError, DBAPIError) as error:
+        words = explain(error) or str(error.orig if isinstance(error, DBAPIError) else error)
+        report.setup.append(Check(stage, Level.PROBLEM, words))
+    report.ok = all(check.level is not Level.PROBLEM for check in report.setup)
+    return report
+
+
+def _settings(settings: Settings, keys: ServiceSettings) -> Iterator[Check]:
+    offline = " AUXCORD_OFFLINE is set, so no service is asked about songs." if settings.offline else ""
+    yield Check("Settings", Level.OK, f"Valid.{offline}")
+    for name, secret, without in (
+        ("DISCORD_TOKEN", settings.discord_token, "`auxcord run` needs it; the other commands do not."),
+        ("AUXCORD_LASTFM_API_KEY", keys.lastfm_api_key, "Linking Last.fm needs it."),
+        ("AUXCORD_LISTENBRAINZ_TOKEN", keys.listenbrainz_token, "It is needed only if ListenBrainz refuses access."),
+    ):
+        yield Check(name, Level.OK, "Set.") if secret else Check(name, Level.OFF, f"Not set. {without}")
+
+
+def _folder(settings: Settings) -> Check:
+    folder = settings.data_dir
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not os.access(folder, os.W_OK):
+        return Check("Data folder", Level.PROBLEM, f"{folder} cannot be written to. Check its owner and permissions.")
+    if os.name == "posix" and folder.stat().st_mode & 0o022:
+        return Check("Data folder", Level.WARNING, f"Other users can write to {folder}. Run `chmod 700` on it.")
+    free = shutil.disk_usage(folder).free
+    return Check("Data folder", Level.WARNING if free < LITTLE_SPACE else Level.OK, f"{folder}, {_size(free)} free.")
+
+
+async def _look_inside(app: App, keys: ServiceSettings, report: Report) -> None:
+    file = app.db.file
+    where = f"{file}, {_size(file.stat().st_size)}" if file else database_url(app.settings).set(query={})
+    async with app.db.read() as conn:
+        version = await conn.run_sync(stored_version)
+        report.counts, report.coverage = await census.counts(conn), await census.coverage(conn)
+        report.setup += [Check("Database", Level.OK, f"{where}, schema version {version}."), *_models(app.settings)]
+        for kind, count in (await census.failing_jobs(conn)).items():
+            report.setup.append(Check("Background work", Level.WARNING, f"Failing {kind} jobs: {count}. See the log."))
+        for endpoint in sorted([*HISTORIES.values(), *(step.endpoint for step in STEPS)], key=lambda one: one.name):
+            report.services.append(await _service(app, conn, keys, endpoint))
+    spotify = await health.state(app)
+    untroubled = Level.OK if spotify.signed_in else Level.OFF
+    level = untroubled if spotify.ok and not spotify.blocked_until else Level.WARNING
+    report.services.append(Check("Spotify playlists", level, spotify.summary))
+
+
+def _models(settings: Settings) -> Iterator[Check]:
+    saved = sorted((settings.data_dir / "models").glob("*.pickle"))
+    for path in saved:
+        stat = path.stat()
+        when = _moment(datetime.fromtimestamp(stat.st_mtime, UTC))
+        yield Check("Saved model", Level.OK, f"{path.name}, {_size(stat.st_size)}, built {when}.")
+    if not saved:
+        yield Check("Saved model", Level.OFF, "None yet. Models are built when first needed.")
+
+
+async def _service(app: App, conn: AsyncConnection, keys: ServiceSettings, endpoint: Endpoint) -> Check:
+    name, now = endpoint.name, app.clock()
+    if endpoint.service == lastfm.SERVICE and not keys.lastfm_api_key:
+        return Check(name, Level.OFF, "No key is set.")
+    if app.settings.offline and endpoint not in HISTORIES.values():
+        return Check(name, Level.OFF, "AUXCORD_OFFLINE is set.")
+    state = await services.get(conn, name)
+    if until := (await services.get(conn, endpoint.service.name)).blocked(now):
+        return Check(name, Level.WARNING, f"Its rate limit was reached. Waiting until {_moment(until)}.")
+    if state.fault:
+        waiting = f" Waiting until {_moment(until)}." if (until := state.blocked(now)) else ""
+        return Check(
+            name, Level.WARNING, f"Failed calls in a row: {state.failures}. Last time, {state.fault}.{waiting}"
+        )
+    if state.answered_at:
+        return Check(name, Level.OK, f"Last answered {_moment(state.answered_at)}.")
+    return Check(name, Level.OFF, "Not asked yet.")
+
+
+def _moment(moment: datetime) -> str:
+    return f"{moment:%d %b %Y %H:%M} UTC"
+
+
+def _size(size: int) -> str:
+    return f"{size / 1e9:,.1f} GB" if size >= 1e9 else f"{size / 1e6:.1f} MB"
