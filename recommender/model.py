@@ -14,9 +14,9 @@ from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Scores, distinct
 from recommender.baskets import read_playlists
 from recommender.catalog import Catalog
 from recommender.corpus import Corpus
-from recommender.group import group_mix
+from recommender.group import Neighbour, group_mix, neighbours
 from recommender.guests import with_guests
-from recommender.history import read_histories, seconds
+from recommender.history import History, read_histories, seconds
 from recommender.options import Options
 from recommender.outliers import OutlierMethod, Standout, oddness, standouts
 from recommender.picks import Pick, Reason, Why
@@ -104,14 +104,29 @@ class Recommender:
 
         To refill a mix, give the songs that stay as `begun` and those taken out as `options.rested`.
         """
-        corpus, catalog = self.corpus, self.corpus.catalog
+        group, opening = self._histories(members, at, options), self.corpus.catalog.known(dict.fromkeys(begun))
+        return group_mix(
+            self.corpus, group, n, options, allowed=self._allowed(options).take, fresh=fresh, begun=opening
+        )
+
+    def neighbours(
+        self, member: int, others: Iterable[int], at: datetime, n: int, options: Options = PLAIN
+    ) -> list[Neighbour]:
+        """Those of `others` who are nearest to the member in taste, and what to borrow from each."""
+        histories = self._histories((other for other in others if other != member), at, options)
+        own = self.corpus.history(member).until(seconds(at))
+        return neighbours(self.corpus, own, histories, n, self._allowed(options).take)
+
+    def _histories(self, members: Iterable[int], at: datetime, options: Options) -> dict[int, History]:
+        shown, now = (m for m in members if options.audience is None or m in options.audience), seconds(at)
+        return {member: self.corpus.history(member).until(now) for member in shown}
+
+    def _allowed(self, options: Options) -> Bools:
+        catalog = self.corpus.catalog
         allowed = np.zeros(len(catalog), bool)
         allowed[self._visible_rows(options.audience)] = True
         allowed[catalog.known(options.rested | options.blocked_songs | options.disliked)] = False
-        allowed &= ~np.isin(catalog.artist[: len(catalog)], catalog.artist_names.find(options.blocked_artists))
-        shown = [member for member in members if options.audience is None or member in options.audience]
-        group = {member: corpus.history(member).until(seconds(at)) for member in shown}
-        return group_mix(corpus, group, n, options, allowed=allowed.take, fresh=fresh, begun=catalog.known(begun))
+        return allowed & ~np.isin(catalog.artist[: len(catalog)], catalog.artist_names.find(options.blocked_artists))
 
     def skip_risk(self, member: int, songs: Sequence[int], at: datetime, *, ahead: bool = False) -> Floats:
         """The chance that each song is skipped, were it to start at `at`. `ahead` sets the current streak aside."""

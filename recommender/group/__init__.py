@@ -1,5 +1,6 @@
-"""A mix for several members at once. docs/groups.md describes and measures the method."""
+"""Several members at once: a fair mix, and who is like whom. docs/groups.md describes and measures both."""
 
+from recommender.group.likeness import Neighbour, neighbours
 from recommender.group.mix import group_mix
 
-__all__ = ["group_mix"]
+__all__ = ["Neighbour", "group_mix", "neighbours"]

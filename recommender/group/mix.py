@@ -8,7 +8,7 @@ from recommender.arrays import Bools, Ints, best, distinct, places
 from recommender.catalog import Catalog
 from recommender.corpus import Corpus
 from recommender.group.fairness import Needs
-from recommender.group.tastes import Chances, Tastes
+from recommender.group.tastes import Chances, Tastes, has_taste
 from recommender.group.vetoes import heard_by_any, nearly_always_skipped
 from recommender.history import History
 from recommender.options import Options
@@ -30,10 +30,10 @@ def group_mix(
     begun: Ints,
 ) -> list[Pick]:
     """The list opens with those of `begun` that are still allowed, and goes on to whomever they leave out."""
-    group = {member: history for member, history in group.items() if len(history)}
-    if not group:
+    catalog, histories = corpus.catalog, list(group.values())
+    served = {member: history for member, history in group.items() if has_taste(history)}
+    if not served:
         return []
-    histories, catalog = list(group.values()), corpus.catalog
     heard = heard_by_any(histories, len(catalog))
     vetoed = heard.copy() if fresh else np.zeros_like(heard)
     for history in [] if fresh else histories:
@@ -42,9 +42,9 @@ def group_mix(
     def welcome(rows: Ints) -> Bools:
         return allowed(rows) & ~vetoed[rows]
 
-    tastes, begun = Tastes(corpus, histories), begun[welcome(begun)]
+    tastes, begun = Tastes(corpus, list(served.values())), begun[welcome(begun)]
     chances = tastes.chances(distinct(begun, tastes.candidates(welcome, max(FEWEST_CANDIDATES, 2 * n))))
-    members, picks = np.array(list(group)), []
+    members, picks = np.array(list(served)), []
     for song, gain in _take_turns(catalog, chances, places(begun, chances.rows), n, options):
         row = chances.rows[song]
         suits, reason = _evidence(catalog, chances, song, members)
@@ -58,6 +58,8 @@ def _take_turns(
     """Places among the candidates, each with the good that it did."""
     needs, works = Needs(chances), catalog.work[chances.rows]
     free, by_artist = np.ones(len(works), bool), np.zeros(len(chances.of_artist), int)
+    if options.one_version:  # a song that was taken out does not come back as its live version
+        free = ~np.isin(works, catalog.work[catalog.known(options.rested)])
     last_artist = -1
     for turn in range(n):
         if not free.any():

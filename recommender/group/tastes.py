@@ -33,6 +33,11 @@ class Chances:
     keeps_artist: Bools
 
 
+def has_taste(history: History) -> bool:
+    """Whether any play was kept. The last one nearly always settles it."""
+    return len(history) > 0 and bool(history.skipped[-1] < 1 or history.kept.any())
+
+
 class Tastes:
     def __init__(self, corpus: Corpus, histories: Sequence[History]) -> None:
         import scipy.sparse as sp  # slow to import, and no other query needs it
@@ -45,21 +50,11 @@ class Tastes:
         self._directions = unit(weights @ vectors)
 
     def candidates(self, allowed: Callable[[Ints], Bools], n: int) -> Ints:
-        """Up to n each of the members' own songs, of songs by their artists, and of well-known songs near to those."""
-        corpus = self._corpus
+        """Up to n each of the members' own songs and of songs by their artists, and some near to those."""
         own = self._songs.support()
-        artists = self._artists.support().top(n // 2)
-        by_them = distinct(own.rows[artists.at(corpus.catalog.artist[own.rows]) > 0], self._hits(artists))
-        by_them = self._best_of_each_artist(Scores(by_them, own.at(by_them) + 1e-9 * corpus.fame(by_them)), allowed)
-        known = np.concatenate([corpus.charts, corpus.latest()])
-        known = known[allowed(known)][:CHART_SONGS]
-        nearness = corpus.vectors.of_artists(corpus.catalog.artist[known]) @ unit(self._directions.sum(0))
-        near = Scores(known, (nearness.clip(0) + 0.1) * np.log(corpus.fame(known) + 2))
-        return distinct(
-            self._best_of_each_artist(own.top(20 * n), allowed).top(n).rows,
-            Scores(by_them.rows, artists.at(corpus.catalog.artist[by_them.rows])).top(n).rows,
-            self._best_of_each_artist(near, allowed).top(n // 3).rows,
-        )
+        favourites = self._best_of_each_artist(own.top(20 * n), allowed, n)
+        common_ground = self._by_their_artists(own, allowed, n // 2)
+        return distinct(favourites.top(n).rows, common_ground.top(n).rows, self._near(allowed, n // 2).rows)
 
     def chances(self, rows: Ints) -> Chances:
         """The odds of each chance are a product of powers. docs/groups.md has the formulas."""
@@ -76,14 +71,30 @@ class Tastes:
         by_song = 8.5 * song_strength**1.1 * np.sqrt(artist_habit + NO_HABIT)[artist]
         return Chances(rows, artist, _chance(by_song), _chance(by_artist), song_habit > 0, artist_habit > 0)
 
-    def _hits(self, artists: Scores) -> Ints:
-        return self._corpus.songs_by(artists, DEEPEST_CUT).rows
+    def _by_their_artists(self, own: Scores, allowed: Callable[[Ints], Bools], n: int) -> Scores:
+        """The group's favourites, or else the best known songs, of its n leading artists, with the artist's support."""
+        corpus, artists = self._corpus, self._artists.support().top(n)
+        played = own.rows[artists.at(corpus.catalog.artist[own.rows]) > 0]
+        rows = distinct(played, corpus.songs_by(artists, DEEPEST_CUT).rows)
+        rows = self._best_of_each_artist(Scores(rows, own.at(rows) + 1e-9 * corpus.fame(rows)), allowed).rows
+        return Scores(rows, artists.at(corpus.catalog.artist[rows]))
 
-    def _best_of_each_artist(self, songs: Scores, allowed: Callable[[Ints], Bools]) -> Scores:
+    def _near(self, allowed: Callable[[Ints], Bools], n: int) -> Scores:
+        corpus = self._corpus
+        rows = np.concatenate([corpus.charts, corpus.latest()])
+        rows = rows[allowed(rows)][:CHART_SONGS]
+        nearness = corpus.vectors.of_artists(corpus.catalog.artist[rows]) @ unit(self._directions.sum(0))
+        scores = Scores(rows, (nearness.clip(0) + 0.1) * np.log(corpus.fame(rows) + 2))
+        return self._best_of_each_artist(scores, allowed, n).top(n)
+
+    def _best_of_each_artist(self, songs: Scores, allowed: Callable[[Ints], Bools], n: int = 0) -> Scores:
+        """A few songs of each artist, or more where there are too few artists to make up n."""
         songs = songs[allowed(songs.rows)]
         artist = self._corpus.catalog.artist[songs.rows]
         order = np.lexsort((-songs.values, artist))
-        return songs[order[ranks_in_runs(artist[order]) < SONGS_PER_ARTIST]]
+        ranks = ranks_in_runs(artist[order])
+        needed = int(np.searchsorted(np.cumsum(np.bincount(ranks)), n)) + 1
+        return songs[order[ranks < max(SONGS_PER_ARTIST, needed)]]
 
 
 def _chance(odds: Floats) -> Floats:

@@ -1,0 +1,98 @@
+"""/group, and the votes under it."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from discord import app_commands
+
+from bot.chat.cards import PAGE_LIMIT, Card, publish, show
+from bot.chat.controls import action
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.lists import entry, marks
+from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count
+from bot.chat.saving import list_controls
+from bot.chat.text import inert, mention, song_label
+from bot.chat.who import WHO_HELP, members_meant
+from bot.errors import UserError
+from bot.features import groups, voting
+from bot.features.askers import Asker
+from bot.features.suggestions import Suggestion
+from bot.features.voting import Ballot
+from bot.wording import counted
+from bot.wording.groups import for_whom
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+TOO_LITTLE = "There is too little to go on yet. Play a few songs, or /import a history."
+NOTHING_FRESH = "No song known here is new to all of them yet. Leave out fresh, or try a smaller group."
+
+
+@app_commands.command(description="A mix that is fair to everyone in a group, posted to this channel")
+@app_commands.describe(who=WHO_HELP, fresh="Only songs that none of them has played", count=COUNT_HELP)
+async def group(
+    interaction: Interaction,
+    who: app_commands.Range[str, 1, 2000] | None = None,
+    fresh: bool = False,
+    count: Count = DEFAULT_COUNT,
+) -> None:
+    app, asker = interaction.client.app, await asker_of(interaction)
+    meant = members_meant(interaction, who)
+    await interaction.client.recorder.flush()
+    mix = await groups.mix(app, asker, count, meant, fresh=fresh)
+    if not mix.suggestions:
+        raise UserError(NOTHING_FRESH if fresh else TOO_LITTLE)
+    ballot = await voting.open_ballot(app, asker, mix, for_everyone=meant is None)
+    await publish(interaction, await _card(interaction, asker, ballot))
+
+
+@action("vote-out", in_place=True)
+async def vote_out(interaction: Interaction, number: str, *songs: str) -> None:
+    asker = await asker_of(interaction)
+    ballot = await voting.vote(interaction.client.app, asker, int(number), map(int, songs))
+    await show(interaction, await _card(interaction, asker, ballot))
+
+
+async def _card(interaction: Interaction, asker: Asker, ballot: Ballot) -> Card:
+    mix = ballot.mix
+    name = "Fresh group mix" if mix.fresh else "Group mix"
+    whom = "this server" if ballot.for_everyone else counted(len(mix.listeners), "person", "people")
+    title = f"{name} for {whom}"
+    if not mix.songs:
+        return Card(title, ["Every song known here has been voted out."])
+    footer = f"A song is replaced at {counted(ballot.needed, 'vote')} against it."
+    if ballot.voted_out:
+        footer += f" {counted(ballot.voted_out, 'song')} voted out so far."
+    choices = {song.id: song_label(song) for song in mix.songs}
+    menu = vote_out.menu("👎 Vote out…", choices, ballot.number, several=True)
+    controls = [menu, *await list_controls(interaction, asker, name, mix.songs)]
+    return Card(title, _lines(ballot), f"{footer} Only members who ran /start here are in a mix.", controls)
+
+
+def _lines(ballot: Ballot) -> list[str]:
+    """The fullest layout that fits one message, since a vote can redraw only the message that it came from."""
+    for layout in (_full, partial(_brief, width=40), partial(_brief, width=10)):
+        lines = [
+            layout(number, each, _tally(ballot, each)) for number, each in enumerate(ballot.mix.suggestions, start=1)
+        ]
+        if len("\n".join(lines)) < PAGE_LIMIT:
+            break
+    return lines
+
+
+def _full(number: int, suggestion: Suggestion, tally: str) -> str:
+    return entry(number, suggestion.song, for_whom(suggestion.pick, mention), marks(suggestion) + tally)
+
+
+def _brief(number: int, suggestion: Suggestion, tally: str, width: int) -> str:
+    song = f"**{inert(suggestion.song.title, width)}** · {inert(suggestion.song.artist, width)}"
+    return f"{number}. {song}{tally}\n-# {for_whom(suggestion.pick, mention, most=1)}"
+
+
+def _tally(ballot: Ballot, suggestion: Suggestion) -> str:
+    votes = ballot.votes.get(suggestion.song.id)
+    return f" `👎 {votes}/{ballot.needed}`" if votes else ""
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(group)

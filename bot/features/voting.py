@@ -1,0 +1,78 @@
+"""A group mix that its listeners can vote songs out of."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.errors import UserError
+from bot.features import groups
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.features.groups import Mix
+from bot.store import mixes, statistics
+from bot.store.mixes import StoredMix
+
+MOST_VOTES_NEEDED = 3
+
+
+@dataclass(frozen=True)
+class Ballot:
+    number: int
+    mix: Mix
+    for_everyone: bool
+    votes: dict[int, int]  # against each song
+    voted_out: int
+
+    @property
+    def needed(self) -> int:
+        return votes_needed(len(self.mix.listeners))
+
+
+def votes_needed(listeners: int) -> int:
+    """A third of the group, and never so many that a large server could not find them."""
+    return min(MOST_VOTES_NEEDED, math.ceil(listeners / 3))
+
+
+async def open_ballot(app: App, asker: Asker, mix: Mix, *, for_everyone: bool) -> Ballot:
+    assert asker.guild is not None
+    songs = [song.id for song in mix.songs]
+    stored = StoredMix(asker.guild, None if for_everyone else mix.listeners, mix.fresh, len(songs), songs, [])
+    async with app.db.write() as conn:
+        return Ballot(await mixes.add(conn, stored, app.clock()), mix, for_everyone, {}, 0)
+
+
+async def vote(app: App, asker: Asker, number: int, against: Iterable[int]) -> Ballot:
+    """Count the votes, take out the songs that have enough, and refill the mix for those who are still visible."""
+    async with app.db.write() as conn:
+        stored, listeners = _open_to(asker, await mixes.get(conn, number, app.clock()))
+        listed = await statistics.known_to(conn, asker.audience, set(against).intersection(stored.songs))
+        await mixes.vote(conn, number, asker.id, listed)
+        votes = await mixes.votes(conn, number, listeners)
+        out = [song for song in stored.songs if votes.get(song, 0) >= votes_needed(len(listeners))]
+        await mixes.revise(conn, number, [song for song in stored.songs if song not in out], stored.voted_out + out)
+    return await _refilled(app, asker, number)
+
+
+async def _refilled(app: App, asker: Asker, number: int) -> Ballot:
+    """Starts over if another vote changed the mix meanwhile."""
+    while True:
+        async with app.db.read() as conn:
+            stored, listeners = _open_to(asker, await mixes.get(conn, number, app.clock()))
+        mix = await groups.mix(
+            app, asker, stored.size, listeners, fresh=stored.fresh, rested=stored.voted_out, begun=stored.songs
+        )
+        async with app.db.write() as conn:
+            if await mixes.get(conn, number, app.clock()) == stored:
+                await mixes.revise(conn, number, [song.id for song in mix.songs], stored.voted_out)
+                votes = await mixes.votes(conn, number, listeners)
+                return Ballot(number, mix, stored.listeners is None, votes, len(stored.voted_out))
+
+
+def _open_to(asker: Asker, stored: StoredMix | None) -> tuple[StoredMix, frozenset[int]]:
+    """The mix and its visible listeners, of whom the asker must be one."""
+    if stored is None or stored.guild != asker.guild:
+        raise UserError("Voting on that mix has closed. Run /group for a new one.")
+    listeners = asker.audience if stored.listeners is None else stored.listeners & asker.audience
+    if asker.id not in listeners:
+        raise UserError("Only the people whom this mix is for can vote on it. /group makes one of your own.")
+    return stored, listeners

@@ -1,0 +1,30 @@
+"""Whom a song in a group mix is for, and how alike two tastes are."""
+
+from collections.abc import Callable, Sequence
+
+from recommender import Pick, Why
+
+LIKENESS = ((0.6, "near twins"), (0.4, "very close"), (0.25, "close"), (0.1, "some common ground"), (0, "far apart"))
+
+
+def for_whom(pick: Pick, name: Callable[[int], str], most: int = 3) -> str:
+    """One true line, which names up to `most` members and counts the rest."""
+    whom, one = _listed(pick.suits, name, most), len(pick.suits) == 1
+    if pick.reason.kind is Why.POPULAR:
+        return f"A long shot, nearest to the taste of {whom}"
+    if pick.reason.kind is Why.ARTIST:
+        played = "the artist"
+    else:
+        played = "it" if pick.reason.members == pick.suits else "it or its artist"
+    return f"For {whom}, who {'plays' if one else 'play'} {played}"
+
+
+def closeness(likeness: float) -> str:
+    words = next(words for least, words in LIKENESS if likeness >= least)
+    return f"{likeness:.0%} alike, {words}"
+
+
+def _listed(members: Sequence[int], name: Callable[[int], str], most: int) -> str:
+    more = [f"{len(members) - most:,} more"] if len(members) > most else []
+    *first, last = [*map(name, members[:most]), *more]
+    return f"{', '.join(first)} and {last}" if first else last

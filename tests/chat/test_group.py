@@ -1,0 +1,156 @@
+import asyncio
+import re
+
+import discord
+import pytest
+
+from bot.features import askers, voting
+from tests.support.server import Reply, controls_of
+
+
+def named(reply):
+    return {int(member) for member in re.findall(r"<@(\d+)>", reply.text)}
+
+
+def ids(*people):
+    return {person.id for person in people}
+
+
+async def post(person, **options):
+    """The posted mix, which follows the message as votes edit it."""
+    return Reply((await person.actor.slash(person.server.channel, "group", **options)).followups)
+
+
+def labels(reply):
+    return [option["label"] for option in reply.control("Vote out")[1]["options"]]
+
+
+@pytest.fixture
+async def people(server):
+    return await server.crowd(4, days=8)
+
+
+async def test_the_servers_mix_is_posted_and_says_whom_each_song_is_for(server, people):
+    mix = await post(people[0], count=12)
+    assert not mix.private
+    assert len(mix.titles) == mix.text.count("\n-# For <@") == 12 and named(mix) == ids(*people)
+    fresh = await post(people[0], fresh=True)
+    assert fresh.text.count("`new`") == len(fresh.titles) == 10
+
+
+async def test_who_takes_members_roles_and_voice_channels_by_mention_or_name(server, people):
+    ana, ben, cai, dee = people
+    role, lounge = server.guild.create_role("Drum and Bass"), server.guild.create_voice_channel("Lounge")
+    await server.env.settle()
+    for person in (ben, cai):
+        await person.actor.member.add_roles(discord.Object(role.id))
+    for person in (ana, dee):
+        await person.actor.join_voice(lounge)
+    for who, meant in {
+        f"<@{ben.id}> <@!{cai.id}>": ids(ana, ben, cai),
+        "me, listener 1 and @Listener 3": ids(ana, ben, dee),
+        role.mention: ids(ben, cai),
+        "drum and bass": ids(ben, cai),
+        "Voice": ids(ana, dee),
+        "#lounge": ids(ana, dee),
+        f"{lounge.mention}{role.mention}": ids(*people),
+        "@everyone": ids(*people),
+    }.items():
+        assert named(await post(ana, who=who)) == meant, who
+
+
+async def test_a_group_that_cannot_be_served_gets_a_private_reason(server, people):
+    empty, closed = server.guild.create_voice_channel("Empty"), server.guild.create_voice_channel("Closed")
+    await people[1].actor.join_voice(closed)
+    await server.bot.get_channel(closed.id).set_permissions(people[0].actor.member, view_channel=False)
+    await server.env.settle()
+    for who, reason in {
+        "voice": "not in a voice channel",
+        empty.mention: "Nobody in that group",
+        closed.mention: "that you can see",
+        "closed": "is called",
+        server.channel.mention: "not a voice channel",
+        "<@&123>": "not on this server",
+        ",".join(f"name {number}" for number in range(99)): "Give up to",
+    }.items():
+        reply = await people[0].run("group", who=who)
+        assert reply.private and reason in reply.text, who
+
+
+async def test_day_one(server):
+    member = await server.join()
+    assert "too little to go on" in (await member.run("group")).text
+    await member.listens(*[(f"Artist {n}", f"Song {n}") for n in range(10)])
+    assert len((await post(member)).titles) == 10
+    assert "new to all of them" in (await member.run("group", fresh=True)).text
+
+
+async def test_what_anyone_in_the_group_blocks_stays_out(people):
+    ana, ben, cai, _ = people
+    await ana.listens(("Foxglen", "Saltwater"))
+    for _ in range(15):
+        ana.server.app.clock.advance(days=1)
+        await ana.listens(("Foxglen", "Saltwater"))
+    await ben.run("block", artist="foxglen")
+    assert "Saltwater" not in (await post(ana, who=f"<@{ben.id}>")).titles
+    assert "Saltwater" in (await post(ana, who=f"<@{cai.id}>")).titles
+
+
+async def test_enough_votes_replace_a_song_even_across_a_restart(server, people):
+    mix = await post(people[0])
+    before = labels(mix)
+    for _ in range(2):
+        await people[0].choose(mix, "Vote out", before[2])
+    assert labels(mix) == before and mix.text.count("👎 1/2") == 1
+    await server.restart()
+    await people[1].choose(mix, "Vote out", before[2])
+    after = labels(mix)
+    assert after[:9] == before[:2] + before[3:] and after[9] not in before
+    assert "1 song voted out" in mix.text and "👎" not in mix.text
+
+
+async def test_only_the_group_votes_and_only_for_a_month(server, people, clock):
+    ana, ben, cai, _ = people
+    mix = await post(ana, who=f"<@{ben.id}>")
+    before = mix.text
+    assert "Only the people whom" in (await cai.choose(mix, "Vote out", labels(mix)[0])).text
+    clock.advance(days=31)
+    assert "has closed" in (await ana.choose(mix, "Vote out", labels(mix)[0])).text
+    assert mix.text == before
+
+
+async def test_a_member_who_hides_leaves_the_mix_and_takes_their_vote_along(server, people):
+    fifth = await server.join()
+    mix = await post(people[0])
+    first = labels(mix)[0]
+    await people[1].choose(mix, "Vote out", first)
+    await people[1].run("privacy hide")
+    await fifth.choose(mix, "Vote out", first)
+    assert first in labels(mix) and "👎 1/2" in mix.text
+    assert named(mix) == ids(people[0], *people[2:])
+
+
+async def test_votes_at_the_same_moment_all_count(server, people, app):
+    mix = await post(people[0], who=f"<@{people[1].id}>")
+    menu = mix.control("Vote out")[1]
+    number, songs = int(menu["custom_id"].split(":")[1]), [int(option["value"]) for option in menu["options"]]
+    asker = await askers.on_discord(app, people[0].id, server.id)
+    await asyncio.gather(*(voting.vote(app, asker, number, [song]) for song in songs[:4]))
+    ballot = await voting.vote(app, asker, number, [])
+    assert [song.id for song in ballot.mix.songs][:6] == songs[4:] and len(ballot.mix.songs) == 10
+    assert ballot.voted_out == 4 and not {song.id for song in ballot.mix.songs} & set(songs[:4])
+
+
+async def test_voting_everything_out_ends_the_mix(server):
+    member = await server.join()
+    await member.listens(("Foxglen", "Saltwater"))
+    mix = await post(member)
+    await member.choose(mix, "Vote out", "Saltwater")
+    assert "has been voted out" in mix.text and not controls_of(mix.messages[0])
+
+
+async def test_the_longest_mix_of_the_worst_names_is_one_message(server):
+    member = await server.join()
+    await member.listens(*[(f"{n}{'<' * 120}", f"{n}{'<' * 120}") for n in range(25)])
+    mix = await post(member, count=25)
+    assert len(mix.messages) == 1 and mix.text.count("For <@") == 25
