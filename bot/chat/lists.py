@@ -7,7 +7,6 @@ from bot.chat.controls import Control, action
 from bot.chat.guard import Interaction, asker_of
 from bot.chat.text import inert, song_label, song_line
 from bot.features import steering
-from bot.features.askers import Asker
 from bot.features.suggestions import Suggestion
 from bot.store.opinions import Verdict
 from bot.store.songs import Song
@@ -30,11 +29,6 @@ def suggestion_lines(suggestions: Sequence[Suggestion], *, for_playlist: bool = 
 
 def marks(suggestion: Suggestion) -> str:
     return " `new`" if suggestion.pick.new else ""
-
-
-async def list_controls(interaction: Interaction, asker: Asker, name: str, songs: Sequence[Song]) -> list[Control]:
-    """What can be done with any list of songs. `name` must identify nobody."""
-    return []
 
 
 def feedback_menus(songs: Sequence[Song]) -> list[Control]:

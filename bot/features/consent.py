@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from bot.errors import UserError
 from bot.features.app import App
-from bot.store import jobs, listening, members, origins, state, statistics
+from bot.store import jobs, listening, members, origins, pauses, state, statistics
 from bot.store.jobs import Job
 
 SCRUB_JOB = "scrub"
@@ -46,6 +46,7 @@ async def set_paused(app: App, member: int, paused: bool) -> None:
         if await members.get(conn, member) is None:
             raise UserError("Auxcord is not recording you. It only does so after /start.")
         await members.change(conn, member, paused=paused)
+        await pauses.mark(conn, member, paused, app.clock())
         if paused:
             await listening.clear(conn, [member])
 

@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Subquery, exists, func, or_, select
+from sqlalchemy import ColumnElement, Subquery, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import from_ms, to_ms
 from bot.store.opinions import not_blocked
 from bot.store.sql import among
-from bot.store.tables.music import playlist_songs, playlists, plays, songs
+from bot.store.tables.music import playlist_songs, playlists, plays, related_songs, songs
 
 
 @dataclass(frozen=True)
@@ -71,16 +71,21 @@ async def top_artists(
 
 
 async def known_to(conn: AsyncConnection, audience: Iterable[int], candidates: Iterable[int]) -> set[int]:
-    """Those of the songs that are public, or in a history or playlist of the audience."""
+    """Those of the songs that are public, in a history or playlist of the audience, or related to one that is."""
     audience = list(audience)
-    listener = plays.c.member + 0  # hides the column from its index, or each song would probe for every member
-    played = exists().where(plays.c.song == songs.c.id, among(conn, listener, audience))
-    listed = exists().where(
-        playlist_songs.c.song == songs.c.id,
-        playlist_songs.c.playlist == playlists.c.id,
-        among(conn, playlists.c.member + 0, audience),
-    )
-    query = select(songs.c.id).where(among(conn, songs.c.id, candidates), or_(songs.c.public, played, listed))
+
+    def theirs(song: ColumnElement[int]) -> ColumnElement[bool]:
+        # + 0 hides a column from its index, or each song would be looked up once for every member.
+        played = exists().where(plays.c.song == song, among(conn, plays.c.member + 0, audience))
+        listed = exists().where(
+            playlist_songs.c.song == song,
+            playlist_songs.c.playlist == playlists.c.id,
+            among(conn, playlists.c.member + 0, audience),
+        )
+        return played | listed
+
+    related = exists().where(related_songs.c.other == songs.c.id, theirs(related_songs.c.song))
+    query = select(songs.c.id).where(among(conn, songs.c.id, candidates), songs.c.public | theirs(songs.c.id) | related)
     return set(await conn.scalars(query))
 
 

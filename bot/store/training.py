@@ -79,6 +79,7 @@ async def playlists(conn: AsyncConnection, owners: Iterable[int]) -> pl.DataFram
     """These members' playlists, and the public ones."""
     rows, owner = music.playlist_songs.c, music.playlists.c.member
     query = select(rows.playlist, rows.position, rows.song, owner).join(music.playlists)
+    query = query.where(music.playlists.c.replaced_by.is_(None))
     schema = dict.fromkeys(("playlist", "position", "song", "member"), pl.Int64)
     return await frame(conn, query.where(owner.is_(None) | among(conn, owner, owners)), schema)
 

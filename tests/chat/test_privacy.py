@@ -85,3 +85,14 @@ async def test_leaving_hides_a_member_even_while_the_bot_is_down(server):
     await server.restart()
     assert await visible(server) == {stays.id}
     assert await consent.servers(server.app) == {server.id}
+
+
+async def test_an_export_brings_an_erased_history_back(server):
+    member = await server.join()
+    await member.listens(SECRET, ("Foxglen", "Saltwater"))
+    reply = await member.run("privacy export")
+    upload = (reply.files[0].filename, await reply.files[0].read())
+    await member.press(await member.run("privacy erase"), "Erase everything")
+    await member.run("start")
+    await member.run("import file", file=upload)
+    assert reply.private and (await member.run("recent")).titles == ["Saltwater", SECRET[1]]

@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING
 import discord
 from discord import app_commands
 
-from bot.chat.cards import Card, show
+from bot.chat.cards import Attachment, Card, show
 from bot.chat.controls import action
 from bot.chat.guard import Interaction
 from bot.errors import UserError
-from bot.features import consent
+from bot.features import consent, exporting
 from bot.wording import counted
 
 if TYPE_CHECKING:
@@ -50,6 +50,16 @@ async def hide(interaction: Interaction) -> None:
         "Auxcord. **/start** brings you back, and **/privacy erase** deletes everything."
     ]
     await show(interaction, Card("Hidden on this server", lines))
+
+
+@privacy.command(description="Get a file of everything that is stored about you")
+async def export(interaction: Interaction) -> None:
+    data = await exporting.zipped(interaction.client.app, interaction.user.id)
+    if len(data) > interaction.filesize_limit:
+        command = f"auxcord export --member {interaction.user.id}"
+        raise UserError(f"Your data is too large for Discord. Whoever runs the bot can get it for you with: {command}")
+    file = Attachment(f"{exporting.NAME}.zip", data)
+    await show(interaction, Card("Your data", ["Any Auxcord can **/import** this file."], files=[file]))
 
 
 @privacy.command(description="Delete everything that is stored about you, for good")

@@ -8,8 +8,9 @@ from discord.utils import format_dt
 from bot.chat.cards import Card, show
 from bot.chat.controls import Control, action
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.lists import feedback_menus, list_controls, suggestion_lines
+from bot.chat.lists import feedback_menus, suggestion_lines
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, complete_song, song_or_ask
+from bot.chat.saving import list_controls
 from bot.chat.text import inert
 from bot.errors import UserError
 from bot.features import finding, recommending

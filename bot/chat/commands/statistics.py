@@ -7,8 +7,9 @@ from discord.utils import format_dt
 
 from bot.chat.cards import Card, show
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.lists import entry, list_controls
+from bot.chat.lists import entry
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count
+from bot.chat.saving import list_controls
 from bot.chat.text import inert, song_line
 from bot.errors import UserError
 from bot.features import statistics
