@@ -10,7 +10,7 @@ from bot.demo.listeners import Listener
 from bot.demo.music import InventedSong, invent_albums
 from bot.features import consent
 from bot.features.app import App
-from bot.store import origins, plays, songs
+from bot.store import catalog, origins, plays, songs
 
 GUILD = 1
 MEMBERS = (1, 2, 3, 4, 5, 6, 7, 8)
@@ -22,15 +22,16 @@ async def populate(
     """Opt the members in and give each a history that runs up to now. Returns the catalog."""
     rng = random.Random(seed)
     albums = invent_albums(rng)
-    catalog = [song for album in albums for song in album]
+    invented = [song for album in albums for song in album]
     described = pl.DataFrame(
         {"artist": s.artist, "title": s.title, "album": s.album, "duration_ms": s.duration_ms, "year": s.year}
         | {"genres": [s.genre], "popularity": s.appeal, **s.sound}
-        for s in catalog
+        for s in invented
     )
     async with app.db.write() as conn:
         ids = await songs.resolve(conn, described, public=True)
-    song_id = dict(zip(map(id, catalog), ids, strict=True))
+        await catalog.describe(conn, described.with_columns(song=ids))
+    song_id = dict(zip(map(id, invented), ids, strict=True))
 
     for number, member in enumerate(members):
         await consent.start(app, member, guild)
@@ -41,4 +42,4 @@ async def populate(
         async with app.db.write() as conn:
             origin = await origins.create(conn, member, "demo", "Invented listening", app.clock())
             await plays.report(conn, history.with_columns(member=pl.lit(member), origin=pl.lit(origin)))
-    return catalog
+    return invented

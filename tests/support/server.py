@@ -139,7 +139,7 @@ class Person:
         await self.server.bot.recorder.flush()
 
     def _reply(self, result):
-        assert result.deferred or result.response
+        assert result.acknowledged
         reply = Reply([message for message in (result.response, *result.followups) if message])
         assert self.server.expects_faults or SURPRISE not in reply.text
         return reply
