@@ -94,8 +94,7 @@ def _folder(settings: Settings) -> Check:
 
 
 async def _look_inside(app: App, keys: ServiceSettings, report: Report) -> None:
-    file = app.db.file
-    where = f"{file}, {_size(file.stat().st_size)}" if file else database_url(app.settings).set(query={})
+    where = _database(app)
     async with app.db.read() as conn:
         version = await conn.run_sync(stored_version)
         report.counts, report.coverage = await census.counts(conn), await census.coverage(conn)
@@ -108,6 +107,13 @@ async def _look_inside(app: App, keys: ServiceSettings, report: Report) -> None:
     untroubled = Level.OK if spotify.signed_in else Level.OFF
     level = untroubled if spotify.ok and not spotify.blocked_until else Level.WARNING
     report.services.append(Check("Spotify playlists", level, spotify.summary))
+
+
+def _database(app: App) -> str:
+    if file := app.db.file:
+        with_log = (part for part in (file, file.with_name(f"{file.name}-wal")) if part.exists())
+        return f"{file}, {_size(sum(part.stat().st_size for part in with_log))}"
+    return database_url(app.settings).set(query={}).render_as_string(hide_password=True)
 
 
 def _models(settings: Settings) -> Iterator[Check]:

@@ -5,6 +5,7 @@ import threading
 import uuid
 import zlib
 from collections import defaultdict
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -250,8 +251,8 @@ def _deezer(song):
     return {"title": song.title, "duration": 200, "artist": {"id": number, "name": song.artist}}
 
 
-@pytest.fixture
-def services(own_environment, monkeypatch):
+@contextmanager
+def standing_in(set_variable):
     """Points every service at the stand-ins. They have a thread of their own, so the command line can use them too."""
     stand_in, loop = Services(), asyncio.new_event_loop()
     application = web.Application()
@@ -267,13 +268,19 @@ def services(own_environment, monkeypatch):
     there(web.TCPSite(runner, "127.0.0.1", 0).start())
     for name in (name for name in ServiceSettings.model_fields if name.endswith("_url")):
         path = name.removesuffix("_url").rpartition("_")[2]
-        monkeypatch.setenv(f"AUXCORD_{name.upper()}", f"http://127.0.0.1:{runner.addresses[0][1]}/{path}")
-    monkeypatch.setenv("AUXCORD_SERVICE_PACE", "0")
+        set_variable(f"AUXCORD_{name.upper()}", f"http://127.0.0.1:{runner.addresses[0][1]}/{path}")
+    set_variable("AUXCORD_SERVICE_PACE", "0")
     yield stand_in
     there(runner.cleanup())
     loop.call_soon_threadsafe(loop.stop)
     thread.join()
     loop.close()
+
+
+@pytest.fixture
+def services(own_environment, monkeypatch):
+    with standing_in(monkeypatch.setenv) as stand_in:
+        yield stand_in
 
 
 @pytest.fixture

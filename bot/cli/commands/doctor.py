@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import typer
 
-from bot.cli.common import JsonOption, print_json, print_table
+from bot.cli.common import JsonOption, print_json, print_table, printable
 from bot.errors import UserError
 
 if TYPE_CHECKING:
@@ -42,7 +42,10 @@ def _print(report: "Report") -> None:
 
     for title, checks in (("Setup", report.setup), ("Services", report.services)):
         if checks:
-            rows = [(check.name, Text(check.level, COLOURS[check.level]), check.detail) for check in checks]
+            rows = [
+                (check.name, Text(check.level, COLOURS[check.level]), Text(printable(check.detail), overflow="fold"))
+                for check in checks
+            ]
             print_table(title, ["What", "State", "Detail"], rows)
     if report.counts:
         rows_stored = [(name.replace("_", " ").capitalize(), f"{count:,}") for name, count in report.counts.items()]

@@ -1,0 +1,53 @@
+"""What linked histories and enrichment cost the event loop, against loopback stand-ins with no pause between calls.
+
+Times are CPU time of the loop's thread, except the doctor's. Usage: python benchmarks/services.py
+"""
+
+import asyncio
+import os
+import random
+import tempfile
+import time
+
+from bot.features import askers, doctor, enrichment, linking, scrobbles
+from bot.features.app import open_app
+from bot.settings import Settings
+from bot.store.sources import Source
+from tests.support.services import Scrobble, standing_in
+
+SIZES = (10_000, 100_000)
+
+
+def invented_history(size):
+    chance, now = random.Random(size), int(time.time())
+    songs = (int(size / 4 * chance.random() ** 3) for _ in range(size))
+    return [Scrobble(now - 240 * n, f"Artist {song // 8}", f"Song {song}") for n, song in enumerate(songs)]
+
+
+async def timed(work, clock=time.thread_time):
+    began = clock()
+    await work
+    return clock() - began
+
+
+async def measure(size):
+    async with open_app(Settings.load()) as app:
+        asker = await askers.on_command_line(app, None)
+        await linking.link(app, asker, Source.LISTENBRAINZ, "invented")
+        history = await timed(scrobbles.read_now(app, asker.id, None, lambda _: None))
+        poll = await timed(scrobbles.read_now(app, asker.id, None, lambda _: None))
+        round_ = await timed(enrichment.run_round(app, enrichment.Progress()))
+        (status,) = await linking.statuses(app, asker.id)
+    examination = await timed(doctor.examine(), time.perf_counter)
+    print(
+        f"{status.plays:>7,} of {size:,} listens: history {history:.2f} s, poll {poll:.3f} s, "
+        f"enrichment round {round_:.2f} s, doctor {examination:.2f} s"
+    )
+
+
+if __name__ == "__main__":
+    for size in SIZES:
+        with tempfile.TemporaryDirectory() as folder, standing_in(os.environ.__setitem__) as services:
+            os.environ.update(AUXCORD_DATA_DIR=folder, AUXCORD_DATABASE_URL=f"sqlite:///{folder}/benchmark.db")
+            services.scrobbles["invented"] = invented_history(size)
+            asyncio.run(measure(size))
