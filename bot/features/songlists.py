@@ -4,7 +4,6 @@ import asyncio
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import polars as pl
 
@@ -12,10 +11,12 @@ from bot.errors import UserError
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.house import reading
-from bot.store import songs, statistics
+from bot.imports.parts import File
+from bot.imports.reading import read_songs
+from bot.store import playlists, songs, statistics
+from bot.store.entries import UNSTORED as UNSTORED
 from bot.store.songs import DESCRIPTION, Song
 
-UNSTORED = 0  # the id of a song that is not stored, or that the asker may not see
 MOST_SONGS = 10_000  # as on Spotify
 MOST_BYTES = 50_000_000
 REFERENCE = re.compile(r"playlist#(\d{1,18})")
@@ -60,15 +61,9 @@ async def named(app: App, asker: Asker, text: str) -> SongList:
 
 def from_file(file: Upload | Path, playlist: str | None = None) -> tuple[str, pl.DataFrame]:
     """The name and rows of the file's one playlist, or of the one called `playlist`."""
-    if isinstance(file, Upload):
-        with TemporaryDirectory() as folder:
-            Path(folder, "upload").write_bytes(file.data)
-            rows = read_songs(Path(folder, "upload"), file.name)
-    else:
-        rows = read_songs(file)
-    names = dict(
-        rows.select("playlist", pl.col("playlist_name").fill_null(file.name)).unique(maintain_order=True).rows()
-    )
+    rows = read_songs(File(file.name, file.data if isinstance(file, Upload) else file))
+    headings = rows.select("playlist", pl.col("playlist_name").fill_null(file.name))
+    names = dict(headings.unique(maintain_order=True).rows())
     chosen = next(iter(names)) if len(names) == 1 else _called(playlist or "", names)
     if chosen is None:
         examples = ", ".join(list(names.values())[:10])
@@ -91,7 +86,7 @@ async def _imported(app: App, asker: Asker, text: str) -> SongList:
             raise UserError(f"Which playlist do you mean? Give its whole name: {', '.join(near[:10])}.")
         raise UserError("You have imported no playlist of that name. Give a Spotify playlist link or a file instead.")
     async with app.db.read() as conn:
-        ids = await _songs_of(conn, chosen)
+        ids = await playlists.songs_of(conn, asker.id, chosen)
         known = await songs.get(conn, ids)
     listed = [known[song] for song in ids]
     rows = [(song.id, song.artist, song.title, "", song.spotify_id, song.duration_ms) for song in listed]
@@ -125,14 +120,6 @@ def _plain(name: str) -> str:
     return " ".join(name.casefold().replace("’", "'").split())
 
 
-# Until bot.imports lands.
-def read_songs(path: Path, name: str | None = None) -> pl.DataFrame:
-    raise UserError("Files cannot be read yet.")
-
-
 async def _names(app: App, asker: Asker) -> dict[int, str]:
-    return {}
-
-
-async def _songs_of(conn: object, playlist: int) -> list[int]:
-    return []
+    async with app.db.read() as conn:
+        return {playlist.id: playlist.name for playlist in await playlists.of(conn, asker.id)}
