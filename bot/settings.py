@@ -39,6 +39,23 @@ class Settings(Environment):
     offline: bool = False
     discord_api_url: HttpUrl | None = None
     discord_gateway_url: WebsocketUrl | None = None
+    shard_count: int = Field(default=1, ge=1, le=100_000)
+    shards: str | None = Field(default=None, pattern=r"^\d+(-\d+)?$")  # this process's, as "3" or "0-3"
+    nightly_backup: bool = True
+    backup_days: int = Field(default=7, ge=1)
+    web_host: str = "127.0.0.1"
+    web_port: int = Field(default=8737, ge=0, le=65535)
+    public_url: HttpUrl | None = None
+
+    @property
+    def shard_ids(self) -> range:
+        first, _, last = (self.shards or f"0-{self.shard_count - 1}").partition("-")
+        ids = range(int(first), int(last or first) + 1)
+        if not ids or ids[-1] >= self.shard_count:
+            raise UserError(
+                f"With AUXCORD_SHARD_COUNT={self.shard_count}, AUXCORD_SHARDS must lie within 0-{self.shard_count - 1}."
+            )
+        return ids
 
     @field_validator("data_dir")
     @classmethod

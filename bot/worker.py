@@ -13,6 +13,7 @@ from multiprocessing.connection import Connection
 from typing import Any, TypeVar, TypeVarTuple
 
 from bot.errors import UserError
+from bot.store.faults import explain
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -34,7 +35,12 @@ async def in_worker(work: Callable[[*Arguments], Coroutine[Any, Any, Result]], *
 
 
 def _run(work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
-    return asyncio.run(work())
+    try:
+        return asyncio.run(work())
+    except Exception as error:
+        if words := explain(error):  # a driver's error code would not survive the way back
+            raise UserError(words) from None
+        raise
 
 
 def _live_while_held(lifeline: Connection) -> None:

@@ -13,7 +13,10 @@ from bot.cli import main
 from bot.features.app import open_app
 from bot.settings import Settings
 from bot.store.migrate import open_database
+from tests.support.postgres import new_database
 from tests.support.server import running_server
+
+pytest_plugins = ["tests.support.services"]
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
@@ -43,14 +46,35 @@ class ManualClock:
         self.now += timedelta(**amount)
 
 
+def pytest_addoption(parser):
+    parser.addoption("--postgres", action="store_true", help="use TEST_POSTGRES_URL wherever SQLite would be used")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "sqlite_only: is about the SQLite file, so --postgres skips it")
+
+
 @pytest.fixture(autouse=True)
-def own_environment(monkeypatch, tmp_path):
+def own_environment(request, monkeypatch, tmp_path):
     """No test sees the developer's settings, `.env` or data, or calls a real service."""
     for name in [name for name in os.environ if name.startswith(("AUXCORD_", "DISCORD_"))]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("AUXCORD_DATA_DIR", str(tmp_path / "data"))
     monkeypatch.setenv("AUXCORD_OFFLINE", "1")
     monkeypatch.chdir(tmp_path)
+    if request.config.getoption("postgres") and {"settings", "auxcord", "discord"} & set(request.fixturenames):
+        if request.node.get_closest_marker("sqlite_only"):
+            pytest.skip("this test is about SQLite")
+        monkeypatch.setenv("AUXCORD_DATABASE_URL", request.getfixturevalue("postgres_url"))
+
+
+@pytest.fixture
+def postgres_url():
+    """A new, empty PostgreSQL database. TEST_POSTGRES_URL names a server where one may be made."""
+    if not os.environ.get("TEST_POSTGRES_URL"):
+        pytest.skip("set TEST_POSTGRES_URL to run this test")
+    with new_database(os.environ["TEST_POSTGRES_URL"]) as url:
+        yield url
 
 
 @pytest.fixture

@@ -3,47 +3,94 @@
 import asyncio
 import logging
 import signal
-from contextlib import suppress
+import time
+from contextlib import AsyncExitStack, suppress
+from functools import partial
 
+from bot import metrics
 from bot.chat.client import Auxcord
 from bot.chat.connection import log_in, stay_connected, token_of
+from bot.features import upkeep, uploads, vitals
 from bot.features.app import open_app
 from bot.listening.recorder import FLUSH_EVERY_S
 from bot.settings import Settings
+from bot.store.database import database_url
+from bot.store.running import sole_bot
+from bot.web import monitoring, uploading
+from bot.web.server import listen, serving_web
 
 log = logging.getLogger(__name__)
 
 REFRESH_EVERY_S = 5
+PULSE_S = 0.1
+ALREADY_RUNNING = (
+    "Another `auxcord run` is already using this database for the same servers. Stop it first. "
+    "Several processes need PostgreSQL, and a different AUXCORD_SHARDS for each."
+)
 
 
 async def serve(settings: Settings) -> None:
-    token_of(settings)
-    stop = asyncio.Event()
+    """Run until SIGTERM or Ctrl-C, which are heeded during start-up too."""
+    serving = asyncio.create_task(_serve(settings))
+
+    def stop() -> None:
+        if not serving.cancelling():  # a second signal must not cut the last write short
+            serving.cancel()
+
     for number in (signal.SIGINT, signal.SIGTERM):
         with suppress(NotImplementedError):  # Windows has only Ctrl-C, which cancels this task
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+            asyncio.get_running_loop().add_signal_handler(number, stop)
+    with suppress(asyncio.CancelledError):
+        await serving
+    log.info("Auxcord has stopped")
 
-    async with open_app(settings, serving=True) as app, Auxcord(app) as bot:
+
+async def _serve(settings: Settings) -> None:
+    token_of(settings)
+    shards = settings.shard_ids
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    async with AsyncExitStack() as parts:
+        await parts.enter_async_context(sole_bot(database_url(settings), ALREADY_RUNNING, shards))
+        listener = parts.enter_context(listen(settings))
+        settings = settings.model_copy(update={"web_port": listener.getsockname()[1]})
+        app = await parts.enter_async_context(open_app(settings, serving=True))
+        bot = await parts.enter_async_context(Auxcord(app, settings.shard_count, shards))
+        uploads.clear_leftovers(settings)
+        routes = [*monitoring.routes(partial(_examine, bot)), *uploading.routes(app)]
+        await parts.enter_async_context(serving_web(listener, routes))
         print(f"Invite Auxcord to a server: {await log_in(bot)}", flush=True)
-        bot.background.every(FLUSH_EVERY_S, "recording", bot.recorder.flush)
-        bot.background.every(REFRESH_EVERY_S, "taste model", app.models.taste.refresh)
-        bot.background.every(REFRESH_EVERY_S, "name index", app.models.names.refresh)
-        announcing = asyncio.create_task(_announce(bot))
-        parts = [asyncio.create_task(part) for part in (stay_connected(bot), bot.background.run(), stop.wait())]
+        await _work(bot)
+
+
+async def _work(bot: Auxcord) -> None:
+    bot.background.every(FLUSH_EVERY_S, vitals.RECORDING, bot.recorder.flush)
+    bot.background.every(REFRESH_EVERY_S, "taste model", bot.app.models.taste.refresh)
+    bot.background.every(REFRESH_EVERY_S, "name index", bot.app.models.names.refresh)
+    upkeep.keep_up(bot.app, bot.background)
+    tasks = [asyncio.create_task(part) for part in (stay_connected(bot), bot.background.run(), _watch(bot))]
+    try:
+        ended, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        ended.pop().result()
+    finally:
+        bot.look_away()
         try:
-            ended, _ = await asyncio.wait(parts, return_when=asyncio.FIRST_COMPLETED)
-            ended.pop().result()
+            await bot.recorder.flush()
         finally:
-            bot.look_away()
-            try:
-                await bot.recorder.flush()
-            finally:
-                for part in (announcing, *parts):
-                    part.cancel()
-                await asyncio.wait(parts)
+            for task in tasks:
+                task.cancel()
+            await asyncio.wait(tasks)
 
 
-async def _announce(bot: Auxcord) -> None:
-    while bot.live_shards != set(bot.shard_ids or ()):
-        await asyncio.sleep(0.05)
-    log.info("Auxcord is ready, on %d servers", len(bot.guilds))
+async def _examine(bot: Auxcord) -> vitals.Vitals:
+    return await vitals.examine(bot.app, bot.live_shards, bot.recorder.backlog, bot.background.failing)
+
+
+async def _watch(bot: Auxcord) -> None:
+    """Say when recording has begun, then keep measuring how long the event loop makes its work wait."""
+    while not bot.live_shards.issuperset(bot.app.settings.shard_ids):
+        await asyncio.sleep(PULSE_S)
+    log.info("Auxcord is ready. Servers: %d", len(bot.guilds))
+    while True:
+        due = time.monotonic() + PULSE_S
+        await asyncio.sleep(PULSE_S)
+        metrics.LOOP_DELAY.observe(time.monotonic() - due)

@@ -6,8 +6,10 @@ from collections.abc import Awaitable, Callable
 from datetime import datetime, timedelta
 from functools import partial
 
+from bot.errors import UserError
 from bot.features.app import App
 from bot.store import jobs
+from bot.store.faults import explain
 from bot.store.jobs import Job
 
 log = logging.getLogger(__name__)
@@ -55,7 +57,8 @@ class Background:
     async def _run_job(self, job: Job) -> None:
         try:
             again_at, failures = await self._handlers[job.kind](job), 0
-        except Exception:
+        except BaseException as error:
+            _pass_on_if_stopping(error)
             log.exception("A %s job failed and will be tried again", job.kind)
             again_at = self._app.clock() + FIRST_RETRY * 2 ** min(job.failures, MOST_DOUBLINGS)
             failures = job.failures + 1
@@ -66,12 +69,23 @@ class Background:
         while True:
             try:
                 await work()
-            except Exception as error:
+            except BaseException as error:
+                _pass_on_if_stopping(error)
                 if name not in self.failing:
-                    log.exception("The background task '%s' failed and will keep trying", name)
+                    cause = explain(error) or (isinstance(error, UserError) and str(error)) or ""
+                    log.error(
+                        "The background task '%s' failed and will keep trying. %s", name, cause, exc_info=not cause
+                    )
                 self.failing[name] = type(error).__name__
                 await asyncio.sleep(PAUSE_AFTER_FAILURE_S)
             else:
                 if self.failing.pop(name, None):
                     log.info("The background task '%s' works again", name)
             await asyncio.sleep(seconds)
+
+
+def _pass_on_if_stopping(error: BaseException) -> None:
+    """Not every failure is an `Exception`: polars panics, and awaiting a cancelled task would end a loop silently."""
+    task = asyncio.current_task()
+    if isinstance(error, KeyboardInterrupt | SystemExit | GeneratorExit) or (task and task.cancelling()):
+        raise error

@@ -1,42 +1,84 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
 import asyncio
-import zlib
+import hashlib
+import sqlite3
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
+from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from sqlalchemy import URL, event, func, make_url, select
+from sqlalchemy import URL, BigInteger, ColumnElement, event, func, literal, make_url, select
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.errors import UserError
 from bot.settings import Settings
 
-ASYNC_DRIVERS = {"sqlite": "sqlite+aiosqlite", "postgresql": "postgresql+asyncpg", "postgres": "postgresql+asyncpg"}
+SQLITE, POSTGRESQL = "sqlite+aiosqlite", "postgresql+asyncpg"
+DRIVERS = {"sqlite": SQLITE, "postgresql": POSTGRESQL, "postgres": POSTGRESQL}
 LOCK_WAIT_S = 30
+QUICK_REWRITE_BYTES = 100 * 2**20  # about a second's work
+SQLITE_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "secure_delete=ON",
+    "cache_size=-32000",
+    f"journal_size_limit={64 * 2**20}",
+)
 
 
 def database_url(settings: Settings) -> URL:
     if settings.database_url is None:
-        return URL.create(ASYNC_DRIVERS["sqlite"], database=str(settings.data_dir / "auxcord.db"))
+        return sqlite_url(settings.data_dir / "auxcord.db")
     try:
         url = make_url(settings.database_url.get_secret_value())
-        return url.set(drivername=ASYNC_DRIVERS[url.get_backend_name()])
+        driver = DRIVERS[url.get_backend_name()]
     except (ArgumentError, KeyError, ValueError):
-        raise UserError("AUXCORD_DATABASE_URL must look like sqlite:///file.db or postgresql://host/name.") from None
+        driver = None
+    if driver is None or url.database in (None, "", ":memory:"):
+        raise UserError("AUXCORD_DATABASE_URL must look like sqlite:///file.db or postgresql://host/name.")
+    if driver == SQLITE:
+        return sqlite_url(Path(url.database))
+    if not find_spec("asyncpg"):
+        raise UserError('PostgreSQL needs a driver. In Auxcord\'s folder, run: pip install ".[postgres]"')
+    # Hosting services hand out URLs with libpq's name for this option.
+    return url.set(driver, query={"ssl" if name == "sslmode" else name: value for name, value in url.query.items()})
+
+
+def sqlite_url(file: Path) -> URL:
+    return URL.create(SQLITE, database=str(file.expanduser().absolute()))
+
+
+def sqlite_file(url: URL) -> Path | None:
+    return Path(url.database or "") if url.drivername == SQLITE else None
 
 
 class Database:
     """There is one writer at a time, across processes, so code inside `write` needs no other locking."""
 
-    def __init__(self, url: URL) -> None:
-        self.file = Path(url.database or "") if url.get_backend_name() == "sqlite" else None
-        self.engine = create_async_engine(url, hide_parameters=True, max_overflow=30, pool_pre_ping=not self.file)
+    def __init__(self, url: URL, *, foreign_keys: bool = True) -> None:
+        self.file = sqlite_file(url)
+        self._foreign_keys = foreign_keys
         self._writer = asyncio.Lock()
+        # The keepalive frees the locks of a machine that has vanished.
+        on_server = {"lock_timeout": f"{LOCK_WAIT_S}s", "tcp_keepalives_idle": "30", "application_name": "auxcord"}
+        self.engine = create_async_engine(
+            url,
+            hide_parameters=True,
+            max_overflow=30,
+            pool_pre_ping=not self.file,
+            connect_args={"timeout": LOCK_WAIT_S} | ({} if self.file else {"server_settings": on_server}),
+        )
         if self.file:
-            event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+            event.listen(self.engine.sync_engine, "connect", self._configure_sqlite)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        await self.close()
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[AsyncConnection]:
@@ -52,7 +94,7 @@ class Database:
             if self.file:
                 await conn.exec_driver_sql("BEGIN IMMEDIATE")
             else:
-                await conn.execute(select(func.pg_advisory_xact_lock(_lock_number("write"))))
+                await conn.execute(select(func.pg_advisory_xact_lock(lock_number("write"))))
             yield conn
 
     @asynccontextmanager
@@ -62,27 +104,49 @@ class Database:
             yield True
             return
         async with self.engine.begin() as conn:
-            yield bool(await conn.scalar(select(func.pg_try_advisory_xact_lock(_lock_number(name)))))
+            yield bool(await conn.scalar(select(func.pg_try_advisory_xact_lock(lock_number(name)))))
 
     async def scrub(self) -> None:
-        """Rewrite the SQLite file and empty its log, so that no byte of a deleted row is left in either."""
+        """Remove what deleted rows leave in a SQLite file and its log, without holding writers up for long.
+
+        SQLite zeroes the rows themselves, but a few stray keys outlast anything short of a `rewrite`.
+        A large file has that in the nightly upkeep.
+        """
+        if self.file:
+            await self._empty_log()
+            if self.file.stat().st_size <= QUICK_REWRITE_BYTES:
+                await self.rewrite()
+
+    async def rewrite(self) -> None:
+        """Give back the space of deleted rows. On SQLite no byte of them is left, and writers wait meanwhile."""
         if self.file:
             async with self._writer, self.engine.connect() as conn:
                 await conn.exec_driver_sql("VACUUM")
-                while (await conn.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar():
-                    await asyncio.sleep(1)  # a long reader still needs the log
+            await self._empty_log()
+        else:
+            async with self.engine.execution_options(isolation_level="AUTOCOMMIT").connect() as conn:
+                await conn.exec_driver_sql("VACUUM")
 
     async def close(self) -> None:
         await self.engine.dispose()
 
+    async def _empty_log(self) -> None:
+        def attempt() -> bool:
+            with closing(sqlite3.connect(str(self.file), timeout=0.25)) as connection:
+                busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+                return not busy
 
-def _configure_sqlite(connection: Any, _record: Any) -> None:
-    connection.isolation_level = None  # `read` and `write` begin their own transactions
-    cursor = connection.cursor()
-    for pragma in (f"busy_timeout={LOCK_WAIT_S * 1000}", "journal_mode=WAL", "foreign_keys=ON", "cache_size=-32000"):
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
+        while not await asyncio.to_thread(attempt):
+            await asyncio.sleep(1)  # a long reader still needs the log; writers go on meanwhile
+
+    def _configure_sqlite(self, connection: Any, _record: Any) -> None:
+        connection.isolation_level = None  # `read` and `write` begin their own transactions
+        cursor = connection.cursor()
+        for pragma in (*SQLITE_PRAGMAS, f"foreign_keys={self._foreign_keys}"):
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
 
 
-def _lock_number(name: str) -> int:
-    return zlib.crc32(f"auxcord {name}".encode()) >> 1
+def lock_number(name: str) -> ColumnElement[int]:
+    """PostgreSQL's advisory locks go by number."""
+    return literal(int.from_bytes(hashlib.sha256(f"auxcord {name}".encode()).digest()[:8], signed=True), BigInteger)

@@ -15,6 +15,11 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_counters")),
     )
     op.create_table(
+        "erasures",
+        sa.Column("receipt", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("receipt", name=op.f("pk_erasures")),
+    )
+    op.create_table(
         "members",
         sa.Column("id", sa.BigInteger(), autoincrement=False, nullable=False),
         sa.Column("started_at", sa.BigInteger(), nullable=True),
@@ -257,6 +262,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("spotify_id", name=op.f("pk_spotify_ids")),
     )
     op.create_index(op.f("ix_spotify_ids_song"), "spotify_ids", ["song"], unique=False)
+    op.create_table(
+        "upload_links",
+        sa.Column("member", sa.BigInteger(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.Column("used", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_upload_links_member"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("member", name=op.f("pk_upload_links")),
+        sa.UniqueConstraint("digest", name=op.f("uq_upload_links_digest")),
+    )
     op.create_table(
         "artist_genres",
         sa.Column("artist_key", sa.Text(), nullable=False),

@@ -1,8 +1,13 @@
-"""Members of the loopback Discord, who listen in real time."""
+"""Invented members for the tests of operation: their listening, and what is stored of it."""
 
-from sqlalchemy import select
+import json
+from datetime import UTC, datetime, timedelta
+
+from sqlalchemy import func, select
 
 from bot.clock import to_ms, wall_clock
+from bot.features import consent, importing
+from bot.store.tables import complete_schema
 from bot.store.tables.music import plays, songs
 from tests.support.server import spotify_status
 
@@ -18,3 +23,42 @@ async def stored_titles(db, member):
     query = select(songs.c.title).join(plays).where(plays.c.member == member).order_by(plays.c.ended_ms, plays.c.id)
     async with db.read() as conn:
         return list(await conn.scalars(query))
+
+
+async def play_count(db):
+    async with db.read() as conn:
+        return await conn.scalar(select(func.count()).select_from(plays))
+
+
+async def every_row(db, but=("counters",)):
+    tables = [table for name, table in complete_schema().tables.items() if name not in but]
+    async with db.read() as conn:
+        return {table.name: (await conn.execute(select(table).order_by(*table.primary_key))).all() for table in tables}
+
+
+def history(rows, artist="Foxglen"):
+    """A Spotify extended streaming history."""
+    start = datetime(2024, 1, 1, tzinfo=UTC)
+    played = [
+        {
+            "ts": f"{start + row * timedelta(minutes=4):%Y-%m-%dT%H:%M:%SZ}",
+            "ms_played": 200_000,
+            "master_metadata_track_name": f"Song {row * row % 101}",
+            "master_metadata_album_artist_name": artist,
+            "reason_end": "trackdone",
+        }
+        for row in range(rows)
+    ]
+    return json.dumps(played).encode()
+
+
+async def join_with_history(app, member, rows=20, artist="Foxglen"):
+    await consent.start(app, member, GUILD)
+    file = app.settings.data_dir.with_name("history.json")
+    file.write_bytes(history(rows, artist))
+    outcome = await importing.import_paths(app, member, [file], lambda _: None)
+    assert outcome.imported, outcome.refusals
+
+
+def files_holding(folder, words):
+    return [path.name for path in folder.rglob("*") if path.is_file() and words.encode() in path.read_bytes()]

@@ -3,11 +3,15 @@
 import asyncio
 import inspect
 import os
+import re
 import signal
 import sys
 import tempfile
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+
+import aiohttp
+import psutil
 
 from tests.support.gateway import PATIENCE_S
 
@@ -37,6 +41,21 @@ class Process:
     @property
     def running(self):
         return self._child.returncode is None
+
+    def workers(self):
+        """The processes in which it is refitting or importing."""
+        with suppress(psutil.Error):  # one has just ended
+            return [child for child in psutil.Process(self.pid).children() if "spawn_main" in " ".join(child.cmdline())]
+        return []
+
+    async def get(self, path):
+        """The status and text of one of its web pages."""
+        port = re.search(r"served on .*, port (\d+)", self.output)[1]
+        async with aiohttp.request("GET", f"http://127.0.0.1:{port}{path}") as response:
+            return response.status, await response.text()
+
+    async def is_ready(self):
+        return (await self.get("/readyz"))[0] == 200
 
     async def says(self, words, patience=PATIENCE_S):
         try:

@@ -1,0 +1,55 @@
+"""auxcord backup and auxcord restore."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import JsonOption, print_json, run
+
+if TYPE_CHECKING:
+    from bot.features.app import App
+
+commands = typer.Typer()
+
+
+@commands.command()
+def backup(
+    to: Annotated[
+        Path | None, typer.Argument(help="A new file, or a folder. Default: backups/ in the data folder.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Save the whole database as one file. The bot may be running."""
+    from bot.store import backups
+
+    async def save(app: "App") -> Path:
+        place = to or backups.manual_folder(app.settings)
+        file = place / backups.file_name("auxcord") if place.is_dir() else place
+        await backups.take(app.db, file.absolute())
+        return file
+
+    file = run(save)
+    if as_json:
+        print_json({"file": str(file), "bytes": file.stat().st_size})
+    else:
+        typer.echo(file)
+
+
+@commands.command()
+def restore(file: Annotated[Path, typer.Argument(help="A backup.")], as_json: JsonOption = False) -> None:
+    """Replace the database with a backup, after saving its present state. The bot may be running."""
+    import asyncio
+
+    from bot.settings import Settings
+    from bot.store import restoring
+    from bot.wording import counted
+
+    restored = asyncio.run(restoring.restore(Settings.load(), file))
+    if as_json:
+        print_json(vars(restored) | {"replaced": str(restored.replaced)})
+        return
+    typer.echo(f"Restored {counted(restored.members, 'member')} and {counted(restored.plays, 'play')}.")
+    if restored.erased_members:
+        typer.echo(f"Left out {counted(restored.erased_members, 'member')} erased since the backup.")
+    typer.echo(f"The database that this replaced is saved as {restored.replaced}")

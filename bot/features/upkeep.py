@@ -1,0 +1,49 @@
+"""What keeps an installation sound over the years: nightly backups, their expiry, and finishing erasures."""
+
+import asyncio
+from datetime import datetime, timedelta
+from functools import partial
+
+from bot.features.app import App
+from bot.features.background import Background
+from bot.store import backups, erasures, jobs, state
+from bot.store.jobs import Job
+
+NIGHTLY_JOB = "upkeep"
+QUIET_HOUR = 4  # by the machine's clock
+TIDY_EVERY_S = 60
+REWRITTEN = "erasures at the last rewrite"
+
+
+def keep_up(app: App, background: Background) -> None:
+    background.handle(NIGHTLY_JOB, partial(nightly, app))
+    background.every(TIDY_EVERY_S, "tidying", partial(tidy, app))
+
+
+async def nightly(app: App, _job: Job) -> datetime:
+    if app.settings.nightly_backup:
+        await backups.take_automatic(app.db, app.settings, "nightly")
+    async with app.db.read() as conn:
+        erased, rewritten = (await state.counts(conn))[state.Counter.ERASURES], await state.get(conn, REWRITTEN) or 0
+    if erased != rewritten:
+        await app.db.rewrite()
+        async with app.db.write() as conn:
+            await state.put(conn, REWRITTEN, erased)
+    return _next_night(app.clock())
+
+
+async def tidy(app: App) -> None:
+    """The part that every process does, since each may have a data folder of its own."""
+    await erasures.reconcile(app.db, app.settings.data_dir)
+    async with app.db.read() as conn:
+        job = await jobs.get(conn, NIGHTLY_JOB, "")
+    if job is None:
+        async with app.db.write() as conn:
+            await jobs.schedule(conn, NIGHTLY_JOB, "", _next_night(app.clock()))
+    elif job.due_at > app.clock() and not job.failures:  # while no new backup can be taken, the old ones stay
+        await asyncio.to_thread(backups.expire, app.settings)
+
+
+def _next_night(now: datetime) -> datetime:
+    tonight = now.astimezone().replace(hour=QUIET_HOUR, minute=0, second=0, microsecond=0)
+    return tonight if tonight > now else tonight + timedelta(days=1)

@@ -1,0 +1,1 @@
+"""The web front: health, metrics and the upload page."""
