@@ -1,5 +1,6 @@
 """Auxcord's mathematics: frames in, picks out. docs/library.md is the guide."""
 
+from recommender.group import Neighbour
 from recommender.model import Recommender
 from recommender.names import Match, Resolution, SongIndex
 from recommender.options import Method, MoodWeights, Options
@@ -12,6 +13,7 @@ __all__ = [
     "Match",
     "Method",
     "MoodWeights",
+    "Neighbour",
     "Options",
     "OutlierMethod",
     "Pick",

@@ -50,10 +50,28 @@ def places(keys: Ints, among: Ints) -> Ints:
     return slot.take(keys)
 
 
+def sums(places: Ints, weights: NDArray[Any] | None, size: int) -> Floats:
+    """The total weight, or the count, at each place up to `size` or the highest place."""
+    return np.bincount(places, weights, size).astype(float, copy=False)
+
+
+def picked(values: NDArray[Any], place: Ints) -> Floats:
+    """The values at those places, with 0 for -1."""
+    return np.concatenate([values, np.zeros(1, values.dtype)]).take(place)
+
+
 def best(values: NDArray[Any], n: int) -> Ints:
     """The positions of the n highest values, highest first."""
     some = np.sort(np.argpartition(-values, n)[:n]) if n < len(values) else np.arange(len(values))
     return some[np.argsort(-values[some], kind="stable")]
+
+
+def occurrence(keys: Ints) -> Ints:
+    """How many equal keys come before each key."""
+    order = np.argsort(keys, kind="stable")
+    before = np.empty(len(keys), np.intp)
+    before[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return before
 
 
 def spans(starts: Ints, sizes: Ints) -> Ints:
@@ -74,7 +92,7 @@ class Scores:
     def tally(cls, rows: Ints, weights: Floats | None = None) -> Self:
         """The summed weight, or the count, of each row."""
         found, place = numbered(rows)
-        return cls(found, np.bincount(place, weights, len(found)).astype(float, copy=False))
+        return cls(found, sums(place, weights, len(found)))
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -82,12 +100,22 @@ class Scores:
     def __getitem__(self, which: Ints | Bools | slice) -> "Scores":
         return Scores(self.rows[which], self.values[which])
 
+    def __mul__(self, factor: Floats | float) -> "Scores":
+        return Scores(self.rows, self.values * factor)
+
+    def __add__(self, other: "Scores") -> "Scores":
+        return Scores.tally(np.concatenate([self.rows, other.rows]), np.concatenate([self.values, other.values]))
+
+    def shares(self) -> "Scores":
+        """Scaled to sum to 1."""
+        return self * (1 / (self.values.sum() or 1))
+
     def top(self, n: int) -> "Scores":
         return self[best(self.values, n)]
 
     def at(self, rows: Ints) -> Floats:
         """The values of `rows`, with 0 for those absent."""
-        return np.append(self.values, 0).take(places(rows, self.rows))
+        return picked(self.values, places(rows, self.rows))
 
 
 NO_SCORES = Scores(NO_ROWS, np.zeros(0))
@@ -110,6 +138,16 @@ class Lists:
         order = np.argsort(keys, kind="stable")
         starts = np.concatenate([[0], np.cumsum(np.bincount(keys))])
         return cls(starts, items[order].astype(np.int32), None if weights is None else weights[order].astype("f4"))
+
+    def __getitem__(self, key: int) -> Ints:
+        return self.items[self.starts[key] : self.starts[key + 1]] if key < len(self) else NO_ROWS
+
+    def matrix(self, width: int) -> Any:
+        """The lists as the rows of a scipy sparse array."""
+        from scipy.sparse import csr_array  # only a fit needs it, and it is slow to import
+
+        weights = np.ones(len(self.items), np.float32) if self.weights is None else self.weights
+        return csr_array((weights, self.items, self.starts), (len(self), width))
 
     def sizes(self, keys: Ints) -> Ints:
         sizes: Ints = self.starts.take(keys + 1, mode="clip") - self.starts.take(keys, mode="clip")

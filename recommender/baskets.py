@@ -1,13 +1,13 @@
 """Songs that keep company: playlists, and listening sessions used as playlists."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from recommender.arrays import NO_ROWS, Bools, Ints, Lists, Scores
+from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Lists, Scores
 from recommender.catalog import Catalog, song_ids
 from recommender.history import History
 
@@ -68,6 +68,8 @@ class Baskets:
         self.owner: Ints = np.array([self._numbers[basket.owner] for basket in baskets], np.int32)
         """Each basket's owner, as a place in `members`."""
         self.ended: Ints = np.array([basket.ended for basket in baskets], np.int64)
+        self.current: Bools = np.ones(len(baskets), bool)
+        """False for the sessions of members forgotten since the fit."""
 
         songs = np.concatenate([NO_ROWS, *(basket.songs for basket in baskets)])
         basket = np.repeat(np.arange(len(baskets)), [len(basket.songs) for basket in baskets])
@@ -96,12 +98,38 @@ class Baskets:
         """The member's place in `members`, or -1."""
         return self._numbers.get(member, -1)
 
-    def open_to(self, audience: Iterable[int]) -> Bools:
-        """For each owner, whether the audience may know of their baskets."""
-        allowed = np.zeros(len(self.members), bool)
-        allowed[[PUBLIC, *(self._numbers.get(member, PUBLIC) for member in audience)]] = True
-        return allowed
+    def forget(self, member: int) -> None:
+        self.current &= (self.owner != self.number(member)) | (self.ended == 0)
 
-    def overlap(self, songs: Scores) -> Scores:
-        """For each basket that holds any of the songs, the sum of their values."""
-        return self.holding.spread(songs, BASKETS_PER_SONG)
+    def usable(self, baskets: Ints, without: int | None = None) -> Bools:
+        """Which of the baskets are current and not sessions of the member `without`."""
+        usable: Bools = self.current.take(baskets)
+        if without is not None:
+            usable &= (self.owner.take(baskets) != self.number(without)) | (self.ended.take(baskets) == 0)
+        return usable
+
+    def overlap(self, songs: Scores, without: int | None = None, limit: int = BASKETS_PER_SONG) -> Scores:
+        """For each usable basket that holds any of the songs, the sum of their values."""
+        found = self.holding.spread(songs, limit)
+        return found[self.usable(found.rows, without)]
+
+    def likeness(self, songs: Scores, without: int | None = None, limit: int = BASKETS_PER_SONG) -> Scores:
+        """The overlap, with rare songs and short baskets counting for more."""
+        found = self.overlap(songs * (self.holding.sizes(songs.rows) + 3.0) ** -0.4, without, limit)
+        return found * (self.sizes.take(found.rows) + 20.0) ** -0.5
+
+    def artist_likeness(self, artists: Scores, without: int | None = None, limit: int = BASKETS_PER_SONG) -> Scores:
+        """The same by artists."""
+        found = self.featuring.spread(artists * (self.featuring.sizes(artists.rows) + 3.0) ** -0.4, limit)
+        found = found[self.usable(found.rows, without)]
+        return found * (self.sizes.take(found.rows) + 20.0) ** -0.5
+
+    def beside(self, songs: Scores, steps: Ints, weights: Floats, without: int | None = None) -> Scores:
+        """The songs that stand `steps` after the given ones, by the weight of the step and their share of baskets."""
+        where, sizes = self.holding.locate(songs.rows, BASKETS_PER_SONG // 5)
+        usable = self.usable(self.holding.items[where], without)
+        song = np.repeat(np.arange(len(songs)), sizes)[usable]
+        basket, spots = self.holding.items[where[usable], None], self.spots[where[usable], None] + steps
+        inside = (spots >= self.songs.starts[basket]) & (spots < self.songs.starts[basket + 1])
+        share = songs.values[song] / (np.bincount(song)[song] + 2)
+        return Scores.tally(self.songs.items[spots[inside]], np.outer(share, weights)[inside])

@@ -20,6 +20,8 @@ SOUND = (
     "valence",
     "tempo",
 )
+LOWEST_SOUND = np.array([{"loudness": -np.inf, "tempo": 1}.get(name, 0) for name in SOUND])
+HIGHEST_SOUND = np.array([{"loudness": 10, "tempo": 300}.get(name, 1) for name in SOUND])
 GENRES_PER_SONG = 8
 
 
@@ -65,6 +67,7 @@ class Catalog:
         self.year: Floats = np.zeros(0, np.float32)
         self.popularity: Floats = np.zeros(0, np.float32)
         self.public: Bools = np.zeros(0, bool)
+        self.broken: Bools = np.zeros(0, bool)  # had an impossible value, so none of its sound is trusted
         self._make_room()
         self.add(songs)
 
@@ -113,8 +116,9 @@ class Catalog:
         for name, array in (numbers | dict(zip(SOUND, self.sound.T, strict=True))).items():
             if name in columns:
                 array[rows] = songs[name].cast(pl.Float32).to_numpy()
-        tempo = self.sound[:, SOUND.index("tempo")]
-        tempo[rows[tempo[rows] <= 0]] = np.nan  # a failed analysis, not a slow song
+        if not columns.isdisjoint(SOUND):
+            self.broken[rows] = ((self.sound[rows] < LOWEST_SOUND) | (self.sound[rows] > HIGHEST_SOUND)).any(1)
+            self.sound[rows[self.broken[rows]]] = np.nan
         if "public" in columns:
             self.public[rows] = songs["public"].cast(pl.Boolean).fill_null(False).to_numpy()
         if "genres" in columns:
@@ -129,7 +133,7 @@ class Catalog:
                 self.genres[row, : len(numbers)] = numbers
 
     def _make_room(self) -> None:
-        for name in ("ids", "artist", "work", "genres", "public"):
+        for name in ("ids", "artist", "work", "genres", "public", "broken"):
             setattr(self, name, grown(getattr(self, name), len(self)))
         for name in ("sound", "duration_ms", "year", "popularity"):
             setattr(self, name, grown(getattr(self, name), len(self), np.nan))

@@ -5,14 +5,18 @@ from datetime import UTC, datetime
 from zoneinfo import ZoneInfo
 
 import numpy as np
+import polars as pl
 
 from recommender.arrays import NO_ROWS, Floats, Ints, Lists, Scores, distinct, places
+from recommender.audience import Audience
 from recommender.baskets import Basket, Baskets, all_baskets
-from recommender.catalog import Catalog
+from recommender.catalog import Catalog, song_ids
 from recommender.history import NO_HISTORY, History
+from recommender.related import Related
 from recommender.vectors import Vectors
 
 LATEST_SONGS = 20_000  # of those added since the fit, the most that a query looks through
+CACHED_AUDIENCES = 64
 
 
 class Corpus:
@@ -23,11 +27,13 @@ class Corpus:
         catalog: Catalog,
         histories: Mapping[int, History],
         playlists: Sequence[Basket],
+        related: Related | None = None,
         time_zones: Mapping[int, ZoneInfo] | None = None,
     ) -> None:
         self.catalog = catalog
         self.histories = dict(histories)
         self.playlists = list(playlists)
+        self.related = related or Related()
         self.time_zones = dict(time_zones or {})
         self.baskets = Baskets(catalog, all_baskets(histories, playlists))
         self.vectors = Vectors(catalog, self.baskets)
@@ -41,11 +47,45 @@ class Corpus:
         self.charts: Ints = np.argsort(-self.fame(np.arange(self._fitted)), kind="stable").astype(np.int32)
         """The songs known at the fit, best known first."""
         self._by_artist = Lists.of(artist[self.charts], self.charts)
+        genres = catalog.genres[self.charts]
+        self.by_genre = Lists.of(genres[genres > 0], np.repeat(self.charts, (genres > 0).sum(1)))
+        """Each genre's songs, best known first."""
+        self._audiences: dict[frozenset[int] | None, Audience] = {}  # the least recently used first
+
+    def add_plays(self, member: int, plays: History) -> None:
+        self.histories[member] = self.history(member).extended(plays)
+        for audience in self._audiences.values():
+            if audience.members is not None and member in audience:
+                audience.admit(plays.songs)
+
+    def add_related(self, related: pl.DataFrame) -> None:
+        self.related.add(related, self.catalog)
+        for audience in self._audiences.values():
+            audience.relate(self.catalog.rows(song_ids(related)))
+
+    def forget(self, member: int) -> None:
+        self.histories.pop(member, None)
+        self.baskets.forget(member)
+        self._audiences = {members: seen for members, seen in self._audiences.items() if member not in seen}
+
+    def audience(self, members: frozenset[int] | None) -> Audience:
+        audience = self._audiences.pop(members, None)
+        if audience is None:
+            audience = Audience(members, self.catalog, self.baskets, self.related)
+            if members is not None:
+                lists = [
+                    playlist.songs for playlist in self.playlists if playlist.owner in members or playlist.owner is None
+                ]
+                audience.admit(distinct(NO_ROWS, *lists, *(self.history(member).songs for member in members)))
+        self._audiences[members] = audience
+        if len(self._audiences) > CACHED_AUDIENCES:
+            del self._audiences[next(iter(self._audiences))]
+        return audience
 
     def before(self, at: int) -> "Corpus":
         """The corpus as a fit at that time would have made it, for learning from what came next."""
         histories = {member: history.until(at) for member, history in self.histories.items()}
-        return Corpus(self.catalog, histories, self.playlists, self.time_zones)
+        return Corpus(self.catalog, histories, self.playlists, self.related, self.time_zones)
 
     def history(self, member: int) -> History:
         return self.histories.get(member, NO_HISTORY)

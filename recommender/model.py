@@ -1,6 +1,5 @@
 """The library's front door."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from datetime import datetime
@@ -10,21 +9,28 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import polars as pl
 
-from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Scores, distinct
+from recommender.answer import Quota, answer
+from recommender.arrays import Bools, Floats, Ints, Scores, places
 from recommender.baskets import read_playlists
 from recommender.catalog import Catalog
 from recommender.corpus import Corpus
 from recommender.group import Neighbour, group_mix, neighbours
 from recommender.guests import with_guests
 from recommender.history import History, read_histories, seconds
-from recommender.options import Options
+from recommender.methods import PLAIN_METHODS, least_skipped
+from recommender.options import Method, Options
 from recommender.outliers import OutlierMethod, Standout, oddness, standouts
-from recommender.picks import Pick, Reason, Why
+from recommender.picks import Pick
+from recommender.query import Query
+from recommender.ranker.model import Ranker
+from recommender.ranker.training import train
+from recommender.related import Related
 from recommender.skips import SkipModel, SkipOutlook, outlooks
 from recommender.taste import TasteMap, taste_map
 
 PLAIN = Options()
 COMPANY = OutlierMethod.COMPANY
+SPARE = 20  # how many times the list's length a plain method ranks, to leave the variety rules a choice
 
 
 class Recommender:
@@ -32,6 +38,7 @@ class Recommender:
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
+        self.rankers = train(corpus)
         self.skips = SkipModel(corpus)
 
     @classmethod
@@ -44,10 +51,13 @@ class Recommender:
         time_zones: Mapping[int, str] | None = None,
     ) -> Self:
         """Learn from the frames that docs/library.md describes. Any of them may be empty."""
-        catalog = Catalog(songs)
+        catalog, similar = Catalog(songs), Related()
         histories = {} if plays is None else dict(read_histories(plays, catalog))
+        lists = [] if playlists is None else read_playlists(playlists, catalog)
+        if related is not None:
+            similar.add(related, catalog)
         zones = {member: ZoneInfo(zone) for member, zone in (time_zones or {}).items()}
-        return cls(Corpus(catalog, histories, [] if playlists is None else read_playlists(playlists, catalog), zones))
+        return cls(Corpus(catalog, histories, lists, similar, zones))
 
     def update(
         self, songs: pl.DataFrame | None = None, plays: pl.DataFrame | None = None, related: pl.DataFrame | None = None
@@ -57,11 +67,13 @@ class Recommender:
             self.corpus.catalog.add(songs)
         if plays is not None:
             for member, later in read_histories(plays, self.corpus.catalog):
-                self.corpus.histories[member] = self.corpus.history(member).extended(later)
+                self.corpus.add_plays(member, later)
+        if related is not None:
+            self.corpus.add_related(related)
 
     def forget(self, member: int) -> None:
         """Drop a member's plays. To replace a history, follow this with `update`."""
-        self.corpus.histories.pop(member, None)
+        self.corpus.forget(member)
         self.skips.forget(member)
 
     def set_time_zone(self, member: int, zone: str) -> None:
@@ -69,26 +81,41 @@ class Recommender:
         self.corpus.time_zones[member] = ZoneInfo(zone)
 
     def visible(self, songs: Iterable[int], audience: frozenset[int] | None) -> Bools:
-        """For each song id, whether it is public or in a history or playlist of the audience."""
+        """For each song id, whether it is public, in the audience's histories or playlists, or related to one there."""
         rows = self.corpus.catalog.rows(songs)
-        return (rows >= 0) & np.isin(rows, self._visible_rows(audience))
+        visible = rows >= 0
+        visible[visible] = self.corpus.audience(audience).sees(rows[visible])
+        return visible
 
     def next_songs(self, member: int, at: datetime, n: int, options: Options = PLAIN) -> list[Pick]:
         """Songs for this moment, heard before or not."""
-        history = self.corpus.history(member).until(seconds(at))
-        return self._near(history.songs[-5:], history.songs[-5:], history.songs, n, options)
+        query = Query(self.corpus, options, member, seconds(at))
+        if options.seed_song is None:
+            ranker = self.rankers.moment if len(query.for_now().profile) else self.rankers.playlist
+        else:
+            query.starting_from(self.corpus.catalog.known([options.seed_song]))
+            ranker = self.rankers.playlist
+        return self._answer(
+            query, ranker, n, None if options.new_share is None else Quota(options.new_share, query.unheard)
+        )
 
     def discover(
         self, member: int, at: datetime, n: int, options: Options = PLAIN, *, adventure: float | None = None
     ) -> list[Pick]:
-        """Songs that the member has never played: from known artists at `adventure` 0, from new ones at 1."""
-        heard = self.corpus.history(member).songs
-        return self._near(heard[-100:], heard, heard, n, options)
+        """Songs that the member has never played. `adventure` is the share by artists whom they have never played."""
+        query = Query(self.corpus, options, member, seconds(at)).for_discovery()
+        if adventure is None:
+            return self._answer(query, self.rankers.discovery, n)
+        if not 0 <= adventure <= 1:
+            raise ValueError("Adventure must be between 0 and 1.")
+        artist = self.corpus.catalog.artist
+        quota = Quota(adventure, lambda rows: places(artist[rows], artist[query.heard.songs]) < 0)
+        return self._answer(query, self.rankers.discovery, n, quota)
 
     def continue_playlist(self, songs: Sequence[int], n: int, options: Options = PLAIN) -> list[Pick]:
         """Songs that belong with the given ones."""
-        rows = self.corpus.catalog.known(songs)
-        return [pick._replace(new=False) for pick in self._near(rows, rows, NO_ROWS, n, options)]
+        query = Query(self.corpus, options).starting_from(self.corpus.catalog.known(songs))
+        return self._answer(query, self.rankers.playlist, n)
 
     def for_group(
         self,
@@ -106,7 +133,7 @@ class Recommender:
         """
         group, opening = self._histories(members, at, options), self.corpus.catalog.known(dict.fromkeys(begun))
         return group_mix(
-            self.corpus, group, n, options, allowed=self._allowed(options).take, fresh=fresh, begun=opening
+            self.corpus, group, n, options, allowed=Query(self.corpus, options).allowed, fresh=fresh, begun=opening
         )
 
     def neighbours(
@@ -115,18 +142,11 @@ class Recommender:
         """Those of `others` who are nearest to the member in taste, and what to borrow from each."""
         histories = self._histories((other for other in others if other != member), at, options)
         own = self.corpus.history(member).until(seconds(at))
-        return neighbours(self.corpus, own, histories, n, self._allowed(options).take)
+        return neighbours(self.corpus, own, histories, n, Query(self.corpus, options).allowed)
 
     def _histories(self, members: Iterable[int], at: datetime, options: Options) -> dict[int, History]:
         shown, now = (m for m in members if options.audience is None or m in options.audience), seconds(at)
         return {member: self.corpus.history(member).until(now) for member in shown}
-
-    def _allowed(self, options: Options) -> Bools:
-        catalog = self.corpus.catalog
-        allowed = np.zeros(len(catalog), bool)
-        allowed[self._visible_rows(options.audience)] = True
-        allowed[catalog.known(options.rested | options.blocked_songs | options.disliked)] = False
-        return allowed & ~np.isin(catalog.artist[: len(catalog)], catalog.artist_names.find(options.blocked_artists))
 
     def skip_risk(self, member: int, songs: Sequence[int], at: datetime, *, ahead: bool = False) -> Floats:
         """The chance that each song is skipped, were it to start at `at`. `ahead` sets the current streak aside."""
@@ -168,22 +188,13 @@ class Recommender:
     def _rows(self, songs: Sequence[int]) -> Ints:
         return self.corpus.catalog.admit(np.array(songs, np.int64))
 
-    def _visible_rows(self, audience: frozenset[int] | None) -> Ints:
-        corpus = self.corpus
-        if audience is None:
-            return np.arange(len(corpus.catalog))
-        lists = [playlist.songs for playlist in corpus.playlists if playlist.owner in {None, *audience}]
-        return distinct(np.flatnonzero(corpus.catalog.public), *lists, *(corpus.history(m).songs for m in audience))
-
-    def _near(self, given: Ints, without: Ints, heard: Ints, n: int, options: Options) -> list[Pick]:
-        catalog, baskets = self.corpus.catalog, self.corpus.baskets
-        barred = catalog.known(options.rested | options.blocked_songs | options.disliked)
-        rows = np.setdiff1d(self._visible_rows(options.audience), distinct(without, barred))
-        rows = rows[~np.isin(catalog.artist[rows], catalog.artist_names.find(options.blocked_artists))]
-        ranked = Scores(rows, baskets.songs.spread(baskets.overlap(Scores.tally(given))).at(rows)).top(20 * n)
-        picks, by_artist = [], Counter[int]()
-        for row, score in zip(ranked.rows, ranked.values, strict=True):
-            by_artist[catalog.artist[row]] += 1
-            if by_artist[catalog.artist[row]] <= (options.artist_cap or n):
-                picks.append(Pick(int(catalog.ids[row]), float(score), Reason(Why.POPULAR), row not in heard))
-        return picks[:n]
+    def _answer(self, query: Query, ranker: Ranker, n: int, quota: Quota | None = None) -> list[Pick]:
+        if n < 1:
+            return []
+        if query.options.method in PLAIN_METHODS:
+            ranking = PLAIN_METHODS[query.options.method](query, SPARE * n)
+        elif query.options.method is Method.LEAST_SKIPPED:
+            ranking = least_skipped.rerank(query, ranker.rank(query, n), self.skips, n)
+        else:
+            ranking = ranker.rank(query, n)
+        return answer(query, ranking, n, quota)

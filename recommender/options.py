@@ -57,6 +57,8 @@ class Options:
     mood_weights: MoodWeights = MoodWeights()
     seed_song: int | None = None
     """Start from this song in place of the last few plays."""
+    playing: int | None = None
+    """The song that is playing now, which is not yet a play. It counts as the latest and is never picked."""
 
     def __post_init__(self) -> None:
         if self.artist_cap is not None and self.artist_cap < 1:

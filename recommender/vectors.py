@@ -23,6 +23,8 @@ class Vectors:
         self._slot[common] = np.arange(1, len(common) + 1)
         self.artists: Floats = np.vstack([nothing, factors[len(common) + 1 :], nothing])
         """Unit vectors by artist number. The last, all zeros, stands for artists newer than the fit."""
+        self.baskets: Floats = unit(baskets.songs.matrix(len(catalog)) @ self.of(np.arange(len(catalog))))
+        """The mean direction of each basket's songs."""
 
     def of_artists(self, artists: Ints) -> Floats:
         return self.artists.take(artists, axis=0, mode="clip")
@@ -43,13 +45,11 @@ def unit(vectors: Floats) -> Floats:
 
 def _factorise(holding: Lists, songs: Ints, featuring: Lists, baskets: int) -> Floats:
     """Unit vectors for the songs, then for every artist."""
-    import scipy.sparse as sp  # only a fit needs it, and it is slow to import
+    import scipy.sparse as sp
 
     if not baskets:
         return np.zeros((0, 1), np.float32)
-    by_song = sp.csr_array((np.ones(len(holding.items), "f4"), holding.items, holding.starts), (len(holding), baskets))
-    by_artist = sp.csr_array((featuring.weights, featuring.items, featuring.starts), (len(featuring), baskets))
-    matrix = sp.vstack([by_song[songs], by_artist], format="csr")
+    matrix = sp.vstack([holding.matrix(baskets)[songs], featuring.matrix(baskets)], format="csr")
     # Damp hits and long baskets, which would otherwise take all the dimensions.
     matrix = sp.diags_array((matrix.sum(1) + 10) ** -0.35) @ matrix @ sp.diags_array((matrix.sum(0) + 10) ** -0.5)
 

@@ -1,0 +1,94 @@
+"""Finds the last five songs' mood in the histories of similar members, and suggests what came next there."""
+
+from itertools import combinations
+
+import numpy as np
+
+from recommender.arrays import NO_SCORES, Floats, Ints, Scores, best, numbered, places
+from recommender.catalog import SOUND, Catalog
+from recommender.circle import nearby_histories
+from recommender.options import MoodWeights
+from recommender.picks import Why
+from recommender.query import WINDOW, Query
+from recommender.ranking import Ranking
+
+SIMILAR_MEMBERS = 10
+RECENT_PLAYS = 3000  # of each of them
+SPANS = {"loudness": 60, "tempo": 250}
+
+
+def rank(query: Query, n: int) -> Ranking:
+    corpus, weights, mood = query.corpus, query.options.mood_weights, query.given[-WINDOW:]
+    streams = [stream for stream in _streams(query) if len(stream) > len(mood)]
+    if not len(mood) or not streams:
+        return Ranking.because(NO_SCORES)
+    rows, song = numbered(np.concatenate(streams))
+    match = best_assignment(likeness(corpus.catalog, mood, rows, weights)[:, song[:-1]])
+    within_stream = np.concatenate([np.arange(len(stream)) >= len(mood) for stream in streams])[len(mood) :]
+    best_match = np.full(len(rows), -np.inf, np.float32)
+    np.maximum.at(best_match, song[len(mood) :][within_stream], match[within_stream])
+    popularity = corpus.fame(rows) / (corpus.fame(rows).max() or 1)
+    follows = np.isfinite(best_match)
+    scores = (1 - weights.popularity) * best_match[follows] + weights.popularity * popularity[follows]
+    found = query.best(Scores(rows[follows], scores), n)
+    return Ranking.because(found, Why.AFTER, Why.TOGETHER, Why.LISTENERS, Why.FAVOURITE)
+
+
+def likeness(catalog: Catalog, mood: Ints, rows: Ints, weights: MoodWeights) -> Floats:
+    """From 0 to 1, for each song of the mood and each row. An unknown loudness or tempo is taken as the usual one."""
+    mood_tags, tags = _tags(catalog, mood), _tags(catalog, rows)
+    shared = np.array([(places(tags.ravel(), own[own > 0]) >= 0).reshape(tags.shape).sum(1) for own in mood_tags])
+    total = weights.genre * shared / np.sqrt(np.outer((mood_tags > 0).sum(1), (tags > 0).sum(1)).clip(1))
+    for name, weight in (("loudness", weights.loudness), ("tempo", weights.tempo)):
+        values = catalog.sound[np.concatenate([mood, rows]), SOUND.index(name)]
+        known = values[~np.isnan(values)]
+        values = np.nan_to_num(values, nan=known.mean() if len(known) else 0)
+        total += weight * (1 - abs(values[: len(mood), None] - values[len(mood) :]) / SPANS[name]).clip(0)
+    scaled: Floats = (total / (weights.genre + weights.loudness + weights.tempo)).astype(np.float32)
+    return scaled
+
+
+def best_assignment(likeness: Floats) -> Floats:
+    """For each window of columns, the mean likeness under the best pairing of rows with its columns.
+
+    Dynamic programming over the sets of rows already paired, for all windows at once.
+    """
+    size = len(likeness)
+    windows = likeness.shape[1] - size + 1
+    totals = {frozenset[int](): np.zeros(windows, np.float32)}
+    for column in range(size):
+        totals = {
+            paired: np.max(
+                [totals[paired - {row}] + likeness[row, column : column + windows] for row in paired], axis=0
+            )
+            for paired in map(frozenset, combinations(range(size), column + 1))
+        }
+    return totals[frozenset(range(size))] / size
+
+
+def _streams(query: Query) -> list[Ints]:
+    """The kept songs of the member and of the most similar members, then the playlists that hold the mood."""
+    corpus = query.corpus
+    own = query.history.songs[query.history.kept]
+    nearby = nearby_histories(corpus, query.audience, query.member, query.taste, query.at).values()
+    others = [history.songs[history.kept][-RECENT_PLAYS:] for history in nearby]
+    taste = _genre_counts(corpus.catalog, own if len(own) else query.given)
+    cosines = np.array([taste.values @ _genre_counts(corpus.catalog, songs).at(taste.rows) for songs in others])
+    lists = corpus.baskets.likeness(Scores.tally(query.given))
+    lists = lists[corpus.baskets.ended[lists.rows] == 0].top(SIMILAR_MEMBERS)
+    return [own, *(others[i] for i in best(cosines, SIMILAR_MEMBERS)), *(corpus.baskets.songs[i] for i in lists.rows)]
+
+
+def _tags(catalog: Catalog, rows: Ints) -> Ints:
+    """Each song's genres, padded with 0. A song without any has its artist as its only genre."""
+    tags = catalog.genres[rows]
+    bare = (tags[:, 0] == 0) & (catalog.artist[rows] > 0)
+    tags[bare, 0] = len(catalog.genre_names) + catalog.artist[rows[bare]]
+    return tags
+
+
+def _genre_counts(catalog: Catalog, rows: Ints) -> Scores:
+    """Scaled to length 1."""
+    tags = _tags(catalog, rows)
+    counts = Scores.tally(tags[tags > 0])
+    return counts * (1 / (float(np.linalg.norm(counts.values)) or 1))

@@ -1,0 +1,62 @@
+"""A member's history summed up by song and by artist."""
+
+from functools import cache
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints, Scores, numbered, sums
+from recommender.catalog import Catalog
+from recommender.history import DAY, History
+
+REMEMBERED_PLAYS = 20_000
+
+
+@cache
+def _fading(half_life: int) -> Floats:
+    return 0.5 ** (np.arange(REMEMBERED_PLAYS)[::-1] / half_life)
+
+
+class Profile:
+    """Numbers the distinct songs and artists of at most REMEMBERED_PLAYS plays, so that sums over them are small."""
+
+    def __init__(self, history: History, catalog: Catalog) -> None:
+        self.history = history
+        self.kept = history.kept
+        self.rows, song = numbered(history.songs)
+        self.song: Ints = song.astype(np.intp)
+        """Each play's place in `rows`."""
+        self.artists, self.artist = numbered(catalog.artist.take(self.rows))
+        """`artist` is each song's place in `artists`."""
+        plays = np.arange(len(history))
+        self.first, self.last = np.empty(len(self.rows), np.intp), np.empty(len(self.rows), np.intp)
+        """Each song's first and last play."""
+        self.first[self.song[::-1]], self.last[self.song] = plays[::-1], plays
+        self.plays = self.by_song(None)
+
+    def __len__(self) -> int:
+        return len(self.song)
+
+    def by_song(self, per_play: Floats | None) -> Floats:
+        return sums(self.song, per_play, len(self.rows))
+
+    def by_artist(self, per_song: Floats | None) -> Floats:
+        return sums(self.artist, per_song, len(self.artists))
+
+    def fading(self, half_life: int) -> Floats:
+        """A weight for each play that halves with every `half_life` plays since."""
+        return _fading(half_life)[REMEMBERED_PLAYS - len(self) :]
+
+    def favourites(self, half_life: int) -> Scores:
+        """Each song's kept plays, with older ones fading."""
+        return Scores(self.rows, self.by_song(self.fading(half_life) * self.kept))
+
+    def habits(self, at: int) -> Scores:
+        """Each song's recent kept plays, with those at this time of day counting most."""
+        weight = self.fading(500) * self.kept * (0.1 + same_hour(at - self.history.ended))
+        return Scores(self.rows, self.by_song(weight))
+
+
+def same_hour(apart: Ints) -> Floats:
+    """1 for a whole number of days apart, falling to a half within three hours of that."""
+    closeness: Floats = np.exp(3 * (np.cos((apart % DAY).astype(np.float32) * np.float32(2 * np.pi / DAY)) - 1))
+    return closeness

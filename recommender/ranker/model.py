@@ -1,0 +1,40 @@
+"""Scores candidates with fixed weights, corrected by a network where there was enough to learn from."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints, Scores, places
+from recommender.picks import Why
+from recommender.query import Query
+from recommender.ranker.candidates import Candidates
+from recommender.ranker.network import Network
+from recommender.ranking import Ranking
+
+
+@dataclass(slots=True)
+class Ranker:
+    candidates: Callable[[Query, int], Candidates]
+    fixed_weights: Mapping[str, float]
+    network: Network | None = None
+
+    def weights(self, candidates: Candidates) -> Floats:
+        return np.array([self.fixed_weights.get(name, 0) for name in candidates.names], np.float32)
+
+    def rank(self, query: Query, n: int) -> Ranking:
+        candidates = self.candidates(query, n)
+        features, weights = candidates.features, self.weights(candidates)
+        scores = features @ weights
+        if self.network is not None:
+            scores += self.network.score(features)
+
+        def lifts(rows: Ints) -> Floats:
+            """How far each kind of evidence raised each song over the average candidate, to first order."""
+            own = features[places(rows, candidates.rows)]
+            slopes = weights if self.network is None else weights + self.network.slopes(own)
+            kinds = np.array([name.partition(".")[0] for name in candidates.names])[:, None] == np.array(list(Why))
+            by_kind: Floats = ((own - features.mean(0)) * slopes) @ kinds.astype(np.float32)
+            return by_kind
+
+        return Ranking(Scores(candidates.rows, scores), lifts)

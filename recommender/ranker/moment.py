@@ -1,0 +1,198 @@
+"""Candidates and features for what a member plays next."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from recommender.arrays import Floats, Ints, Scores, distinct, picked, places, sums
+from recommender.history import DAY, HOUR
+from recommender.profile import same_hour
+from recommender.query import Query
+from recommender.ranker.candidates import Candidates, damped
+from recommender.ranker.echoes import AHEAD, AHEAD_WEIGHTS, Echoes
+from recommender.ranker.likeness import Likeness
+
+RECENT = 10  # plays
+RECENT_WEIGHTS = 1 / (1 + np.arange(RECENT)[::-1] / 3)
+FOUND_NEAR = np.array([*range(-25, 0), *range(1, 26)])
+
+FIXED_WEIGHTS = {
+    "after.next": 0.1,
+    "after.window": 0.2,
+    "after.run": 0.3,
+    "after.last_time": 0.15,
+    "together.near": 0.2,
+    "together.sessions": 0.3,
+    "together.found": 0.2,
+    "together.others": 0.1,
+    "together.follows": 0.5,
+    "together.artist": 0.5,
+    "favourite.300": 0.4,
+    "hour.keeps": 0.1,
+    "artist.window": 0.6,
+    "similar.related": 0.5,
+    "similar.genre": 0.3,
+    "similar.sound": 0.2,
+    "popular.catalog": 0.2,
+    "heard": 1.0,
+    "keep_rate": 1.0,
+    "this_session": -0.7,
+}
+
+
+def candidates(query: Query, n: int) -> Candidates:
+    """Needs at least one play."""
+    moment = Moment(query)
+    rows = distinct(query.best(moment.likely(), 200 + 2 * n).rows, moment.from_elsewhere(n))
+    song = places(rows, query.profile.rows)
+    features: dict[str, ArrayLike] = {name: damped(picked(votes, song), 0.02) for name, votes in moment.votes.items()}
+    heard = song >= 0
+    for name, values in moment.record(song[heard]).items():
+        features[name] = column = np.zeros(len(rows), np.float32)
+        column[heard] = values
+    return Candidates(rows, features | moment.artist_features(rows) | moment.outside_features(rows) | moment.state())
+
+
+class Moment:
+    """The sums over a member's history that the features of one moment share."""
+
+    def __init__(self, query: Query) -> None:
+        self.query, self.profile = query, query.profile
+        profile, history = self.profile, self.profile.history
+        self.now = int(history.ended[-1]) if query.live else query.at
+        self.echoes = Echoes(profile, query.live)
+        self.recent = profile.song[-RECENT:]
+        """The latest songs, as places in the profile."""
+        self.recent_weights = RECENT_WEIGHTS[-len(self.recent) :] / RECENT_WEIGHTS[-len(self.recent) :].sum()
+        if query.live:
+            self.mood = Scores.tally(
+                history.songs[-RECENT:], self.recent_weights * (0.4 + 0.6 * profile.kept[-RECENT:])
+            )
+        else:
+            self.mood = Scores.tally(query.given).shares()
+        self.likeness = Likeness(query, self.mood)
+
+        self.found = np.argsort(np.argsort(profile.first))
+        """How many songs the member had heard before each."""
+        self.votes = self.echoes.scores() | {"together.found": self._found_together() * query.live}
+        self.keeps = {half_life: profile.favourites(half_life).values for half_life in (30, 300, 3000)}
+        self.keep_rate = (profile.by_song(self.echoes.recency * profile.kept) + 0.05) / (self.echoes.presence + 0.1)
+        self.artist_keeps = {half_life: profile.by_artist(keeps) for half_life, keeps in self.keeps.items()}
+        self.artist_mood = self.likeness.artists.at(profile.artists)
+
+        baskets = query.corpus.baskets
+        nearest = baskets.likeness(self.mood, query.member).top(40)
+        self.others = baskets.songs.spread(nearest * nearest.values)
+        latest = Scores(history.songs[-2:], np.array([0.3, 1])[-len(history) :] * query.live)
+        self.follows = baskets.beside(latest, AHEAD[:6], AHEAD_WEIGHTS[:6], query.member)
+
+    def likely(self) -> Scores:
+        """A rough score for every song that the member has played."""
+        profile, keeps = self.profile, self.keeps
+        by_artist = (self.artist_mood / (self.artist_keeps[3000] + 3))[profile.artist] * (keeps[3000] + 0.3)
+        votes = sum(votes for name, votes in self.votes.items() if name != "together.lift")
+        habit = 0.02 * keeps[30] + 0.01 * keeps[300] + 0.001 * keeps[3000]
+        return Scores(profile.rows, (votes / 2 + 3 * by_artist + habit) * self.keep_rate)
+
+    def from_elsewhere(self, n: int) -> Ints:
+        """Candidates from other people's listening and the catalog, most of them unheard."""
+        query, corpus = self.query, self.query.corpus
+        liked = Scores.tally(corpus.catalog.artist[query.liked[-5:]]) * 0.1
+        hits = corpus.songs_by(self.likeness.artists + liked, 30)
+        hits *= (corpus.fame(hits.rows) + 0.5) / (corpus.artist_fans(corpus.catalog.artist[hits.rows]) + 5)
+        sources = (self.follows, self.others, hits)
+        most = 10 + n // 2 if query.options.new_share is None else 30 + 2 * n
+        return distinct(*(query.best(source, most).rows for source in sources), self.likeness.candidates(most // 3))
+
+    def record(self, songs: Ints) -> dict[str, ArrayLike]:
+        """The member's past with some songs of the profile."""
+        profile, history, n = self.profile, self.profile.history, len(self.profile)
+        slot = np.full(len(profile.rows), -1)
+        slot[songs] = np.arange(len(songs))
+        plays = np.flatnonzero(slot.take(profile.song) >= 0)
+        song, kept, age = slot[profile.song[plays]], profile.kept[plays], self.now - history.ended[plays]
+        at_this_hour = same_hour(age) * (age > 6 * HOUR) * self.echoes.recency[plays]
+        first, last = profile.first[songs], profile.last[songs]
+        since, count, known_for = np.log(n - last), np.log(profile.plays[songs]), np.log(n - first)
+        found_after = self.found[songs] - self.found[self.recent[-1]]
+        record: dict[str, ArrayLike] = {
+            f"favourite.{half_life}": damped(keeps[songs], 0.2) for half_life, keeps in self.keeps.items()
+        }
+        return record | {
+            "favourite.week": damped(sums(song, np.exp2(age / (-4 * DAY)) * kept, len(songs)), 0.2),
+            "hour.keeps": damped(sums(song, at_this_hour * kept, len(songs)), 0.05),
+            "hour.share": sums(song, at_this_hour, len(songs)) / (self.echoes.presence[songs] + 0.1),
+            "heard": 1,
+            "plays": count,
+            "keep_rate": self.keep_rate[songs],
+            "recent_skips": damped(sums(song, profile.fading(300)[plays] * ~kept, len(songs)), 0.2),
+            "last_kept": profile.kept[last],
+            "plays_since": since,
+            "time_since": np.log1p((self.now - history.ended[last]) / 600),
+            "known_for": known_for,
+            "this_session": last >= self.echoes.session_start,
+            # A shuffled playlist gives songs that were last played, first played and played as often as each other.
+            "like_since": self._like(since, self._gaps(), 2),
+            "like_known_for": self._like(known_for, np.log(n - profile.first[self.recent]), 3),
+            "like_plays": self._like(count, np.log(profile.plays[self.recent]), 2),
+            "found_next": (found_after > 0) / np.maximum(found_after, 1) * self.query.live,
+        }
+
+    def artist_features(self, rows: Ints) -> dict[str, ArrayLike]:
+        profile = self.profile
+        artist = places(self.query.corpus.catalog.artist.take(rows), profile.artists)
+        features: dict[str, ArrayLike] = {
+            f"artist.{half_life}": damped(picked(keeps, artist), 0.3) for half_life, keeps in self.artist_keeps.items()
+        }
+        return features | {
+            "artist.last": (artist == profile.artist[self.recent[-1]]) & self.query.live,
+            "artist.window": damped(picked(self.artist_mood, artist), 0.05),
+            "artist.near": damped(picked(profile.by_artist(self.votes["together.near"]), artist), 0.05),
+            "artist_songs": np.log1p(picked(profile.by_artist(None), artist)),
+        }
+
+    def outside_features(self, rows: Ints) -> dict[str, ArrayLike]:
+        return self.likeness.features(rows) | {
+            "together.others": damped(self.others.at(rows), 0.0002),
+            "together.follows": damped(self.follows.at(rows), 0.02),
+        }
+
+    def state(self) -> dict[str, ArrayLike]:
+        """How the member is listening: in order or shuffled, to old songs or new, patiently or not."""
+        profile, echoes, weights, n = self.profile, self.echoes, self.recent_weights, len(self.profile)
+        plays = profile.plays[self.recent]
+        in_order = echoes.lag[echoes.repeats(1) & echoes.is_previous()]
+        same_artist = np.diff(profile.artist[profile.song[-200:]]) == 0
+        return {
+            "live": self.query.live,
+            "session_length": np.log1p(n - echoes.session_start),
+            "history_length": np.log(n),
+            "kept_last": profile.kept[-1],
+            "kept_lately": profile.kept[-RECENT:] @ weights,
+            "kept_usually": profile.kept[-500:].mean(),
+            "plays_of_last": np.log(plays[-1]),
+            "plays_of_recent": np.log(plays) @ weights,
+            "new_lately": (plays == 1) @ weights,
+            "new_usually": (profile.first >= n - 300).sum() / min(n, 300),
+            "gaps_lately": np.nan_to_num(self._gaps()) @ weights,
+            "repeats_lately": 1 - (profile.last >= n - 50).sum() / min(n, 50),
+            **{f"in_order_{span}": (in_order < span).sum() / span for span in (1, 5, 30)},
+            **{f"same_artist_{span}": same_artist[-span:].sum() / span for span in (1, 10, 200)},
+            "in_found_order": (np.diff(self.found[self.recent[-6:]]) == 1).sum() / 5,
+        }
+
+    def _found_together(self) -> Floats:
+        """Votes for the songs first heard just before or after the recent ones, as on an album."""
+        ranks = self.found[self.recent, None] + FOUND_NEAR
+        weights = 4 * self.recent_weights[:, None] / (2 + abs(FOUND_NEAR))
+        return sums(ranks[ranks >= 0], weights[ranks >= 0], len(self.found))[self.found]
+
+    def _gaps(self) -> Floats:
+        """The log of how many plays each recent song had waited; NaN for a first play."""
+        previous = self.echoes.previous[self.recent]
+        return np.where(previous >= 0, np.log(self.profile.last[self.recent] - previous), np.nan)
+
+    def _like(self, values: Floats, recent: Floats, sharpness: float) -> Floats:
+        """How near each value is to those of the recent songs."""
+        known = ~np.isnan(recent) & self.query.live
+        nearness: Floats = self.recent_weights[known] @ np.exp(-sharpness * abs(values - recent[known, None]))
+        return nearness

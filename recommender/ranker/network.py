@@ -1,0 +1,112 @@
+"""A small neural network that learns to put the right candidates first."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+
+from recommender.arrays import Floats
+
+BATCH = 32
+LEARNING_RATE = 0.004
+WEIGHT_DECAY = 0.05
+
+
+@dataclass(frozen=True, slots=True)
+class Lessons:
+    """Lists of equal length, with their right answers."""
+
+    features: Floats
+    """By list, candidate and feature."""
+    targets: Floats
+    """By list and candidate. Each list's targets sum to its weight."""
+    offsets: Floats
+    """By list and candidate: what is added to the network's score."""
+
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    @classmethod
+    def blank(cls, width: int, features: int) -> Self:
+        """One list of places that no candidate has taken yet, and that therefore get no chance."""
+        return cls(np.zeros((1, width, features), "f4"), np.zeros((1, width), "f4"), np.full((1, width), -1e4, "f4"))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Lessons"]) -> Self:
+        return cls(
+            np.concatenate([part.features for part in parts]),
+            np.concatenate([part.targets for part in parts]),
+            np.concatenate([part.offsets for part in parts]),
+        )
+
+
+class Network:
+    """ReLU layers under a listwise softmax loss. It starts out scoring everything 0."""
+
+    def __init__(self, lessons: Lessons, hidden: Sequence[int], rng: np.random.Generator) -> None:
+        sample = lessons.features[:: len(lessons) // 1000 + 1].reshape(-1, lessons.features.shape[2])
+        self.centre: Floats = sample.mean(0, np.float32)
+        self.scale: Floats = 1 / np.maximum(sample.astype(np.float32).std(0), 0.05)
+        sizes = [len(self.centre), *hidden, 1]
+        self.weights = [rng.standard_normal((n, m), np.float32) / np.float32(n**0.5) for n, m in pairwise(sizes)]
+        self.weights[-1] *= 0
+        self.biases = [np.zeros(size, np.float32) for size in sizes[1:]]
+
+    def layers(self, features: Floats) -> list[Floats]:
+        """The activations of each layer, from the scaled features to a column of scores."""
+        layers: list[Floats] = [(features - self.centre) * self.scale]
+        for weight, bias in zip(self.weights, self.biases, strict=True):
+            layer = layers[-1] @ weight
+            layer += bias
+            layers.append(layer if weight is self.weights[-1] else np.maximum(layer, 0, out=layer))
+        return layers
+
+    def score(self, features: Floats) -> Floats:
+        return self.layers(features)[-1][:, 0]
+
+    def slopes(self, features: Floats) -> Floats:
+        """How each candidate's score moves with each of its features."""
+        layers = self.layers(features)
+        slopes: Floats = self._errors(layers, np.ones_like(layers[-1]))[0] @ self.weights[0].T * self.scale
+        return slopes
+
+    def train(self, lessons: Lessons, epochs: int, rng: np.random.Generator) -> None:
+        """AdamW, with a learning rate that falls to zero."""
+        parameters = self.weights + self.biases
+        means, squares = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
+        batches = [
+            batch
+            for _ in range(epochs)
+            for batch in np.array_split(rng.permutation(len(lessons)), len(lessons) // BATCH + 1)
+        ]
+        for step, batch in enumerate(batches, 1):
+            rate = LEARNING_RATE * min(step / 20, 1) * (1 - step / len(batches))
+            gradients = self._gradients(lessons.features[batch], lessons.targets[batch], lessons.offsets[batch])
+            for parameter, gradient, mean, square in zip(parameters, gradients, means, squares, strict=True):
+                mean += 0.1 * (gradient - mean)
+                square += 0.01 * (gradient**2 - square)
+                parameter -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-6) + WEIGHT_DECAY * parameter)
+
+    def _gradients(self, features: Floats, targets: Floats, offsets: Floats) -> list[Floats]:
+        layers = self.layers(features.reshape(-1, features.shape[2]))
+        chances = softmax(layers[-1].reshape(targets.shape) + offsets)
+        errors = self._errors(layers, (chances * targets.sum(1, keepdims=True) - targets).reshape(-1, 1))
+        ones = np.ones(len(layers[0]), np.float32)
+        return [*(layer.T @ error for layer, error in zip(layers, errors, strict=False)), *(ones @ e for e in errors)]
+
+    def _errors(self, layers: Sequence[Floats], error: Floats) -> list[Floats]:
+        """Backpropagate an error in the scores to the output of each layer."""
+        errors = [error]
+        for layer, weight in zip(layers[-2:0:-1], self.weights[:0:-1], strict=True):
+            below = np.dot(errors[0], weight.T)
+            below *= layer > 0
+            errors.insert(0, below)
+        return errors
+
+
+def softmax(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(-1, keepdims=True))
+    chances: Floats = odds / odds.sum(-1, keepdims=True)
+    return chances

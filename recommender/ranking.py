@@ -1,0 +1,24 @@
+"""What every method returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints, Scores
+from recommender.picks import Why
+
+
+@dataclass(frozen=True, slots=True)
+class Ranking:
+    scores: Scores
+    """Of songs that may be picked, in any order."""
+    lifts: Callable[[Ints], Floats]
+    """For some of those songs, how much each kind of `Why` raised each. Only kinds above 0 become reasons."""
+
+    @classmethod
+    def because(cls, scores: Scores, *kinds: Why) -> Self:
+        """A ranking that rests on the same kinds of evidence throughout, the weightiest first."""
+        lifts = np.array([1 / (1 + kinds.index(kind)) if kind in kinds else 0 for kind in Why])
+        return cls(scores, lambda rows: np.tile(lifts, (len(rows), 1)))
