@@ -12,8 +12,6 @@ from bot.clients.settings import ServiceSettings
 FEATURES = Endpoint(Service("ReccoBeats", gap_s=1), "audio features")
 
 BATCH = 40
-SHARES = ("danceability", "energy", "speechiness", "acousticness", "instrumentalness", "liveness", "valence")
-POSSIBLE = {**dict.fromkeys(SHARES, (0, 1)), "loudness": (-60, 5), "tempo": (1, 300)}
 
 
 class _Content(Struct):
@@ -25,18 +23,14 @@ class ReccoBeats:
         self._http, self._url = http, settings.reccobeats_url
 
     async def features(self, spotify_ids: Sequence[str]) -> dict[str, dict[str, float]]:
-        """The possible values of the tracks that it knows, of at most `BATCH`."""
+        """The features of the tracks that it knows, of at most `BATCH`."""
         return await self._http.call(FEATURES, address(self._url, "audio-features", ids=",".join(spotify_ids)), _read)
 
 
 def _read(reply: Reply) -> dict[str, dict[str, float]]:
     rows = readable(reply.as_a(_Content).content, dict[str, Any])
-    return {track: _possible(row) for row in rows if (track := spotify_id_in(row.get("href")))}
+    return {track: _numbers(row) for row in rows if (track := spotify_id_in(row.get("href")))}
 
 
-def _possible(row: dict[str, Any]) -> dict[str, float]:
-    return {
-        name: float(value)
-        for name, (low, high) in POSSIBLE.items()
-        if isinstance(value := row.get(name), int | float) and low <= value <= high
-    }
+def _numbers(row: dict[str, Any]) -> dict[str, float]:
+    return {name: float(value) for name, value in row.items() if isinstance(value, int | float)}
