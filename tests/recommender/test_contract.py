@@ -12,7 +12,7 @@ from recommender import Method, Options, Recommender
 from tests.recommender import worlds
 from tests.recommender.worlds import SCENE_SIZE, START, artist_of, ids, scene_of
 
-PLAYS = worlds.listening()
+PLAYS = worlds.listening(members=18)
 MEMBER = 1
 NOW = worlds.end_of(PLAYS, MEMBER)
 OWN = PLAYS.filter(member=MEMBER)["song"].to_list()
