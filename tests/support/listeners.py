@@ -1,6 +1,7 @@
 """Invented members for the tests of operation: their listening, and what is stored of it."""
 
 import json
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import func, select
@@ -61,4 +62,9 @@ async def join_with_history(app, member, rows=20, artist="Foxglen"):
 
 
 def files_holding(folder, words):
-    return [path.name for path in folder.rglob("*") if path.is_file() and words.encode() in path.read_bytes()]
+    found = []
+    for path in folder.rglob("*"):
+        with suppress(FileNotFoundError, IsADirectoryError):  # a running bot's drafts come and go
+            if words.encode() in path.read_bytes():
+                found.append(path.name)
+    return found
