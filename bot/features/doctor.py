@@ -19,11 +19,10 @@ from bot.features.enrichment.steps import STEPS
 from bot.features.house import health
 from bot.features.scrobbles import HISTORIES
 from bot.settings import Environment, Settings
-from bot.store import census, services
+from bot.store import census, services, versions
 from bot.store.census import Covered
 from bot.store.database import database_url
 from bot.store.faults import explain
-from bot.store.migrate import stored_version
 
 LITTLE_SPACE = 500_000_000
 
@@ -73,7 +72,7 @@ async def examine() -> Report:
 
 def _settings(settings: Settings, keys: ServiceSettings) -> Iterator[Check]:
     offline = " AUXCORD_OFFLINE is set, so no service is asked about songs." if settings.offline else ""
-    yield Check("Settings", Level.OK, f"Valid.{offline}")
+    yield Check("Settings", Level.OK, f"Valid. Shards run here: {len(settings.shard_ids)}.{offline}")
     for name, secret, without in (
         ("DISCORD_TOKEN", settings.discord_token, "`auxcord run` needs it; the other commands do not."),
         ("AUXCORD_LASTFM_API_KEY", keys.lastfm_api_key, "Linking Last.fm needs it."),
@@ -94,9 +93,8 @@ def _folder(settings: Settings) -> Check:
 
 
 async def _look_inside(app: App, keys: ServiceSettings, report: Report) -> None:
-    where = _database(app)
+    where, version = _database(app), await versions.stored(app.db)
     async with app.db.read() as conn:
-        version = await conn.run_sync(stored_version)
         report.counts, report.coverage = await census.counts(conn), await census.coverage(conn)
         report.setup += [Check("Database", Level.OK, f"{where}, schema version {version}."), *_models(app.settings)]
         for kind, count in (await census.failing_jobs(conn)).items():
