@@ -1,7 +1,6 @@
 """The shape of every answer, and how it reaches Discord within Discord's limits."""
 
 import io
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -43,10 +42,10 @@ class Card:
     files: Sequence[Attachment] = ()
     shareable: bool = False
 
-    def messages(self) -> Iterator[dict[str, Any]]:
+    def messages(self, audience: int | None = None) -> Iterator[dict[str, Any]]:
         """Arguments for `send`. A long card takes several messages, of which the last has the controls."""
         *earlier, last = _pages(self.lines)
-        sharing = [share.button("Share")] if self.shareable else []
+        sharing = [share.button("Share", audience)] if self.shareable else []
         for page in earlier:
             yield {"embed": self._embed(page), "view": _view(sharing), "files": []}
         embed = self._embed(last).set_footer(text=shorten(self.footer, FOOTER_LIMIT) or None)
@@ -61,7 +60,7 @@ class Card:
 
 async def show(interaction: Interaction, card: Card) -> None:
     """Answer privately or, from an `in_place` control, redraw its message. Showing again replaces the answer."""
-    first, *rest = card.messages()
+    first, *rest = card.messages(interaction.extras.get("audience"))
     await interaction.edit_original_response(content=None, attachments=first.pop("files"), **first)
     for message in rest:
         await interaction.followup.send(ephemeral=True, **message)
@@ -82,12 +81,12 @@ async def post(destination: discord.abc.Messageable, card: Card) -> None:
 
 
 @action("share", in_place=True)
-async def share(interaction: Interaction) -> None:
+async def share(interaction: Interaction, audience: str) -> None:
     asker = await asker_of(interaction)
     assert interaction.message
     embed = interaction.message.embeds[0]
-    if not {int(named) for named in re.findall(r"<@(\d+)>", embed.description or "")} <= asker.audience:
-        raise UserError("This answer names someone who is no longer shown here. Run the command again to share it.")
+    if audience != str(hash(asker.audience)):
+        raise UserError("Who is shown on this server has changed since then. Run the command again to share it.")
     pictures = [await file.to_file() for file in interaction.message.attachments if file.filename.endswith(".png")]
     if pictures:
         embed.set_image(url=f"attachment://{pictures[0].filename}")

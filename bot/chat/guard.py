@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeAlias
 import discord
 from discord import app_commands
 
+from bot import metrics
 from bot.chat.text import inert
 from bot.errors import UserError
 from bot.features import askers
@@ -43,7 +44,9 @@ class Cooldowns:
 
 async def asker_of(interaction: Interaction) -> Asker:
     """The member behind an interaction, who must have run /start there."""
-    return await askers.on_discord(interaction.client.app, interaction.user.id, interaction.guild_id)
+    asker = await askers.on_discord(interaction.client.app, interaction.user.id, interaction.guild_id)
+    interaction.extras["audience"] = hash(asker.audience)  # for Share, which must notice if someone has since hidden
+    return asker
 
 
 async def admit(interaction: Interaction, *, in_place: bool = False) -> bool:
@@ -51,7 +54,8 @@ async def admit(interaction: Interaction, *, in_place: bool = False) -> bool:
     if not interaction.client.cooldowns.allows(interaction):
         await report(interaction, UserError("That is a lot of requests. Try again in a minute."))
         return False
-    await interaction.response.defer(ephemeral=True, thinking=not in_place)
+    with metrics.ACKNOWLEDGEMENTS.time():
+        await interaction.response.defer(ephemeral=True, thinking=not in_place)
     return True
 
 
@@ -61,6 +65,7 @@ async def report(interaction: Interaction, error: BaseException) -> None:
     if isinstance(error, UserError | app_commands.CheckFailure | app_commands.TransformerError):
         message = str(error)
     else:
+        metrics.SURPRISES.inc()
         log.error("An interaction failed", exc_info=error)
         message = explain(error) or SURPRISE
     send = interaction.followup.send if interaction.response.is_done() else interaction.response.send_message

@@ -6,11 +6,11 @@ from datetime import timedelta
 
 from bot.errors import UserError
 from bot.features.app import App
-from bot.store import jobs, listening, members, origins, pauses, state, statistics
+from bot.store import erasures, jobs, listening, members, pauses, statistics
+from bot.store.erasures import SCRUB_JOB
 from bot.store.jobs import Job
 
-SCRUB_JOB = "scrub"
-SCRUB_RETRY = timedelta(minutes=5)
+SCRUB_RETRY = timedelta(minutes=5)  # in case this process dies before it has scrubbed
 NOTHING_STORED = "Auxcord has nothing of yours stored."
 
 
@@ -78,10 +78,7 @@ async def erase(app: App, member: int) -> None:
     async with app.db.write() as conn:
         if await members.get(conn, member) is None:
             raise UserError(NOTHING_STORED)
-        await members.remove(conn, member)
-        await origins.remove_unused_songs(conn)
-        await state.bump(conn, state.Counter.ERASURES)
-        await jobs.schedule(conn, SCRUB_JOB, "", app.clock() + SCRUB_RETRY)  # in case this process dies now
+        await erasures.erase(conn, app.settings.data_dir, member, scrub_at=app.clock() + SCRUB_RETRY)
         job = await jobs.get(conn, SCRUB_JOB, "")
     assert job
     await scrub(app, job)

@@ -44,6 +44,7 @@ async def recommend(
         method=method,
         new_share=NEW_SHARE,
         seed_song=seed.id if seed else None,
+        playing=playing.song.id if playing and playing.song else None,
     )
     answer = await _suggest(
         app,

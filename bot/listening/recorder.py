@@ -9,6 +9,7 @@ import msgspec
 import polars as pl
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot import metrics
 from bot.clock import Clock, to_ms
 from bot.listening.tracker import Listen, Play, Sighting, Track, advance
 from bot.store import listening, origins, plays, songs
@@ -87,7 +88,8 @@ async def _report(conn: AsyncConnection, ended: list[tuple[int, Play]], now: dat
     origin = await origins.for_presence(conn, (member for member, _ in ended), now)
     rows = [(member, origin[member], play.ref, play.ended, play.played, play.skipped) for member, play in ended]
     identified = await songs.identify(conn, described(play.track for _, play in ended))
-    await plays.report(conn, pl.DataFrame(rows, REPORT_SCHEMA, orient="row").hstack(identified))
+    added = await plays.report(conn, pl.DataFrame(rows, REPORT_SCHEMA, orient="row").hstack(identified))
+    metrics.RECORDED_PLAYS.inc(added.height)
 
 
 def described(tracks: Iterable[Track]) -> pl.DataFrame:

@@ -11,6 +11,7 @@ from bot.chat.controls import action
 from bot.chat.guard import Interaction
 from bot.errors import UserError
 from bot.features import consent, exporting
+from bot.store.erasures import SCRUB_JOB
 from bot.wording import counted
 
 if TYPE_CHECKING:
@@ -77,10 +78,13 @@ async def erase(interaction: Interaction) -> None:
 
 @action("erase", in_place=True)
 async def confirmed(interaction: Interaction) -> None:
-    await consent.erase(interaction.client.app, interaction.user.id)
-    await show(
-        interaction, Card("Erased", ["Nothing of yours is left, and nothing is recorded unless you **/start**."])
-    )
+    app = interaction.client.app
+    await consent.erase(app, interaction.user.id)
+    lines = [
+        "Your data is deleted, and nothing is recorded unless you **/start**. Automatic backups expire within "
+        f"{counted(app.settings.backup_days, 'day')}, and no backup can bring you back."
+    ]
+    await show(interaction, Card("Erased", lines))
 
 
 @action("keep", in_place=True)
@@ -90,4 +94,4 @@ async def cancelled(interaction: Interaction) -> None:
 
 def setup(bot: "Auxcord") -> None:
     bot.add_commands(privacy)
-    bot.background.handle(consent.SCRUB_JOB, partial(consent.scrub, bot.app))
+    bot.background.handle(SCRUB_JOB, partial(consent.scrub, bot.app))

@@ -67,7 +67,8 @@ async def discoveries(interaction: Interaction, adventure: str, count: str) -> N
     dial = int(adventure) / 10 if adventure else None
     found = await recommending.discover(interaction.client.app, asker, int(count), dial)
     if not found.suggestions:
-        raise UserError("No song known here is new to you yet. That changes as friends run /start or /import.")
+        fetching = "" if interaction.client.app.settings.offline else " Songs like yours are being looked up, too."
+        raise UserError(f"No song known here is new to you yet. More arrive as friends join or /import.{fetching}")
     await _show(interaction, asker, "New to you", "Discoveries", found, discoveries.button("More", adventure, count))
 
 
