@@ -159,6 +159,15 @@ def upgrade() -> None:
     op.create_index(op.f("ix_mix_votes_member"), "mix_votes", ["member"], unique=False)
     op.create_index(op.f("ix_mix_votes_song"), "mix_votes", ["song"], unique=False)
     op.create_table(
+        "noticed_skips",
+        sa.Column("member", sa.BigInteger(), nullable=False),
+        sa.Column("song", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_noticed_skips_member"), ondelete="CASCADE"),
+        sa.ForeignKeyConstraint(["song"], ["songs.id"], name=op.f("fk_noticed_skips_song"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("member", "song", name=op.f("pk_noticed_skips")),
+    )
+    op.create_index(op.f("ix_noticed_skips_song"), "noticed_skips", ["song"], unique=False)
+    op.create_table(
         "opinions",
         sa.Column("member", sa.BigInteger(), nullable=False),
         sa.Column("song", sa.BigInteger(), nullable=False),

@@ -1,0 +1,176 @@
+"""/skips check, report and warn, and the weekly direct message."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+import discord
+from discord import app_commands
+from discord.utils import format_dt
+
+from bot import charts
+from bot.chat.cards import Attachment, Card, post, show
+from bot.chat.controls import Control, action
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.lists import entry, judge
+from bot.chat.options import Count, Text, complete_song, song_or_ask
+from bot.chat.saving import list_controls, song_files
+from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
+from bot.chat.text import inert, song_label, song_line
+from bot.errors import UserError
+from bot.features import skip_notices, skip_report, skip_risks
+from bot.features.skip_notices import Notice
+from bot.features.skip_report import FEWEST_FOR_A_RATE, Tired
+from bot.store.opinions import Verdict
+from bot.wording import counted
+from bot.wording import skips as words
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+LINE_LIMIT = 300
+MOST_LISTED = 15
+FEWEST_LISTED = 3
+REPORTED = 5
+BUTTONS_A_ROW = 5
+
+skips = app_commands.Group(name="skips", description="What you skip, and what you are likely to")
+
+
+@skips.command(description="How likely you are to skip a song, or the songs of a playlist")
+@app_commands.describe(song="One song", playlist=PLAYLIST_HELP, file=FILE_HELP)
+@app_commands.autocomplete(song=complete_song, playlist=complete_playlist)
+async def check(
+    interaction: Interaction,
+    song: Text | None = None,
+    playlist: Text | None = None,
+    file: discord.Attachment | None = None,
+) -> None:
+    app, asker = interaction.client.app, await asker_of(interaction)
+    if bool(song) == bool(playlist or file):
+        raise UserError("Give one thing to check: a song, a playlist or a file.")
+    await interaction.client.recorder.flush()
+    if song:
+        await check_song.run(interaction, song)
+        return
+    given = await song_list(interaction, asker, playlist, file)
+    found = await skip_risks.check_list(app, asker, given)
+    shown = [risk for risk in found.risks if not risk.thin][: min(max(len(found.likely), FEWEST_LISTED), MOST_LISTED)]
+    lines = [words.summary(found), ""]
+    lines += [entry(n, risk.song, inert(words.assessment(risk), LINE_LIMIT)) for n, risk in enumerate(shown, 1)]
+    if len(found.likely) > len(shown):
+        lines.append(f"And {len(found.likely) - len(shown):,} more.")
+    files, controls, footer = [], [], ""
+    if 0 < len(found.copy) < len(given.songs):
+        name = f"{found.name} without skips"
+        files = song_files(name, found.copy)
+        controls = await list_controls(interaction, asker, name, found.copy, keep_order=True)
+        footer = f"The copy has the other {counted(len(found.copy), 'song')}, in their order."
+    title = f"Skip check of {inert(found.name)}"
+    await show(interaction, Card(title, lines, footer, controls, files=files, shareable=True))
+
+
+@action("skip check")
+async def check_song(interaction: Interaction, text: str) -> None:
+    asker = await asker_of(interaction)
+    if song := await song_or_ask(interaction, asker, text, check_song):
+        risk = await skip_risks.check_song(interaction.client.app, asker, song)
+        lines = [song_line(song), inert(f"{words.assessment(risk)}.", LINE_LIMIT)]
+        controls = [rest.button("Rest it", song.id), judge.button("Block it", Verdict.BLOCKED, song.id)]
+        await show(interaction, Card("Skip check", lines, controls=controls if risk.warn else (), shareable=True))
+
+
+@skips.command(description="Songs you have tired of, songs you never skip, and when you skip")
+@app_commands.describe(count=f"How many songs of each kind (default {REPORTED})")
+async def report(interaction: Interaction, count: Count = REPORTED) -> None:
+    app, asker = interaction.client.app, await asker_of(interaction)
+    await interaction.client.recorder.flush()
+    found = await skip_report.report(app, asker, count)
+    habits = words.habits(found.week)
+    loved = [f"{entry(n, song)} · {counted(plays, 'play')}" for n, (song, plays) in enumerate(found.never_skipped, 1)]
+    lines = [habits, "### Tired of", *(_tired_lines(found.tired) or [words.NOTHING_TIRED])]
+    lines += ["### Never skipped", *(loved or [words.NOTHING_UNSKIPPED])]
+
+    controls: list[Control] = []
+    if choices := {each.song.id: song_label(each.song) for each in found.tired}:
+        controls.append(rest.menu("💤 Rest for a month…", choices, several=True))
+        controls.append(judge.menu("🚫 Block…", choices, Verdict.BLOCKED, several=True))
+    if found.never_skipped:
+        controls += await list_controls(interaction, asker, "Never skipped", [song for song, _ in found.never_skipped])
+    picture, footer = None, "A chart by hour and day appears once there are more plays."
+    if found.week.total >= 3 * FEWEST_FOR_A_RATE:
+        chart = await charts.picture(app, asker, charts.skip_week, found.week)
+        picture = Attachment("skips.png", chart, f"A chart of your skip rate by hour and day. {habits}")
+        footer = "Hours are in UTC until you give /settings your time zone." if found.week.zone == "UTC" else ""
+    await show(interaction, Card("Your skips", lines, footer, controls, picture, shareable=True))
+
+
+@skips.command(description="A weekly direct message about songs that you have begun to skip")
+@app_commands.describe(switch="On or off. Leave it out to see which it is")
+async def warn(interaction: Interaction, switch: Literal["on", "off"] | None = None) -> None:
+    app, asker = interaction.client.app, await asker_of(interaction)
+    if switch == "on":
+        await skip_notices.switch_on(app, asker)
+    elif switch == "off":
+        await skip_notices.switch_off(app, asker.id)
+    await _show_switch(interaction)
+
+
+@action("skip notices")
+async def flip(interaction: Interaction, switch: str) -> None:
+    if switch == "on":
+        await skip_notices.switch_on(interaction.client.app, await asker_of(interaction))
+    else:
+        await skip_notices.switch_off(interaction.client.app, interaction.user.id)
+    await _show_switch(interaction)
+
+
+@action("rest")
+async def rest(interaction: Interaction, *songs: str) -> None:
+    rested, until = await skip_notices.rest(interaction.client.app, await asker_of(interaction), [*map(int, songs)])
+    lines = [*map(song_line, rested), f"Out of your picks and automatic playlists until {format_dt(until, 'D')}."]
+    await show(interaction, Card("Resting", lines))
+
+
+async def deliver(bot: "Auxcord", notice: Notice) -> bool:
+    lines = _tired_lines(notice.tired) + [f"And {notice.more:,} more, in /skips report."] * bool(notice.more)
+    footer = "Rest keeps a song out of your picks for a month, and Block until you /unblock it."
+    card = Card("Songs that you have begun to skip", lines, footer, _notice_buttons(notice.tired))
+    try:
+        await post(await bot.create_dm(discord.Object(notice.member)), card)
+    except (discord.Forbidden, discord.NotFound):
+        return False
+    return True
+
+
+def _notice_buttons(tired: list[Tired]) -> list[Control]:
+    """Each Block sits under its Rest."""
+    buttons = []
+    for place, each in enumerate(tired):
+        resting = rest.button(f"Rest {place + 1}", each.song.id)
+        blocking = judge.button(f"Block {place + 1}", Verdict.BLOCKED, each.song.id)
+        resting.row, blocking.row = 2 * (place // BUTTONS_A_ROW), 2 * (place // BUTTONS_A_ROW) + 1
+        buttons += [resting, blocking]
+    stop = flip.button("Stop these messages", "off")
+    stop.row = 4
+    return [*buttons, stop]
+
+
+def _tired_lines(tired: list[Tired]) -> list[str]:
+    return [entry(number, each.song, inert(words.tiring(each), LINE_LIMIT)) for number, each in enumerate(tired, 1)]
+
+
+async def _show_switch(interaction: Interaction) -> None:
+    due = await skip_notices.next_notice(interaction.client.app, interaction.user.id)
+    what = "a weekly direct message names the songs that you have begun to skip, and the playlists that hold them"
+    if due:
+        lines = [f"From {format_dt(due, 'D')}, {what}. No news, no message."]
+        footer = "If your direct messages are closed to the bot, this switches itself off."
+        await show(interaction, Card("Skip warnings are on", lines, footer, [flip.button("Switch off", "off")]))
+    else:
+        controls = [flip.button("Switch on", "on")]
+        await show(interaction, Card("Skip warnings are off", [f"When they are on, {what}."], controls=controls))
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(skips)
+    bot.background.handle(skip_notices.JOB, partial(skip_notices.send, bot.app, partial(deliver, bot)))

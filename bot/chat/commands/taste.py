@@ -1,0 +1,125 @@
+"""/unique and /taste."""
+
+from string import ascii_uppercase
+from typing import TYPE_CHECKING, Literal
+
+import discord
+from discord import app_commands
+
+from bot import charts
+from bot.chat.cards import Attachment, Card, show
+from bot.chat.controls import Control, action
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.lists import entry
+from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text
+from bot.chat.saving import list_controls
+from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
+from bot.chat.text import inert, shorten, song_line
+from bot.errors import UserError
+from bot.features import taste as tastes
+from bot.features import unique as uniques
+from bot.features.taste import Cluster
+from bot.features.unique import Unique
+from bot.wording import counted
+from bot.wording import unique as words
+from bot.wording.joining import listed
+from recommender import OutlierMethod
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+NOTE_LIMIT = 300
+CLUSTER_SONGS = 20
+LANDMARKS = 3  # the songs by which a menu finds its cluster again
+
+
+@app_commands.command(description="The songs that stand out from your history, a playlist or the server")
+@app_commands.describe(of="Your history (the default), the whole server, or a playlist", count=COUNT_HELP)
+@app_commands.describe(playlist=PLAYLIST_HELP, file=FILE_HELP, method="How to find them (default: company, the best)")
+@app_commands.autocomplete(playlist=complete_playlist)
+async def unique(
+    interaction: Interaction,
+    of: Literal["me", "server", "playlist"] | None = None,
+    playlist: Text | None = None,
+    file: discord.Attachment | None = None,
+    method: Literal["company", "k-prototypes"] = "company",
+    count: Count = DEFAULT_COUNT,
+) -> None:
+    app, asker = interaction.client.app, await asker_of(interaction)
+    how = uniques.Method(OutlierMethod(method))
+    await interaction.client.recorder.flush()
+    if of == "playlist" or playlist or file:
+        if of in ("me", "server"):
+            raise UserError("Choose one: your history, the server, or a playlist.")
+        given = await song_list(interaction, asker, playlist, file)
+        title, found = f"What stands out in {inert(given.name)}", await uniques.of_list(app, asker, given, count, how)
+    elif of == "server":
+        title, found = "This server's unique songs", await uniques.of_server(app, asker, count, how)
+    else:
+        title, found = "Your unique songs", await uniques.of_history(app, asker, count, how)
+    songs = [song for song, _ in found.standouts]
+    controls = await list_controls(interaction, asker, "Unique songs", songs) if songs else []
+    await show(interaction, Card(title, _unique_lines(found), words.compared(found), controls, shareable=True))
+
+
+def _unique_lines(found: Unique) -> list[str]:
+    lines = [
+        entry(number, song, inert(f"{words.how_far(each)}: {words.why_unique(each)}", NOTE_LIMIT))
+        for number, (song, each) in enumerate(found.standouts, 1)
+    ] or [words.NOTHING_STANDS_OUT]
+    if found.bad_data:
+        lines.append("\n" + inert(words.bad_data(found), 2 * NOTE_LIMIT))
+    if found.theirs_alone is not None:
+        alone = [
+            f"{entry(n, song)} · {counted(plays, 'play')}" for n, (song, plays) in enumerate(found.theirs_alone, 1)
+        ]
+        lines += ["### Favourites that nobody else here plays", *(alone or [words.NOTHING_ALONE])]
+    return lines
+
+
+@app_commands.command(description="A map of your taste: its clusters and its outliers")
+async def taste(interaction: Interaction) -> None:
+    app, asker = interaction.client.app, await asker_of(interaction)
+    await interaction.client.recorder.flush()
+    found = await tastes.taste(app, asker)
+    lines = [
+        f"{each.number}. **{inert(each.name)}** · {words.share(each)}\n-# {_about(each)}" for each in found.clusters
+    ]
+    if found.outliers:
+        lines.append("### Outliers")
+    for letter, (song, standout) in zip(ascii_uppercase, found.outliers, strict=False):
+        lines.append(
+            f"`{letter}` {song_line(song)}\n-# {inert(words.sentence(words.why_unique(standout)), NOTE_LIMIT)}"
+        )
+    chart = await charts.picture(app, asker, charts.taste_map, found)
+    picture = Attachment("taste.png", chart, words.taste_alt_text(found))
+    await show(
+        interaction, Card("Your taste", lines, words.basis(found), [_menu(found.clusters)], picture, shareable=True)
+    )
+
+
+def _about(cluster: Cluster) -> str:
+    return inert(f"{counted(len(cluster.songs), 'song')}, led by {listed(cluster.artists)}", NOTE_LIMIT)
+
+
+def _menu(clusters: list[Cluster]) -> Control:
+    choices = {
+        ",".join(str(song.id) for song in each.songs[:LANDMARKS]): shorten(f"{each.number}. {each.name}")
+        for each in clusters
+    }
+    return open_cluster.menu("Open a cluster…", choices)
+
+
+@action("cluster")
+async def open_cluster(interaction: Interaction, landmarks: str) -> None:
+    asker = await asker_of(interaction)
+    cluster = await tastes.cluster_around(interaction.client.app, asker, map(int, landmarks.split(",")))
+    songs = cluster.songs[:CLUSTER_SONGS]
+    lines = [entry(number, song) for number, song in enumerate(songs, 1)]
+    footer = f"Your most played of its {len(cluster.songs):,} songs." if len(cluster.songs) > len(songs) else ""
+    controls = await list_controls(interaction, asker, cluster.name, songs)
+    await show(interaction, Card(inert(cluster.name), lines, footer, controls, shareable=True))
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(unique, taste)

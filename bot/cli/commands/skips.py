@@ -1,0 +1,127 @@
+"""auxcord skips."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import CountOption, JsonOption, MemberOption, note, print_json, print_table, run_as
+from bot.errors import UserError
+
+if TYPE_CHECKING:
+    from bot.features.app import App
+    from bot.features.askers import Asker
+    from bot.features.skip_report import SkipReport
+    from bot.features.skip_risks import Check, SkipRisk
+
+commands = typer.Typer()
+
+COPY_FORMATS = (".csv", ".m3u", ".m3u8")
+
+
+@commands.command()
+def skips(
+    playlist: Annotated[
+        str | None, typer.Argument(help="Check a playlist: a file, a Spotify link, or one that you imported.")
+    ] = None,
+    song: Annotated[str | None, typer.Option(help="Check one song.")] = None,
+    copy: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Save the playlist without its likely skips, as .csv or .m3u.")
+    ] = None,
+    chart: Annotated[
+        Path | None, typer.Option(dir_okay=False, help="Save the report's chart by hour and day, as .png.")
+    ] = None,
+    count: CountOption = 10,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Songs you have tired of or never skip; or how likely you are to skip a song or a playlist's songs."""
+    from bot import charts
+    from bot.cli.saved import check_picture_name
+    from bot.features import finding, skip_report, skip_risks, songlists
+
+    if song and playlist:
+        raise UserError("Check either a song or a playlist.")
+    if copy and not (playlist and copy.suffix.lower() in COPY_FORMATS):
+        raise UserError("--copy needs a playlist to check, and a file name that ends in .csv or .m3u.")
+    if copy and copy.resolve() == Path(playlist or "").resolve():
+        raise UserError("The copy would overwrite the playlist. Give it another name.")
+    if chart and (song or playlist):
+        raise UserError("--chart belongs to the report, so leave out the song or playlist.")
+    check_picture_name(chart)
+
+    async def check_song(app: "App", asker: "Asker", text: str) -> "SkipRisk":
+        return await skip_risks.check_song(app, asker, await finding.one_song(app, asker, text))
+
+    async def check_list(app: "App", asker: "Asker", text: str) -> "Check":
+        return await skip_risks.check_list(app, asker, await songlists.named(app, asker, text))
+
+    if song:
+        risk = run_as(member, check_song, song)
+        print_json(_risk_json(risk)) if as_json else _print_risks("Skip check", [risk])
+    elif playlist:
+        checked = run_as(member, check_list, playlist)
+        _print_check(checked, count, as_json)
+        if copy:
+            _save_copy(checked, copy)
+    else:
+        report = run_as(member, skip_report.report, count)
+        _print_report(report, as_json)
+        if chart:
+            chart.write_bytes(charts.skip_week(report.week))
+            note(f"Saved {chart}.")
+
+
+def _risk_json(risk: "SkipRisk") -> dict[str, object]:
+    from bot.cli.songs import song_json
+    from bot.wording.skips import evidence
+
+    return song_json(risk.song) | {"risk": risk.chance, "likely_skip": risk.warn, "evidence": evidence(risk)}
+
+
+def _print_risks(title: str, risks: list["SkipRisk"]) -> None:
+    from bot.cli.songs import linked_title
+    from bot.wording.skips import evidence, verdict
+
+    rows = [(linked_title(risk.song), risk.song.artist, verdict(risk), evidence(risk)) for risk in risks]
+    print_table(title, ["Song", "Artist", "Risk", "Evidence"], rows)
+
+
+def _print_check(checked: "Check", count: int, as_json: bool) -> None:
+    from bot.wording.skips import summary
+
+    if as_json:
+        print_json([_risk_json(risk) for risk in checked.risks])
+    elif judged := [risk for risk in checked.risks if not risk.thin]:
+        _print_risks(f"Skip check of {checked.name}", judged[: max(count, len(checked.likely))])
+    note(summary(checked))
+
+
+def _save_copy(checked: "Check", path: Path) -> None:
+    from bot.features.song_files import as_csv, as_m3u
+    from bot.wording import counted
+
+    path.write_bytes(as_csv(checked.copy) if path.suffix.lower() == ".csv" else as_m3u(path.stem, checked.copy))
+    note(f"Saved {counted(len(checked.copy), 'song')} to {path}.")
+
+
+def _print_report(report: "SkipReport", as_json: bool) -> None:
+    from bot.cli.songs import linked_title, song_json
+    from bot.wording import skips as words
+
+    week = report.week
+    if as_json:
+        tired = [song_json(t.song) | {"evidence": words.tiring(t), "playlists": t.playlists} for t in report.tired]
+        loved = [song_json(song) | {"plays": plays} for song, plays in report.never_skipped]
+        by_hour = {"timezone": week.zone, "plays": week.plays.tolist(), "skips": week.skips.tolist()}
+        print_json({"tired_of": tired, "never_skipped": loved, "skip_rate": week.rate, "by_day_and_hour": by_hour})
+        return
+    if rows := [(linked_title(each.song), each.song.artist, words.tiring(each)) for each in report.tired]:
+        print_table("Tired of", ["Song", "Artist", "Evidence"], rows)
+    else:
+        typer.echo(f"Tired of: {words.NOTHING_TIRED}")
+    if unskipped := [(linked_title(song), song.artist, plays) for song, plays in report.never_skipped]:
+        print_table("Never skipped", ["Song", "Artist", "Plays"], unskipped)
+    else:
+        typer.echo(f"Never skipped: {words.NOTHING_UNSKIPPED}")
+    typer.echo(f"{words.habits(week)} Hours are in {week.zone}.")

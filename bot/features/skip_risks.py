@@ -1,0 +1,140 @@
+"""How likely a member is to skip given songs, and the evidence."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from statistics import median_high
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+import polars as pl
+
+from bot.errors import UserError
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.features.blocks import blocked_by
+from bot.features.numbering import Numbered
+from bot.features.songlists import SongList
+from bot.store import skips, songs
+from bot.store.songs import Song
+from bot.store.statistics import StoredPlay
+from recommender import Recommender
+from recommender.skips.outlook import LAST_PLAYS, SkipOutlook
+
+PARTS_OF_DAY = ("night",) * 5 + ("morning",) * 7 + ("afternoon",) * 5 + ("evening",) * 5 + ("night",) * 2
+FEWEST_FOR_A_HABIT = 3
+MOSTLY = 2 / 3
+
+
+class PartOfWeek(NamedTuple):
+    weekend: bool
+    part_of_day: str
+
+
+@dataclass(frozen=True)
+class SkipRisk:
+    song: Song
+    chance: float | None = None  # none when the evidence is too thin for a number
+    warn: bool = False
+    skips: int = 0  # in the member's last few `plays` of it
+    plays: int = 0
+    artist_skips: int = 0
+    artist_plays: int = 0
+    mostly_on: PartOfWeek | None = None
+    typical_skip_ms: int | None = None
+
+    @property
+    def thin(self) -> bool:
+        return self.chance is None
+
+
+@dataclass(frozen=True)
+class Check:
+    """The risks of a list, played from its start in a session yet to begin."""
+
+    name: str
+    risks: list[SkipRisk]  # of each song once, the highest first
+    copy: list[Song]  # the list in its order, without likely skips and blocked songs
+    blocked: int
+
+    @property
+    def likely(self) -> list[SkipRisk]:
+        return [risk for risk in self.risks if risk.warn]
+
+    @property
+    def thin(self) -> int:
+        return sum(risk.thin for risk in self.risks)
+
+
+async def risks(app: App, asker: Asker, song_ids: Iterable[int], *, ahead: bool = False) -> dict[int, SkipRisk]:
+    """By song, were it to start now or, `ahead`, in a later session. Blocked and unknown songs are absent."""
+    blocked = await blocked_by(app, asker)
+    async with app.db.read() as conn:
+        known = {n: song for n, song in (await songs.get(conn, song_ids)).items() if not blocked(n, song.artist)}
+    return await _assess(app, asker, known, ahead=ahead) if known else {}
+
+
+async def risky(app: App, asker: Asker, listed: Iterable[Song]) -> set[int]:
+    """The ids of the songs that a playlist for later should leave out."""
+    assessed = await risks(app, asker, [song.id for song in listed], ahead=True)
+    return {song for song, risk in assessed.items() if risk.warn}
+
+
+async def check_song(app: App, asker: Asker, song: Song) -> SkipRisk:
+    """Whatever the member happens to be skipping through at the moment does not count against the song."""
+    if risk := (await risks(app, asker, [song.id], ahead=True)).get(song.id):
+        return risk
+    raise UserError("You have blocked that song or its artist, so it has no skip risk. /unblock lets it back in.")
+
+
+async def check_list(app: App, asker: Asker, given: SongList) -> Check:
+    listed = await asyncio.to_thread(Numbered.of, given.rows, given.songs, await blocked_by(app, asker))
+    assessed = await _assess(app, asker, listed.songs, ahead=True, unstored=listed.rows.filter(pl.col("song") < 0))
+    ranked = sorted(assessed.values(), key=lambda risk: (risk.thin, -(risk.chance or 0)))
+    copy = [listed.songs[song] for song in listed.order if not assessed[song].warn]
+    return Check(given.name, ranked, copy, blocked=len(given.songs) - len(listed.order))
+
+
+async def _assess(
+    app: App, asker: Asker, known: Mapping[int, Song], *, ahead: bool, unstored: pl.DataFrame | None = None
+) -> dict[int, SkipRisk]:
+    async with app.db.read() as conn:
+        latest = await skips.latest(conn, asker.id, known, LAST_PLAYS)
+
+    def ask(model: Recommender) -> dict[int, SkipRisk]:
+        if unstored is not None and unstored.height:
+            model = model.knowing(unstored)
+        outlooks = model.skip_outlook(asker.id, list(known), app.clock(), ahead=ahead)
+        return {
+            song: _risk(known[song], each, latest[song], asker.zone) for song, each in zip(known, outlooks, strict=True)
+        }
+
+    return await app.models.ask(asker.member, ask)
+
+
+def _risk(song: Song, outlook: SkipOutlook, latest: Sequence[StoredPlay], zone: ZoneInfo) -> SkipRisk:
+    skipped = [play for play in latest if play.skipped]
+    lengths = [play.played_ms for play in skipped if play.played_ms is not None]
+    return SkipRisk(
+        song,
+        chance=None if outlook.thin else outlook.risk,
+        warn=outlook.warn,
+        skips=len(skipped),
+        plays=len(latest),
+        artist_skips=outlook.artist_skips,
+        artist_plays=outlook.artist_plays,
+        mostly_on=_habit(skipped, zone),
+        typical_skip_ms=median_high(lengths) if len(lengths) >= FEWEST_FOR_A_HABIT else None,
+    )
+
+
+def _habit(skipped: Sequence[StoredPlay], zone: ZoneInfo) -> PartOfWeek | None:
+    """The part of the week with most of the skips, if they were on several days: one bad morning is no habit."""
+    if len(skipped) < FEWEST_FOR_A_HABIT:
+        return None
+    moments = [play.ended_at.astimezone(zone) for play in skipped]
+    parts = [PartOfWeek(moment.weekday() >= 5, PARTS_OF_DAY[moment.hour]) for moment in moments]
+    ((commonest, times),) = Counter(parts).most_common(1)
+    days = {moment.date() for moment, part in zip(moments, parts, strict=True) if part == commonest}
+    return commonest if times >= MOSTLY * len(skipped) and len(days) >= FEWEST_FOR_A_HABIT else None

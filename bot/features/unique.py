@@ -1,0 +1,126 @@
+"""The songs that stand out from a history, a server or a list."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TypeVar
+
+from bot.clock import EPOCH
+from bot.errors import UserError
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.features.blocks import blocked_by
+from bot.features.numbering import Numbered
+from bot.features.songlists import SongList, from_file
+from bot.features.suggestions import ARTIST_CAP
+from bot.imports.parts import File
+from bot.imports.reading import read_songs
+from bot.store import favourites, songs, statistics
+from bot.store.songs import Song
+from recommender import OutlierMethod, Recommender, Standout
+from recommender.names import artist_key
+
+FEWEST_SONGS = 5
+MOST_COMPARED = 3_000  # of a history or a server, the most played
+ENOUGH_REPEATED = 50  # with this many songs played twice, one heard once is not called anyone's own
+FAVOURITE_PLAYS = 3
+FAVOURITES_SHOWN = 5
+FAVOURITES_LOOKED_AT = 200
+LOWEST_PERCENTILE = 75
+
+
+@dataclass(frozen=True)
+class Method:
+    kind: OutlierMethod = OutlierMethod.COMPANY
+    clusters: int | None = None  # for K-Prototypes; none leaves it to the elbow
+
+
+DEFAULT = Method()
+About = TypeVar("About")
+
+
+@dataclass(frozen=True)
+class Unique:
+    standouts: list[tuple[Song, Standout]]  # the furthest out first
+    compared: int
+    bad_data: Sequence[Song] = ()  # a list's songs with impossible audio features, which would pass for unusual
+    theirs_alone: list[tuple[Song, int]] | None = None  # favourites and their plays; none without other listeners
+    from_listening: bool = False  # as opposed to a list
+
+
+async def of_history(app: App, asker: Asker, count: int, method: Method = DEFAULT) -> Unique:
+    found = await of_listening(app, asker, [asker.id], count, method)
+    others = asker.audience - {asker.id}
+    async with app.db.read() as conn:
+        if not await favourites.any_listening(conn, others):
+            return found
+        alone = await favourites.theirs_alone(conn, asker.id, others, FAVOURITE_PLAYS, FAVOURITES_LOOKED_AT)
+        known = await songs.get(conn, alone)
+    varied = _varied((known[song], plays) for song, plays in alone.items())
+    return replace(found, theirs_alone=varied[: min(count, FAVOURITES_SHOWN)])
+
+
+async def of_server(app: App, asker: Asker, count: int, method: Method = DEFAULT) -> Unique:
+    return await of_listening(app, asker, list(asker.audience), count, method)
+
+
+async def of_list(app: App, asker: Asker, given: SongList, count: int, method: Method = DEFAULT) -> Unique:
+    listed = await asyncio.to_thread(Numbered.of, given.rows, given.songs, await blocked_by(app, asker))
+    return await app.models.ask(
+        asker.member, lambda model: _of_numbered(model.knowing(listed.rows), listed, count, method)
+    )
+
+
+def of_file(path: Path, playlist: str | None, count: int, method: Method = DEFAULT) -> Unique:
+    """From nothing but what a file says of its songs: all of them, or those of one `playlist` in it."""
+    listed = Numbered.of(from_file(path, playlist)[1] if playlist else read_songs(File(path.name, path)))
+    return _of_numbered(Recommender.fit(listed.rows), listed, count, method)
+
+
+async def unique_songs(app: App, asker: Asker, count: int) -> list[Song]:
+    return [song for song, _ in (await of_listening(app, asker, [asker.id], count, DEFAULT)).standouts]
+
+
+async def of_listening(app: App, asker: Asker, listeners: list[int], count: int, method: Method = DEFAULT) -> Unique:
+    blocked = await blocked_by(app, asker)
+    async with app.db.read() as conn:
+        played = dict(await statistics.top_songs(conn, listeners, EPOCH, MOST_COMPARED))
+        known = {n: song for n, song in (await songs.get(conn, played)).items() if not blocked(n, song.artist)}
+    if len(known) < FEWEST_SONGS:
+        raise UserError(f"It takes {FEWEST_SONGS} songs for one to stand out. Play a few more, or import a history.")
+    owner = listeners[0] if len(listeners) == 1 else None
+    fewest_plays = 2 if sum(plays > 1 for plays in played.values()) >= ENOUGH_REPEATED else 1
+
+    def ask(model: Recommender) -> list[tuple[Song, Standout]]:
+        ranked = model.standouts(list(known), method=method.kind, k=method.clusters, member=owner)
+        return _varied((known[x.song], x) for x in ranked if _stands_out(x, method) and played[x.song] >= fewest_plays)
+
+    return Unique((await app.models.ask(asker.member, ask))[:count], len(known), from_listening=True)
+
+
+def _of_numbered(model: Recommender, listed: Numbered, count: int, method: Method) -> Unique:
+    known = listed.songs
+    if len(known) < FEWEST_SONGS:
+        raise UserError(f"It takes {FEWEST_SONGS} different songs for one to stand out, and that has {len(known)}.")
+    ranked = model.standouts(list(known), method=method.kind, k=method.clusters)
+    chosen = [(known[each.song], each) for each in ranked if _stands_out(each, method)]
+    return Unique(chosen[:count], len(known), [known[each.song] for each in ranked if each.broken])
+
+
+def _stands_out(standout: Standout, method: Method) -> bool:
+    """The default method names a song only with a reason. For K-Prototypes, its cost is the reason."""
+    has_reason = standout.explained or method.kind is OutlierMethod.K_PROTOTYPES
+    return has_reason and not standout.broken and standout.percentile >= LOWEST_PERCENTILE
+
+
+def _varied(entries: Iterable[tuple[Song, About]]) -> list[tuple[Song, About]]:
+    """So that one odd album does not fill the list."""
+    chosen, by_artist = [], Counter[str]()
+    for song, about in entries:
+        artist = artist_key(song.artist)
+        by_artist[artist] += 1
+        if by_artist[artist] <= ARTIST_CAP:
+            chosen.append((song, about))
+    return chosen

@@ -1,0 +1,94 @@
+import polars as pl
+import pytest
+
+from bot.features import askers, taste, unique
+from tests.support.insights import ODD_ONE, as_csv, history, listens_to, punk_with_one_jazz_song
+
+PUNK = punk_with_one_jazz_song()
+JAZZ = (ODD_ONE["artist"], ODD_ONE["title"])
+
+
+@pytest.fixture
+async def member(server):
+    person = await server.join()
+    await listens_to(server.app, person.id, PUNK)
+    return person
+
+
+async def test_the_odd_song_of_a_history_comes_first_with_why_and_how_far(member):
+    reply = await member.run("unique")
+    assert reply.private and reply.titles == ["Slow Snow"]
+    for words in ("than any other", "the only jazz here", "far ", "slower (62 bpm)", "more acoustic"):
+        assert words in reply.text
+    assert "nobody else" not in reply.text
+
+
+async def test_k_prototypes_can_be_chosen(member):
+    reply = await member.run("unique", method="k-prototypes", count=3)
+    assert len(reply.titles) == 3 and reply.titles[0] == "Slow Snow"
+
+
+async def test_favourites_are_ones_own_only_against_the_people_on_this_server(server, member):
+    friend, stranger = await server.join("Friend"), await (await server.another()).join("Stranger")
+    shared = [song for song in PUNK.select("artist", "title").rows() if song[1] != "Riot 7"]
+    await history(server.app, friend.id, dict.fromkeys(shared, "k"))
+    await history(server.app, stranger.id, {("Band 3", "Riot 7"): "kkk"})
+    alone = (await member.run("unique")).text.split("nobody else here plays")[1]
+    assert alone.count("[▶]") == 1 and "Riot 7" in alone and "3 plays" in alone
+
+
+async def test_the_servers_songs_are_those_of_its_visible_members(server):
+    member, friend = await server.join(), await server.join("Friend")
+    await listens_to(server.app, member.id, PUNK.head(-1))
+    await listens_to(server.app, friend.id, PUNK.tail(1))
+    assert (await member.run("unique", of="server")).titles[0] == "Slow Snow"
+    await friend.run("privacy hide")
+    assert "Slow Snow" not in (await member.run("unique", of="server")).text
+
+
+async def test_blocks_stay_out_of_every_answer(server, member):
+    await history(server.app, (await server.join("Friend")).id, {JAZZ: "kkk"})
+    await member.run("block", artist=ODD_ONE["artist"])
+    for options in ({}, {"of": "server"}, {"file": ("punk.csv", as_csv(PUNK))}):
+        text = (await member.run("unique", **options)).text
+        assert "Slow Snow" not in text and "Among 24" in text
+    assert "Slow Snow" not in (await member.run("taste")).text
+
+
+async def test_a_file_of_unstored_songs_is_judged_by_its_own_columns_and_a_repeat_listed_once(server):
+    reply = await (await server.join()).run("unique", file=("punk.csv", as_csv(pl.concat([PUNK, PUNK.tail(1)]))))
+    assert reply.titles == ["Slow Snow"] and "Among 25" in reply.text
+
+
+async def test_too_few_songs_and_muddled_options_get_a_sentence(server):
+    member = await server.join()
+    for command in ("unique", "taste"):
+        assert "It takes 5 songs" in (await member.run(command)).text
+    assert "Give a playlist" in (await member.run("unique", of="playlist")).text
+    assert "Choose one" in (await member.run("unique", of="server", playlist="Mix")).text
+
+
+async def test_ten_plays_with_no_features_give_a_map_and_say_what_would_improve_it(server):
+    member = await server.join()
+    await member.listens(*[(f"Artist {n % 3}", f"Song {n}") for n in range(10)])
+    reply = await member.run("taste")
+    assert len(reply.files) == 1 and "Artist 0" in reply.text and "import a history" in reply.text
+    assert "more listening" in (await member.run("unique")).text
+
+
+async def test_the_map_has_alt_text_and_its_clusters_open(server):
+    member = (await server.crowd(days=30))[0]
+    reply = await member.run("taste")
+    found = await taste.clusters(server.app, await askers.on_discord(server.app, member.id, server.id))
+    (chart,) = reply.files
+    assert len(found) >= 2 and (await chart.read()).startswith(b"\x89PNG")
+    for cluster in found:
+        assert cluster.name in chart.description and cluster.name in reply.text and cluster.artists[0] in reply.text
+    await server.restart()
+    opened = await member.choose(reply, "Open a cluster", f"2. {found[1].name}")
+    assert opened.titles == [song.title for song in found[1].songs[:20]]
+
+
+async def test_unique_songs_can_fill_a_playlist(server, member):
+    asker = await askers.on_discord(server.app, member.id, server.id)
+    assert [song.title for song in await unique.unique_songs(server.app, asker, 50)] == ["Slow Snow"]

@@ -1,0 +1,57 @@
+"""Small histories and playlists whose skips and outliers are known."""
+
+import random
+from datetime import timedelta
+
+import polars as pl
+
+from bot.clock import to_ms
+from bot.store import catalog, members, origins, playlists, plays, songs
+
+OUTCOMES = {"k": (200_000, False), "s": (4_000, True), "?": (None, None)}
+ODD_ONE = {"artist": "Ida Marsh Trio", "title": "Slow Snow", "genres": ["jazz"], "tempo": 62.0, "acousticness": 0.95}
+
+
+async def history(app, member, outcomes, *, apart=timedelta(days=1)):
+    """`outcomes` maps (artist, title) to a letter a play, oldest first: kept, skipped or unknown. The last are now."""
+    rows = pl.DataFrame(
+        {"artist": artist, "title": title, "played_ms": OUTCOMES[letter][0], "skipped": OUTCOMES[letter][1]}
+        | {"ended_ms": to_ms(app.clock() - ago * apart - timedelta(minutes=4 * place))}
+        for place, ((artist, title), letters) in enumerate(outcomes.items())
+        for ago, letter in enumerate(reversed(letters))
+    ).cast({"played_ms": pl.Int64, "skipped": pl.Boolean})
+    async with app.db.write() as conn:
+        await members.ensure(conn, member)
+        origin = await origins.create(conn, member, "demo", "Invented listening", app.clock())
+        ids = await songs.resolve(conn, rows)
+        played = rows.select("ended_ms", "played_ms", "skipped", song=ids, member=pl.lit(member), origin=pl.lit(origin))
+        await plays.report(conn, played)
+    return dict(zip(rows["title"], ids, strict=True))
+
+
+async def saved_playlist(app, member, name, listed):
+    rows = pl.DataFrame({"playlist": 0, "playlist_name": name, "artist": a, "title": t} for a, t in listed)
+    async with app.db.write() as conn:
+        origin = await origins.create(conn, member, "demo", name, app.clock())
+        rows = playlists.numbered(rows)
+        await playlists.add(conn, origin, member, rows.hstack(await songs.identify(conn, rows)))
+
+
+def punk_with_one_jazz_song(size=24):
+    rng = random.Random(0)
+    punk = [
+        {"artist": f"Band {n % 4}", "title": f"Riot {n}", "genres": ["punk"]}
+        | {"tempo": rng.gauss(170, 4), "acousticness": rng.uniform(0.01, 0.06)}
+        for n in range(size)
+    ]
+    return pl.DataFrame([*punk, ODD_ONE])
+
+
+async def listens_to(app, member, described):
+    ids = await history(app, member, dict.fromkeys(described.select("artist", "title").rows(), "kkk"))
+    async with app.db.write() as conn:
+        await catalog.describe(conn, described.with_columns(song=pl.col("title").replace_strict(ids)))
+
+
+def as_csv(described):
+    return described.with_columns(pl.col("genres").list.join(",")).write_csv().encode()
