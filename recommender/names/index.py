@@ -151,10 +151,10 @@ def _names(songs: pl.DataFrame) -> pl.DataFrame:
     artist_names = {artist: searchable(lowered(artist)) for artist in set(artists)}
     title_names = {title: title_parts(title) for title in set(titles)}
     main, notes, credits = zip(*(title_names[title] for title in titles), strict=True)
-    popularity = pl.col("popularity").cast(pl.Float32).fill_nan(0) if "popularity" in songs.columns else pl.lit(0)
+    popularity = pl.col("popularity").cast(pl.Float32).fill_nan(None) if "popularity" in songs.columns else pl.lit(None)
     return songs.select(
         pl.col("song").cast(pl.Int64),
-        popularity=popularity.cast(pl.Float32).fill_null(0),
+        popularity=popularity.cast(pl.Float32).fill_null(0.5).clip(0, 1),
         artist=pl.Series([artist_names[artist] for artist in artists]),
         title=pl.Series(main),
         notes=pl.Series(notes),

@@ -61,7 +61,7 @@ def _as_start(text: str, artist: str, title: str, notes: str) -> float:
     """An exact start scores from 0.88 up, by how much of the name it gives."""
     size = len(text)
     start = max(alike(text, (artist + title + notes)[:size]), alike(text, (title + notes + artist)[:size]))
-    return start**2 * (0.88 + 0.06 * size / max(size, len(artist) + len(title)))
+    return start**3 * (0.88 + 0.06 * size / max(size, len(artist) + len(title)))
 
 
 class _LooseWords:
@@ -85,12 +85,19 @@ class _LooseWords:
 
     def fit(self, name: Name) -> tuple[float, bool]:
         """The score, and whether the query holds the whole title."""
+        query = self._query
         taken: dict[int, float] = {}
-        title, artist = self._take(name.title, taken), self._take(name.artist.removeprefix("the "), taken)
-        self._take_words(f"{name.notes} {name.credits} the by", taken)
+        title = self._take(name.title, taken)
+        # A title is likeliest where it stands alone, ahead of any bar or bracket.
+        standing = 0.85 if len(query.pieces) > 1 and closed_up(name.title) not in query.pieces else 1
+        if all(query.weights[place] < len(query.words[place]) for place in taken):
+            standing *= 0.85
+        artist = self._take(name.artist.removeprefix("the "), taken)
+        if len(name.artist) > 4 and any(closed_up(name.artist) in handle for handle in query.handles):
+            artist = 1
+        self._take_words(f"{name.notes} {name.credits} the by" if title > 0.5 else "the by", taken)
         explained = sum(self._weights[place] * likeness for place, likeness in taken.items())
-        inside_a_piece = len(self._query.pieces) > 1 and closed_up(name.title) not in self._query.pieces
-        return 0.3 * explained + 0.38 * title**2 * (0.85 if inside_a_piece else 1) + 0.3 * artist**2, title > 0.75
+        return 0.27 * explained + 0.43 * title**2 * standing + 0.28 * artist**2, title > 0.75
 
     def _take(self, text: str, taken: dict[int, float]) -> float:
         """Find the text among the query's free words, in one run if possible. Returns the share of it found."""

@@ -21,7 +21,9 @@ _PACKAGING = re.compile(
     re.VERBOSE,
 )
 _ASIDES = re.compile(r"[(\[【][^)\]】]*[)\]】]?|\b(?:feat|ft|featuring|prod)\b(?:(?!\s[-–—]\s)[^(\[|])*")
-_BREAKS = re.compile(r"""\s[-–—~/]+|[-–—~]\s|[|:()\[\]"“”【】「」•·]|\b(?:feat|ft|featuring|prod|video|song|audio)\b""")
+_BREAKS = re.compile(
+    r"""\s[-–—~/]+|[-–—~]\s|[|/:()\[\]"“”【】「」•·]|\b(?:feat|ft|featuring|prod|video|song|audio)\b"""
+)
 _TRACK_LINK = re.compile(r"(?:open\.spotify\.com/(?:[\w-]+/)*track/|spotify:track:)([0-9A-Za-z]{22})\b")
 _ANY_LINK = re.compile(r"https?://\S+|\bspotify:\w+:\S+")
 
@@ -71,6 +73,7 @@ class Query:
     weights: list[float]  # how much it matters that each word is accounted for
     runs: dict[str, list[range]]  # each run of words, closed up, with the places where it stands
     pieces: set[str]  # the runs that stand alone between dashes, bars, brackets or quotes
+    handles: list[str]  # such as "@foxglenofficial", closed up
 
     @classmethod
     def read(cls, text: str) -> "Query":
@@ -87,4 +90,5 @@ class Query:
             for end in range(start + 1, min(start + LONGEST_RUN, len(terms)) + 1):
                 runs.setdefault("".join(terms[start:end]), []).append(range(start, end))
         pieces = {closed_up(searchable(piece)) for piece in _BREAKS.split(unpacked)} - {""}
-        return cls(whole, core, terms, weights, runs, pieces)
+        handles = [closed_up(searchable(word)) for word in text.split() if word.startswith("@")]
+        return cls(whole, core, terms, weights, runs, pieces, handles)

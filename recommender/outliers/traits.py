@@ -30,10 +30,10 @@ class Trait(NamedTuple):
 
 
 def broken(catalog: Catalog, rows: Ints) -> Bools:
-    """Which songs have the marks of a failed analysis: no tempo, and features of exactly 0."""
+    """Which songs had an impossible value, or bear the marks of a failed analysis whose 0 bpm was dropped earlier."""
     sound = catalog.sound[rows]
     zeroed: Bools = (sound[:, [SOUND.index(name) for name in ("danceability", "energy", "valence")]] == 0).any(1)
-    return zeroed & np.isnan(sound[:, SOUND.index("tempo")])
+    return catalog.broken[rows] | zeroed & np.isnan(sound[:, SOUND.index("tempo")])
 
 
 class Profile:
