@@ -26,6 +26,8 @@ def build() -> typer.Typer:
 
 def main() -> None:
     os.umask(0o077)  # everything that Auxcord writes is personal
+    for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(pool, "1")  # the matrices are small, and spinning threads would starve the bot
     try:
         build()()
     except UserError as error:
