@@ -28,7 +28,7 @@ def suggestion_lines(suggestions: Sequence[Suggestion], *, for_playlist: bool = 
 
 
 def marks(suggestion: Suggestion) -> str:
-    return " `new`" if suggestion.pick.new else ""
+    return " `new`" * suggestion.pick.new + " `likely skip`" * suggestion.risky
 
 
 def feedback_menus(songs: Sequence[Song]) -> list[Control]:

@@ -12,11 +12,16 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 
+
+def discord_id(text: str) -> int:
+    if not (text.isascii() and text.isdigit() and 0 < int(text) < 2**63):
+        raise typer.BadParameter("a Discord id is a long number. Switch on Developer Mode in Discord to copy one.")
+    return int(text)
+
+
 MemberOption = Annotated[
     int | None,
-    typer.Option(
-        "--member", min=1, max=2**63 - 1, metavar="ID", help="A Discord user id. Default: the local listener."
-    ),
+    typer.Option("--member", parser=discord_id, metavar="ID", help="A Discord user id. Default: the local listener."),
 ]
 CountOption = Annotated[int, typer.Option("--count", "-n", min=1, max=500, help="How many songs.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]

@@ -22,11 +22,13 @@ def linked_title(song: Song, marks: str = "") -> Text:
 def print_suggestions(
     title: str, suggestions: Sequence[Suggestion], as_json: bool, *, for_playlist: bool = False
 ) -> None:
-    reasoned = [(each, why(each, for_playlist=for_playlist)) for each in suggestions]
+    listed, rows = [], []
+    for each in suggestions:
+        reason = why(each, for_playlist=for_playlist)
+        listed.append(song_json(each.song) | {"reason": reason, "new": each.pick.new, "likely_skip": each.risky})
+        marks = " new" * each.pick.new + " likely skip" * each.risky
+        rows.append((linked_title(each.song, marks), each.song.artist, reason))
     if as_json:
-        print_json([song_json(each.song) | {"reason": reason, "new": each.pick.new} for each, reason in reasoned])
-    elif suggestions:
-        rows = [
-            (linked_title(each.song, " new" * each.pick.new), each.song.artist, reason) for each, reason in reasoned
-        ]
+        print_json(listed)
+    elif rows:
         print_table(title, ["Song", "Artist", "Why"], rows)

@@ -91,7 +91,7 @@ async def _suggest(
             return query(model, replace(options, rested=put_aside))
         return picks
 
-    suggestions = await describe(app, await app.models.ask(asker.member, ask))
+    suggestions = await describe(app, await app.models.ask(asker.member, ask), warning=asker)
     if suggestions:
         async with app.db.write() as conn:
             await opinions.rest(conn, asker.id, [each.song.id for each in suggestions], now, now + SUGGESTION_REST)

@@ -35,7 +35,6 @@ class Playing:
     position_ms: int
     song: Song | None  # none for a local file, or a song that nobody has finished playing yet
     plays: int
-    skips: int
 
 
 @dataclass(frozen=True)
@@ -53,8 +52,8 @@ async def playing_now(app: App, asker: Asker) -> Playing | None:
         track = listen.track
         found = (await songs.find(conn, described([track]))).drop_nulls()
         song = next(iter((await songs.get(conn, found)).values()), None)
-        plays, skips = await statistics.outcomes(conn, asker.id, song.id) if song else (0, 0)
-    return Playing(track, listen.position(to_ms(now)), song, plays, skips)
+        plays = await statistics.times_played(conn, asker.id, song.id) if song else 0
+    return Playing(track, listen.position(to_ms(now)), song, plays)
 
 
 async def recent(app: App, asker: Asker, count: int) -> list[tuple[Song, StoredPlay]]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from bot.features import skip_risks
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.store import opinions, songs
@@ -17,6 +18,7 @@ class Suggestion:
     song: Song
     pick: Pick
     related: Song | None  # the song that the pick's reason refers to
+    risky: bool = False  # the asker is likely to skip it
 
 
 async def options_for(app: App, asker: Asker, listeners: Iterable[int] | None = None) -> Options:
@@ -35,10 +37,10 @@ async def options_for(app: App, asker: Asker, listeners: Iterable[int] | None = 
     )
 
 
-async def describe(app: App, picks: Sequence[Pick]) -> list[Suggestion]:
-    """Look the picks' songs up, passing over any that have gone since the model was fitted."""
+async def describe(app: App, picks: Sequence[Pick], warning: Asker | None = None) -> list[Suggestion]:
+    """Look the picks' songs up, passing over any that have gone since the fit, and mark what `warning` would skip."""
     async with app.db.read() as conn:
         known = await songs.get(conn, {song for pick in picks for song in (pick.song, pick.reason.song) if song})
-    return [
-        Suggestion(known[pick.song], pick, known.get(pick.reason.song or 0)) for pick in picks if pick.song in known
-    ]
+    picks = [pick for pick in picks if pick.song in known]
+    risky = await skip_risks.risky(app, warning, [known[pick.song] for pick in picks]) if warning else set()
+    return [Suggestion(known[pick.song], pick, known.get(pick.reason.song or 0), pick.song in risky) for pick in picks]

@@ -41,11 +41,8 @@ async def count(conn: AsyncConnection, member: int, up_to: int | None = None) ->
     return await conn.scalar(select(func.count()).select_from(theirs)) or 0
 
 
-async def outcomes(conn: AsyncConnection, member: int, song: int) -> tuple[int, int]:
-    """How often the member has played a song, and how often skipped it."""
-    query = select(func.count(), func.count().filter(plays.c.skipped))
-    played, skipped = (await conn.execute(query.where(plays.c.member == member, plays.c.song == song))).one()
-    return played, skipped
+async def times_played(conn: AsyncConnection, member: int, song: int) -> int:
+    return await conn.scalar(select(func.count()).where(plays.c.member == member, plays.c.song == song)) or 0
 
 
 async def top_songs(

@@ -20,7 +20,8 @@ async def test_now_shows_the_song_its_position_and_its_history(member, clock):
     await member.starts("Foxglen", "Saltwater")
     clock.advance(seconds=75)
     reply = await member.run("now")
-    assert reply.titles == ["Saltwater"] and "1:15 of 3:20" in reply.text and "once and never skipped" in reply.text
+    assert reply.titles == ["Saltwater"] and "1:15 of 3:20" in reply.text and "played once before" in reply.text
+    assert "Too little to go on" in reply.text
 
 
 async def test_recent_is_newest_first_and_marks_skips(member, clock):

@@ -2,7 +2,10 @@ from collections import Counter
 
 import pytest
 
-from recommender import Method
+from bot.chat.lists import suggestion_lines
+from bot.features import askers, finding
+from bot.features.suggestions import describe
+from recommender import Method, Pick, Reason, Why
 
 
 @pytest.fixture
@@ -114,3 +117,19 @@ async def test_settings_are_kept_and_bad_ones_refused(member):
     assert "above 0" in (await member.run("settings", genre=0.0, loudness=0.0, tempo=0.0)).text
     text = (await member.run("settings")).text
     assert "New\\_York" in text and "genre 0.6, loudness 0.2, tempo 0.5" in text
+
+
+async def test_a_song_that_is_always_skipped_is_marked_in_picks_and_in_now(member, clock):
+    for _ in range(8):
+        clock.advance(hours=3)
+        await member.listens(("Foxglen", "Saltwater"))
+        await member.starts("Gorran", "Undertow")
+        clock.advance(seconds=5)
+        await member.listens(("Ivo", "Low Tide"))
+    await member.starts("Gorran", "Undertow")
+    assert "Likely skip" in (await member.run("now")).text
+    asker = await askers.on_discord(member.server.app, member.id, member.server.id)
+    found = [await finding.one_song(member.server.app, asker, name) for name in ("gorran undertow", "ivo low tide")]
+    picks = [Pick(song.id, 1.0, Reason(Why.FAVOURITE, count=1)) for song in found]
+    lines = suggestion_lines(await describe(member.server.app, picks, warning=asker))
+    assert ["likely skip" in line for line in lines] == [True, False]

@@ -7,16 +7,17 @@ from discord.utils import format_dt
 
 from bot.chat.cards import Card, show
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.lists import entry
+from bot.chat.lists import REASON_LIMIT, entry
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count
 from bot.chat.saving import list_controls
 from bot.chat.text import inert, song_line
 from bot.errors import UserError
-from bot.features import statistics
+from bot.features import skip_risks, statistics
 from bot.features.statistics import Period, Playing, Ranked
 from bot.store.songs import Song
 from bot.store.statistics import StoredPlay
 from bot.wording import counted, minutes, times
+from bot.wording.skips import assessment
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -29,7 +30,9 @@ async def now(interaction: Interaction) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
     await interaction.client.recorder.flush()
     if playing := await statistics.playing_now(app, asker):
-        await show(interaction, Card("Now playing", _playing_lines(playing), shareable=True))
+        risks = await skip_risks.risks(app, asker, [playing.song.id]) if playing.song else {}
+        lines = [*_playing_lines(playing), *(inert(assessment(risk), REASON_LIMIT) for risk in risks.values())]
+        await show(interaction, Card("Now playing", lines, shareable=True))
         return
     last = [f"Last played: {song_line(song)} {_outcome(play)}" for song, play in await statistics.recent(app, asker, 1)]
     paused = "Recording is paused: /privacy resume starts it again."
@@ -82,9 +85,8 @@ def _playing_lines(playing: Playing) -> list[str]:
     if not track.artist:
         return [f"**{inert(track.title)}**", "This is a local file with no artist, so it is not recorded."]
     song = Song(0, track.artist.replace("; ", ", "), track.title, track.spotify_id, track.duration)
-    skips = f"skipped it {times(playing.skips)}" if playing.skips else "never skipped it"
-    history = f"You have played it {times(playing.plays)} and {skips}." if playing.plays else "Your first play of it."
-    return [song_line(song), f"{minutes(playing.position_ms)} of {minutes(track.duration)}", history]
+    history = f"played {times(playing.plays)} before" if playing.plays else "your first play"
+    return [song_line(song), f"{minutes(playing.position_ms)} of {minutes(track.duration)} · {history}"]
 
 
 def _outcome(play: StoredPlay) -> str:

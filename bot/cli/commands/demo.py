@@ -16,6 +16,13 @@ TOUR = (
     "recommend -n 4 --song {song}",
     "discover -n 5",
     "search {typo} -n 3",
+    "skips -n 3",
+    "skips --song {song}",
+    "unique -n 4",
+    "taste",
+    "group 2 3 4 -n 6",
+    "whoknows -n 3",
+    "match -n 2",
 )
 
 
