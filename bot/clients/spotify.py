@@ -155,12 +155,12 @@ class Api:
             return [_track(item) for item in found["tracks"]["items"] if item and item.get("is_playable", True)]
 
     def name_of(self, playlist: str) -> str:
-        with _faults(about_a_playlist=True):
+        with _faults(missing=(403, 404)):
             return str(self._api.playlist(playlist, fields="name")["name"] or "")
 
     def page(self, playlist: str, offset: int) -> Page:
         """Songs only: episodes and withdrawn tracks are passed over."""
-        with _faults(about_a_playlist=True):
+        with _faults(missing=(403, 404)):
             page = self._api.playlist_items(playlist, limit=ITEMS_A_PAGE, offset=offset)
             items = [entry.get("item") for entry in page["items"] if entry]
             tracks = [_track(item) for item in items if item and item.get("type") != "episode" and item.get("name")]
@@ -184,15 +184,15 @@ class Api:
                 offset += ITEMS_A_PAGE
 
     def describe(self, playlist: str, name: str, description: str) -> None:
-        with _faults(about_a_playlist=True):
+        with _faults(missing=(404,)):
             self._api.playlist_change_details(playlist, name=name, description=description)
 
     def replace(self, playlist: str, tracks: Sequence[str]) -> None:
-        with _faults(about_a_playlist=True):
+        with _faults(missing=(404,)):
             self._api.playlist_replace_items(playlist, tracks)
 
     def append(self, playlist: str, tracks: Sequence[str]) -> None:
-        with _faults(about_a_playlist=True):
+        with _faults(missing=(404,)):
             self._api.playlist_add_items(playlist, tracks)
 
 
@@ -219,11 +219,12 @@ def _check_status(response: requests.Response, **_: object) -> None:
 
 
 @contextmanager
-def _faults(*, about_a_playlist: bool = False) -> Iterator[None]:
+def _faults(*, missing: tuple[int, ...] = ()) -> Iterator[None]:
+    """`missing` holds the statuses which, for this call, mean that the playlist is out of reach."""
     try:
         yield
     except SpotifyException as error:
-        raise _fault(error, about_a_playlist) from None
+        raise _fault(error, missing) from None
     except SpotifyOauthError as error:
         if error.error == "invalid_grant":
             raise GrantDead("the sign-in has expired or was withdrawn") from None
@@ -234,17 +235,17 @@ def _faults(*, about_a_playlist: bool = False) -> Iterator[None]:
         raise NoAnswer("its answer could not be read") from None
 
 
-def _fault(error: SpotifyException, about_a_playlist: bool) -> Fault:
+def _fault(error: SpotifyException, missing: tuple[int, ...]) -> Fault:
     status = error.http_status
     if status == 429:
         return Throttled(error.headers.get("Retry-After", ""), quota=error.reason == "QUOTA_EXCEEDED")
     if status == 401:
         return TokenStale("it did not accept the token")
-    if status == 403 and (not about_a_playlist or re.search("registered|premium", error.msg, re.IGNORECASE)):
+    if status == 403 and (status not in missing or re.search("registered|premium", error.msg, re.IGNORECASE)):
         return NotAllowed(
             "add the house account under User Management in the Developer Dashboard, "
             "and check that the app's owner has Premium"
         )
-    if status in (403, 404) and about_a_playlist:
+    if status in missing:
         return Missing("it has no such playlist")
     return (NoAnswer if status >= 500 else Fault)(f"it answered with error {status}")

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from bot.errors import UserError
 from bot.features.app import App
 from bot.features.askers import Asker
-from bot.store import shown_lists, songs, statistics
+from bot.store import entries, shown_lists
 from bot.store.songs import Song
 
 
 async def remember(app: App, asker: Asker, name: str, listed: Sequence[Song]) -> int:
     """`name` may become a playlist's name, so it must identify nobody."""
     async with app.db.write() as conn:
-        return await shown_lists.add(conn, asker.id, name, [song.id for song in listed], app.clock())
+        return await shown_lists.add(conn, asker.id, name, entries.pack(listed), app.clock())
 
 
 async def recall(app: App, asker: Asker, shown: int) -> tuple[str, list[Song]]:
@@ -21,5 +21,4 @@ async def recall(app: App, asker: Asker, shown: int) -> tuple[str, list[Song]]:
         stored = await shown_lists.get(conn, shown)
         if stored is None:
             raise UserError("That list has expired. Run the command again.")
-        known = await songs.get(conn, await statistics.known_to(conn, asker.audience, stored.songs))
-    return stored.name, [known[song] for song in stored.songs if song in known]
+        return stored.name, await entries.unpack(conn, stored.songs, asker.audience)

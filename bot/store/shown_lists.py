@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store.tables.members import shown_lists
+from bot.store.entries import Entry
+from bot.store.tables.house import shown_lists
 
 KEPT_FOR = timedelta(days=30)
 
@@ -16,13 +17,11 @@ KEPT_FOR = timedelta(days=30)
 class ShownList:
     member: int
     name: str
-    songs: list[int]
+    songs: list[Entry]
 
 
-async def add(conn: AsyncConnection, member: int, name: str, songs: Sequence[int], now: datetime) -> int:
-    await conn.execute(
-        delete(shown_lists).where(shown_lists.c.member == member, shown_lists.c.shown_at < now - KEPT_FOR)
-    )
+async def add(conn: AsyncConnection, member: int, name: str, songs: Sequence[Entry], now: datetime) -> int:
+    await conn.execute(delete(shown_lists).where(shown_lists.c.shown_at < now - KEPT_FOR))
     statement = insert(shown_lists).values(member=member, name=name, songs=list(songs), shown_at=now)
     shown: int = (await conn.execute(statement.returning(shown_lists.c.id))).scalar_one()
     return shown

@@ -87,6 +87,14 @@ def upgrade() -> None:
     op.create_index(op.f("ix_songs_artist_key"), "songs", ["artist_key"], unique=False)
     op.create_index(op.f("ix_songs_revision"), "songs", ["revision"], unique=False)
     op.create_table(
+        "spotify_playlists",
+        sa.Column("mark", sa.Text(), nullable=False),
+        sa.Column("account", sa.Text(), nullable=True),
+        sa.Column("spotify_id", sa.Text(), nullable=True),
+        sa.Column("busy_until", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("mark", name=op.f("pk_spotify_playlists")),
+    )
+    op.create_table(
         "state",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("value", sa.JSON(), nullable=False),
@@ -100,6 +108,27 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_blocked_artists_member"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("member", "artist_key", name=op.f("pk_blocked_artists")),
     )
+    op.create_table(
+        "house_playlists",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("member", sa.BigInteger(), nullable=True),
+        sa.Column("guild", sa.BigInteger(), nullable=True),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("mark", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("contents", sa.JSON(), nullable=False),
+        sa.Column("made_at", sa.BigInteger(), nullable=False),
+        sa.Column("pending", sa.Boolean(), nullable=False),
+        sa.Column("unannounced", sa.Boolean(), nullable=False),
+        sa.Column("schedule", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_house_playlists_member"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_house_playlists")),
+        sa.UniqueConstraint("mark", name=op.f("uq_house_playlists_mark")),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(op.f("ix_house_playlists_guild"), "house_playlists", ["guild"], unique=False)
+    op.create_index(op.f("ix_house_playlists_member"), "house_playlists", ["member"], unique=False)
     op.create_table(
         "jobs",
         sa.Column("kind", sa.Text(), nullable=False),
@@ -248,6 +277,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_shown_lists_member"), "shown_lists", ["member"], unique=False)
+    op.create_index(op.f("ix_shown_lists_shown_at"), "shown_lists", ["shown_at"], unique=False)
     op.create_table(
         "spellings",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -271,6 +301,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("spotify_id", name=op.f("pk_spotify_ids")),
     )
     op.create_index(op.f("ix_spotify_ids_song"), "spotify_ids", ["song"], unique=False)
+    op.create_table(
+        "spotify_searches",
+        sa.Column("song", sa.BigInteger(), nullable=False),
+        sa.Column("spotify_id", sa.Text(), nullable=True),
+        sa.Column("searched_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["song"], ["songs.id"], name=op.f("fk_spotify_searches_song"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("song", name=op.f("pk_spotify_searches")),
+    )
+    op.create_index(op.f("ix_spotify_searches_searched_at"), "spotify_searches", ["searched_at"], unique=False)
     op.create_table(
         "upload_links",
         sa.Column("member", sa.BigInteger(), nullable=False),

@@ -41,11 +41,6 @@ class Unavailable(UserError):
         self.until = until
 
 
-class NotSetUp(Unavailable):
-    def __init__(self) -> None:
-        super().__init__(NOT_SET_UP)
-
-
 class Unanswered(Unavailable):
     """The request was sent, and may have taken effect or may yet."""
 
@@ -65,7 +60,7 @@ class House:
         """Raises `Unavailable` if playlists cannot be written now. Calls nobody."""
         settings, account = SpotifySettings.load(), await accounts.load(app)
         if not settings.configured or account is None:
-            raise NotSetUp
+            raise Unavailable(NOT_SET_UP)
         tokens = accounts.unseal(app, settings, account)
         if tokens is None or (account.refused_at and app.clock() < account.refused_at + REFUSAL_PAUSE):
             raise Unavailable(NEEDS_OPERATOR)
@@ -120,6 +115,10 @@ class House:
 
     async def _change(self, **values: object) -> None:
         self.account = await accounts.change(self._app, self.account, **values)
+
+
+async def is_set_up(app: App) -> bool:
+    return SpotifySettings.load().configured and await accounts.load(app) is not None
 
 
 async def block(app: App, group: Group, wait: timedelta, fault: spotify.Fault) -> None:

@@ -2,7 +2,7 @@
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Table, Text
 
-from bot.store.tables import Instant, Serial, belongs_to, metadata
+from bot.store.tables import Instant, belongs_to, metadata
 
 members = Table(
     "members",
@@ -55,16 +55,4 @@ rests = Table(
     belongs_to("member", "members", primary_key=True),
     belongs_to("song", "songs", primary_key=True, index=True),
     Column("until", Instant, nullable=False),
-)
-
-# Lists of songs that were shown, for the controls under them.
-shown_lists = Table(
-    "shown_lists",
-    metadata,
-    Column("id", Serial, primary_key=True),
-    belongs_to("member", "members", index=True),
-    Column("name", Text, nullable=False),
-    Column("songs", JSON, nullable=False),
-    Column("shown_at", Instant, nullable=False),
-    sqlite_autoincrement=True,
 )

@@ -1,0 +1,200 @@
+"""/playlist."""
+
+from functools import partial
+from typing import TYPE_CHECKING, Literal
+
+import discord
+from discord import app_commands
+
+from bot.chat import schedules as notices
+from bot.chat.cards import Card, show
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.lists import feedback_menus, suggestion_lines
+from bot.chat.managers import announce_in, can_announce_in, require_manager
+from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, completing
+from bot.chat.saving import delivery_card, list_controls
+from bot.chat.schedules import DAY_HELP, EVERY_HELP, FRESH_HELP, HOUR_HELP, SIZE_HELP, Hour, Size, playlist_line
+from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
+from bot.chat.text import inert, shorten
+from bot.chat.who import WHO_HELP, members_meant
+from bot.errors import UserError
+from bot.features import taste
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.features.house import health, writing
+from bot.features.playlists import delivery, making, schedules, sources
+from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Of, Weekday
+from bot.store.house_playlists import Playlist
+from bot.wording import counted
+from bot.wording.playlists import when
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+SWEEP_EVERY_S = 15
+HEALTH_EVERY_S = 60
+MOST_LISTED = 20
+
+Name = app_commands.Range[str, 1, making.NAME_LIMIT]
+NAME_HELP = "Anyone with the link sees it. The default names nobody"
+CLUSTER_HELP = "Which taste cluster (default: your biggest)"
+SOURCES = [app_commands.Choice(name=of.value, value=of.value) for of in Of]
+AUTO_LABELS = {Of.RECOMMENDATIONS: "a personal mix", Of.GROUP: "the server's mix (needs Manage Server)"}
+AUTO_SOURCES = [app_commands.Choice(name=AUTO_LABELS.get(of, of.value), value=of.value) for of in Of]
+
+group = app_commands.Group(name="playlist", description="Spotify playlists, once or on a schedule")
+
+
+@completing
+async def complete_cluster(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
+    clusters = await taste.clusters(app, asker)
+    return [(f"{each.number}. {each.name}", str(each.number)) for each in clusters if text.lower() in each.name.lower()]
+
+
+@group.command(description="Make a Spotify playlist, with no sign-in")
+@app_commands.describe(of="What goes in it (default: recommendations)", count=SIZE_HELP, name=NAME_HELP)
+@app_commands.describe(cluster=CLUSTER_HELP, who=WHO_HELP, fresh=FRESH_HELP)
+@app_commands.choices(of=SOURCES)
+@app_commands.autocomplete(cluster=complete_cluster)
+async def create(
+    interaction: Interaction,
+    of: str | None = None,
+    count: Size = DEFAULT_SIZE,
+    name: Name | None = None,
+    cluster: Text | None = None,
+    who: Text | None = None,
+    fresh: bool = False,
+) -> None:
+    app, asker = interaction.client.app, await asker_of(interaction)
+    source = Of(of) if of else Of.GROUP if who or fresh else Of.CLUSTER if cluster else Of.RECOMMENDATIONS
+    if who and source is not Of.GROUP:
+        raise UserError("The who option goes only with a group mix.")
+    await interaction.client.recorder.flush()
+    recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
+    made = await making.create(app, asker, recipe, name or subject, members_meant(interaction, who))
+    await show(interaction, delivery_card(made))
+
+
+@group.command(description="Songs that continue a playlist")
+@app_commands.describe(playlist=PLAYLIST_HELP, file=FILE_HELP, count=COUNT_HELP)
+@app_commands.autocomplete(playlist=complete_playlist)
+async def extend(
+    interaction: Interaction,
+    playlist: Text | None = None,
+    file: discord.Attachment | None = None,
+    count: Count = DEFAULT_COUNT,
+) -> None:
+    asker = await asker_of(interaction)
+    given = await song_list(interaction, asker, playlist, file)
+    found = await sources.extend(interaction.client.app, asker, given, count)
+    songs, whole = [each.song for each in found], "Save with the original"
+    controls = [
+        *feedback_menus(songs),
+        *await list_controls(interaction, asker, "Playlist continuation", songs),
+        *await list_controls(interaction, asker, sources.EXTENDED, given.songs + songs, keep_order=True, label=whole),
+    ]
+    footer = f"Going by {len(given.stored):,} of its {counted(len(given.songs), 'song')}: the rest are not known here."
+    card = Card(
+        f"More for {inert(given.name)}",
+        suggestion_lines(found, for_playlist=True),
+        footer if len(given.stored) < len(given.songs) else "",
+        controls,
+        shareable=True,
+    )
+    await show(interaction, card)
+
+
+@group.command(description="Keep a playlist fresh, daily or weekly, at the same link")
+@app_commands.describe(of="What goes in it (default: a personal mix)", every=EVERY_HELP, hour=HOUR_HELP, day=DAY_HELP)
+@app_commands.describe(channel="Announce each new edition here", count=SIZE_HELP, name=NAME_HELP)
+@app_commands.describe(cluster=CLUSTER_HELP, fresh=FRESH_HELP)
+@app_commands.choices(of=AUTO_SOURCES)
+@app_commands.autocomplete(cluster=complete_cluster)
+async def auto(
+    interaction: Interaction,
+    of: str = Of.RECOMMENDATIONS.value,
+    every: Literal["day", "week"] = "week",
+    hour: Hour = DEFAULT_HOUR,
+    day: Weekday | None = None,
+    channel: discord.TextChannel | None = None,
+    count: Size = DEFAULT_SIZE,
+    name: Name | None = None,
+    cluster: Text | None = None,
+    fresh: bool = False,
+) -> None:
+    app, timing = interaction.client.app, await notices.timing_of(interaction, every, hour, day)
+    await interaction.client.recorder.flush()
+    if of == Of.GROUP:
+        if channel:
+            await announce_in(interaction, channel)
+        await notices.schedule_server_mix(interaction, every, hour, day, count, fresh, name)
+        return
+    asker = await asker_of(interaction)
+    if channel and not (can_announce_in(channel) and _may_post(interaction, channel)):
+        raise UserError("Choose a channel where both you and Auxcord may send messages with embeds.")
+    recipe, subject = await sources.recipe_for(app, asker, Of(of), count, cluster=cluster, fresh=fresh)
+    _, first = await schedules.start(app, asker, recipe, timing, subject, name, channel.id if channel else None)
+    news = f"Each edition is announced in {channel.mention}." if channel else ""
+    news = news or "Songs that cannot be put on Spotify come to you in a direct message."
+    opening = f"It gets new songs {inert(when(timing))} (**/settings** has your time zone). {news}\n"
+    await show(interaction, delivery_card(first, [opening]))
+
+
+@group.command(name="list", description="Your playlists and their schedules")
+async def list_(interaction: Interaction) -> None:
+    app, playlists = interaction.client.app, await _playlists(interaction)
+    if not playlists:
+        raise UserError("There are no playlists yet. Try /playlist create or /playlist auto.")
+    lines = []
+    for playlist in playlists[:MOST_LISTED]:
+        timing = await schedules.current_timing(app, playlist) if playlist.schedule else None
+        lines.append(f"`#{playlist.id}` {playlist_line(playlist, timing)}")
+        if playlist.member is None:
+            lines[-1] += " · the server's"
+        elif playlist.schedule and await schedules.listener(app, playlist) is None:
+            lines[-1] += " · paused until you run /start on its server"
+    here = {each.id: _label(each) for each in playlists if each.guild == interaction.guild_id and each.contents.songs}
+    controls = [notices.links.menu("Links and files…", here)] if here else []
+    older = len(playlists) - MOST_LISTED
+    await show(interaction, Card("Playlists", lines, f"And {older:,} older." if older > 0 else "", controls))
+
+
+async def complete_made(interaction: Interaction, text: str) -> list[app_commands.Choice[str]]:
+    fitting = [each for each in await _playlists(interaction) if text.casefold() in _label(each).casefold()]
+    return [app_commands.Choice(name=_label(each), value=f"#{each.id}") for each in fitting[:MOST_LISTED]]
+
+
+@group.command(description="End a playlist's schedule, or empty it")
+@app_commands.describe(playlist="Its name or number", empty="Also take its songs off Spotify, and forget it")
+@app_commands.autocomplete(playlist=complete_made)
+async def stop(interaction: Interaction, playlist: Text, empty: bool = False) -> None:
+    chosen = making.pick(await _playlists(interaction), playlist)
+    if chosen.member is None:
+        require_manager(interaction)
+    await making.stop(interaction.client.app, chosen, empty=empty)
+    outcome = "It is emptied as soon as Spotify can be reached." if empty else "It keeps the songs that it has now."
+    await show(interaction, Card(f"Stopped {inert(chosen.name)}", [outcome]))
+
+
+async def _playlists(interaction: Interaction) -> list[Playlist]:
+    """The server's mix and the member's own, which they can reach from any server and even while hidden."""
+    app, guild = interaction.client.app, interaction.guild_id
+    shared = await schedules.server_mix(app, guild) if guild else None
+    return [*filter(None, [shared]), *await making.mine(app, interaction.user.id)]
+
+
+def _label(playlist: Playlist) -> str:
+    return shorten(f"#{playlist.id} {playlist.name}")
+
+
+def _may_post(interaction: Interaction, channel: discord.TextChannel) -> bool:
+    return isinstance(interaction.user, discord.Member) and channel.permissions_for(interaction.user).send_messages
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(group)
+    announce = partial(notices.announce, bot)
+    bot.background.handle(delivery.JOB, lambda job: schedules.tend(bot.app, announce, int(job.key)))
+    bot.background.every(SWEEP_EVERY_S, "emptying playlists", partial(writing.sweep, bot.app))
+    warn = partial(health.warn_operator, bot.app, partial(notices.tell_operator, bot))
+    bot.background.every(HEALTH_EVERY_S, "Spotify sign-in", warn)

@@ -1,0 +1,175 @@
+"""auxcord playlist."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import CountOption, JsonOption, MemberOption, note, print_json, printable, run, run_as
+from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, Of, Timing, Weekday
+
+if TYPE_CHECKING:
+    from bot.features.app import App
+    from bot.features.askers import Asker
+
+commands = typer.Typer()
+playlist = typer.Typer(help="Make playlists: on Spotify, or as links and files.", no_args_is_help=True)
+commands.add_typer(playlist, name="playlist")
+
+SOURCES = {
+    "recommendations": Of.RECOMMENDATIONS,
+    "discoveries": Of.DISCOVERIES,
+    "cluster": Of.CLUSTER,
+    "unique": Of.UNIQUE,
+    "top": Of.TOP,
+    "group": Of.GROUP,
+}
+
+SourceArgument = Annotated[str, typer.Argument(help=f"One of: {', '.join(SOURCES)}.")]
+NameOption = Annotated[str | None, typer.Option(help="Anyone with the link sees it.")]
+ClusterOption = Annotated[str | None, typer.Option(help="A taste cluster's number or name. Default: the biggest.")]
+FreshOption = Annotated[bool, typer.Option("--fresh", help="For a group: only songs that are new to everyone.")]
+OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Also write a new .csv or .m3u file.")]
+
+
+@playlist.command()
+def create(
+    of: SourceArgument = "recommendations",
+    count: CountOption = DEFAULT_SIZE,
+    name: NameOption = None,
+    cluster: ClusterOption = None,
+    fresh: FreshOption = False,
+    output: OutputOption = None,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Make a playlist."""
+    from bot.cli.playlists import check_output, print_delivery, write_songs
+    from bot.features.playlists import making, sources
+
+    source = _source(of)
+    check_output(output)
+
+    async def make(app: "App", asker: "Asker") -> None:
+        recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
+        made = await making.create(app, asker, recipe, name or subject)
+        write_songs(output, made.name, made.songs)
+        print_delivery(made, as_json)
+
+    run_as(member, make)
+
+
+@playlist.command()
+def extend(
+    source: Annotated[str, typer.Argument(help="A Spotify playlist link, an imported playlist's name, or a file.")],
+    count: CountOption = 10,
+    save: Annotated[bool, typer.Option("--save", help="Put it on Spotify, with the new songs at its end.")] = False,
+    output: OutputOption = None,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Songs that continue a playlist."""
+    from bot.cli.playlists import check_output, print_delivery, write_songs
+    from bot.cli.songs import print_suggestions
+    from bot.features import songlists
+    from bot.features.playlists import making, sources
+
+    check_output(output)
+
+    async def ask(app: "App", asker: "Asker") -> None:
+        given = await songlists.named(app, asker, source)
+        found = await sources.extend(app, asker, given, count)
+        whole = given.songs + [each.song for each in found]
+        write_songs(output, given.name, whole)
+        if save:
+            print_delivery(await making.save(app, asker, sources.EXTENDED, whole, keep_order=True), as_json)
+        else:
+            print_suggestions(f"More for {given.name}", found, as_json, for_playlist=True)
+        if len(given.stored) < len(given.songs):
+            note(f"Going by {len(given.stored):,} of its {len(given.songs):,} songs: the rest are not known here.")
+
+    run_as(member, ask)
+
+
+@playlist.command()
+def auto(
+    of: SourceArgument = "recommendations",
+    every: Annotated[Every, typer.Option(case_sensitive=False, help="How often it gets new songs.")] = Every.WEEK,
+    hour: Annotated[int, typer.Option(min=0, max=23, help="In the listener's time zone.")] = DEFAULT_HOUR,
+    day: Annotated[str, typer.Option(help="For a weekly playlist.")] = Weekday.Monday.name,
+    count: CountOption = DEFAULT_SIZE,
+    name: NameOption = None,
+    cluster: ClusterOption = None,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Keep a playlist fresh at the same link, while `auxcord run` or `auxcord playlist refresh` runs."""
+    from bot.cli.playlists import print_delivery
+    from bot.features.playlists import schedules, sources
+    from bot.wording.playlists import when
+
+    source, weekdays = _source(of), [each for each in Weekday if each.name.lower().startswith(day.lower())]
+    if len(weekdays) != 1:
+        raise typer.BadParameter("give a day of the week, such as Friday", param_hint="--day")
+
+    async def start(app: "App", asker: "Asker") -> None:
+        timing = Timing(every, hour, weekdays[0], asker.member.timezone)
+        recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster)
+        _, first = await schedules.start(app, asker, recipe, timing, subject, name)
+        print_delivery(first, as_json)
+        note(f"It gets new songs {when(timing)}.")
+
+    run_as(member, start)
+
+
+@playlist.command(name="list")
+def list_(member: MemberOption = None, as_json: JsonOption = False) -> None:
+    """Playlists that were made, and their schedules."""
+    from bot.cli.playlists import print_playlists
+
+    run_as(member, print_playlists, as_json)
+
+
+@playlist.command()
+def stop(
+    which: Annotated[str, typer.Argument(help="Its name or number.")],
+    empty: Annotated[bool, typer.Option("--empty", help="Also take its songs off Spotify, and forget it.")] = False,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """End a playlist's schedule, or empty it."""
+    from bot.features.house import writing
+    from bot.features.playlists import making
+
+    async def end(app: "App", asker: "Asker") -> None:
+        chosen = making.pick(await making.mine(app, asker.id), which)
+        await making.stop(app, chosen, empty=empty)
+        if as_json:
+            print_json({"stopped": chosen.id})
+        else:
+            typer.echo(printable(f"Stopped {chosen.name}."))
+        if empty and await writing.sweep(app):
+            note("Spotify cannot be reached. `auxcord run` or `auxcord playlist refresh` will empty it later.")
+
+    run_as(member, end)
+
+
+@playlist.command()
+def refresh(as_json: JsonOption = False) -> None:
+    """Do what is due for the playlists made here. For cron, where `auxcord run` is not running."""
+    from bot.cli.playlists import delivery_json, print_delivery
+    from bot.features.playlists import schedules
+
+    refreshed = run(schedules.catch_up)
+    if as_json:
+        print_json([delivery_json(each) for each in refreshed])
+        return
+    for each in refreshed:
+        print_delivery(each, as_json=False)
+
+
+def _source(text: str) -> Of:
+    for word, source in SOURCES.items():
+        if text.casefold().replace("-", " ") in (word, source.value):
+            return source
+    raise typer.BadParameter(f"choose one of: {', '.join(SOURCES)}", param_hint="OF")

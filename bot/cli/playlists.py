@@ -1,0 +1,83 @@
+"""Playlists in the terminal, as JSON and as files."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import typer
+
+from bot.cli.common import note, print_json, print_table
+from bot.cli.songs import linked_title, song_json
+from bot.clients.spotify import playlist_url
+from bot.errors import UserError
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.features.playlists import making, schedules
+from bot.features.playlists.delivery import Delivery
+from bot.features.song_files import as_csv, as_m3u
+from bot.store.songs import Song
+from bot.wording.playlists import changes, when
+
+
+def delivery_json(delivery: Delivery) -> dict[str, object]:
+    matched = delivery.matched
+    lists = {
+        "songs": delivery.songs,
+        "left_out": matched.not_found + matched.not_searched,
+        "added": matched.replacements,
+    }
+    outcome = {"name": delivery.name, "url": delivery.url, "obstacle": delivery.obstacle or None}
+    songs = {name: [song_json(song) for song in listed] for name, listed in lists.items()}
+    return {**outcome, "retry_at": delivery.retry_at, **songs}
+
+
+def print_delivery(delivery: Delivery, as_json: bool) -> None:
+    if as_json:
+        print_json(delivery_json(delivery))
+        return
+    print_table(delivery.name, ["Song", "Artist"], [(linked_title(song), song.artist) for song in delivery.songs])
+    for change in changes(delivery):
+        note(change)
+    if delivery.url:
+        typer.echo(delivery.url)
+        return
+    note(f"{delivery.obstacle} Paste these links into a playlist in Spotify, or add --output FILE.csv or FILE.m3u.")
+    typer.echo("\n".join(song.url for song in delivery.songs))
+    if delivery.retry_at:
+        note(f"`auxcord run` or `auxcord playlist refresh` tries again after {delivery.retry_at:%d %b %H:%M} UTC.")
+
+
+async def print_playlists(app: App, asker: Asker, as_json: bool) -> None:
+    rows = [
+        {
+            "id": each.id,
+            "name": each.name,
+            "schedule": when(await schedules.current_timing(app, each)) if each.schedule else None,
+            "url": each.spotify_id and playlist_url(each.spotify_id),
+            "pending": each.pending,
+        }
+        for each in await making.mine(app, asker.id)
+    ]
+    if as_json:
+        print_json(rows)
+    elif rows:
+        cells = [(row["id"], row["name"], row["schedule"] or "", row["url"] or "not on Spotify") for row in rows]
+        print_table("Playlists", ["#", "Name", "Schedule", "Link"], cells)
+    else:
+        note("There are no playlists yet. Try `auxcord playlist create`.")
+
+
+def check_output(path: Path | None) -> None:
+    """Before any work is done, and so that a slip cannot overwrite the playlist that was given."""
+    if path is None:
+        return
+    if path.suffix.lower() not in (".csv", ".m3u", ".m3u8"):
+        raise UserError(f"Give {path.name} a name that ends in .csv or .m3u.")
+    if path.exists():
+        raise UserError(f"{path} exists already. Choose another name, or delete it first.")
+    if not path.parent.is_dir():
+        raise UserError(f"There is no folder {path.parent}.")
+
+
+def write_songs(path: Path | None, name: str, songs: Sequence[Song]) -> None:
+    if path:
+        path.write_bytes(as_csv(songs) if path.suffix.lower() == ".csv" else as_m3u(name, songs))

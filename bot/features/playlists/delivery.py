@@ -1,0 +1,109 @@
+"""Getting a playlist's songs to Spotify or, failing that, straight to the member."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.clients import spotify
+from bot.features import enrichment
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.features.house import writing
+from bot.features.house.calls import House, Rejected, Unanswered, Unavailable
+from bot.features.house.matching import Matched, match
+from bot.features.playlists.sources import Selection
+from bot.store import entries, house_playlists, jobs, spotify_playlists
+from bot.store.house_playlists import Contents, Playlist
+from bot.store.songs import Song
+from recommender.flow import flow
+from recommender.names import artist_key
+
+JOB = "playlist"
+LONGEST_BACKOFF = timedelta(hours=1)
+
+
+@dataclass(frozen=True)
+class Delivery:
+    name: str
+    songs: Sequence[Song]
+    url: str | None = None  # None when the songs are not on Spotify, and must be handed over as links and files
+    obstacle: str = ""
+    retry_at: datetime | None = None  # when Auxcord will try Spotify again
+    matched: Matched = field(default_factory=Matched)
+
+
+async def in_order(app: App, asker: Asker, selection: Selection) -> Selection:
+    songs = list(dict.fromkeys(selection.songs))
+    if songs and not selection.keep_order:
+        ids, artists = [song.id for song in songs], [artist_key(song.artist) for song in songs]
+        places = await app.models.ask(asker.member, lambda model: flow(model.corpus, ids, artists))
+        songs = [songs[place] for place in places]
+    return replace(selection, songs=songs)
+
+
+async def stage(
+    conn: AsyncConnection, playlist: Playlist, selection: Selection, now: datetime, **changes: object
+) -> Playlist | None:
+    """Store what is to be written before writing it, so that a crash leaves it to be finished."""
+    renamed = changes.get("name", playlist.name) != playlist.name or playlist.contents.renamed
+    contents = Contents(entries.pack(selection.songs), entries.pack(selection.spares), selection.keep_order, renamed)
+    return await house_playlists.change(conn, playlist, contents=contents, made_at=now, pending=True, **changes)
+
+
+async def look_again(conn: AsyncConnection, playlist: Playlist, at: datetime) -> None:
+    await jobs.schedule(conn, JOB, str(playlist.id), at, playlist.member)
+
+
+async def deliver(app: App, asker: Asker, playlist: Playlist) -> Delivery:
+    """Write the playlist if that is still to do."""
+    async with app.db.read() as conn:
+        songs = await entries.unpack(conn, playlist.contents.songs, asker.audience)
+    if not playlist.pending and playlist.spotify_id:
+        return Delivery(playlist.name, songs, spotify.playlist_url(playlist.spotify_id))
+    try:
+        return await _write(app, asker, playlist)
+    except Rejected as fault:
+        return Delivery(playlist.name, songs, obstacle=str(fault))
+    except Unavailable as fault:
+        now = app.clock()
+        retry_at = fault.until or now + LONGEST_BACKOFF
+        if isinstance(fault, Unanswered):  # each wait is as long as all before it
+            retry_at = max(retry_at, now + min(now - playlist.made_at, LONGEST_BACKOFF))
+        return Delivery(playlist.name, songs, obstacle=str(fault), retry_at=retry_at)
+
+
+async def _write(app: App, asker: Asker, playlist: Playlist) -> Delivery:
+    house, contents = await House.open(app), playlist.contents
+    await enrichment.find_spotify_ids(
+        app, [song for song in (*contents.songs, *contents.spares) if isinstance(song, int)]
+    )
+    async with app.db.read() as conn:
+        wanted, spares = [
+            await entries.unpack(conn, part, asker.audience) for part in (contents.songs, contents.spares)
+        ]
+    matched = await match(app, house, wanted, spares)
+    if wanted and not matched.songs:
+        raise Rejected("Spotify has none of these songs.")
+    songs: Sequence[Song] = matched.songs
+    if len(songs) - len(matched.replacements) < len(contents.songs):  # gaps and newcomers upset the order
+        songs = (await in_order(app, asker, Selection(songs, keep_order=contents.keep_order))).songs
+
+    playlist, spotify_id = await _put(app, house, playlist, [song.spotify_id for song in songs if song.spotify_id])
+    written = Contents([song.id for song in songs if song.id], [])  # what only a link or file described is let go
+    async with app.db.write() as conn:
+        await house_playlists.change(conn, playlist, pending=False, contents=written)
+    return Delivery(playlist.name, songs, spotify.playlist_url(spotify_id), matched=matched)
+
+
+async def _put(app: App, house: House, playlist: Playlist, tracks: list[str]) -> tuple[Playlist, str]:
+    try:
+        renamed = playlist.contents.renamed
+        return playlist, await writing.write(app, house, playlist.mark, playlist.name, tracks, rename=renamed)
+    except spotify.Missing:  # it was deleted, or the operator now uses another account: it needs a new link
+        async with app.db.write() as conn:
+            moved = await house_playlists.change(conn, playlist, mark=await spotify_playlists.add(conn))
+    if moved and playlist.spotify_id:
+        return await _put(app, house, replace(moved, spotify_id=None), tracks)
+    raise Unavailable("Spotify lost the playlist.")

@@ -1,0 +1,122 @@
+"""Making a playlist once, and managing the ones that were made."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from bot.errors import UserError
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.features.house import calls
+from bot.features.house.writing import SETTLE
+from bot.features.playlists import sources
+from bot.features.playlists.delivery import JOB, Delivery, deliver, in_order, look_again, stage
+from bot.features.playlists.sources import TOO_LITTLE, Selection
+from bot.recipes import Recipe
+from bot.store import entries, house_playlists, jobs, members
+from bot.store.house_playlists import Playlist
+from bot.store.songs import Song
+
+NAME_LIMIT = 100
+MOST_SONGS = 1_000
+MOST_A_DAY = 20  # for each member: Spotify's daily quota is shared by everyone
+NO_SUCH_PLAYLIST = "You have no such playlist. The playlist list command shows yours."
+
+
+async def create(app: App, asker: Asker, recipe: Recipe, name: str, who: set[int] | None = None) -> Delivery:
+    selection = await sources.select(app, asker, recipe, who)
+    if not selection.songs:
+        raise UserError(TOO_LITTLE)
+    return await _make(app, asker, name, selection)
+
+
+async def save(app: App, asker: Asker, name: str, songs: Sequence[Song], *, keep_order: bool = False) -> Delivery:
+    """Any list of songs. Those that Spotify lacks are replaced by songs that go with the rest."""
+    if not songs:
+        raise UserError("None of that list's songs is left. Run the command again.")
+    unlinked = min(sum(not song.spotify_id for song in songs), MOST_SONGS // 10)
+    spares = await sources.continuation(app, asker, songs, 2 * unlinked + 2) if unlinked else []
+    return await _make(app, asker, name, Selection(songs, [each.song for each in spares], keep_order))
+
+
+async def mine(app: App, member: int) -> list[Playlist]:
+    """Those on a schedule, then the rest, newest first."""
+    async with app.db.read() as conn:
+        return sorted(await house_playlists.of(conn, member), key=lambda playlist: not playlist.schedule)
+
+
+async def contents(app: App, asker: Asker, playlist_id: int) -> tuple[str, list[Song]]:
+    """The name and songs of the asker's playlist, or of one that is announced on their server."""
+    async with app.db.read() as conn:
+        playlist = await house_playlists.get(conn, playlist_id)
+        if playlist is None or playlist.guild != asker.guild or not _open_to(asker, playlist):
+            raise UserError("That playlist is no longer available here.")
+        return playlist.name, await entries.unpack(conn, playlist.contents.songs, asker.audience)
+
+
+def pick(playlists: Sequence[Playlist], text: str) -> Playlist:
+    """The one with that number or name."""
+    text = text.strip().casefold()
+    found = [each for each in playlists if text.removeprefix("#") == str(each.id)]
+    found = found or [each for each in playlists if each.name.casefold() == text]
+    if len(found) > 1:
+        numbers = ", ".join(f"#{each.id}" for each in found[:10])
+        raise UserError(f"Several playlists have that name. Give the number of one: {numbers}.")
+    if not found:
+        raise UserError(NO_SUCH_PLAYLIST)
+    return found[0]
+
+
+async def stop(app: App, playlist: Playlist, *, empty: bool = False) -> None:
+    """End its schedule. With `empty`, forget it, which has `writing.sweep` empty it."""
+    if not empty and not playlist.schedule:
+        raise UserError("That playlist is on no schedule. To take its songs off Spotify, stop it with empty.")
+    async with app.db.write() as conn:
+        if empty:
+            await jobs.cancel(conn, JOB, str(playlist.id))
+            await house_playlists.remove(conn, playlist.id)
+        elif latest := await house_playlists.get(conn, playlist.id):
+            await house_playlists.change(conn, latest, schedule=None, unannounced=False)
+
+
+def tidy_name(name: str) -> str:
+    return " ".join("".join(each if each.isprintable() else " " for each in name).split())[:NAME_LIMIT] or "Playlist"
+
+
+def _open_to(asker: Asker, playlist: Playlist) -> bool:
+    announced = playlist.schedule is not None and playlist.schedule.channel is not None
+    return playlist.member in (None, asker.id) or (announced and playlist.member in asker.audience)
+
+
+async def _make(app: App, asker: Asker, name: str, selection: Selection) -> Delivery:
+    name, now = tidy_name(name), app.clock()
+    # Pressing a button twice, or again after a timeout, must lead to the same playlist.
+    key = hashlib.sha256(repr((name, entries.pack(selection.songs), selection.keep_order)).encode()).hexdigest()
+    selection = await in_order(app, asker, selection)
+    if obstacle := await _lasting_obstacle(app, asker, selection, key):
+        return Delivery(name, selection.songs, obstacle=obstacle)
+
+    async with app.db.write() as conn:
+        if await members.get(conn, asker.id) is None:
+            raise UserError(TOO_LITTLE)
+        playlist = await house_playlists.find(conn, asker.id, asker.guild, key)
+        playlist = playlist or await house_playlists.add(conn, asker.id, asker.guild, key, name, now)
+        if not playlist.pending and not playlist.spotify_id:
+            playlist = await stage(conn, playlist, selection, now) or playlist
+        if playlist.pending:
+            await look_again(conn, playlist, now + SETTLE)
+    delivery = await deliver(app, asker, playlist)
+    return delivery if playlist.pending else replace(delivery, songs=selection.songs)
+
+
+async def _lasting_obstacle(app: App, asker: Asker, selection: Selection, key: str) -> str | None:
+    """Why there is no use in trying Spotify, now or later."""
+    if not await calls.is_set_up(app):
+        return calls.NOT_SET_UP
+    if len(selection.songs) > MOST_SONGS:
+        return f"Auxcord writes at most {MOST_SONGS:,} songs to a Spotify playlist."
+    today = [each.key for each in await mine(app, asker.id) if app.clock() - each.made_at < timedelta(days=1)]
+    if len(today) >= MOST_A_DAY and key not in today:
+        return f"You have made {MOST_A_DAY} Spotify playlists in a day, which is the limit."
+    return None

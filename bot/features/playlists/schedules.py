@@ -1,0 +1,212 @@
+"""Playlists that refresh themselves at the same link, once a period."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from datetime import datetime, timedelta
+
+from bot.errors import UserError
+from bot.features import admin, askers, groups
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.features.house.writing import SETTLE, sweep
+from bot.features.playlists import making, sources
+from bot.features.playlists.delivery import Delivery, deliver, in_order, look_again, stage
+from bot.features.playlists.sources import TOO_LITTLE, Selection
+from bot.recipes import DEFAULT_SIZE, Every, Of, Recipe, Schedule, Timing
+from bot.store import entries, house_playlists, members
+from bot.store.house_playlists import Playlist
+from bot.store.members import Member
+
+Announce = Callable[[Playlist, Delivery, int | None], Awaitable[None]]  # the last is the channel, if there is one
+
+MOST_SCHEDULES = 5
+SERVER_MIX = "server mix"
+CHECK_EVERY = timedelta(minutes=30)  # so that a new time zone, or a member's return, is noticed
+WORTH_WAITING = timedelta(minutes=15)  # for Spotify, before announcing links and files instead
+
+
+async def start(
+    app: App,
+    asker: Asker,
+    recipe: Recipe,
+    timing: Timing,
+    subject: str,
+    name: str | None = None,
+    channel: int | None = None,
+) -> tuple[Playlist, Delivery]:
+    """Fill the playlist now. Starting one on the same `subject` again changes it, and keeps its link."""
+    key = f"auto {subject}"
+    running = [each for each in await making.mine(app, asker.id) if each.schedule]
+    if len(running) >= MOST_SCHEDULES and not any((each.guild, each.key) == (asker.guild, key) for each in running):
+        raise UserError(f"You have {MOST_SCHEDULES} automatic playlists, which is the limit. Stop one first.")
+    timing = replace(timing, zone=asker.member.timezone)
+    schedule = Schedule(recipe, timing, timing.period(app.clock()), channel)
+    return await _start(app, asker, asker.id, key, subject, name, schedule)
+
+
+async def start_server_mix(
+    app: App, guild: int, timing: Timing, count: int = DEFAULT_SIZE, *, fresh: bool = False, name: str | None = None
+) -> tuple[Playlist, Delivery]:
+    """It belongs to the server, whoever starts it. The front checks that they may manage the server."""
+    if (anyone := await _anyone_on(app, guild)) is None:
+        raise UserError(groups.NOBODY)
+    schedule = Schedule(Recipe(Of.GROUP, count, fresh), timing, timing.period(app.clock()))
+    return await _start(app, anyone, None, SERVER_MIX, SERVER_MIX, name, schedule)
+
+
+async def server_mix(app: App, guild: int) -> Playlist | None:
+    """Its `schedule` is None once it has been stopped."""
+    async with app.db.read() as conn:
+        return await house_playlists.find(conn, None, guild, SERVER_MIX)
+
+
+async def stop_server_mix(app: App, guild: int) -> None:
+    playlist = await server_mix(app, guild)
+    if playlist is None or playlist.schedule is None:
+        raise UserError("This server has no scheduled mix.")
+    await making.stop(app, playlist)
+
+
+async def zone_of(app: App, member: int) -> str:
+    async with app.db.read() as conn:
+        return (await members.get(conn, member) or Member(member)).timezone
+
+
+async def current_timing(app: App, playlist: Playlist) -> Timing:
+    """A member's playlist follows their time zone. A server's keeps that of whoever set it."""
+    assert playlist.schedule
+    timing = playlist.schedule.timing
+    return timing if playlist.member is None else replace(timing, zone=await zone_of(app, playlist.member))
+
+
+async def tend(app: App, announce: Announce, playlist_id: int) -> datetime | None:
+    """Do whatever a playlist is due: new songs, an unfinished write, an announcement. Safe to repeat."""
+    async with app.db.read() as conn:
+        playlist = await house_playlists.get(conn, playlist_id)
+    if playlist is None:
+        return None
+    if (asker := await listener(app, playlist)) is None:
+        return app.clock() + CHECK_EVERY if playlist.schedule else None
+    playlist = await _refreshed(app, asker, playlist)
+    if (playlist := playlist and await _pruned(app, asker, playlist)) is None:
+        return app.clock()  # its owner has just changed it
+
+    retry_at = None
+    if playlist.pending or playlist.unannounced:
+        delivery = await deliver(app, asker, playlist)
+        retry_at = delivery.retry_at
+        if playlist.unannounced and not (retry_at and retry_at < playlist.made_at + WORTH_WAITING):
+            await _announce_once(app, announce, playlist, delivery)
+    if playlist.schedule is None:
+        return retry_at
+    next_period = (await current_timing(app, playlist)).after(playlist.schedule.period)
+    return min(filter(None, [next_period, retry_at, app.clock() + CHECK_EVERY]))
+
+
+async def catch_up(app: App) -> list[Delivery]:
+    """Without Discord: do what is due for the playlists made at the command line, and empty the abandoned."""
+    refreshed = []
+
+    async def collect(_playlist: Playlist, delivery: Delivery, _channel: int | None) -> None:
+        refreshed.append(delivery)
+
+    async with app.db.read() as conn:
+        playlists = await house_playlists.without_server(conn)
+    for playlist in playlists:
+        if playlist.schedule or playlist.pending:
+            await tend(app, collect, playlist.id)
+    await sweep(app)
+    return refreshed
+
+
+async def _start(
+    app: App, asker: Asker, owner: int | None, key: str, subject: str, name: str | None, schedule: Schedule
+) -> tuple[Playlist, Delivery]:
+    selection = await in_order(app, asker, await sources.select_afresh(app, asker, schedule.recipe, frozenset()))
+    if not selection.songs:
+        raise UserError(TOO_LITTLE)
+    now, usual = app.clock(), {every: _usual_name(subject, every) for every in Every}
+    async with app.db.write() as conn:
+        playlist = await house_playlists.find(conn, owner, asker.guild, key)
+        if name is None:
+            chosen_earlier = playlist and playlist.name not in usual.values() and playlist.name
+            name = chosen_earlier or usual[schedule.timing.every]
+        name = making.tidy_name(name)
+        playlist = playlist or await house_playlists.add(conn, owner, asker.guild, key, name, now)
+        public = owner is None or schedule.channel is not None
+        playlist = await stage(conn, playlist, selection, now, name=name, schedule=schedule, unannounced=public)
+        assert playlist
+        await look_again(conn, playlist, now + SETTLE)
+    delivery = await deliver(app, asker, playlist)
+    async with app.db.write() as conn:
+        if await house_playlists.get(conn, playlist.id):
+            await look_again(conn, playlist, app.clock())
+    return playlist, delivery
+
+
+def _usual_name(subject: str, every: Every) -> str:
+    subject = "mix" if subject.casefold() == Of.RECOMMENDATIONS else subject[0].lower() + subject[1:]
+    return f"{'Daily' if every is Every.DAY else 'Weekly'} {subject}"
+
+
+async def _refreshed(app: App, asker: Asker, playlist: Playlist) -> Playlist | None:
+    """With new songs, if a new period has begun. However many were missed, that happens once."""
+    if playlist.schedule is None:
+        return playlist
+    period = (await current_timing(app, playlist)).period(app.clock())
+    if period <= playlist.schedule.period:
+        return playlist
+    schedule = replace(playlist.schedule, period=period)
+    last_time = frozenset(song for song in playlist.contents.songs if isinstance(song, int))
+    try:
+        selection = await in_order(app, asker, await sources.select_afresh(app, asker, schedule.recipe, last_time))
+    except UserError:  # too little history is left for this recipe, or nobody at all
+        selection = Selection([])
+    async with app.db.write() as conn:
+        if not selection.songs:
+            return await house_playlists.change(conn, playlist, schedule=schedule)
+        return await stage(conn, playlist, selection, app.clock(), schedule=schedule, unannounced=True)
+
+
+async def _pruned(app: App, asker: Asker, playlist: Playlist) -> Playlist | None:
+    """Without songs known only from members who have since hidden, left or been erased."""
+    listed = playlist.contents.songs
+    async with app.db.read() as conn:
+        visible = await entries.unpack(conn, listed, asker.audience) if asker.audience else []
+    if len(visible) == len(listed):
+        return playlist
+    async with app.db.write() as conn:
+        unannounced = playlist.unannounced and bool(visible)
+        return await stage(conn, playlist, Selection(visible), app.clock(), unannounced=unannounced)
+
+
+async def _announce_once(app: App, announce: Announce, playlist: Playlist, delivery: Delivery) -> None:
+    async with app.db.write() as conn:
+        latest = await house_playlists.get(conn, playlist.id)
+        if not (latest and latest.schedule and latest.unannounced):
+            return
+        await house_playlists.change(conn, latest, unannounced=False)
+    channel = latest.schedule.channel
+    if latest.member is None and latest.guild:
+        channel = await admin.announcement_channel(app, latest.guild)
+    if await listener(app, latest):  # its owner may have hidden while it was being written
+        await announce(latest, delivery, channel)
+
+
+async def listener(app: App, playlist: Playlist) -> Asker | None:
+    """On whose behalf the songs are chosen. None while the owner is hidden or has left."""
+    if playlist.guild is None:
+        return await askers.on_command_line(app, playlist.member)
+    if playlist.member is None:
+        nobody = Asker(Member(members.LOCAL_LISTENER), playlist.guild, frozenset())
+        return await _anyone_on(app, playlist.guild) or nobody
+    try:
+        return await askers.on_discord(app, playlist.member, playlist.guild)
+    except UserError:
+        return None
+
+
+async def _anyone_on(app: App, guild: int) -> Asker | None:
+    async with app.db.read() as conn:
+        visible = await members.visible(conn, guild)
+    return await askers.on_discord(app, min(visible), guild) if visible else None

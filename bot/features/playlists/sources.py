@@ -1,0 +1,131 @@
+"""Choosing a playlist's songs."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from bot.errors import UserError
+from bot.features import groups, skip_risks, statistics, taste, unique
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.features.recommending import NEW_SHARE, SUGGESTION_REST
+from bot.features.songlists import SongList
+from bot.features.statistics import Ranked
+from bot.features.suggestions import Suggestion, describe, options_for
+from bot.recipes import Of, Recipe
+from bot.store import opinions
+from bot.store.songs import Song
+from recommender import Options, Pick, Recommender
+from recommender.names import artist_key
+
+FEWEST_SPARES = 10
+CLUSTER_ANCHORS = 20
+EXTENDED = "Extended playlist"  # its own name may identify its maker
+TOO_LITTLE = "There is too little listening to make that playlist from yet. Play more songs, or import a history."
+
+
+@dataclass(frozen=True)
+class Selection:
+    songs: Sequence[Song]
+    spares: Sequence[Song] = ()  # to stand in for songs that Spotify lacks, best first
+    keep_order: bool = False
+
+
+async def recipe_for(
+    app: App, asker: Asker, of: Of, count: int, *, cluster: str | None = None, fresh: bool = False
+) -> tuple[Recipe, str]:
+    """The recipe, and a name for it that identifies nobody."""
+    if cluster and of is not Of.CLUSTER:
+        raise UserError("A cluster goes only with a playlist of a taste cluster.")
+    if fresh and of is not Of.GROUP:
+        raise UserError("Only a group mix can be fresh. For songs that are new to you, choose discoveries.")
+    if of is not Of.CLUSTER:
+        return Recipe(of, count, fresh), "Fresh group mix" if fresh else of.capitalize()
+    clusters, wanted = await taste.clusters(app, asker), (cluster or "1").strip().casefold()
+    fitting = [each for each in clusters if wanted in (str(each.number), each.name.casefold())]
+    if not fitting:
+        choices = "; ".join(f"{each.number} for {each.name}" for each in clusters)
+        raise UserError(f"Your taste has no such cluster. Choose {choices}.")
+    chosen = fitting[0]
+    return Recipe(of, count, around=tuple(song.id for song in chosen.songs[:CLUSTER_ANCHORS])), chosen.name
+
+
+async def select(app: App, asker: Asker, recipe: Recipe, who: set[int] | None = None) -> Selection:
+    return _split(await _candidates(app, asker, recipe, who, frozenset()), recipe.count)
+
+
+async def select_afresh(app: App, asker: Asker, recipe: Recipe, last_time: frozenset[int]) -> Selection:
+    """For a schedule: without likely skips and, where there is a choice, without the songs of `last_time`."""
+    # Top songs, unique songs and a cluster are what they are, however often they are asked for.
+    rested = last_time if recipe.of in (Of.RECOMMENDATIONS, Of.DISCOVERIES, Of.GROUP) else frozenset()
+    candidates = await _safe_candidates(app, asker, recipe, rested)
+    if rested and len(candidates) < recipe.count:
+        candidates += await _safe_candidates(app, asker, recipe, frozenset())
+    return _split(list(dict.fromkeys(candidates)), recipe.count)
+
+
+async def extend(app: App, asker: Asker, given: SongList, count: int) -> list[Suggestion]:
+    if not given.stored:
+        raise UserError("None of that playlist's songs is known here yet. Import it first, or some more listening.")
+    if not (found := await continuation(app, asker, given.stored, count)):
+        raise UserError("No other song known here goes with that playlist. More listening or a catalog would help.")
+    return found
+
+
+async def continuation(app: App, asker: Asker, songs: Sequence[Song], count: int) -> list[Suggestion]:
+    options, ids = await _options(app, asker, frozenset()), [song.id for song in songs if song.id]
+    return await describe(
+        app, await app.models.ask(asker.member, lambda model: model.continue_playlist(ids, count, options))
+    )
+
+
+async def _safe_candidates(app: App, asker: Asker, recipe: Recipe, rested: frozenset[int]) -> list[Song]:
+    candidates = await _candidates(app, asker, replace(recipe, count=2 * recipe.count), None, rested)
+    if recipe.of is Of.GROUP:  # a group mix already avoids what any of its listeners skips
+        return candidates
+    risky = await skip_risks.risky(app, asker, candidates)
+    return [song for song in candidates if song.id not in risky]
+
+
+async def _candidates(
+    app: App, asker: Asker, recipe: Recipe, who: set[int] | None, rested: frozenset[int]
+) -> list[Song]:
+    """More than the recipe asks for, best first."""
+    count = recipe.count + max(FEWEST_SPARES, recipe.count // 2)
+    match recipe.of:
+        case Of.GROUP:
+            return (await groups.mix(app, asker, count, who, fresh=recipe.fresh, rested=rested)).songs
+        case Of.UNIQUE:
+            return await unique.unique_songs(app, asker, count)
+        case Of.CLUSTER:
+            return list((await taste.cluster_around(app, asker, recipe.around)).songs[:count])
+        case Of.TOP:
+            top = await statistics.top(app, asker, Ranked.SONGS, None, count)
+            return [song for song, _ in top.entries if isinstance(song, Song)]
+    options = await _options(app, asker, rested)
+
+    def ask(model: Recommender) -> list[Pick]:
+        if recipe.of is Of.DISCOVERIES:
+            return model.discover(asker.id, app.clock(), count, options)
+        return model.next_songs(asker.id, app.clock(), count, replace(options, new_share=NEW_SHARE))
+
+    return [each.song for each in await describe(app, await app.models.ask(asker.member, ask))]
+
+
+async def _options(app: App, asker: Asker, rested: frozenset[int]) -> Options:
+    """Songs that the member has put aside stay out. Those that were only suggested lately do not."""
+    async with app.db.read() as conn:
+        put_aside = await opinions.resting(conn, asker.id, app.clock() + SUGGESTION_REST)
+    return replace(await options_for(app, asker), rested=rested | put_aside)
+
+
+def _split(candidates: list[Song], count: int) -> Selection:
+    """An artist gets at most every other place, if others can fill the rest: more could not be kept apart."""
+    taken = Counter[str]()
+
+    def crowds(song: Song) -> bool:
+        taken[artist_key(song.artist)] += 1
+        return taken[artist_key(song.artist)] > (count + 1) // 2
+
+    ranked = sorted(candidates, key=crowds)
+    return Selection(ranked[:count], ranked[count:])

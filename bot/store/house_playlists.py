@@ -1,0 +1,89 @@
+"""The playlists that Auxcord has made for members and servers."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Any
+
+import msgspec
+from sqlalchemy import ColumnElement, delete, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.recipes import Schedule
+from bot.store import spotify_playlists
+from bot.store.entries import Entry
+from bot.store.tables import house
+from bot.store.tables.house import house_playlists
+
+
+@dataclass(frozen=True)
+class Contents:
+    songs: list[Entry]
+    spares: list[Entry]  # to stand in for songs that Spotify lacks, best first
+    keep_order: bool = False
+    renamed: bool = False
+
+
+@dataclass(frozen=True)
+class Playlist:
+    id: int
+    member: int | None  # None for a server's mix
+    guild: int | None
+    key: str
+    mark: str
+    name: str
+    contents: Contents
+    made_at: datetime
+    pending: bool
+    unannounced: bool
+    schedule: Schedule | None
+    revision: int
+    spotify_id: str | None
+
+
+async def add(
+    conn: AsyncConnection, member: int | None, guild: int | None, key: str, name: str, now: datetime
+) -> Playlist:
+    """A playlist with nothing in it."""
+    values = {"member": member, "guild": guild, "key": key, "name": name, "made_at": now, "revision": 0}
+    empty = {"contents": msgspec.to_builtins(Contents([], [])), "pending": False, "unannounced": False}
+    mark = await spotify_playlists.add(conn)
+    await conn.execute(insert(house_playlists).values(**values, **empty, mark=mark))
+    return (await _where(conn, house_playlists.c.mark == mark))[0]
+
+
+async def get(conn: AsyncConnection, playlist: int) -> Playlist | None:
+    return next(iter(await _where(conn, house_playlists.c.id == playlist)), None)
+
+
+async def find(conn: AsyncConnection, member: int | None, guild: int | None, key: str) -> Playlist | None:
+    columns = house_playlists.c
+    return next(iter(await _where(conn, columns.member == member, columns.guild == guild, columns.key == key)), None)
+
+
+async def of(conn: AsyncConnection, member: int) -> list[Playlist]:
+    """Newest first."""
+    return await _where(conn, house_playlists.c.member == member)
+
+
+async def without_server(conn: AsyncConnection) -> list[Playlist]:
+    return await _where(conn, house_playlists.c.guild.is_(None))
+
+
+async def change(conn: AsyncConnection, playlist: Playlist, **values: Any) -> Playlist | None:
+    """The playlist as it now is. None, with nothing stored, if it was changed or removed since it was read."""
+    values["revision"] = playlist.revision + 1
+    documents = {name: msgspec.to_builtins(values[name]) for name in values.keys() & {"contents", "schedule"}}
+    unchanged = (house_playlists.c.id == playlist.id, house_playlists.c.revision == playlist.revision)
+    changed = await conn.execute(update(house_playlists).where(*unchanged).values(values | documents))
+    return replace(playlist, **values) if changed.rowcount else None
+
+
+async def remove(conn: AsyncConnection, playlist: int) -> None:
+    await conn.execute(delete(house_playlists).where(house_playlists.c.id == playlist))
+
+
+async def _where(conn: AsyncConnection, *conditions: ColumnElement[bool]) -> list[Playlist]:
+    remote = house.spotify_playlists
+    query = select(house_playlists, remote.c.spotify_id).join(remote, remote.c.mark == house_playlists.c.mark)
+    rows = await conn.execute(query.where(*conditions).order_by(house_playlists.c.id.desc()))
+    return [msgspec.convert(row, Playlist, from_attributes=True) for row in rows]

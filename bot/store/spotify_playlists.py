@@ -1,0 +1,64 @@
+"""What is known of the playlists on the house account, and of recent searches."""
+
+import secrets
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
+from datetime import datetime, timedelta
+
+from sqlalchemy import delete, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.sql import among, upsert
+from bot.store.tables.house import house_playlists, spotify_playlists, spotify_searches
+from bot.store.tables.music import songs
+
+SEARCHES_KEPT = timedelta(days=30)
+
+
+@dataclass(frozen=True)
+class Remote:
+    mark: str
+    account: str | None = None
+    spotify_id: str | None = None
+    busy_until: datetime | None = None
+
+
+async def add(conn: AsyncConnection) -> str:
+    mark = secrets.token_hex(6)
+    await conn.execute(insert(spotify_playlists).values(mark=mark))
+    return mark
+
+
+async def get(conn: AsyncConnection, mark: str) -> Remote | None:
+    row = (await conn.execute(select(spotify_playlists).where(spotify_playlists.c.mark == mark))).first()
+    return None if row is None else Remote(*row)
+
+
+async def swap(conn: AsyncConnection, before: Remote, after: Remote) -> Remote | None:
+    """Store `after` and return it as stored. None if someone else has changed the row."""
+    if await get(conn, before.mark) != before:
+        return None
+    await conn.execute(update(spotify_playlists).where(spotify_playlists.c.mark == before.mark).values(asdict(after)))
+    return await get(conn, before.mark)
+
+
+async def remove(conn: AsyncConnection, mark: str) -> None:
+    await conn.execute(delete(spotify_playlists).where(spotify_playlists.c.mark == mark))
+
+
+async def abandoned(conn: AsyncConnection) -> list[Remote]:
+    owned = select(house_playlists.c.id).where(house_playlists.c.mark == spotify_playlists.c.mark)
+    return [Remote(*row) for row in await conn.execute(select(spotify_playlists).where(~owned.exists()))]
+
+
+async def searched(conn: AsyncConnection, wanted: Iterable[int], now: datetime) -> dict[int, str | None]:
+    recent = select(spotify_searches).where(spotify_searches.c.searched_at > now - SEARCHES_KEPT)
+    rows = await conn.execute(recent.where(among(conn, spotify_searches.c.song, wanted)))
+    return {row.song: row.spotify_id for row in rows}
+
+
+async def note_searches(conn: AsyncConnection, found: Mapping[int, str | None], now: datetime) -> None:
+    await conn.execute(delete(spotify_searches).where(spotify_searches.c.searched_at <= now - SEARCHES_KEPT))
+    stored = await conn.scalars(select(songs.c.id).where(among(conn, songs.c.id, found)))
+    rows = [{"song": song, "spotify_id": found[song], "searched_at": now} for song in stored]
+    await upsert(conn, spotify_searches, rows)

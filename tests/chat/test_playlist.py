@@ -1,0 +1,191 @@
+import re
+from functools import partial
+from itertools import pairwise
+
+import discord
+import pytest
+
+from bot.chat.schedules import tell_operator
+from bot.features.house import health, writing
+from bot.features.playlists.delivery import JOB
+from tests.support.server import Reply
+from tests.support.spotify import quota, track_id
+
+
+@pytest.fixture
+async def member(server, house):
+    member, *_ = await server.crowd(2, days=15)
+    house.stock(server.catalog)
+    return member
+
+
+async def manager_of(server):
+    role = server.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
+    return await server.join("Manager", start=False, roles=[role])
+
+
+async def after(server, **wait):
+    server.app.clock.advance(**wait)
+    await server.bot.background.run_due(JOB)
+    await server.env.settle()
+
+
+def notices(channel):
+    return [message for message in channel.history() if not message.flags.ephemeral and message.embeds]
+
+
+async def test_every_source_makes_a_playlist_that_flows_and_names_nobody(server, house, member):
+    sources = ["recommendations", "discoveries", "taste cluster", "unique songs", "top songs", "group mix"]
+    for of in sources:
+        reply = await member.run("playlist create", of=of, count=8)
+        playlist = house.made[-1]
+        artists, titles = zip(*house.songs_of(playlist), strict=True)
+        assert reply.private and playlist["id"] in reply.text and reply.titles == list(titles), of
+        assert all(one != other for one, other in pairwise(artists)), of
+        assert not playlist["public"] and not re.search(f"Listener|{member.id}|Invented", str(playlist))
+    assert len(house.made) == len(sources)
+
+    label, second = list((await member.complete("playlist create", "cluster", "")).items())[1]
+    await member.run("playlist create", cluster=second)
+    assert label == f"2. {house.made[-1]['name']}"
+    assert "no such cluster" in (await member.run("playlist create", cluster="99")).text
+
+
+async def test_every_list_can_be_saved_even_after_a_restart(server, house, member):
+    for command in ("recommend", "discover", "top", "recent", "unique", "group"):
+        shown = await member.run(command)
+        await server.restart()
+        saved = await member.press(shown, "Save to Spotify")
+        assert house.made[-1]["id"] in saved.text and saved.private, command
+        assert {title for _, title in house.songs_of(house.made[-1])} == set(shown.titles[:10]), command
+
+
+async def test_a_song_that_spotify_lacks_is_named_and_replaced(server, house, member):
+    shown = await member.run("recommend", count=6)
+    lost = next(song for song in server.catalog if f"**{song.title}** · {song.artist}" in shown.text)
+    del house.tracks[track_id(lost.artist, lost.title)]
+    house.add_track(lost.artist, f"{lost.title} - Live", lost.duration_ms // 1000)
+    saved = await member.press(shown, "Save to Spotify")
+    assert f"Not found on Spotify: {lost.title} by {lost.artist}." in saved.text and "Added instead" in saved.text
+    written = house.songs_of(house.made[0])
+    assert len(written) == 6 and not any(title.endswith("Live") for _, title in written)
+
+
+@pytest.mark.parametrize("blocked", [False, True])
+async def test_without_spotify_the_same_list_comes_as_links_and_files(server, spotify, blocked):
+    if blocked:
+        await spotify.sign_in(server.app)
+        spotify.faults["POST me/playlists"].append(quota(86_000))
+    member, names = await server.join(), [("@everyone", "=1+1"), ("Pia", "Tide"), ("Ivo", "Ebb")]
+    await member.listens(*names)
+    reply = await member.press(await member.run("top"), "Save to Spotify")
+    (block,) = re.findall(r"```\n(.*?)\n```", reply.text, re.DOTALL)
+    assert set(block.split()) == {f"https://open.spotify.com/track/{track_id(*name)}" for name in names}
+    assert ("24 hours" in reply.text and "<t:" in reply.text) if blocked else "not set up" in reply.text
+    table, m3u = [(await file.read()).decode() for file in reply.files]
+    assert '"\'=1+1"' in table and "Pia - Tide" in m3u and "@everyone" not in reply.text
+
+
+async def test_a_hundred_links_fit_discord(server):
+    member = await server.join()
+    await member.listens(*[(f"{'*' * 90}{n}", f"{'_' * 90}{n}") for n in range(100)])
+    reply = await member.run("playlist create", of="top songs", count=100)
+    assert len(re.findall(r"^https://open", reply.text, re.MULTILINE)) == 100
+    assert all(message.embeds[0].description.count("```") % 2 == 0 for message in reply.messages)
+
+
+async def test_extend_takes_a_link_an_import_or_a_file(server, house, member):
+    top = await member.run("top", count=5)
+    names = [(song.artist, song.title) for song in server.catalog if f"**{song.title}** · {song.artist}" in top.text]
+    names.append(("Newcomer", "Unheard"))
+    link = "spotify:playlist:" + house.add_playlist("Marigold's", [house.add_track(*names[-1])])
+    house.playlists[link[-22:]]["tracks"][:0] = [track_id(*name) for name in names[:-1]]
+    upload = ("Road trip.txt", "\n".join(" - ".join(name) for name in names).encode())
+
+    by_link, by_file = (
+        await member.run("playlist extend", playlist=link),
+        await member.run("playlist extend", file=upload),
+    )
+    assert by_link.titles == by_file.titles and len(by_link.titles) == 10 and "5 of its 6 songs" in by_link.text
+    await member.press(by_link, "Save with the original")
+    written = house.songs_of(house.made[0])
+    assert written[:6] == names and [title for _, title in written[6:]] == by_link.titles
+    assert len(set(written)) == 16 and "Marigold" not in house.made[0]["name"]
+
+    await member.run("import file", file=upload)
+    (reference,) = (await member.complete("playlist extend", "playlist", "road")).values()
+    for text in (reference, "ROAD TRIP"):
+        assert len((await member.run("playlist extend", playlist=text)).titles) == 10
+    other = await server.join("Other")
+    assert "no playlist of that name" in (await other.run("playlist extend", playlist=reference)).text
+    assert "Give a playlist" in (await member.run("playlist extend")).text
+
+
+async def test_auto_list_and_stop(server, house, member):
+    await member.run("settings", timezone="Asia/Tokyo")
+    reply = await member.run("playlist auto", every="week", day=4, hour=17, count=5, channel=server.channel)
+    assert "every Friday at 17" in reply.text and "Asia/Tokyo" in reply.text
+    await after(server, seconds=1)
+    await server.restart()
+    await after(server, days=3, hours=13)
+    assert len(notices(server.channel)) == 1
+    await after(server, hours=1)
+    await after(server, hours=1)
+    _, latest = notices(server.channel)
+    assert house.made[0]["id"] in latest.embeds[0].description
+
+    other = await server.join("Other")
+    assert "no such playlist" in (await other.run("playlist stop", playlist="Weekly mix")).text
+    assert not await other.complete("playlist stop", "playlist", "")
+    listed = await member.run("playlist list")
+    assert house.made[0]["id"] in listed.text and len((await member.choose(listed, "Links", "Weekly mix")).titles) == 5
+
+    await member.run("privacy hide")
+    await after(server, days=7)
+    assert len(notices(server.channel)) == 2 and "paused" in (await member.run("playlist list")).text
+    (choice,) = (await member.complete("playlist stop", "playlist", "week")).values()
+    await member.run("playlist stop", playlist=choice, empty=True)
+    await writing.sweep(server.app)
+    assert house.made[0]["tracks"] == [] and "no playlists" in (await member.run("playlist list")).text
+
+
+async def test_only_a_manager_runs_the_server_mix(server, house, member):
+    assert "Manage Server" in (await member.run("playlist auto", of="group mix", channel=server.channel)).text
+    manager = await manager_of(server)
+    await manager.run("playlist auto", of="group mix", every="day", count=6, channel=server.channel)
+    await after(server, seconds=1)
+    await after(server, days=1)
+    _, latest = notices(server.channel)
+    assert "<@" not in latest.embeds[0].description and house.made[0]["name"] == "Daily server mix"
+    files = await member.actor.click(latest, label="Links and files")
+    assert len(Reply([files.response]).titles) == 6
+
+    assert "Manage Server" in (await member.run("playlist stop", playlist="daily server mix")).text
+    await manager.run("playlist stop", playlist="daily server mix")
+    await after(server, days=1)
+    assert len(notices(server.channel)) == 2
+
+
+async def test_without_spotify_each_edition_is_a_direct_message(server):
+    member, _ = await server.crowd(2, days=10)
+    await member.run("playlist auto", every="day", count=5)
+    await after(server, seconds=1)
+    await after(server, days=1)
+    await after(server, hours=1)
+    (message,) = member.actor.user.dm_channel.history()
+    assert len(message.attachments) == 2 and message.embeds[0].description.count("▶") == 5
+
+
+async def test_the_owner_gets_one_direct_message_before_expiry(server, house, monkeypatch):
+    owner, application = await server.join("Owner", start=False), await server.bot.application_info()
+    application.owner = discord.Object(owner.id)  # simcord's application belongs to the bot itself
+
+    async def owned():
+        return application
+
+    monkeypatch.setattr(server.bot, "application_info", owned)
+    for days in (100, 70, 1):
+        server.app.clock.advance(days=days)
+        await health.warn_operator(server.app, partial(tell_operator, server.bot))
+    (message,) = owner.actor.user.dm_channel.history()
+    assert "auxcord spotify login" in message.embeds[0].description
