@@ -30,7 +30,7 @@ class TasteCluster:
     """Of the total weight."""
     artists: list[str]
     genres: list[str]
-    """Up to three that it has more of than the rest, and that a fifth of it has."""
+    """Up to three that it has more of than the rest, and that a third of its weight has."""
     traits: tuple[Trait, ...]
 
 
@@ -102,19 +102,24 @@ def taste_map(corpus: Corpus, songs: Scores, k: int | None = None, member: int |
 
 def _describe(catalog: Catalog, songs: Scores, profile: Profile, inside: Bools) -> TasteCluster:
     own = songs[inside]
-    genres, everywhere = (Scores.tally(catalog.genres[rows].ravel()) for rows in (own.rows, songs.rows))
-    share = genres.values / len(own)
-    excess = share - 0.9 * everywhere.at(genres.rows) / len(songs)
-    with_genres = np.count_nonzero(catalog.genres[own.rows, 0])
+    genres = _genre_shares(catalog, own)
+    excess = genres.values - 0.9 * _genre_shares(catalog, songs).at(genres.rows)
     values = profile.values[inside]
     values[:, np.isnan(values).mean(0) > 0.8] = np.nan  # too few to speak for the cluster
     return TasteCluster(
         catalog.ids[own.rows].tolist(),
         float(own.values.sum() / songs.values.sum()),
         _leading(catalog.artist_names, Scores.tally(catalog.artist[own.rows], own.values)),
-        _leading(catalog.genre_names, Scores(genres.rows, excess * (genres.values >= with_genres / 5))),
+        _leading(catalog.genre_names, Scores(genres.rows, excess * (genres.values >= 1 / 3))),
         profile.traits(median(values), DISTINCTIVE),
     )
+
+
+def _genre_shares(catalog: Catalog, songs: Scores) -> Scores:
+    """Each genre's share of the weight. Songs with no known genre count half against it."""
+    genres = catalog.genres[songs.rows]
+    total = songs.values @ np.where(genres[:, 0] > 0, 1, 0.5)
+    return Scores.tally(genres.ravel(), np.repeat(songs.values / total, genres.shape[1]))
 
 
 def _leading(names: Names, weights: Scores) -> list[str]:

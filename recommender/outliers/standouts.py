@@ -13,6 +13,7 @@ from recommender.outliers.prototypes import prototype_costs
 from recommender.outliers.traits import (
     FEATURES,
     FEWEST_KNOWN,
+    LIVENESS,
     MIDDLE,
     SPREAD,
     Profile,
@@ -30,13 +31,15 @@ WEIGHTS = {
     "isolation": (0.3, 2.3),
     "commonness": (0.6, 1.7),
     "sound": (0.75, 0.3),
+    "remote sound": (2, 1),
     "year": (1.1, 0.05),
     "genre": (1.6, 0.05),
     "artist": (3.2, 1.7),
 }
 PLENTY = 300  # baskets that hold the list's typical artist
-# These signs set the list against all music. That suits a playlist with a theme; in a whole history it would mark hits.
-CONTRASTS = ("song lift", "artist lift", "commonness")
+# These signs suppose one theme, and set it against all music. In a whole history they would mark hits and minority
+# tastes, so beyond THEMED_LENGTH they fade, and the distance from the nearest songs takes over.
+OF_A_THEME = ("song lift", "artist lift", "commonness", "sound", "year")
 THEMED_LENGTH = 100
 UNUSUAL = 2  # spreads from the typical value
 APART = np.log(2.5)  # how many times emptier it is around the song than around the typical one
@@ -73,6 +76,7 @@ def signs(corpus: Corpus, rows: Ints, member: int | None = None) -> dict[str, Fl
     artists, profile, usable = catalog.artist[rows], Profile(catalog, rows), independent_baskets(corpus, rows, member)
     # Much of being far from the list is being far from all music, which says less about this list.
     distance = np.log1p(profile.deviations**2 / 3) - 0.7 * np.log1p(((profile.values - MIDDLE) / SPREAD) ** 2 / 3)
+    distance[:, LIVENESS] = np.log1p(profile.deviations[:, LIVENESS] ** 2 / 3) / 3
     sound = distance[:, : len(SOUND)]
     vectors = company_vectors(corpus, rows)
     found = {
@@ -81,6 +85,7 @@ def signs(corpus: Corpus, rows: Ints, member: int | None = None) -> dict[str, Fl
         "isolation": -density(vectors),
         "commonness": density(vectors, all_music(corpus)),
         "sound": np.nansum(sound - median(sound), axis=1),
+        "remote sound": profile.remoteness(),
         "year": distance[:, FEATURES.index("year")],
         "genre": -density(genre_vectors(catalog, rows)),
         "artist": np.where(artists > 0, 1 / np.bincount(artists)[artists], np.nan),
@@ -97,9 +102,9 @@ def oddness(corpus: Corpus, rows: Ints, method: OutlierMethod, k: int | None, me
         return prototype_costs(corpus.catalog, rows, k)[place]
     evidence = np.log1p(np.median(corpus.baskets.featuring.sizes(corpus.catalog.artist[rows]))) / np.log(PLENTY)
     themed = min(1, THEMED_LENGTH / len(rows))
-    scores = np.zeros(len(rows))
+    shares, scores = dict.fromkeys(OF_A_THEME, themed) | {"remote sound": 1 - themed}, np.zeros(len(rows))
     for name, sign in signs(corpus, rows, member).items():
-        scores += sign * np.interp(evidence, (0, 1), WEIGHTS[name]) * (themed if name in CONTRASTS else 1)
+        scores += sign * np.interp(evidence, (0, 1), WEIGHTS[name]) * shares.get(name, 1)
     return scores[place]
 
 
@@ -114,14 +119,14 @@ def standouts(corpus: Corpus, rows: Ints, method: OutlierMethod, k: int | None, 
     single = (np.bincount(artists)[artists] == 1) & (artists > 0)
     single &= len(rows) >= FEWEST_KNOWN and single.mean() <= 0.25
     close = density(company_vectors(corpus, rows))
-    failed = broken(catalog, rows)
+    failed, rare_values = broken(catalog, rows), np.where(profile.rare(), profile.values, np.nan)
     apart = close < median(close) - APART
     return [
         Standout(
             int(catalog.ids[rows[place]]),
             float(scores[place]),
             float(percentiles[place]),
-            profile.traits(profile.values[place], UNUSUAL),
+            profile.traits(rare_values[place], UNUSUAL),
             genres[place],
             bool(single[place]),
             bool(apart[place]),

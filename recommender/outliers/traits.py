@@ -8,12 +8,14 @@ import numpy as np
 
 from recommender.arrays import Bools, Floats, Ints
 from recommender.catalog import SOUND, Catalog
+from recommender.clustering import Points
 from recommender.vectors import unit
 
 FEATURES = (*SOUND, "year", "duration_ms")
 # The rough middle and spread of each feature across popular music.
 MIDDLE = np.array([0.6, 0.67, -7, 0.07, 0.15, 0, 0.15, 0.5, 120, 2012, 220_000])
 SPREAD = np.array([0.16, 0.2, 3.5, 0.1, 0.28, 0.2, 0.16, 0.24, 30, 12, 60_000])
+LIVENESS, RECORDED_LIVE = FEATURES.index("liveness"), 0.8  # below this, differences in liveness are noise
 FEWEST_KNOWN = 5  # values of a feature, for one of them to count as unusual
 
 
@@ -47,11 +49,38 @@ class Profile:
         offsets = self.values - self.typical
         # The floor keeps a small step away from a very even list from looking huge.
         self.spread = np.hypot(1.25 * np.nansum(np.abs(offsets), 0) / (~np.isnan(offsets)).sum(0).clip(1), 0.3 * SPREAD)
-        self.deviations: Floats = offsets / self.spread
+        self.deviations = self.deviation(self.values)
+
+    def deviation(self, values: Floats) -> Floats:
+        """How many spreads from the typical value."""
+        deviation: Floats = (values - self.typical) / self.spread
+        deviation[..., LIVENESS] *= np.fmax(values[..., LIVENESS], self.typical[LIVENESS]) >= RECORDED_LIVE
+        return deviation
+
+    def rare(self) -> Bools:
+        """For each song and feature, whether few other songs come near lying as far out on that side."""
+        peers = np.zeros(self.values.shape, int)
+        known = ~np.isnan(self.deviations)
+        for place, column in enumerate(self.deviations.T):
+            ordered, near = np.sort(column[known[:, place]]), 0.75 * column
+            peers[:, place] = np.where(near > 0, len(ordered) - ordered.searchsorted(near), ordered.searchsorted(near))
+        rare: Bools = known & (peers <= np.maximum(3, 0.04 * known.sum(0)))
+        return rare
+
+    def remoteness(self) -> Floats:
+        """The log of each song's distance in sound from the ten most like it, for lists that hold several tastes."""
+        sound = self.deviations[:, : len(SOUND)]
+        known, result = np.flatnonzero(~np.isnan(sound).all(1)), np.full(len(sound), np.nan)
+        points = Points(np.nan_to_num(sound[known]))
+        sample = np.random.default_rng(0).permutation(len(known))[:2_000]
+        for part in np.array_split(np.arange(len(known)), len(known) // 1000 + 1) if len(known) > 10 else ():
+            nearest = np.partition(points.costs(*points.at(part), sample), 10)[:, :11]
+            result[known[part]] = np.log(nearest.mean(1) + 0.1)
+        return result
 
     def traits(self, values: Floats, least: float) -> tuple[Trait, ...]:
         """Up to three features that lie `least` spreads or more from the typical, the furthest first."""
-        far = np.nan_to_num(np.abs(values - self.typical) / self.spread).tolist()
+        far = np.abs(self.deviation(values)).tolist()
         order = sorted((place for place in range(len(far)) if far[place] >= least), key=lambda place: -far[place])
         return tuple(Trait(FEATURES[place], float(values[place]), float(self.typical[place])) for place in order[:3])
 
@@ -75,9 +104,18 @@ def genre_vectors(catalog: Catalog, rows: Ints, size: int = 256) -> Floats:
 
 
 def only_genres(catalog: Catalog, rows: Ints) -> list[str | None]:
-    """For each song, a genre whose kind ("jazz" of "cool jazz") no other song has, if most songs have genres."""
-    names = [[catalog.genre_names[genre] for genre in genres if genre] for genres in catalog.genres[rows].tolist()]
-    if sum(map(bool, names)) < max(FEWEST_KNOWN, len(rows) / 2):
+    """For each song, a genre whose kind ("jazz" of "cool jazz") no other song has, if most songs have genres.
+
+    A song that also has a genre which is common in the list gets none. Of several, the most widespread is named.
+    """
+    genres = [[genre for genre in own if genre] for own in catalog.genres[rows].tolist()]
+    if sum(map(bool, genres)) < max(FEWEST_KNOWN, len(rows) / 2):
         return [None] * len(rows)
-    songs_with = Counter(word for genres in names for word in set(" ".join(genres).casefold().split()))
-    return [next((name for name in genres if songs_with[name.casefold().split()[-1]] == 1), None) for genres in names]
+    words = {genre: catalog.genre_names[genre].casefold().split() for genre in set().union(*genres)}
+    songs_with = Counter(word for own in genres for word in {word for genre in own for word in words[genre]})
+    widespread, found = np.bincount(catalog.genres.ravel()), list[str | None]()
+    for own in genres:
+        kin = {genre: songs_with[words[genre][-1]] for genre in own}
+        alone = [genre for genre in own if kin[genre] == 1 and max(kin.values()) <= max(2, 0.01 * len(rows))]
+        found.append(catalog.genre_names[max(alone, key=lambda genre: widespread[genre])] if alone else None)
+    return found

@@ -90,3 +90,16 @@ def test_a_view_knows_further_songs_and_leaves_the_model_alone():
     first = model.knowing(pl.concat([blanks, guest], how="vertical_relaxed")).standouts(range(-1, 30))[0]
     assert (first.song, first.traits[0].feature, first.only_genre) == (-1, "tempo", "jazz")
     assert model.corpus.catalog.rows([-1]).tolist() == [-1]
+
+
+def test_a_minority_taste_in_a_long_history_is_no_outlier():
+    rng, number = np.random.default_rng(0), np.arange(600)
+    quiet = number < 70
+    songs = pl.DataFrame({"song": number, "artist": [f"Band {n // 10}" for n in number], "title": "Tune"}).with_columns(
+        instrumentalness=0.9 * quiet + rng.uniform(0, 0.05, 600),
+        liveness=np.where(number == 200, 0.7, 0.1),
+        tempo=np.where(number == 300, 190, rng.normal(110, 8, 600)),
+    )
+    standouts = Recommender.fit(songs).standouts(number)
+    assert standouts[0].song == 300
+    assert {trait.feature for standout in standouts for trait in standout.traits} == {"tempo"}
