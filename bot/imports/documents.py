@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
+from operator import attrgetter
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -59,8 +60,7 @@ def decoded(entries: Sequence[msgspec.Raw], shape: type[Shape]) -> Iterator[list
     for start in range(0, len(entries), ROWS_AT_ONCE):
         batch: list[Shape] = []
         try:
-            for entry in entries[start : start + ROWS_AT_ONCE]:
-                batch.append(decode(entry))
+            batch.extend(map(decode, entries[start : start + ROWS_AT_ONCE]))
         except (ValueError, RecursionError) as error:
             raise Unreadable(f"entry {start + len(batch) + 1:,} is not as expected ({error}).") from None
         yield batch
@@ -72,7 +72,7 @@ def frame(entries: Sequence[msgspec.Raw], shape: type[msgspec.Struct], schema: d
 
 
 def columns(records: Sequence[object], schema: dict[str, Any]) -> pl.DataFrame:
-    return pl.DataFrame({name: [getattr(record, name) for record in records] for name in schema}, schema, strict=False)
+    return pl.DataFrame({name: list(map(attrgetter(name), records)) for name in schema}, schema, strict=False)
 
 
 @contextmanager

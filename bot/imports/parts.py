@@ -87,14 +87,14 @@ def check_size(name: str, size: int) -> None:
 def parts_of(file: File) -> Iterator[Part]:
     """One at a time, so that a large archive is never in memory whole."""
     with blaming(file.name), file.open() as stream:
-        check_size(file.name, stream.seek(0, io.SEEK_END))
+        check_size(file.name, size := stream.seek(0, io.SEEK_END))
         stream.seek(0)
         zipped = stream.read(4) in ZIP_START
         stream.seek(0)
         if zipped:
             yield from _Unpacker(file.name).unpack(stream, 1)
         else:
-            yield Part(file.name, stream.read(), file.name)
+            yield Part(file.name, stream.read(size), file.name)  # without a size, it is copied once more
 
 
 class _Unpacker:

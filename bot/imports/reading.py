@@ -15,6 +15,7 @@ from bot.store.catalog import FACTS
 from bot.store.songs import DESCRIPTION
 from bot.store.sources import Source
 
+BINARY = (b"%PDF", b"PAR1")
 NOT_RECOGNISED = (
     "no listening history or playlist was found in it. Auxcord reads exports from Spotify, Last.fm, ListenBrainz, "
     "Apple Music, Exportify and TuneMyMusic, M3U files, tables with an artist and a title column, and lists of "
@@ -25,17 +26,19 @@ NOT_RECOGNISED = (
 def read_file(file: File) -> list[Contents]:
     """Everything in the file, one `Contents` for each kind of thing. Raises `UserError` if any of it is broken."""
     found: list[Contents] = []
-    count = 0
+    count, cause = 0, NOT_RECOGNISED
     for part in parts_of(file):
         with blaming(part.label):
             for contents in _read_part(part):
                 found.append(contents)
                 count += contents.read
                 limit_rows(count)
+            if not found and part.label == file.name:
+                cause = _why_not(part)
         del part  # before the next is unpacked
     with blaming(file.name):
         if not found:
-            raise Unreadable(NOT_RECOGNISED)
+            raise Unreadable(cause)
         if any(not contents.guessed for contents in found):
             found = [contents for contents in found if not contents.guessed]
         return _by_kind(found)
@@ -60,13 +63,23 @@ def _read_part(part: Part) -> list[Contents]:
     document = Document(part.data)
     if document.is_json:
         return _read_document(document, part.name)
-    if part.encoding is None or part.data.startswith(b"%PDF"):
+    if part.encoding is None or part.data.startswith(BINARY):
         return []
     try:
         contents = _read_text(part)
     except UnicodeError:
         raise Unreadable("its text is damaged. Save it again as UTF-8.") from None
     return [] if contents is None else [contents]
+
+
+def _why_not(part: Part) -> str:
+    if not part.data.strip():
+        return "it is empty."
+    if (document := Document(part.data)).is_json:
+        document.entries()  # a file that is cut short may have lost the fields by which it is known
+    elif part.encoding and not part.data.startswith(BINARY) and (column := tables.lacking(part)):
+        return f"it is a table with no {column} column. Give that column the header “{column}”."
+    return NOT_RECOGNISED
 
 
 def _read_document(document: Document, name: str) -> list[Contents]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 
 import polars as pl
@@ -86,7 +86,7 @@ def _for_owner(contents: Contents, owner: Owner | None, name: str, now: datetime
         return contents.leave_out("impossible time", pl.col("ended_ms") > to_ms(now + CLOCK_ERROR))
     if contents.holds_artists and owner is not None:
         raise UserError(f"{name} has artists but no column of titles. Genre tables are for `auxcord catalog import`.")
-    return contents
+    return replace(contents, source=Source.PLAYLISTS) if owner and contents.source == Source.CATALOG else contents
 
 
 class _Writer:
@@ -121,7 +121,7 @@ class _Writer:
             return await self._write_plays(origin, contents.rows)
         if contents.holds_artists:
             return await self._write_artists(origin, contents.rows)
-        if contents.source == Source.CATALOG and self.owner is None:
+        if contents.source == Source.CATALOG:
             return await self._write_catalog(origin, contents.rows)
         return await self._write_playlists(origin, contents.rows)
 

@@ -1,20 +1,24 @@
 """Times and numbers, however a spreadsheet or a person has spelled them."""
 
-import calendar
-
 import polars as pl
 
 from bot.imports.contents import Unreadable
 
 DAY_MS = 86_400_000
 SPREADSHEET_EPOCH = 25_569  # 1970 as a spreadsheet's day number
-MONTHS = {calendar.month_abbr[number].lower(): str(number) for number in range(1, 13)}
+MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTHS = {name: str(number) for number, name in enumerate(MONTH_NAMES, 1)}
 STAMP = (
     r"^(?:[a-z]{3,9},? )??(?<a>\d{1,4}|[a-z]{3,9})(?<mark>[-/., ]+)(?<b>\d{1,2}|[a-z]{3,9})[-/., ]+(?<c>\d{1,4})"
     r"(?:(?:[t, ]+|,? at )(?<hour>\d{1,2}):(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d+)?))? ?(?<half>[ap]m)?)?"
     r" ?(?:z|utc|gmt)? ?(?:(?<sign>[-+])(?<zone_hours>\d\d):?(?<zone_minutes>\d\d)?)?$"
 )
-USUAL_STAMPS = ("%Y-%m-%dT%H:%M:%S%.fZ", "%Y-%m-%d %H:%M")
+USUAL_STAMPS = {
+    r"^\d{4}-.*Z$": "%Y-%m-%dT%H:%M:%S%.fZ",
+    r"^\d{4}-.{11}$": "%Y-%m-%d %H:%M",
+    r"^\d\d \w{3} \d{4} ": "%d %b %Y %H:%M",
+    r"^\d{10}$": "%s",
+}
 MISSING = ["", "na", "n/a", "nan", "null", "none", "-"]
 
 
@@ -37,23 +41,38 @@ def whole_numbers(cells: pl.Expr) -> pl.Expr:
     return large_numbers(cells).round().cast(pl.Int64, strict=False)
 
 
+def years(cells: pl.Expr) -> pl.Expr:
+    """The year of a date, which a spreadsheet may have turned into its day number."""
+    text = _plain(cells)
+    day = text.str.extract(r"^(\d{5})$").cast(pl.Int32, strict=False) - SPREADSHEET_EPOCH
+    return pl.coalesce(text.str.extract(r"\b(\d{4})\b").cast(pl.Int64, strict=False), day.cast(pl.Date).dt.year())
+
+
 def times(cells: pl.Series) -> pl.Series:
     """Milliseconds since 1970, or null for an empty cell. A time without a zone is UTC."""
-    for stamp in USUAL_STAMPS:
-        if cells.head(1).str.to_datetime(stamp, strict=False).null_count() == 0:
-            usual = cells.str.to_datetime(stamp, strict=False, time_unit="ms").dt.epoch("ms")
-            if usual.null_count() == cells.null_count():
-                return usual
-
+    if (usual := _usual(cells)) is not None:
+        return usual
     table = pl.DataFrame({"cell": cells}).with_columns(text=_plain(pl.col("cell")).replace(MISSING, None))
     table = table.with_columns(pl.col("text").str.extract_groups(STAMP).alias("parts")).unnest("parts")
     if table["a"].count() > 1 and table["hour"].count() == 0:
         raise Unreadable(f"its dates, such as “{_first(table, pl.col('a').is_not_null())}”, have no time of day.")
-    table = table.with_columns(day_first=_spelled(day_first=True), month_first=_spelled(day_first=False))
-    table = table.with_columns(ms=pl.coalesce(_day_order(table), _counted(pl.col("text"))))
+    readings = {"day_first": _spelled(day_first=True), "month_first": _spelled(day_first=False)}
+    counted = _counted(pl.when(pl.col("a").is_null()).then("text"))
+    table = table.lazy().select("cell", "text", **readings, counted=counted).collect()
+    table = table.with_columns(ms=pl.coalesce(_day_order(table), "counted"))
     if unread := _first(table, pl.col("ms").is_null() & pl.col("text").is_not_null()):
         raise Unreadable(f"“{unread}” is not a date and time. Write times like 2024-01-31 18:05.")
     return table["ms"]
+
+
+def _usual(cells: pl.Series) -> pl.Series | None:
+    """The quick way, for a column that is all as an exporter wrote it."""
+    for pattern, stamp in USUAL_STAMPS.items():
+        if cells.head(10).str.contains(pattern).all():
+            read = cells.str.to_datetime(stamp, strict=False, time_unit="ms").dt.epoch("ms")
+            if read.null_count() == cells.null_count() and cells.str.contains(pattern).all():
+                return read
+    return None
 
 
 def _plain(cells: pl.Expr) -> pl.Expr:
@@ -86,7 +105,7 @@ def _spelled(day_first: bool) -> pl.Expr:
     date = pl.concat_str(year, month, day, separator="-").str.to_date("%Y-%m-%d", strict=False)
 
     def part(name: str) -> pl.Expr:
-        return numbers(pl.col(name)).fill_null(0)
+        return pl.col(name).str.replace(",", ".").cast(pl.Float64, strict=False).fill_null(0)
 
     half = pl.col("half")
     hour = pl.when(half.is_null()).then(part("hour")).otherwise(part("hour") % 12 + (half == "pm") * 12)

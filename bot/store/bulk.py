@@ -10,6 +10,8 @@ from sqlalchemy.sql.dml import ValuesBase
 from bot.store.sql import upsert
 from bot.store.tables.service import counters
 
+VALUES_PER_STATEMENT = 16_000  # SQLite allows 32,766
+
 
 async def new_ids(conn: AsyncConnection, table: Table, count: int) -> range:
     """Ids that no row of the table has ever had."""
@@ -23,8 +25,23 @@ async def new_ids(conn: AsyncConnection, table: Table, count: int) -> range:
 
 async def append(conn: AsyncConnection, table: Table, rows: pl.DataFrame) -> None:
     """Insert the frame's columns that the table has. Values reach the driver as they are, and no default applies."""
-    names = [name for name in rows.columns if name in table.c]
-    await _run(conn, table.insert().inline().values({name: bindparam(name) for name in names}), rows)
+    names = [name for name in rows.columns if name in table.c and rows[name].count()]
+    statement = table.insert().inline().values({name: bindparam(name) for name in names})
+    at_once = VALUES_PER_STATEMENT // max(len(names), 1)
+    if conn.dialect.name != "sqlite" or rows.height < at_once:
+        await _run(conn, statement, rows)
+        return
+    # SQLite spends as long on starting a statement as on inserting a row, and its driver is slow to bind a bool.
+    compiled = statement.compile(dialect=conn.dialect)
+    whole = rows.height - rows.height % at_once
+    given = rows.head(whole).select(compiled.positiontup).cast({pl.Boolean: pl.Int8})
+    values: list[Any] = [None] * (whole * given.width)
+    for place, column in enumerate(given):
+        values[place :: given.width] = column.to_list()
+    each = at_once * given.width
+    longer = compiled.string + f", ({', '.join('?' * given.width)})" * (at_once - 1)
+    await conn.exec_driver_sql(longer, [tuple(values[start : start + each]) for start in range(0, len(values), each)])
+    await _run(conn, statement, rows.slice(whole))
 
 
 async def overwrite(conn: AsyncConnection, table: Table, rows: pl.DataFrame) -> None:

@@ -45,12 +45,19 @@ def richest(reports: pl.DataFrame) -> pl.DataFrame:
 
 
 def _once_each(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Takes pairs best first. A row that is left over then takes a play whose holder has another one free."""
+    options = pairs.select("row", "play").rows()
     chosen: dict[int, int] = {}
-    taken: set[int] = set()
-    for row, play in pairs.select("row", "play").iter_rows():
-        if row not in chosen and play not in taken:
-            chosen[row] = play
-            taken.add(play)
+    holders: dict[int, int] = {}
+    for row, play in options:
+        if row not in chosen and play not in holders:
+            chosen[row], holders[play] = play, row
+    spare = {row: play for row, play in reversed(options) if play not in holders}
+    for row, play in options:
+        holder = holders.get(play, row)
+        if row not in chosen and holder in spare and spare[holder] not in holders:
+            chosen[holder], holders[spare[holder]] = spare[holder], holder
+            chosen[row], holders[play] = play, row
     return pl.DataFrame({"row": list(chosen), "play": list(chosen.values())}, {"row": pl.Int64, "play": pl.Int64})
 
 

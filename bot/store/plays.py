@@ -83,7 +83,12 @@ async def _store(conn: AsyncConnection, rows: pl.DataFrame) -> pl.DataFrame:
     await bulk.append(conn, plays, added)
     await bulk.append(conn, reports, pl.concat([known, new]))
 
-    changed = await settle(conn, [*resumed, *known["play"]]) | set(added["member"].unique())
+    best = matching.richest(pl.concat([nearby.join(known, on="play", how="semi"), known.select(list(STORED))]))
+    enriched = best.join(known, on=["play", "origin"], how="semi")
+    await bulk.overwrite(conn, plays, enriched.select(*SAID, "source", id="play"))
+    await settle(conn, resumed)
+
+    changed = {*added["member"].unique(), *enriched["member"].unique()}
     if touched := changed & set(rows.filter(pl.col("source") != Source.PRESENCE)["member"].unique()):
         await members.touch(conn, *touched)
     return added

@@ -16,6 +16,7 @@ from bot.store.tables.music import songs, spellings, spotify_ids
 from recommender.names import artist_key, song_key
 
 NAMESAKE_GAP_MS = 30_000
+MOST_COMPARED = 200  # spellings of one key, which keeps a file with thousands of them linear
 NOBODY = artist_key("Various Artists")  # what Spotify's histories credit for a compilation
 DESCRIPTION = pl.Schema(
     {"artist": pl.String, "title": pl.String, "album": pl.String, "spotify_id": pl.String, "duration_ms": pl.Int64}
@@ -87,6 +88,10 @@ class Spelling(NamedTuple):
     spotify_id: str | None
     duration_ms: int | None
 
+    @property
+    def wording(self) -> tuple[str, str, str, str | None]:
+        return self.artist, self.title, self.album, self.spotify_id
+
 
 async def _look_up(conn: AsyncConnection, rows: pl.DataFrame, create: bool) -> tuple["_Register", pl.DataFrame]:
     described = descriptions(rows)
@@ -109,6 +114,7 @@ class _Register:
     def __init__(self) -> None:
         self.by_spotify_id: dict[str, int] = {}
         self.by_key: defaultdict[str, list[Spelling]] = defaultdict(list)
+        self.by_wording: defaultdict[tuple[str | None, ...], list[Spelling]] = defaultdict(list)
         self.songs: dict[int, Song] = {}
         self.met: set[int] = set()
         self.new_songs: set[int] = set()
@@ -122,8 +128,12 @@ class _Register:
         with_key = among(conn, spellings.c.key, {one.key for one in wanted})
         stored = sorted(Spelling(*row) for row in await conn.execute(select(spellings).where(with_key)))
         for spelling in stored:
-            self.by_key[spelling.key].append(spelling)
+            self._index(spelling)
         self.songs = await get(conn, {*self.by_spotify_id.values(), *(spelling.song for spelling in stored)})
+
+    def _index(self, spelling: Spelling) -> None:
+        self.by_key[spelling.key].append(spelling)
+        self.by_wording[spelling.wording].append(spelling)
 
     def song_of(self, wanted: Spelling) -> int | None:
         """By Spotify id, else by key and length. The closest spelling decides, which is why a split lasts."""
@@ -131,7 +141,8 @@ class _Register:
             return self.by_spotify_id[wanted.spotify_id]
         if wanted.spotify_id and wanted.key.startswith(f"{NOBODY}|"):
             return None
-        fitting = [known for known in self.by_key[wanted.key] if self._fits(known, wanted.duration_ms)]
+        alike = [*self.by_wording.get(wanted.wording, ()), *self.by_key.get(wanted.key, [])[:MOST_COMPARED]]
+        fitting = [known for known in alike if self._fits(known, wanted.duration_ms)]
         if not fitting:
             return None
         return max(fitting, key=lambda known: _closeness(known, wanted)).song
@@ -153,7 +164,7 @@ class _Register:
 
     def _stored(self, wanted: Spelling) -> Spelling | None:
         """The spelling that already says all that this description does."""
-        same = [known for known in self.by_key[wanted.key] if known[3:7] == wanted[3:7]]
+        same = self.by_wording.get(wanted.wording)
         if not same:
             return None
         song = self.song_of(wanted)
@@ -176,7 +187,7 @@ class _Register:
             self.by_spotify_id[wanted.spotify_id] = song
             self.new_spotify_ids.append((wanted.spotify_id, song))
         spelling = Spelling(spelling_id, song, *wanted[2:])
-        self.by_key[spelling.key].append(spelling)
+        self._index(spelling)
         self.new_spellings.append(spelling)
         self.changed.add(song)
         return spelling

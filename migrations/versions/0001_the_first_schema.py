@@ -244,7 +244,7 @@ def upgrade() -> None:
         sqlite_autoincrement=True,
     )
     op.create_index(op.f("ix_plays_member_ended_ms"), "plays", ["member", "ended_ms"], unique=False)
-    op.create_index(op.f("ix_plays_song_member"), "plays", ["song", "member"], unique=False)
+    op.create_index(op.f("ix_plays_song_member_skipped"), "plays", ["song", "member", "skipped"], unique=False)
     op.create_table(
         "related_songs",
         sa.Column("song", sa.BigInteger(), nullable=False),

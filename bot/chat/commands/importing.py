@@ -12,7 +12,7 @@ from bot.chat.controls import MENU_LIMIT, action
 from bot.chat.guard import ERROR_LIMIT, Interaction, asker_of
 from bot.chat.text import inert, shorten
 from bot.errors import UserError
-from bot.features import importing
+from bot.features import importing, uploads
 from bot.features.importing import Import, Progress, Upload
 from bot.imports.parts import MB, check_size
 from bot.wording import counted
@@ -28,7 +28,7 @@ imports = app_commands.Group(name="import", description="Bring your listening hi
 
 @imports.command(name="file", description="Import exports from Spotify, Last.fm, Apple Music and more, or playlists")
 @app_commands.describe(
-    file="A zip, JSON, CSV, M3U or text file. Leave it out to see where to get one",
+    file="A zip, JSON, CSV, M3U or text file. Too large, or none yet? Leave this out",
     **dict.fromkeys(["file2", "file3", "file4", "file5"], "Another file"),
 )
 async def import_file(
@@ -42,7 +42,7 @@ async def import_file(
     asker = await asker_of(interaction)
     attached = [one for one in (file, file2, file3, file4, file5) if one]
     if not attached:
-        await show(interaction, _guide(interaction))
+        await show(interaction, _guide(interaction, await uploads.link(interaction.client.app, asker)))
         return
 
     async def tell(progress: Progress) -> None:
@@ -51,8 +51,8 @@ async def import_file(
             await show(interaction, Card("Importing", [f"**{inert(progress.name)}**: {stage}"]))
 
     await show(interaction, Card("Importing", ["Waiting for its turn."]))
-    uploads = [Upload(one.filename, partial(_download, one)) for one in attached]
-    outcome = await importing.import_uploads(interaction.client.app, asker.id, uploads, tell)
+    files = [Upload(one.filename, partial(_download, one)) for one in attached]
+    outcome = await importing.import_uploads(interaction.client.app, asker.id, files, tell)
     lines = [f"**{inert(each.name)}**: {account(each.tally)}" for each in outcome.imported]
     lines += [inert(refusal, ERROR_LIMIT) for refusal in outcome.refusals]
     if outcome.imported:
@@ -110,7 +110,8 @@ async def _download(attachment: discord.Attachment) -> bytes:
         raise UserError(f"Discord did not hand over {attachment.filename}. Attach it again.") from None
 
 
-def _guide(interaction: Interaction) -> Card:
+def _guide(interaction: Interaction, link: uploads.UploadLink) -> Card:
+    where = ", and only on the machine where the bot runs" if link.local else ""
     lines = [
         "**Spotify**: order your Extended streaming history at <https://www.spotify.com/account/privacy>, and attach "
         "the zip as it comes. The Account data zip works too, and holds your playlists.",
@@ -118,9 +119,9 @@ def _guide(interaction: Interaction) -> Card:
         "**/link** fetches Last.fm and ListenBrainz with no file.",
         "**Playlists**: Exportify or TuneMyMusic CSV, M3U, or a text file of “artist - title” lines.",
         "",
-        f"**Too large for Discord?** It takes {interaction.filesize_limit // MB:,} MB a file here. Zip the file, or "
-        "unzip an export and attach its files five at a time: nothing counts twice. Or give it to whoever runs the "
-        f"bot, for `auxcord import FILE --member {interaction.user.id}`.",
+        f"**Too large for Discord?** It takes {interaction.filesize_limit // MB:,} MB a file here. Use your own upload "
+        f"page, <{link.url}>, which works once within the hour{where}. Or unzip the export and attach its files "
+        "five at a time: nothing counts twice.",
     ]
     return Card("What you can import", lines, "Addresses, devices, podcasts and private sessions are never stored.")
 

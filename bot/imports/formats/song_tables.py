@@ -64,7 +64,7 @@ def _facts(has: set[str]) -> list[pl.Expr]:
         # One stray value must not rescale a column, and many songs have an instrumentalness or popularity of 0.
         in_percent = share.filter(share > 0).median() >= 1
         facts[name] = share / pl.when(in_percent).then(100).otherwise(1)
-    facts["year"] = pl.col("year").str.normalize("NFKC").str.extract(r"\b(\d{4})\b").cast(pl.Int64, strict=False)
+    facts["year"] = values.years(pl.col("year"))
     facts["genres"] = _genres()
     facts["duration_ms"] = values.whole_numbers(pl.col("duration_ms"))
     given = [fact.alias(name) for name, fact in facts.items() if name in has]

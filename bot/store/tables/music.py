@@ -91,7 +91,7 @@ plays = Table(
     Column("source", Text, nullable=False),
     Column("spelling", BigInteger),
     Index(None, "member", "ended_ms"),
-    Index(None, "song", "member"),
+    Index(None, "song", "member", "skipped"),
     sqlite_autoincrement=True,
 )
 

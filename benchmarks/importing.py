@@ -1,0 +1,106 @@
+"""How fast files are imported, each by `auxcord import` in a process of its own, start-up included.
+
+python -m benchmarks.importing          300,000 Spotify plays, against a bare json.loads and sqlite3.executemany
+python -m benchmarks.importing growth   every format at 30,000 and at 300,000 rows
+"""
+
+import multiprocessing
+import os
+import sqlite3
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from tests.support import exports
+
+ROWS = 300_000
+BARE = """
+import json, sqlite3, sys
+rows = json.loads(open(sys.argv[1], "rb").read())
+fields = ("ts", "ms_played", "master_metadata_album_artist_name", "master_metadata_track_name", "spotify_track_uri")
+with sqlite3.connect(sys.argv[2]) as db:
+    db.execute("CREATE TABLE plays (ts, ms_played, artist, title, uri)")
+    db.executemany("INSERT INTO plays VALUES (?, ?, ?, ?, ?)", ([row[field] for field in fields] for row in rows))
+"""
+
+
+class Cost(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    megabytes: float
+    longest_wait: float  # of another writer, which tries four times a second as recording does
+
+    def __str__(self):
+        return f"{self.seconds:5.1f} s {self.cpu_seconds:5.1f} s CPU {self.megabytes:4.0f} MB"
+
+
+def measure(arguments, folder):
+    began, waits = time.perf_counter(), [0.0]
+    environment = os.environ | {"AUXCORD_DATA_DIR": str(folder), "AUXCORD_OFFLINE": "1", "AUXCORD_DATABASE_URL": ""}
+    with tempfile.TemporaryFile() as output:
+        child = subprocess.Popen([sys.executable, *arguments], env=environment, stdout=output, stderr=output)
+        while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:
+            time.sleep(0.05)
+            if (folder / "auxcord.db-wal").exists() and len(waits) < (time.perf_counter() - began) * 4:
+                waits.append(wait_to_write(folder / "auxcord.db"))
+        child.returncode = ended[1]
+        output.seek(0)
+        assert child.returncode == 0, output.read().decode()
+    usage = ended[2]
+    peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+    return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, peak, max(waits))
+
+
+def wait_to_write(database):
+    with closing(sqlite3.connect(database, timeout=60, isolation_level=None)) as db:
+        began = time.perf_counter()
+        db.execute("BEGIN IMMEDIATE")
+        return time.perf_counter() - began
+
+
+def write(path, writer, rows):
+    path.write_bytes(writer(exports.listening(rows)))
+
+
+def invent(folder, writer, rows):
+    """In another process, because a child's peak memory starts at its parent's."""
+    path = folder / f"{writer.__name__}-{rows}"
+    process = multiprocessing.Process(target=write, args=(path, writer, rows))
+    process.start()
+    process.join()
+    return path
+
+
+def importing(path, folder):
+    return measure(["-m", "bot", "import", str(path), "--json"], folder)
+
+
+def against_bare(folder):
+    loose = invent(folder, exports.spotify_extended, ROWS)
+    bare = measure(["-c", BARE, str(loose), str(folder / "bare.db")], folder)
+    print(f"{ROWS:,} plays, {loose.stat().st_size / 1e6:.0f} MB\n{'bare':30}{bare}")
+    for label, path, data in (
+        ("one file", loose, "one"),
+        ("the same file again", loose, "one"),
+        ("as a zip", invent(folder, exports.spotify_zip, ROWS), "zip"),
+        ("the same plays from Last.fm", invent(folder, exports.lastfm, ROWS), "zip"),
+    ):
+        cost = importing(path, folder / data)
+        print(f"{label:30}{cost}  {cost.seconds / bare.seconds:.2f} x bare, longest wait {cost.longest_wait:.2f} s")
+
+
+def growth(folder):
+    for writer in exports.HISTORIES + exports.PLAYLISTS:
+        paths = [invent(folder, writer, rows) for rows in (ROWS // 10, ROWS)]
+        small, large = (importing(path, path.with_suffix(".data")) for path in paths)
+        ratios = f"CPU x {large.cpu_seconds / small.cpu_seconds:.1f}, memory x {large.megabytes / small.megabytes:.1f}"
+        print(f"{writer.__name__:22}{small} ->{large}  {ratios}, longest wait {large.longest_wait:.2f} s", flush=True)
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        (growth if "growth" in sys.argv else against_bare)(Path(scratch))
