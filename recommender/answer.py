@@ -30,9 +30,7 @@ def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -
     if query.options.liked or query.options.disliked:
         up, down = feedback.nudges(corpus, ranked.rows, query.liked, catalog.known(sorted(query.options.disliked)))
         ranked, liking = nudged(ranked, up - down), Scores(ranked.rows, up)
-    if quota is not None:
-        ranked = _with_quota(query, ranked, quota)
-    chosen = _filled(query, ranked, n)
+    chosen = _filled(query, ranked, n, quota)
     if not len(chosen):
         return []
 
@@ -46,24 +44,24 @@ def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -
     return list(map(Pick, ids, chosen.values.tolist(), why, new.tolist()))
 
 
-def _with_quota(query: Query, ranked: Scores, quota: Quota) -> Scores:
-    """Blend the two sorts, then again with what the caps leave, so that the caps do not upset the share."""
-    for _ in range(2):
-        ranked = ranked[blended(quota.fits(ranked.rows), quota.share)]
-        ranked = ranked[capped(query.corpus.catalog, ranked.rows, query.options)]
-    return ranked
-
-
-def _filled(query: Query, ranked: Scores, n: int) -> Scores:
-    """The first n that the caps let through, going on with the best known songs if there are too few."""
-    catalog, options = query.corpus.catalog, query.options
-    chosen, wanted = ranked[capped(catalog, ranked.rows, options)[:n]], 2 * n
-    while len(chosen) < n:
+def _filled(query: Query, ranked: Scores, n: int, quota: Quota | None) -> Scores:
+    """The first n under the variety rules. The best known songs make up for too few in all, or of the quota's sort."""
+    chosen, wanted = _varied(query, ranked, quota)[:n], 4 * n
+    while len(chosen) < n or (quota is not None and quota.fits(chosen.rows).sum() < int(quota.share * n)):
         spare = popular.rank(query, wanted).scores.rows
-        rows = np.concatenate([chosen.rows, spare[places(spare, chosen.rows) < 0]])
-        scores = np.concatenate([chosen.values, np.full(len(rows) - len(chosen), ranked.values.min(initial=0))])
-        chosen = Scores(rows, scores)[capped(catalog, rows, options)[:n]]
+        extra = spare[places(spare, ranked.rows) < 0]
+        scores = np.concatenate([ranked.values, np.full(len(extra), ranked.values.min(initial=0))])
+        chosen = _varied(query, Scores(np.concatenate([ranked.rows, extra]), scores), quota)[:n]
         if len(spare) < wanted:
             break
         wanted *= 8
     return chosen
+
+
+def _varied(query: Query, ranked: Scores, quota: Quota | None) -> Scores:
+    if quota is None:
+        return ranked[capped(query.corpus.catalog, ranked.rows, query.options)]
+    # Blend before the caps, so that both sorts get a fair go at each artist, and after, to restore the share.
+    ranked = ranked[blended(quota.fits(ranked.rows), quota.share)]
+    ranked = ranked[capped(query.corpus.catalog, ranked.rows, query.options)]
+    return ranked[blended(quota.fits(ranked.rows), quota.share)]

@@ -9,9 +9,9 @@ import polars as pl
 
 from recommender.arrays import NO_ROWS, Floats, Ints, Lists, Scores, distinct, places
 from recommender.audience import Audience
-from recommender.baskets import Basket, Baskets, all_baskets
+from recommender.baskets import Basket, Baskets, all_baskets, read_playlists
 from recommender.catalog import Catalog, song_ids
-from recommender.history import NO_HISTORY, History
+from recommender.history import NO_HISTORY, History, read_histories
 from recommender.related import Related
 from recommender.vectors import Vectors
 
@@ -52,6 +52,23 @@ class Corpus:
         """Each genre's songs, best known first."""
         self._audiences: dict[frozenset[int] | None, Audience] = {}  # the least recently used first
 
+    @classmethod
+    def read(
+        cls,
+        songs: pl.DataFrame,
+        plays: pl.DataFrame | None,
+        playlists: pl.DataFrame | None,
+        related: pl.DataFrame | None,
+        time_zones: Mapping[int, str] | None,
+    ) -> "Corpus":
+        catalog, similar = Catalog(songs), Related()
+        histories = {} if plays is None else dict(read_histories(plays, catalog))
+        lists = [] if playlists is None else read_playlists(playlists, catalog)
+        if related is not None:
+            similar.add(related, catalog)
+        zones = {member: ZoneInfo(zone) for member, zone in (time_zones or {}).items()}
+        return cls(catalog, histories, lists, similar, zones)
+
     def add_plays(self, member: int, plays: History) -> None:
         self.histories[member] = self.history(member).extended(plays)
         for audience in self._audiences.values():
@@ -82,10 +99,11 @@ class Corpus:
             del self._audiences[next(iter(self._audiences))]
         return audience
 
-    def before(self, at: int) -> "Corpus":
-        """The corpus as a fit at that time would have made it, for learning from what came next."""
+    def before(self, at: int, playlists: Sequence[Basket] | None = None) -> "Corpus":
+        """The corpus as a fit at that time would have made it, perhaps from fewer playlists."""
         histories = {member: history.until(at) for member, history in self.histories.items()}
-        return Corpus(self.catalog, histories, self.playlists, self.related, self.time_zones)
+        playlists = self.playlists if playlists is None else playlists
+        return Corpus(self.catalog, histories, playlists, self.related, self.time_zones)
 
     def history(self, member: int) -> History:
         return self.histories.get(member, NO_HISTORY)

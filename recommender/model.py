@@ -8,11 +8,10 @@ from zoneinfo import ZoneInfo
 
 import numpy as np
 import polars as pl
+from threadpoolctl import threadpool_limits
 
 from recommender.answer import Quota, answer
 from recommender.arrays import Bools, Floats, Ints, Scores, places
-from recommender.baskets import read_playlists
-from recommender.catalog import Catalog
 from recommender.corpus import Corpus
 from recommender.group import Neighbour, group_mix, neighbours
 from recommender.guests import with_guests
@@ -24,7 +23,6 @@ from recommender.picks import Pick
 from recommender.query import Query
 from recommender.ranker.model import Ranker
 from recommender.ranker.training import train
-from recommender.related import Related
 from recommender.skips import SkipModel, SkipOutlook, outlooks
 from recommender.taste import TasteMap, taste_map
 
@@ -51,13 +49,9 @@ class Recommender:
         time_zones: Mapping[int, str] | None = None,
     ) -> Self:
         """Learn from the frames that docs/library.md describes. Any of them may be empty."""
-        catalog, similar = Catalog(songs), Related()
-        histories = {} if plays is None else dict(read_histories(plays, catalog))
-        lists = [] if playlists is None else read_playlists(playlists, catalog)
-        if related is not None:
-            similar.add(related, catalog)
-        zones = {member: ZoneInfo(zone) for member, zone in (time_zones or {}).items()}
-        return cls(Corpus(catalog, histories, lists, similar, zones))
+        # The matrices are small, and threads that wait for each other on a busy machine are many times slower.
+        with threadpool_limits(1, "blas"):
+            return cls(Corpus.read(songs, plays, playlists, related, time_zones))
 
     def update(
         self, songs: pl.DataFrame | None = None, plays: pl.DataFrame | None = None, related: pl.DataFrame | None = None
@@ -95,7 +89,7 @@ class Recommender:
         else:
             query.starting_from(self.corpus.catalog.known([options.seed_song]))
             ranker = self.rankers.playlist
-        return self._answer(
+        return self.ask(
             query, ranker, n, None if options.new_share is None else Quota(options.new_share, query.unheard)
         )
 
@@ -105,17 +99,17 @@ class Recommender:
         """Songs that the member has never played. `adventure` is the share by artists whom they have never played."""
         query = Query(self.corpus, options, member, seconds(at)).for_discovery()
         if adventure is None:
-            return self._answer(query, self.rankers.discovery, n)
+            return self.ask(query, self.rankers.discovery, n)
         if not 0 <= adventure <= 1:
             raise ValueError("Adventure must be between 0 and 1.")
         artist = self.corpus.catalog.artist
         quota = Quota(adventure, lambda rows: places(artist[rows], artist[query.heard.songs]) < 0)
-        return self._answer(query, self.rankers.discovery, n, quota)
+        return self.ask(query, self.rankers.discovery, n, quota)
 
     def continue_playlist(self, songs: Sequence[int], n: int, options: Options = PLAIN) -> list[Pick]:
         """Songs that belong with the given ones."""
         query = Query(self.corpus, options).starting_from(self.corpus.catalog.known(songs))
-        return self._answer(query, self.rankers.playlist, n)
+        return self.ask(query, self.rankers.playlist, n)
 
     def for_group(
         self,
@@ -188,7 +182,8 @@ class Recommender:
     def _rows(self, songs: Sequence[int]) -> Ints:
         return self.corpus.catalog.admit(np.array(songs, np.int64))
 
-    def _answer(self, query: Query, ranker: Ranker, n: int, quota: Quota | None = None) -> list[Pick]:
+    def ask(self, query: Query, ranker: Ranker, n: int, quota: Quota | None = None) -> list[Pick]:
+        """Answer by the query's method. For use inside the library: `ranker` is the one that suits the query."""
         if n < 1:
             return []
         if query.options.method in PLAIN_METHODS:

@@ -80,10 +80,9 @@ class Query:
 
     def for_now(self) -> "Query":
         """Go on from the last few songs or, after a quiet half hour, from the habits of this hour."""
-        if self.live:
-            self.given = self.profile.history.songs[-WINDOW:]
-            self.bar(self.given)
-        else:
+        self.given = self.profile.history.songs[-WINDOW:]
+        self.bar(self.given)
+        if not self.live:
             habits = self.profile.habits(self.at) + Scores.tally(self.liked) * 0.01
             self.given = habits[habits.values > 0].top(WINDOW).rows[::-1]
         return self

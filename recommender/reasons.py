@@ -66,7 +66,9 @@ class Facts:
 
     def artist(self, pick: int) -> Reason | None:
         artist, count = self._by_artist[pick]
-        return Reason(Why.ARTIST, None, count, self.catalog.artist_names[artist]) if artist and count else None
+        if not artist or not count or self._keeps[pick] > 1:  # a song kept again and again speaks for itself
+            return None
+        return Reason(Why.ARTIST, None, count, self.catalog.artist_names[artist])
 
     def listeners(self, pick: int) -> Reason | None:
         members = self.query.circle.keepers(self.rows[pick]) if self.query.member is not None else ()
@@ -138,13 +140,13 @@ class Facts:
         anchor, shared = anchors_of.gather(theirs)
         pairs = anchor * len(self.rows) + np.repeat(np.repeat(np.arange(len(self.rows)), their_sizes), shared)
         counts = np.bincount(pairs, minlength=max(len(anchors), 1) * len(self.rows)).reshape(-1, len(self.rows))
-        counts[: len(anchors)][anchors[:, None] == self.rows] = 0
         return self._strongest(anchors, counts, counts / np.sqrt(sizes + 5)[:, None] if len(anchors) else counts)
 
     def _strongest(self, songs: Ints, counts: Ints, strengths: Floats | Ints) -> list[tuple[int, int]]:
         if not len(songs):
             return [(0, 0)] * len(self.rows)
-        strongest = strengths.argmax(0)
+        other = songs[:, None] != self.rows
+        strongest, counts = (strengths * other).argmax(0), counts * other
         ids, count = self.catalog.ids[songs[strongest]], counts[strongest, np.arange(len(self.rows))]
         return list(zip(ids.tolist(), count.tolist(), strict=True))
 
