@@ -17,6 +17,7 @@ from bot.store.songs import Song
 COLOURS = ("#1ed760", "#5aa9ff", "#ffb347", "#ff7eb6", "#b79cff", "#f9f871", "#4fe0d8", "#ff6b5e", "#c9b79c", "#a3d977")
 MARGIN, MAP_TOP, MAP_HEIGHT, KEY_ROW = 0.15, 0.72, 3.3, 0.44  # inches
 SHORE, MARK = 45, 19  # pixels: around the islands, and around an outlier's dot
+LEFT_TO_RIGHT = "\u200e"  # keeps an Arabic or Hebrew name from turning its whole line round
 
 Points = NDArray[np.floating]
 
@@ -76,7 +77,8 @@ def _key(figure: Figure, top: float, cluster: Cluster) -> None:
     name = drawable(cluster.name, 60) or f"Cluster {cluster.number}"
     write(figure, 0.5, top, name, NORMAL, colour, room=3.65)
     write(figure, WIDTH - MARGIN, top, f"{max(cluster.share, 0.01):.0%}", NORMAL, ha="right")
-    artists = ", ".join(filter(None, (drawable(artist, 28) for artist in cluster.artists)))
+    names = filter(None, (drawable(artist, 28) for artist in cluster.artists))
+    artists = ", ".join(f"{LEFT_TO_RIGHT}{name}{LEFT_TO_RIGHT}" for name in names)
     write(figure, 0.5, top + 0.19, artists, SMALL, MUTED, room=WIDTH - MARGIN - 0.5)
 
 

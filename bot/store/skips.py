@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import from_ms, to_ms
 from bot.store.opinions import not_blocked
-from bot.store.sql import among, upsert
+from bot.store.sql import ROWS_PER_TURN, among, upsert
 from bot.store.statistics import StoredPlay
 from bot.store.tables.music import playlist_songs, playlists, plays
 from bot.store.tables.skips import noticed_skips
@@ -22,10 +22,11 @@ async def latest(
 ) -> defaultdict[int, list[StoredPlay]]:
     """The last few plays of each song, newest first."""
     numbered = _by_age(_known(member) & among(conn, plays.c.song, songs))
-    rows = await conn.execute(select(numbered).where(numbered.c.age <= most).order_by(numbered.c.age))
     found = defaultdict(list)
-    for song, ended, played, skipped, _ in rows:
-        found[song].append(StoredPlay(song, from_ms(ended), played, skipped))
+    async with conn.stream(select(numbered).where(numbered.c.age <= most).order_by(numbered.c.age)) as result:
+        async for rows in result.partitions(ROWS_PER_TURN):
+            for song, ended, played, skipped, _ in rows:
+                found[song].append(StoredPlay(song, from_ms(ended), played, skipped))
     return found
 
 

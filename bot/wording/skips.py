@@ -50,8 +50,10 @@ def _record(risk: SkipRisk) -> str:
         return "no skip or full play of it on record"
     if risk.plays == 1:
         return f"{'skipped' if risk.skips else 'not skipped'} the one time it came up"
+    if risk.plays == 2:
+        return ("not skipped either time", "skipped one time of two", "skipped both times")[risk.skips]
     if risk.skips == risk.plays:
-        return "skipped both times" if risk.plays == 2 else f"skipped all of your last {risk.plays} times"
+        return f"skipped all of your last {risk.plays} times"
     return f"skipped {risk.skips or 'none'} of your last {risk.plays} times"
 
 
