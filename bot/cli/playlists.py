@@ -40,7 +40,7 @@ def print_delivery(delivery: Delivery, as_json: bool) -> None:
     if delivery.url:
         typer.echo(delivery.url)
         return
-    note(f"{delivery.obstacle} Paste these links into a playlist in Spotify, or add --output FILE.csv or FILE.m3u.")
+    note(f"{delivery.obstacle} Here are the songs as links. Those to a track can be pasted into a Spotify playlist.")
     typer.echo("\n".join(song.url for song in delivery.songs))
     if delivery.retry_at:
         note(f"`auxcord run` or `auxcord playlist refresh` tries again after {delivery.retry_at:%d %b %H:%M} UTC.")

@@ -1,6 +1,7 @@
 """A playlist that a member points to: a Spotify link, an imported playlist or a file. Nothing is stored."""
 
 import asyncio
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,7 +47,7 @@ async def given(app: App, asker: Asker, playlist: str | None, file: Upload | Pat
     elif not playlist:
         raise UserError("Give a playlist: a Spotify link, the name of one that you imported, or a file.")
     elif linked := reading.linked_playlist(playlist):
-        name, rows = await reading.read(app, linked)
+        name, rows = await reading.read(app, asker.id, linked)
     else:
         return await _imported(app, asker, playlist)
     return await _matched(app, asker, name, rows)
@@ -54,7 +55,7 @@ async def given(app: App, asker: Asker, playlist: str | None, file: Upload | Pat
 
 async def named(app: App, asker: Asker, text: str) -> SongList:
     """For the command line, where `text` may also be a path."""
-    if await asyncio.to_thread(Path(text).is_file):
+    if await asyncio.to_thread(os.path.isfile, text):  # which, unlike Path, takes text of any length
         return await given(app, asker, None, Path(text))
     return await given(app, asker, text)
 
@@ -84,7 +85,7 @@ async def _imported(app: App, asker: Asker, text: str) -> SongList:
     if chosen is None or chosen not in names:
         if near := [name for name in names.values() if _plain(text) in _plain(name)]:
             raise UserError(f"Which playlist do you mean? Give its whole name: {', '.join(near[:10])}.")
-        raise UserError("You have imported no playlist of that name. Give a Spotify playlist link or a file instead.")
+        raise UserError("No file or imported playlist of that name was found. Give a Spotify playlist link or a file.")
     async with app.db.read() as conn:
         ids = await playlists.songs_of(conn, asker.id, chosen)
         known = await songs.get(conn, ids)

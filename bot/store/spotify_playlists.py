@@ -1,4 +1,4 @@
-"""What is known of the playlists on the house account, and of recent searches."""
+"""What is known of the playlists on the house account, and of recent searches and calls."""
 
 import secrets
 from collections.abc import Iterable, Mapping
@@ -8,8 +8,9 @@ from datetime import datetime, timedelta
 from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import members
 from bot.store.sql import among, upsert
-from bot.store.tables.house import house_playlists, spotify_playlists, spotify_searches
+from bot.store.tables.house import house_playlists, spotify_playlists, spotify_searches, spotify_usage
 from bot.store.tables.music import songs
 
 SEARCHES_KEPT = timedelta(days=30)
@@ -49,6 +50,19 @@ async def remove(conn: AsyncConnection, mark: str) -> None:
 async def abandoned(conn: AsyncConnection) -> list[Remote]:
     owned = select(house_playlists.c.id).where(house_playlists.c.mark == spotify_playlists.c.mark)
     return [Remote(*row) for row in await conn.execute(select(spotify_playlists).where(~owned.exists()))]
+
+
+async def usage(conn: AsyncConnection, member: int, now: datetime) -> tuple[int, datetime]:
+    """The calls made for the member, and when the count starts again."""
+    current = select(spotify_usage).where(spotify_usage.c.member == member, spotify_usage.c.until > now)
+    row = (await conn.execute(current)).first()
+    return (row.calls, row.until) if row else (0, now + timedelta(days=1))
+
+
+async def count_call(conn: AsyncConnection, member: int, now: datetime) -> None:
+    if await members.get(conn, member):
+        calls, until = await usage(conn, member, now)
+        await upsert(conn, spotify_usage, [{"member": member, "until": until, "calls": calls + 1}])
 
 
 async def searched(conn: AsyncConnection, wanted: Iterable[int], now: datetime) -> dict[int, str | None]:

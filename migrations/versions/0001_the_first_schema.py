@@ -311,6 +311,14 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_spotify_searches_searched_at"), "spotify_searches", ["searched_at"], unique=False)
     op.create_table(
+        "spotify_usage",
+        sa.Column("member", sa.BigInteger(), nullable=False),
+        sa.Column("until", sa.BigInteger(), nullable=False),
+        sa.Column("calls", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(["member"], ["members.id"], name=op.f("fk_spotify_usage_member"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("member", name=op.f("pk_spotify_usage")),
+    )
+    op.create_table(
         "upload_links",
         sa.Column("member", sa.BigInteger(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),

@@ -1,4 +1,6 @@
+import io
 import re
+import zipfile
 from functools import partial
 from itertools import pairwise
 
@@ -117,7 +119,7 @@ async def test_extend_takes_a_link_an_import_or_a_file(server, house, member):
     for text in (reference, "ROAD TRIP"):
         assert len((await member.run("playlist extend", playlist=text)).titles) == 10
     other = await server.join("Other")
-    assert "no playlist of that name" in (await other.run("playlist extend", playlist=reference)).text
+    assert "imported playlist of that name" in (await other.run("playlist extend", playlist=reference)).text
     assert "Give a playlist" in (await member.run("playlist extend")).text
 
 
@@ -139,6 +141,10 @@ async def test_auto_list_and_stop(server, house, member):
     assert not await other.complete("playlist stop", "playlist", "")
     listed = await member.run("playlist list")
     assert house.made[0]["id"] in listed.text and len((await member.choose(listed, "Links", "Weekly mix")).titles) == 5
+
+    (export,) = (await member.run("privacy export")).files
+    with zipfile.ZipFile(io.BytesIO(await export.read())) as archive:
+        assert any(b"Weekly mix" in archive.read(name) for name in archive.namelist())
 
     await member.run("privacy hide")
     await after(server, days=7)

@@ -61,7 +61,7 @@ async def test_a_link_that_cannot_be_read_says_why_and_harms_nobody_else(app, ho
         f"spotify:playlist:{house.add_playlist('Empty', [])}": "no songs",
         f"spotify:playlist:{house.add_playlist('Huge', [track] * 2_001)}": "2,001 songs",
         f"https://open.spotify.com/album/{track}": "not to a Spotify playlist",
-        "Road trip": "no playlist of that name",
+        "Road trip": "imported playlist of that name",
     }
     for text, cause in causes.items():
         with pytest.raises(UserError, match=cause):

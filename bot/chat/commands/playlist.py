@@ -1,4 +1,4 @@
-"""/playlist."""
+"""/playlist, and the background work behind it."""
 
 from functools import partial
 from typing import TYPE_CHECKING, Literal

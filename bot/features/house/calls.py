@@ -13,7 +13,7 @@ from bot.errors import UserError
 from bot.features.app import App
 from bot.features.house import account as accounts
 from bot.features.house.account import Account
-from bot.store import services
+from bot.store import services, spotify_playlists
 
 log = logging.getLogger(__name__)
 
@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 
 OUTAGE_PAUSE = timedelta(minutes=1)
 REFUSAL_PAUSE = timedelta(hours=1)
+CALLS_A_DAY = 300  # for one member: about 600 have been seen to lock a whole app out for a day
 NOT_SET_UP = "Spotify is not set up on this bot."
 NEEDS_OPERATOR = "Whoever runs this bot has to renew its Spotify access."
 
@@ -41,6 +42,10 @@ class Unavailable(UserError):
         self.until = until
 
 
+class NotSetUp(Unavailable):
+    """Nobody has signed in, and perhaps nobody ever will."""
+
+
 class Unanswered(Unavailable):
     """The request was sent, and may have taken effect or may yet."""
 
@@ -50,26 +55,36 @@ class Rejected(Unavailable):
 
 
 class House:
-    def __init__(self, app: App, settings: SpotifySettings, account: Account, tokens: Tokens) -> None:
+    def __init__(
+        self, app: App, settings: SpotifySettings, account: Account, tokens: Tokens, member: int | None
+    ) -> None:
         self.account = account
-        self._app, self._settings, self._tokens = app, settings, tokens
+        self._app, self._settings, self._tokens, self._member = app, settings, tokens, member
         self._api = Api(settings, tokens.access)
 
     @classmethod
-    async def open(cls, app: App) -> Self:
-        """Raises `Unavailable` if playlists cannot be written now. Calls nobody."""
+    async def open(cls, app: App, member: int | None = None) -> Self:
+        """Raises `Unavailable` if playlists cannot be written now. Calls count against `member`'s share."""
         settings, account = SpotifySettings.load(), await accounts.load(app)
         if not settings.configured or account is None:
-            raise Unavailable(NOT_SET_UP)
+            raise NotSetUp(NOT_SET_UP)
         tokens = accounts.unseal(app, settings, account)
         if tokens is None or (account.refused_at and app.clock() < account.refused_at + REFUSAL_PAUSE):
             raise Unavailable(NEEDS_OPERATOR)
         await check_blocks(app, Group.PLAYLISTS)
-        return cls(app, settings, account, tokens)
+        if member is not None:
+            async with app.db.read() as conn:
+                calls, until = await spotify_playlists.usage(conn, member, app.clock())
+            if calls >= CALLS_A_DAY:
+                raise Unavailable("You have used your share of the bot's Spotify quota for today.", until)
+        return cls(app, settings, account, tokens, member)
 
     async def call(self, request: Callable[[Api], Result], group: Group = Group.PLAYLISTS) -> Result:
         """Raises `Unavailable`, or `spotify.Missing` for a playlist."""
         await check_blocks(self._app, group)
+        if self._member is not None:
+            async with self._app.db.write() as conn:
+                await spotify_playlists.count_call(conn, self._member, self._app.clock())
         try:
             result = await self._with_a_good_token(request)
         except spotify.Missing:

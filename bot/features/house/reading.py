@@ -27,10 +27,10 @@ def linked_playlist(text: str) -> str | None:
     return None
 
 
-async def read(app: App, playlist: str) -> tuple[str, pl.DataFrame]:
+async def read(app: App, member: int, playlist: str) -> tuple[str, pl.DataFrame]:
     """Its name, and a description of each song."""
     try:
-        house = await House.open(app)
+        house = await House.open(app, member)
         name = await house.call(partial(Api.name_of, playlist=playlist))
         tracks = await _tracks(house, playlist)
     except Unavailable as fault:

@@ -11,7 +11,7 @@ from bot.features import enrichment
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.house import writing
-from bot.features.house.calls import House, Rejected, Unanswered, Unavailable
+from bot.features.house.calls import House, NotSetUp, Rejected, Unanswered, Unavailable
 from bot.features.house.matching import Matched, match
 from bot.features.playlists.sources import Selection
 from bot.store import entries, house_playlists, jobs, spotify_playlists
@@ -64,7 +64,7 @@ async def deliver(app: App, asker: Asker, playlist: Playlist) -> Delivery:
         return Delivery(playlist.name, songs, spotify.playlist_url(playlist.spotify_id))
     try:
         return await _write(app, asker, playlist)
-    except Rejected as fault:
+    except (Rejected, NotSetUp) as fault:
         return Delivery(playlist.name, songs, obstacle=str(fault))
     except Unavailable as fault:
         now = app.clock()
@@ -75,7 +75,7 @@ async def deliver(app: App, asker: Asker, playlist: Playlist) -> Delivery:
 
 
 async def _write(app: App, asker: Asker, playlist: Playlist) -> Delivery:
-    house, contents = await House.open(app), playlist.contents
+    house, contents = await House.open(app, playlist.member), playlist.contents
     await enrichment.find_spotify_ids(
         app, [song for song in (*contents.songs, *contents.spares) if isinstance(song, int)]
     )

@@ -20,7 +20,7 @@ from bot.store.songs import Song
 
 NAME_LIMIT = 100
 MOST_SONGS = 1_000
-MOST_A_DAY = 20  # for each member: Spotify's daily quota is shared by everyone
+MOST_A_DAY = 20  # for each member: an account holds only about 11,000 playlists
 NO_SUCH_PLAYLIST = "You have no such playlist. The playlist list command shows yours."
 
 
@@ -116,7 +116,8 @@ async def _lasting_obstacle(app: App, asker: Asker, selection: Selection, key: s
         return calls.NOT_SET_UP
     if len(selection.songs) > MOST_SONGS:
         return f"Auxcord writes at most {MOST_SONGS:,} songs to a Spotify playlist."
-    today = [each.key for each in await mine(app, asker.id) if app.clock() - each.made_at < timedelta(days=1)]
+    since = app.clock() - timedelta(days=1)
+    today = [each.key for each in await mine(app, asker.id) if each.made_at > since and not each.schedule]
     if len(today) >= MOST_A_DAY and key not in today:
         return f"You have made {MOST_A_DAY} Spotify playlists in a day, which is the limit."
     return None

@@ -173,7 +173,7 @@ async def _pruned(app: App, asker: Asker, playlist: Playlist) -> Playlist | None
     listed = playlist.contents.songs
     async with app.db.read() as conn:
         visible = await entries.unpack(conn, listed, asker.audience) if asker.audience else []
-    if len(visible) == len(listed):
+    if len(visible) == len(listed) or playlist.schedule is None:
         return playlist
     async with app.db.write() as conn:
         unannounced = playlist.unannounced and bool(visible)

@@ -74,9 +74,8 @@ async def extend(app: App, asker: Asker, given: SongList, count: int) -> list[Su
 
 async def continuation(app: App, asker: Asker, songs: Sequence[Song], count: int) -> list[Suggestion]:
     options, ids = await _options(app, asker, frozenset()), [song.id for song in songs if song.id]
-    return await describe(
-        app, await app.models.ask(asker.member, lambda model: model.continue_playlist(ids, count, options))
-    )
+    picks = await app.models.ask(asker.member, lambda model: model.continue_playlist(ids, count, options))
+    return await describe(app, picks, warning=asker)
 
 
 async def _safe_candidates(app: App, asker: Asker, recipe: Recipe, rested: frozenset[int]) -> list[Song]:

@@ -44,6 +44,15 @@ spotify_playlists = Table(
     Column("busy_until", Instant),  # a request is under way, or went unanswered and may still take effect
 )
 
+# Each member's share of the daily quota.
+spotify_usage = Table(
+    "spotify_usage",
+    metadata,
+    belongs_to("member", "members", primary_key=True),
+    Column("until", Instant, nullable=False),  # a day after the first of these calls
+    Column("calls", Integer, nullable=False),
+)
+
 # What a search found, kept for a while to spare the quota. No model reads it.
 spotify_searches = Table(
     "spotify_searches",

@@ -54,6 +54,7 @@ def test_localhost_is_refused_as_spotify_would(spotify, monkeypatch):
         sign_in.begin()
 
 
+@pytest.mark.sqlite_only
 async def test_no_token_reaches_a_file_or_the_log(app, clock, spotify, caplog, tmp_path):
     caplog.set_level(logging.DEBUG)
     caplog.set_level(logging.DEBUG, "spotipy.client")

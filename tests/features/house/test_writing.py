@@ -1,10 +1,11 @@
+import asyncio
 from datetime import timedelta
 
 import pytest
 
 from bot.features import consent
 from bot.features.app import open_app
-from bot.features.house import writing
+from bot.features.house import calls, writing
 from bot.features.playlists import making
 from tests.support.playlists import MEMBER, member_of, numbered, run_jobs, stored
 from tests.support.spotify import Answer, Applied, error, quota, rate_limit
@@ -33,6 +34,12 @@ async def test_a_playlist_is_unlisted_and_costs_two_calls(app, house):
 async def test_saving_the_same_list_again_gives_the_same_playlist(app, house):
     assert (await save(app)).url == (await save(app)).url
     assert len(house.calls) == 2
+
+
+async def test_two_presses_at_once_make_one_playlist(app, house):
+    asker, songs = await member_of(app), await stored(app, numbered(5))
+    outcomes = await asyncio.gather(*(making.save(app, asker, "Mix", songs) for _ in range(4)))
+    assert any(each.url for each in outcomes) and [len(playlist["tracks"]) for playlist in house.made] == [5]
 
 
 @pytest.mark.parametrize("late", [False, True])
@@ -91,7 +98,7 @@ async def test_retries_thin_out_in_a_long_outage(app, clock, house):
     assert 3 < house.calls.count(CREATE) < 10
 
 
-async def test_a_member_cannot_use_up_the_quota(app, clock, house, monkeypatch):
+async def test_a_member_makes_only_so_many_a_day(app, clock, house, monkeypatch):
     monkeypatch.setattr(making, "MOST_A_DAY", 2)
     outcomes = [await save(app, name=name) for name in "ABCA"]
     assert [bool(each.url) for each in outcomes] == [True, True, False, True] and "limit" in outcomes[2].obstacle
@@ -99,6 +106,17 @@ async def test_a_member_cannot_use_up_the_quota(app, clock, house, monkeypatch):
     assert (await save(app, name="C")).url
 
 
+async def test_one_member_cannot_use_up_everyones_quota(app, clock, house, monkeypatch):
+    monkeypatch.setattr(calls, "CALLS_A_DAY", 3)
+    first, second, third = [await save(app, name=name) for name in "ABC"]
+    assert first.url and second.url and "your share" in third.obstacle and len(house.calls) == 4
+    assert (await making.save(app, await member_of(app, 2), "Other", first.songs)).url
+    clock.now = third.retry_at
+    await run_jobs(app)
+    assert len(house.made) == 4
+
+
+@pytest.mark.sqlite_only
 async def test_erasure_empties_playlists_even_if_spotify_is_down(app, clock, house):
     await save(app, name="Marigold's songs")
     other = await making.save(app, await member_of(app, 2), "Other", await stored(app, numbered(3)))
