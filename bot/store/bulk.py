@@ -25,9 +25,11 @@ async def new_ids(conn: AsyncConnection, table: Table, count: int) -> range:
 
 async def append(conn: AsyncConnection, table: Table, rows: pl.DataFrame) -> None:
     """Insert the frame's columns that the table has. Values reach the driver as they are, and no default applies."""
+    if rows.is_empty():
+        return
     names = [name for name in rows.columns if name in table.c and rows[name].count()]
     statement = table.insert().inline().values({name: bindparam(name) for name in names})
-    at_once = VALUES_PER_STATEMENT // max(len(names), 1)
+    at_once = VALUES_PER_STATEMENT // len(names)
     if conn.dialect.name != "sqlite" or rows.height < at_once:
         await _run(conn, statement, rows)
         return

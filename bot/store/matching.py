@@ -7,7 +7,7 @@ import polars as pl
 
 from bot.store.sources import MINUTE_SLACK_MS, RICHNESS, SLACK_MS
 
-NEIGHBOURS = 4  # stored reports of the same song to weigh on either side, which keeps a looped song linear
+NEIGHBOURS = 4  # stored plays of the same song to weigh on either side, which keeps a looped song linear
 LONGEST_SONG_MS = 30 * 60_000
 SCROBBLED_FROM_MS = 30_000
 END_STAMP_COST_MS = 45_000  # between two plays in a row, a scrobble more likely starts the second
@@ -62,8 +62,9 @@ def _once_each(pairs: pl.DataFrame) -> pl.DataFrame:
 
 
 def _neighbours(new: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
-    stored = stored.sort("member", "song", "ended_ms").with_columns(place=pl.int_range(pl.len()))
-    places = stored.select("member", "song", "ended_ms", "place")
+    order = stored.group_by("member", "song", "play").agg(pl.col("ended_ms").max())
+    places = order.sort("member", "song", "ended_ms", "play").with_columns(place=pl.int_range(pl.len()))
+    stored, places = stored.join(places.select("play", "place"), on="play"), places.drop("play")
     nearest = new.sort("ended_ms").join_asof(
         places, on="ended_ms", by=["member", "song"], strategy="nearest", check_sortedness=False
     )

@@ -64,38 +64,40 @@ async def stored_reports(conn: AsyncConnection, *conditions: ColumnElement[bool]
 
 async def _store(conn: AsyncConnection, rows: pl.DataFrame) -> pl.DataFrame:
     live = rows["ref"].is_not_null().all()
-    if live:
-        rows, resumed = await _resume(conn, rows)
-    else:
-        rows, resumed = rows.unique(IDENTITY, keep="first", maintain_order=True), []
+    rows = await _resume(conn, rows) if live else rows.unique(IDENTITY, keep="first", maintain_order=True)
+    new, changed = await _confirm(conn, rows, await _nearby(conn, rows, others_only=live))
 
-    nearby = await _nearby(conn, rows, others_only=live)
-    own = nearby.join(rows, on="origin", how="semi")
-    rows = rows.join(own, on=IDENTITY, how="anti", nulls_equal=True, maintain_order="left")
-    rows = rows.with_columns(row=pl.int_range(pl.len()))
-    pairs = matching.pair(rows, nearby.join(own, on="play", how="anti"))
-
-    known = rows.join(pairs, on="row")
-    new = rows.join(pairs, on="row", how="anti", maintain_order="left")
     ids = await bulk.new_ids(conn, plays, new.height) if new.height else range(0)
     new = new.with_columns(play=pl.int_range(ids.start, ids.stop))
     added = new.rename({"play": "id"}).select(list(PLAY))
     await bulk.append(conn, plays, added)
-    await bulk.append(conn, reports, pl.concat([known, new]))
+    await bulk.append(conn, reports, new)
 
-    best = matching.richest(pl.concat([nearby.join(known, on="play", how="semi"), known.select(list(STORED))]))
-    enriched = best.join(known, on=["play", "origin"], how="semi")
-    await bulk.overwrite(conn, plays, enriched.select(*SAID, "source", id="play"))
-    await settle(conn, resumed)
-
-    changed = {*added["member"].unique(), *enriched["member"].unique()}
+    changed.update(added["member"].unique())
     if touched := changed & set(rows.filter(pl.col("source") != Source.PRESENCE)["member"].unique()):
         await members.touch(conn, *touched)
     return added
 
 
-async def _resume(conn: AsyncConnection, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[int]]:
-    """Update the listens that were reported before. Returns the other rows, and the plays updated."""
+async def _confirm(conn: AsyncConnection, rows: pl.DataFrame, nearby: pl.DataFrame) -> tuple[pl.DataFrame, set[int]]:
+    """Store the reports of plays that are known already. Returns the other rows, and whose plays became richer."""
+    if nearby.is_empty():
+        return rows, set()
+    own = nearby.join(rows, on="origin", how="semi")
+    rows = rows.join(own, on=IDENTITY, how="anti", nulls_equal=True, maintain_order="left")
+    rows = rows.with_columns(row=pl.int_range(pl.len()))
+    pairs = matching.pair(rows, nearby.join(own, on="play", how="anti"))
+    known = rows.join(pairs, on="row").select(list(STORED)).sort("play")
+    await bulk.append(conn, reports, known)
+
+    best = matching.richest(pl.concat([nearby.join(known, on="play", how="semi"), known]))
+    richer = best.join(known, on=["play", "origin"], how="semi").sort("play")
+    await bulk.overwrite(conn, plays, richer.select(*SAID, "source", id="play"))
+    return rows.join(pairs, on="row", how="anti", maintain_order="left"), set(richer["member"].unique())
+
+
+async def _resume(conn: AsyncConnection, rows: pl.DataFrame) -> pl.DataFrame:
+    """Update the listens that were reported before. Returns the other rows."""
     start = pl.coalesce("started_ms", pl.col("ended_ms") - pl.col("played_ms"))
     rows = rows.with_columns(started_ms=start.min().over("origin", "ref"))
     rows = rows.unique(["origin", "ref"], keep="last", maintain_order=True)
@@ -110,11 +112,14 @@ async def _resume(conn: AsyncConnection, rows: pl.DataFrame) -> tuple[pl.DataFra
         )
         parts.append(await frame(conn, query, dict.fromkeys(["origin", "ref", "play", "first_start"], pl.Int64)))
     earlier = pl.concat(parts)
+    if earlier.is_empty():
+        return rows
 
     again = rows.join(earlier, on=["origin", "ref"])
     again = again.select("play", "origin", *SAID, started_ms=pl.min_horizontal("started_ms", "first_start"))
     await bulk.overwrite(conn, reports, again)
-    return rows.join(earlier, on=["origin", "ref"], how="anti", maintain_order="left"), again["play"].to_list()
+    await settle(conn, again["play"].to_list())
+    return rows.join(earlier, on=["origin", "ref"], how="anti", maintain_order="left")
 
 
 async def _nearby(conn: AsyncConnection, rows: pl.DataFrame, others_only: bool) -> pl.DataFrame:
