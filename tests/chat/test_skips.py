@@ -92,6 +92,15 @@ async def test_one_slip_does_not_end_a_streak(server, member):
     assert "Skipped 7 of the last 8 times, after you let it play 5 times" in (await member.run("skips report")).text
 
 
+async def test_the_longest_report_of_awkward_names_fits_discord_and_pings_nobody(server):
+    member = await server.join()
+    names = [(f"@everyone *{n}* " + "_" * 200, f"$^${n} <@1> " + "`" * 200) for n in range(50)]
+    await history(server.app, member.id, dict(zip(names, ["kkkkssss", "kkk"] * 25, strict=True)))
+    for command, options in (("skips report", {"count": 25}), ("taste", {})):
+        reply = await member.run(command, **options)
+        assert len(reply.files) == 1 and "@everyone" not in reply.text and "<@1>" not in reply.text
+
+
 async def test_blocked_songs_leave_the_report_the_check_and_the_marks(server, member):
     await member.choose(await member.run("skips report"), "Block", "Tin Orchard")
     await member.run("block", artist="Moss")

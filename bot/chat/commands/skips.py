@@ -61,9 +61,11 @@ async def check(
         lines.append(f"And {len(found.likely) - len(shown):,} more.")
     files, controls, footer = [], [], ""
     if 0 < len(found.copy) < len(given.songs):
-        name = f"{found.name} without skips"
-        files = song_files(name, found.copy)
-        controls = await list_controls(interaction, asker, name, found.copy, keep_order=True)
+        files = song_files(f"{found.name} without skips", found.copy)
+        # On Spotify the copy goes without the list's own name, which could identify the member.
+        controls = await list_controls(
+            interaction, asker, "Without the skips", found.copy, keep_order=True, label="Save the copy"
+        )
         footer = f"The copy has the other {counted(len(found.copy), 'song')}, in their order."
     title = f"Skip check of {inert(found.name)}"
     await show(interaction, Card(title, lines, footer, controls, files=files, shareable=True))
@@ -95,7 +97,8 @@ async def report(interaction: Interaction, count: Count = REPORTED) -> None:
         controls.append(rest.menu("💤 Rest for a month…", choices, several=True))
         controls.append(judge.menu("🚫 Block…", choices, Verdict.BLOCKED, several=True))
     if found.never_skipped:
-        controls += await list_controls(interaction, asker, "Never skipped", [song for song, _ in found.never_skipped])
+        unskipped = [song for song, _ in found.never_skipped]
+        controls += await list_controls(interaction, asker, "Never skipped", unskipped, label="Save the never skipped")
     picture, footer = None, "A chart by hour and day appears once there are more plays."
     if found.week.total >= 3 * FEWEST_FOR_A_RATE:
         chart = await charts.picture(app, asker, charts.skip_week, found.week)

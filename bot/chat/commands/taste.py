@@ -59,6 +59,8 @@ async def unique(
         title, found = "Your unique songs", await uniques.of_history(app, asker, count, how)
     songs = [song for song, _ in found.standouts]
     controls = await list_controls(interaction, asker, "Unique songs", songs) if songs else []
+    if alone := [song for song, _ in found.theirs_alone or ()]:
+        controls += await list_controls(interaction, asker, "Own favourites", alone, label="Save the favourites")
     await show(interaction, Card(title, _unique_lines(found), words.compared(found), controls, shareable=True))
 
 
