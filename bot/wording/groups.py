@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from bot.wording.joining import listed
 from recommender import Pick, Why
 
 LIKENESS = ((0.6, "near twins"), (0.4, "very close"), (0.25, "close"), (0.1, "some common ground"), (0, "far apart"))
@@ -9,7 +10,7 @@ LIKENESS = ((0.6, "near twins"), (0.4, "very close"), (0.25, "close"), (0.1, "so
 
 def for_whom(pick: Pick, name: Callable[[int], str], most: int = 3) -> str:
     """One true line, which names up to `most` members and counts the rest."""
-    whom, one = _listed(pick.suits, name, most), len(pick.suits) == 1
+    whom, one = _named(pick.suits, name, most), len(pick.suits) == 1
     if pick.reason.kind is Why.POPULAR:
         return f"A long shot, nearest to the taste of {whom}"
     if pick.reason.kind is Why.ARTIST:
@@ -24,7 +25,6 @@ def closeness(likeness: float) -> str:
     return f"{likeness:.0%} alike, {words}"
 
 
-def _listed(members: Sequence[int], name: Callable[[int], str], most: int) -> str:
+def _named(members: Sequence[int], name: Callable[[int], str], most: int) -> str:
     more = [f"{len(members) - most:,} more"] if len(members) > most else []
-    *first, last = [*map(name, members[:most]), *more]
-    return f"{', '.join(first)} and {last}" if first else last
+    return listed([*map(name, members[:most]), *more])

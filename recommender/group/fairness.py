@@ -10,7 +10,7 @@ from recommender.arrays import Floats
 from recommender.group.tastes import Chances
 
 RELIEF = 0.5
-SONG_WEIGHT = 1.5  # of the very song that a member wants, beside 1 for its artist
+SONG_WEIGHT = 1.8  # of the very song that a member wants, beside 1 for its artist
 
 
 class Needs:

@@ -51,7 +51,7 @@ async def test_match_ranks_members_and_lends_their_songs(trio):
     ana, ben, cai = trio
     reply = await ana.run("match")
     assert reply.private and reply.text.index(f"<@{ben.id}> · **97% alike") < reply.text.index(f"<@{cai.id}> · **50%")
-    assert "You both play Foxglen, Gorran." in reply.text and reply.titles[:2] == ["Undertow", "Low Tide"]
+    assert "You both play Foxglen and Gorran." in reply.text and reply.titles[:2] == ["Undertow", "Low Tide"]
     alone = await ana.run("match", who=cai.actor)
     assert "50% alike" in alone.text and str(ben.id) not in alone.text
 

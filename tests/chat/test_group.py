@@ -5,7 +5,7 @@ import discord
 import pytest
 
 from bot.features import askers, voting
-from tests.support.server import Reply, controls_of
+from tests.support.server import controls_of
 
 
 def named(reply):
@@ -14,11 +14,6 @@ def named(reply):
 
 def ids(*people):
     return {person.id for person in people}
-
-
-async def post(person, **options):
-    """The posted mix, which follows the message as votes edit it."""
-    return Reply((await person.actor.slash(person.server.channel, "group", **options)).followups)
 
 
 def labels(reply):
@@ -31,10 +26,10 @@ async def people(server):
 
 
 async def test_the_servers_mix_is_posted_and_says_whom_each_song_is_for(server, people):
-    mix = await post(people[0], count=12)
+    mix = await people[0].run("group", count=12)
     assert not mix.private
     assert len(mix.titles) == mix.text.count("\n-# For <@") == 12 and named(mix) == ids(*people)
-    fresh = await post(people[0], fresh=True)
+    fresh = await people[0].run("group", fresh=True)
     assert fresh.text.count("`new`") == len(fresh.titles) == 10
 
 
@@ -56,7 +51,7 @@ async def test_who_takes_members_roles_and_voice_channels_by_mention_or_name(ser
         f"{lounge.mention}{role.mention}": ids(*people),
         "@everyone": ids(*people),
     }.items():
-        assert named(await post(ana, who=who)) == meant, who
+        assert named(await ana.run("group", who=who)) == meant, who
 
 
 async def test_a_group_that_cannot_be_served_gets_a_private_reason(server, people):
@@ -81,7 +76,7 @@ async def test_day_one(server):
     member = await server.join()
     assert "too little to go on" in (await member.run("group")).text
     await member.listens(*[(f"Artist {n}", f"Song {n}") for n in range(10)])
-    assert len((await post(member)).titles) == 10
+    assert len((await member.run("group")).titles) == 10
     assert "new to all of them" in (await member.run("group", fresh=True)).text
 
 
@@ -92,12 +87,12 @@ async def test_what_anyone_in_the_group_blocks_stays_out(people):
         ana.server.app.clock.advance(days=1)
         await ana.listens(("Foxglen", "Saltwater"))
     await ben.run("block", artist="foxglen")
-    assert "Saltwater" not in (await post(ana, who=f"<@{ben.id}>")).titles
-    assert "Saltwater" in (await post(ana, who=f"<@{cai.id}>")).titles
+    assert "Saltwater" not in (await ana.run("group", who=f"<@{ben.id}>")).titles
+    assert "Saltwater" in (await ana.run("group", who=f"<@{cai.id}>")).titles
 
 
 async def test_enough_votes_replace_a_song_even_across_a_restart(server, people):
-    mix = await post(people[0])
+    mix = await people[0].run("group")
     before = labels(mix)
     for _ in range(2):
         await people[0].choose(mix, "Vote out", before[2])
@@ -111,7 +106,7 @@ async def test_enough_votes_replace_a_song_even_across_a_restart(server, people)
 
 async def test_only_the_group_votes_and_only_for_a_month(server, people, clock):
     ana, ben, cai, _ = people
-    mix = await post(ana, who=f"<@{ben.id}>")
+    mix = await ana.run("group", who=f"<@{ben.id}>")
     before = mix.text
     assert "Only the people whom" in (await cai.choose(mix, "Vote out", labels(mix)[0])).text
     clock.advance(days=31)
@@ -121,7 +116,7 @@ async def test_only_the_group_votes_and_only_for_a_month(server, people, clock):
 
 async def test_a_member_who_hides_leaves_the_mix_and_takes_their_vote_along(server, people):
     fifth = await server.join()
-    mix = await post(people[0])
+    mix = await people[0].run("group")
     first = labels(mix)[0]
     await people[1].choose(mix, "Vote out", first)
     await people[1].run("privacy hide")
@@ -131,7 +126,7 @@ async def test_a_member_who_hides_leaves_the_mix_and_takes_their_vote_along(serv
 
 
 async def test_votes_at_the_same_moment_all_count(server, people, app):
-    mix = await post(people[0], who=f"<@{people[1].id}>")
+    mix = await people[0].run("group", who=f"<@{people[1].id}>")
     menu = mix.control("Vote out")[1]
     number, songs = int(menu["custom_id"].split(":")[1]), [int(option["value"]) for option in menu["options"]]
     asker = await askers.on_discord(app, people[0].id, server.id)
@@ -144,7 +139,7 @@ async def test_votes_at_the_same_moment_all_count(server, people, app):
 async def test_voting_everything_out_ends_the_mix(server):
     member = await server.join()
     await member.listens(("Foxglen", "Saltwater"))
-    mix = await post(member)
+    mix = await member.run("group")
     await member.choose(mix, "Vote out", "Saltwater")
     assert "has been voted out" in mix.text and not controls_of(mix.messages[0])
 
@@ -152,5 +147,5 @@ async def test_voting_everything_out_ends_the_mix(server):
 async def test_the_longest_mix_of_the_worst_names_is_one_message(server):
     member = await server.join()
     await member.listens(*[(f"{n}{'<' * 120}", f"{n}{'<' * 120}") for n in range(25)])
-    mix = await post(member, count=25)
+    mix = await member.run("group", count=25)
     assert len(mix.messages) == 1 and mix.text.count("For <@") == 25

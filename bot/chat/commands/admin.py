@@ -1,14 +1,27 @@
 """/admin: a server's announcement channel and schedules. Managers need not have run /start."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 import discord
 from discord import app_commands
 
 from bot.chat.cards import Card, show
 from bot.chat.guard import Interaction
-from bot.chat.managers import announce_in, require_manager
+from bot.chat.managers import announce_in, can_announce_in, require_manager
+from bot.chat.schedules import (
+    DAY_HELP,
+    EVERY_HELP,
+    FRESH_HELP,
+    HOUR_HELP,
+    SIZE_HELP,
+    Hour,
+    Size,
+    playlist_line,
+    schedule_server_mix,
+)
 from bot.features import admin as options
+from bot.features.playlists import schedules
+from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Weekday
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -18,6 +31,24 @@ admin = app_commands.Group(
     description="This server's announcement channel and schedules",
     default_permissions=discord.Permissions(manage_guild=True),
 )
+
+
+@admin.command(name="show", description="This server's announcement channel and scheduled mix")
+async def overview(interaction: Interaction) -> None:
+    app, guild = interaction.client.app, require_manager(interaction)
+    mix = await schedules.server_mix(app, guild)
+    scheduled = playlist_line(mix) if mix and mix.schedule else "None. **/admin schedule** starts one."
+    channel = _channel_line(interaction, await options.announcement_channel(app, guild))
+    await show(interaction, Card("This server", ["### Announcements", channel, "### Scheduled mix", scheduled]))
+
+
+def _channel_line(interaction: Interaction, number: int | None) -> str:
+    if number is None:
+        return "Off. **/admin channel** chooses where they go."
+    channel = interaction.guild and interaction.guild.get_channel(number)
+    if not channel:
+        return "Their channel is gone. **/admin channel** chooses another."
+    return channel.mention + ("" if can_announce_in(channel) else ", where Auxcord may no longer post.")
 
 
 @admin.command(name="channel", description="Choose where the server's mix is announced")
@@ -30,6 +61,25 @@ async def set_channel(interaction: Interaction, channel: discord.TextChannel | N
         return
     chosen = await announce_in(interaction, channel)
     await show(interaction, Card("Announcement channel set", [f"The server's mix is announced in {chosen.mention}."]))
+
+
+@admin.command(description="Refresh the server's mix daily or weekly, or change when")
+@app_commands.describe(every=EVERY_HELP, hour=HOUR_HELP, day=DAY_HELP, count=SIZE_HELP, fresh=FRESH_HELP)
+async def schedule(
+    interaction: Interaction,
+    every: Literal["day", "week"] = "week",
+    hour: Hour = DEFAULT_HOUR,
+    day: Weekday | None = None,
+    count: Size = DEFAULT_SIZE,
+    fresh: bool = False,
+) -> None:
+    await schedule_server_mix(interaction, every, hour, day, count, fresh)
+
+
+@admin.command(description="End the schedule of the server's mix")
+async def stop(interaction: Interaction) -> None:
+    await schedules.stop_server_mix(interaction.client.app, require_manager(interaction))
+    await show(interaction, Card("The server's mix is stopped", ["It keeps the songs that it has now."]))
 
 
 def setup(bot: "Auxcord") -> None:

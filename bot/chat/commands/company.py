@@ -19,6 +19,7 @@ from bot.features.company import Fans, Match
 from bot.store.songs import Song
 from bot.wording import counted
 from bot.wording.groups import closeness
+from bot.wording.joining import listed
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -83,7 +84,7 @@ async def match(
 
 
 def _match_lines(found: Match) -> list[str]:
-    shared = ", ".join(map(inert, found.shared_artists))
+    shared = listed([inert(artist) for artist in found.shared_artists])
     borrowed = [f"- {song_line(song)}" for song in found.to_borrow]
     common = f"You both play {shared}." if shared else "No artist in common."
     offer = "Try their:" if borrowed else "They have nothing more to lend you."

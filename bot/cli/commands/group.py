@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import CountOption, JsonOption, MemberOption, note, print_json, print_table, run_as
+from bot.cli.common import CountOption, JsonOption, MemberOption, discord_id, note, print_json, print_table, run_as
 
 if TYPE_CHECKING:
     from bot.features.app import App
@@ -12,10 +12,9 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-LARGEST_ID = 2**63 - 1
 ServerOption = Annotated[
     int | None,
-    typer.Option(min=1, max=LARGEST_ID, metavar="ID", help="A Discord server id. Default: all the member's servers."),
+    typer.Option(parser=discord_id, metavar="ID", help="A Discord server id. Default: all the member's servers."),
 ]
 MembersOption = Annotated[int, typer.Option("--count", "-n", min=1, max=500, help="How many members.")]
 
@@ -24,7 +23,9 @@ MembersOption = Annotated[int, typer.Option("--count", "-n", min=1, max=500, hel
 def group(
     who: Annotated[
         list[int] | None,
-        typer.Argument(help="Discord user ids to join the member. Default: everyone.", metavar="ID..."),
+        typer.Argument(
+            parser=discord_id, help="Discord user ids to join the member. Default: everyone.", metavar="ID..."
+        ),
     ] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Only songs that none of them has played.")] = False,
     count: CountOption = 10,
@@ -89,7 +90,9 @@ def whoknows(
 
 @commands.command()
 def match(
-    who: Annotated[int | None, typer.Argument(help="Compare with this Discord user id alone.", metavar="ID")] = None,
+    who: Annotated[
+        int | None, typer.Argument(parser=discord_id, help="Compare with this Discord user id alone.", metavar="ID")
+    ] = None,
     count: MembersOption = 5,
     member: MemberOption = None,
     server: ServerOption = None,
