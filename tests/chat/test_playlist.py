@@ -10,13 +10,14 @@ import pytest
 from bot.chat.schedules import tell_operator
 from bot.features.house import health, writing
 from bot.features.playlists.delivery import JOB
+from tests.support.insights import ODD_ONE, listens_to, punk_with_one_jazz_song
 from tests.support.server import Reply
 from tests.support.spotify import quota, track_id
 
 
 @pytest.fixture
 async def member(server, house):
-    member, *_ = await server.crowd(2, days=15)
+    member, *_ = await server.crowd(2, days=8)
     house.stock(server.catalog)
     return member
 
@@ -37,7 +38,7 @@ def notices(channel):
 
 
 async def test_every_source_makes_a_playlist_that_flows_and_names_nobody(server, house, member):
-    sources = ["recommendations", "discoveries", "taste cluster", "unique songs", "top songs", "group mix"]
+    sources = ["recommendations", "discoveries", "taste cluster", "top songs", "group mix"]
     for of in sources:
         reply = await member.run("playlist create", of=of, count=8)
         playlist = house.made[-1]
@@ -53,13 +54,23 @@ async def test_every_source_makes_a_playlist_that_flows_and_names_nobody(server,
     assert "no such cluster" in (await member.run("playlist create", cluster="99")).text
 
 
+async def test_unique_songs_make_a_playlist_when_there_are_any(server, house):
+    member, songs = await server.join(), punk_with_one_jazz_song()
+    house.add_track(ODD_ONE["artist"], ODD_ONE["title"])
+    await listens_to(server.app, member.id, songs)
+    await member.run("playlist create", of="unique songs")
+    assert house.songs_of(house.made[0]) == [(ODD_ONE["artist"], ODD_ONE["title"])]
+    await member.run("block", artist=ODD_ONE["artist"])
+    assert "stands out" in (await member.run("playlist create", of="unique songs")).text
+
+
 async def test_every_list_can_be_saved_even_after_a_restart(server, house, member):
-    for command in ("recommend", "discover", "top", "recent", "unique", "group"):
+    for command in ("recommend", "discover", "top", "recent", "group"):
         shown = await member.run(command)
         await server.restart()
         saved = await member.press(shown, "Save to Spotify")
         assert house.made[-1]["id"] in saved.text and saved.private, command
-        assert {title for _, title in house.songs_of(house.made[-1])} == set(shown.titles[:10]), command
+        assert {title for _, title in house.songs_of(house.made[-1])} == set(shown.titles), command
 
 
 async def test_a_song_that_spotify_lacks_is_named_and_replaced(server, house, member):

@@ -27,7 +27,7 @@ NO_SUCH_PLAYLIST = "You have no such playlist. The playlist list command shows y
 async def create(app: App, asker: Asker, recipe: Recipe, name: str, who: set[int] | None = None) -> Delivery:
     selection = await sources.select(app, asker, recipe, who)
     if not selection.songs:
-        raise UserError(TOO_LITTLE)
+        raise sources.nothing_for(recipe)
     return await _make(app, asker, name, selection)
 
 

@@ -11,7 +11,7 @@ from bot.features.askers import Asker
 from bot.features.house.writing import SETTLE, sweep
 from bot.features.playlists import making, sources
 from bot.features.playlists.delivery import Delivery, deliver, in_order, look_again, stage
-from bot.features.playlists.sources import TOO_LITTLE, Selection
+from bot.features.playlists.sources import Selection
 from bot.recipes import DEFAULT_SIZE, Every, Of, Recipe, Schedule, Timing
 from bot.store import entries, house_playlists, members
 from bot.store.house_playlists import Playlist
@@ -124,7 +124,7 @@ async def _start(
 ) -> tuple[Playlist, Delivery]:
     selection = await in_order(app, asker, await sources.select_afresh(app, asker, schedule.recipe, frozenset()))
     if not selection.songs:
-        raise UserError(TOO_LITTLE)
+        raise sources.nothing_for(schedule.recipe)
     now, usual = app.clock(), {every: _usual_name(subject, every) for every in Every}
     async with app.db.write() as conn:
         playlist = await house_playlists.find(conn, owner, asker.guild, key)

@@ -50,6 +50,10 @@ async def recipe_for(
     return Recipe(of, count, around=tuple(song.id for song in chosen.songs[:CLUSTER_ANCHORS])), chosen.name
 
 
+def nothing_for(recipe: Recipe) -> UserError:
+    return UserError("None of your songs stands out from the rest yet." if recipe.of is Of.UNIQUE else TOO_LITTLE)
+
+
 async def select(app: App, asker: Asker, recipe: Recipe, who: set[int] | None = None) -> Selection:
     return _split(await _candidates(app, asker, recipe, who, frozenset()), recipe.count)
 

@@ -18,7 +18,7 @@ DAILY = Timing(Every.DAY, 6)
 
 @pytest.fixture
 async def asker(app, house):
-    house.stock(await populate(app, GUILD, (1, 2), days=15))
+    house.stock(await populate(app, GUILD, (1,), days=6))
     return await askers.on_discord(app, 1, GUILD)
 
 
