@@ -16,7 +16,7 @@ from bot.store.migrate import open_database
 from tests.support.postgres import new_database
 from tests.support.server import running_server
 
-pytest_plugins = ["tests.support.services"]
+pytest_plugins = ["tests.support.services", "tests.support.spotify"]
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]

@@ -9,8 +9,6 @@ from bot.store.database import Database, database_url
 
 log = logging.getLogger(__name__)
 
-stored_version = versions._version
-
 
 async def open_database(settings: Settings) -> Database:
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)

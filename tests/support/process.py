@@ -63,8 +63,8 @@ class Process:
         finally:
             assert words in self.output, self.output
 
-    async def exit_code(self):
-        return await asyncio.wait_for(self._child.wait(), PATIENCE_S)
+    async def exit_code(self, patience=PATIENCE_S):
+        return await asyncio.wait_for(self._child.wait(), patience)
 
     async def stop(self, how=signal.SIGTERM):
         if self.running:

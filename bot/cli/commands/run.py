@@ -11,10 +11,14 @@ def run() -> None:
     import asyncio
     import logging
 
-    from bot.cli.serving import serve
     from bot.settings import Settings
+    from bot.worker import keep_to_one_thread
+
+    keep_to_one_thread()
+    from bot.cli.serving import serve
 
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("alembic").setLevel(logging.WARNING)
     # The bot never joins a voice channel, so discord.py's warnings about missing voice libraries would only mislead.
     logging.getLogger("discord.client").addFilter(lambda record: "voice will NOT" not in record.getMessage())
     asyncio.run(serve(Settings.load()))

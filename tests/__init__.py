@@ -1,0 +1,3 @@
+from bot.worker import keep_to_one_thread
+
+keep_to_one_thread()  # tests run side by side
