@@ -1,7 +1,7 @@
 """How fast files are imported, each by `auxcord import` in a process of its own, start-up included.
 
 python -m benchmarks.importing          300,000 Spotify plays, against a bare json.loads and sqlite3.executemany
-python -m benchmarks.importing growth   every format at 30,000 and at 300,000 rows
+python -m benchmarks.importing growth   every format at 10,000 and at 100,000 rows
 """
 
 import multiprocessing
@@ -94,10 +94,13 @@ def against_bare(folder):
 
 
 def growth(folder):
+    start_up = importing(invent(folder, exports.typed, 1), folder / "start-up")
+    print(f"{'one row':22}{start_up}. The ratios leave this much CPU out.")
     for writer in exports.HISTORIES + exports.PLAYLISTS:
-        paths = [invent(folder, writer, rows) for rows in (ROWS // 10, ROWS)]
+        paths = [invent(folder, writer, rows) for rows in (10_000, 100_000)]
         small, large = (importing(path, path.with_suffix(".data")) for path in paths)
-        ratios = f"CPU x {large.cpu_seconds / small.cpu_seconds:.1f}, memory x {large.megabytes / small.megabytes:.1f}"
+        cpu = (large.cpu_seconds - start_up.cpu_seconds) / (small.cpu_seconds - start_up.cpu_seconds)
+        ratios = f"CPU x {cpu:.1f}, memory x {large.megabytes / small.megabytes:.1f}"
         print(f"{writer.__name__:22}{small} ->{large}  {ratios}, longest wait {large.longest_wait:.2f} s", flush=True)
 
 

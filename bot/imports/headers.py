@@ -33,7 +33,8 @@ HEADERS = {
     "position": "position pos",
     "type": "type",
     "time": "uts eventendtimestamp endedat endtime playedat listenedat scrobbledat timestamp ts utctime datetime time",
-    "date": "date",
+    "date": "date dateplayed",
+    "description": "trackdescription",
     "played_ms": "playdurationmilliseconds msplayed playedms",
     "event": "eventtype",
     "end_reason": "endreasontype",
@@ -72,7 +73,7 @@ def places(header: list[str]) -> dict[str, int] | None:
     has = known(header)
     of_songs = "title" in has and ("artist" in has or "end_reason" in has)
     of_artists = {"artist", "genres"} <= has.keys() and not has.keys() & {"album", "year"}
-    return has if of_songs or of_artists else None
+    return has if of_songs or of_artists or "description" in has else None
 
 
 def layout(top: list[list[str]]) -> Layout | None:

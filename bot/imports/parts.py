@@ -21,7 +21,7 @@ MB = 1_000_000
 MAX_FILE_BYTES = 1_000 * MB
 MAX_UNPACKED_BYTES = 2_000 * MB
 MAX_PARTS = 5_000
-MAX_NESTING = 3  # Apple puts a zip in a zip
+MAX_NESTING = 5  # Apple puts zips in zips
 ZIP_START = (b"PK\x03\x04", b"PK\x05\x06")
 ZIP_FAULTS = (BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)
 # What Windows, Excel and editors save text as.

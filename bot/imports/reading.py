@@ -16,6 +16,7 @@ from bot.store.songs import DESCRIPTION
 from bot.store.sources import Source
 
 BINARY = (b"%PDF", b"PAR1")
+FINISHING = {Source.SPOTIFY_EXTENDED: spotify.finish_extended, Source.APPLE_MUSIC: apple.finish}
 NOT_RECOGNISED = (
     "no listening history or playlist was found in it. Auxcord reads exports from Spotify, Last.fm, ListenBrainz, "
     "Apple Music, Exportify and TuneMyMusic, M3U files, tables with an artist and a title column, and lists of "
@@ -92,6 +93,8 @@ def _read_document(document: Document, name: str) -> list[Contents]:
         return [scrobbles.listenbrainz(document)]
     if {"track", "uts", "artist"} <= keys:
         return [scrobbles.lastfm_pages(document)]
+    if {"Title", "Artist", "Album"} <= keys and document.is_list:
+        return [apple.library(document)]
     if "plays" in keys and keys & {"ended_at", "auxcord_export"}:
         return own.export(document)
     if "playlists" in keys and ("items" in keys or {"tracks", "track_name"} <= keys) and not document.is_list:
@@ -111,6 +114,8 @@ def _read_text(part: Part) -> Contents | None:
 
 def _read_table(table: pl.DataFrame, name: str) -> Contents:
     has = set(table.columns)
+    if "description" in has and "title" not in has:
+        return apple.daily_tracks(table)
     if "title" not in has:
         return song_tables.artists(table)
     if "end_reason" in has:
@@ -126,7 +131,7 @@ def _by_kind(found: list[Contents]) -> list[Contents]:
         contents = found.pop(0)
         kinds.setdefault((contents.source, contents.holds_artists), []).append(contents)
     joined = [_joined(kinds.pop(kind)) for kind in list(kinds)]
-    return [spotify.finish_extended(one) if one.source == Source.SPOTIFY_EXTENDED else one for one in joined]
+    return [FINISHING[one.source](one) if one.source in FINISHING else one for one in joined]
 
 
 def _joined(parts: list[Contents]) -> Contents:

@@ -1,4 +1,5 @@
 import contextlib
+from functools import reduce
 
 import pytest
 from hypothesis import given, settings
@@ -38,7 +39,8 @@ REFUSALS = {
     "no plays or songs": b"artist,title\n",
     "spreadsheet": as_zip({"xl/workbook.xml": "<workbook/>"}),
     "Parquet file is damaged": b"PAR1 and no more",
-    "nested more than 3 deep": as_zip({"1": as_zip({"2": as_zip({"3": as_zip({"4": HISTORY})})})}),
+    "nested more than 5 deep": reduce(lambda inner, name: as_zip({name: inner}), "123456", HISTORY),
+    "names no artists by itself": exports.apple([play._replace(artist="") for play in PLAYS]),
     "nested far too deeply": b"[" * 100_000,
     "catalog import": b"artist,genres\nIvo,pop\n",
 }

@@ -90,6 +90,17 @@ def test_apples_pauses_and_seeks_are_parts_of_one_listen():
     assert contents.duplicates == 3
 
 
+def test_apples_other_files_name_the_artists_where_they_leave_no_doubt():
+    heard = [("Ember", 0), ("Low Tide - Live", 1), ("Home", 2), ("Home", 3), ("Home", 4)]
+    activity = exports.apple([Heard("", title, START + timedelta(days=day)) for title, day in heard])
+    daily = [("Ivo - Low Tide - Live", 20200101), ("Ivo - Home", 20140315), ("Rua - Home", 20140316)]
+    library = as_json([{"Title": "Ember", "Artist": "Pia", "Album": "Coals"}])
+    files = {"a": activity, "b": as_csv([("Track Description", "Date Played"), *daily]), "c": as_zip({"d": library})}
+    contents = read(as_zip(files))
+    assert contents.rows["artist"].to_list() == ["Pia", "Ivo", "Ivo", "Rua"]
+    assert (contents.read, contents.left_out) == (5, {"no artist": 1})
+
+
 @pytest.mark.parametrize(
     "stamp",
     [

@@ -1,9 +1,16 @@
-"""Apple Music Play Activity, where each pause and seek starts a new row of the same listen."""
+"""Apple Music Play Activity, where each pause and seek starts a new row of the same listen.
 
+Newer ones name no artists. Those come from the export's other files, as rows marked `credit`.
+"""
+
+from dataclasses import replace
+
+import msgspec
 import polars as pl
 
-from bot.imports import values
+from bot.imports import documents, values
 from bot.imports.contents import Contents, Unreadable, checked_plays, left_early
+from bot.imports.documents import Document
 from bot.store.sources import Source
 
 NEEDED = {"time": "Event End Timestamp", "played_ms": "Play Duration Milliseconds"}
@@ -12,7 +19,31 @@ RAN_OUT = "NATURAL_END_OF_TRACK"
 MOVED = ["TRACK_SKIPPED_FORWARDS", "TRACK_SKIPPED_BACKWARDS", "MANUALLY_SELECTED_PLAYBACK_OF_A_DIFF_ITEM"]
 
 
+NO_ARTISTS = (
+    "Apple's Play Activity names no artists by itself. Import Apple's whole zip, or zip the file together with "
+    "“Apple Music - Play History Daily Tracks.csv” and “Apple Music Library Tracks.json”."
+)
+
+
+class LibraryTrack(msgspec.Struct, rename="pascal"):
+    artist: str | None = None
+    title: str | None = None
+    album: str | None = None
+
+
+def library(document: Document) -> Contents:
+    rows = documents.frame(document.entries(), LibraryTrack, dict.fromkeys(["artist", "title", "album"], pl.String))
+    return Contents(Source.APPLE_MUSIC, rows.with_columns(credit=True))
+
+
+def daily_tracks(rows: pl.DataFrame) -> Contents:
+    names = pl.col("description").str.splitn(" - ", 2).struct.rename_fields(["artist", "title"]).struct.unnest()
+    day = pl.col("date").str.to_date("%Y%m%d", strict=False) if "date" in rows.columns else pl.lit(None, pl.Date)
+    return Contents(Source.APPLE_MUSIC, rows.select(names, day=day, credit=True))
+
+
 def play_activity(rows: pl.DataFrame) -> Contents:
+    """One file, for `finish`."""
     for meaning, header in NEEDED.items():
         if meaning not in rows.columns:
             raise Unreadable(f"it looks like Apple Music's Play Activity, but has no column “{header}”.")
@@ -22,18 +53,30 @@ def play_activity(rows: pl.DataFrame) -> Contents:
         pl.col("event", "end_reason", "media_type").str.to_uppercase(),
         ended_ms=values.times(rows.select(pl.when(pl.col("title").is_not_null()).then("time")).to_series()),
     )
-    # Newer files name the artist on only some of an album's rows.
-    artists = pl.col("artist").drop_nulls()
-    album_artist = pl.when(artists.n_unique() == 1).then(artists.first()).over("album", "title")
     # A seek's "duration" is the distance jumped.
     heard = pl.when(pl.col("end_reason") == "SCRUB_END").then(0).otherwise(pl.col("played_ms").clip(0))
-    rows = rows.with_columns(artist=pl.coalesce("artist", album_artist), played_ms=heard)
-    contents = checked_plays(
-        Contents(Source.APPLE_MUSIC, rows)
+    day = pl.from_epoch((pl.col("ended_ms") // values.DAY_MS).cast(pl.Int32, strict=False), "d")
+    return (
+        Contents(Source.APPLE_MUSIC, rows.with_columns(played_ms=heard, day=day, credit=False))
         .leave_out("not a play", pl.col("event") != "PLAY_END")
         .leave_out("video", pl.col("media_type") == "VIDEO")
     )
-    return contents.without_repeats(_listens(contents.rows.unique(maintain_order=True)))
+
+
+def finish(contents: Contents) -> Contents:
+    """Takes all the files of an export together."""
+    if "ended_ms" not in contents.rows.columns:
+        raise Unreadable("it has no times of plays. Apple keeps those in “Apple Music Play Activity.csv”.")
+    plays = contents.rows.filter(~pl.col("credit"))
+    credits = contents.rows.drop_nulls(["artist", "title"])
+    for same in (["title", "album"], ["title", "day"], ["title"]):
+        named = credits.group_by(same).agg(credited=pl.col("artist").first(), artists=pl.col("artist").n_unique())
+        plays = plays.join(named.filter(artists=1).drop("artists"), on=same, how="left", maintain_order="left")
+        plays = plays.with_columns(pl.coalesce("artist", "credited")).drop("credited")
+    if plays["title"].count() and not plays["artist"].count():
+        raise Unreadable(NO_ARTISTS)
+    checked = checked_plays(replace(contents, rows=plays))
+    return checked.without_repeats(_listens(checked.rows.unique(maintain_order=True)))
 
 
 def _listens(rows: pl.DataFrame) -> pl.DataFrame:
