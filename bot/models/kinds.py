@@ -50,11 +50,9 @@ class Taste(Model):
         async with db.read() as conn:
             marks = await Marks.read(conn)
             members = await training.members(conn, owner)
-            songs, related = await training.songs(conn), await training.related(conn)
-            plays, playlists = await training.histories(conn, members), await training.playlists(conn, members)
-        zones = {member.id: member.timezone for member in members.values()}
-        recommender = await asyncio.to_thread(Recommender.fit, songs, plays, playlists, related, zones)
-        return cls(marks, marks, recommender, owner, members, now, plays.height)
+            frames = await training.everything(conn, members)
+        recommender = await asyncio.to_thread(Recommender.fit, *frames)
+        return cls(marks, marks, recommender, owner, members, now, frames.plays.height)
 
     async def catch_up(self, conn: AsyncConnection, marks: Marks) -> None:
         members = self.members if marks.members == self.seen.members else await training.members(conn, self.owner)

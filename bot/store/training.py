@@ -1,6 +1,7 @@
 """The database as the frames that the recommender learns from."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import polars as pl
 from sqlalchemy import ColumnElement, Executable, func, null, select
@@ -27,6 +28,26 @@ SONG_SCHEMA = {
 }
 PLAY_SCHEMA = {"member": pl.Int64, "song": pl.Int64, "ended_at": pl.Int64, "played_ms": pl.Int64, "skipped": pl.Boolean}
 PLAY_COLUMNS = (plays.c.member, plays.c.song, plays.c.ended_ms, plays.c.played_ms, plays.c.skipped)
+
+
+class Frames(NamedTuple):
+    """The arguments of `Recommender.fit`."""
+
+    songs: pl.DataFrame
+    plays: pl.DataFrame
+    playlists: pl.DataFrame
+    related: pl.DataFrame
+    time_zones: dict[int, str]
+
+
+async def everything(conn: AsyncConnection, listeners: dict[int, Member]) -> Frames:
+    return Frames(
+        await songs(conn),
+        await histories(conn, listeners),
+        await playlists(conn, listeners),
+        await related(conn),
+        {member.id: member.timezone for member in listeners.values()},
+    )
 
 
 async def members(conn: AsyncConnection, owner: int | None) -> dict[int, Member]:

@@ -59,3 +59,13 @@ def test_the_demo_tours_an_invented_server_and_leaves_the_data_folder_alone(auxc
     assert code == 0 and "invented" in out and not settings.data_dir.exists()
     answers = out.split("$ auxcord ")[1:]
     assert len(answers) == len(TOUR) and all(answer.count("\n") > 3 for answer in answers)
+
+
+def test_evaluate_needs_some_listening(auxcord):
+    assert "too little listening" in auxcord("evaluate").err
+
+
+@pytest.mark.usefixtures("catalog")
+def test_evaluate_prints_a_table_for_each_task_with_every_method(auxcord):
+    code, out, _ = auxcord("evaluate", "--cases", 5)
+    assert code == 0 and all(name in out for name in ("next songs", "skips ahead", "ranker", "markov", "popular"))
