@@ -24,7 +24,7 @@ from recommender import Options, Recommender
 NOW = datetime(2026, 6, 1, tzinfo=UTC)
 YEAR_MS = 365 * 86_400_000
 SONGS, SONGS_PER_ARTIST, OWN_SONGS = 300_000, 15, 2_000
-FITTED_MEMBERS = 20  # the rest arrive by `update`, since the fit is not what is timed
+FITTED_MEMBERS = 5  # the rest arrive by `update`, since the fit is not what is timed
 CATALOG = pl.select(song=pl.int_range(1, SONGS + 1)).with_columns(
     artist=pl.format("artist {}", pl.col("song") // SONGS_PER_ARTIST), title=pl.format("song {}", "song")
 )

@@ -7,8 +7,9 @@ from bot.errors import UserError
 from bot.features import askers
 from bot.features.app import App
 from bot.features.askers import Asker
+from bot.features.recommending import SUGGESTION_REST
 from bot.features.suggestions import Suggestion, describe, options_for
-from bot.store import members
+from bot.store import members, mixes
 from bot.store.songs import Song
 
 NOBODY = "Nobody in that group has run /start on this server, so there is no listening to go on."
@@ -42,7 +43,9 @@ async def mix(
     listeners = asker.audience if who is None else asker.audience.intersection(who)
     if not listeners:
         raise UserError(NOBODY)
-    options = replace(await options_for(app, asker, listeners), rested=frozenset(rested))
+    async with app.db.read() as conn:
+        put_aside = await mixes.rested_by_any(conn, listeners, app.clock() + SUGGESTION_REST)  # not merely suggested
+    options = replace(await options_for(app, asker, listeners), rested=put_aside.union(rested))
     picks = await app.models.ask(
         asker.member,
         lambda model: model.for_group(sorted(listeners), app.clock(), count, options, fresh=fresh, begun=begun),

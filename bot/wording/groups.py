@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 from bot.wording.joining import listed
 from recommender import Pick, Why
 
-LIKENESS = ((0.6, "near twins"), (0.4, "very close"), (0.25, "close"), (0.1, "some common ground"), (0, "far apart"))
+# Half is about how alike a listener is to themselves of a few months ago, and a twentieth is two strangers.
+LIKENESS = ((0.5, "near twins"), (0.3, "very close"), (0.15, "close"), (0.05, "some common ground"), (0, "far apart"))
 
 
 def for_whom(pick: Pick, name: Callable[[int], str], most: int = 3) -> str:
@@ -21,7 +22,7 @@ def for_whom(pick: Pick, name: Callable[[int], str], most: int = 3) -> str:
 
 
 def closeness(likeness: float) -> str:
-    words = next(words for least, words in LIKENESS if likeness >= least)
+    words = next(words for least, words in LIKENESS if round(likeness, 2) >= least)
     return f"{likeness:.0%} alike, {words}"
 
 

@@ -4,7 +4,7 @@ import re
 import discord
 import pytest
 
-from bot.features import askers, voting
+from bot.features import askers, finding, skip_notices, voting
 from tests.support.server import controls_of
 
 
@@ -80,15 +80,15 @@ async def test_day_one(server):
     assert "new to all of them" in (await member.run("group", fresh=True)).text
 
 
-async def test_what_anyone_in_the_group_blocks_stays_out(people):
-    ana, ben, cai, _ = people
-    await ana.listens(("Foxglen", "Saltwater"))
-    for _ in range(15):
-        ana.server.app.clock.advance(days=1)
-        await ana.listens(("Foxglen", "Saltwater"))
+async def test_what_anyone_in_the_group_blocks_or_rests_stays_out(server, app):
+    ana, ben, cai = [await server.join() for _ in range(3)]
+    await ana.listens(("Foxglen", "Saltwater"), ("Gorran", "Low Tide"), ("Ivo", "Kiln"))
     await ben.run("block", artist="foxglen")
-    assert "Saltwater" not in (await ana.run("group", who=f"<@{ben.id}>")).titles
-    assert "Saltwater" in (await ana.run("group", who=f"<@{cai.id}>")).titles
+    resting = await askers.on_discord(app, cai.id, server.id)
+    await skip_notices.rest(app, resting, [(await finding.one_song(app, resting, "ivo kiln")).id])
+    await ben.run("recommend")  # what was only suggested lately is still welcome
+    assert set((await ana.run("group", who=f"<@{ben.id}>")).titles) == {"Low Tide", "Kiln"}
+    assert set((await ana.run("group", who=f"<@{cai.id}>")).titles) == {"Low Tide", "Saltwater"}
 
 
 async def test_enough_votes_replace_a_song_even_across_a_restart(server, people):

@@ -24,7 +24,7 @@ def group(
     who: Annotated[
         list[int] | None,
         typer.Argument(
-            parser=discord_id, help="Discord user ids to join the member. Default: everyone.", metavar="ID..."
+            parser=discord_id, help="Discord user ids to join the member. Default: everyone.", metavar="ID"
         ),
     ] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Only songs that none of them has played.")] = False,
