@@ -92,7 +92,7 @@ async def _suggest(
         return picks
 
     suggestions = await describe(app, await app.models.ask(asker.member, ask), warning=asker)
-    if suggestions:
+    if suggestions and plays:  # with no plays there may be no member either
         async with app.db.write() as conn:
             await opinions.rest(conn, asker.id, [each.song.id for each in suggestions], now, now + SUGGESTION_REST)
     quiet = [play.ended_at for play in latest if now - play.ended_at > QUIET]

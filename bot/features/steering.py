@@ -2,11 +2,12 @@
 
 import asyncio
 import functools
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
 from zoneinfo import available_timezones
 
 from rapidfuzz import fuzz, process, utils
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import UserError
 from bot.features.app import App
@@ -38,6 +39,7 @@ async def judge(app: App, asker: Asker, judged: Iterable[int], verdict: Verdict)
         if not found:
             raise UserError("That song is no longer known here.")
         blocked = (await opinions.of(conn, [asker.id])).blocked_songs
+        await _make_room(conn, asker)
         await opinions.judge(conn, asker.id, found, verdict)
         if verdict is Verdict.BLOCKED or blocked & found.keys():
             await members.touch(conn, asker.id)
@@ -46,9 +48,12 @@ async def judge(app: App, asker: Asker, judged: Iterable[int], verdict: Verdict)
 
 async def block_artist(app: App, asker: Asker, artist: str) -> None:
     """The artist need not be known yet, so a block can come before an import."""
+    if not artist.strip():
+        raise UserError("Name the artist to block.")
     async with app.db.write() as conn:
         if len((await opinions.of(conn, [asker.id])).blocked_artists) >= MOST_BLOCKED_ARTISTS:
             raise UserError(f"You can block up to {MOST_BLOCKED_ARTISTS:,} artists. Unblock one first.")
+        await _make_room(conn, asker)
         await opinions.block_artist(conn, asker.id, artist.strip())
         await members.touch(conn, asker.id)
 
@@ -73,18 +78,17 @@ async def unblock(app: App, asker: Asker, blocked: Song | str) -> None:
         await members.touch(conn, asker.id)
 
 
-async def configure(
-    app: App, asker: Asker, timezone: str | None = None, weights: dict[str, float] | None = None
-) -> Preferences:
+async def configure(app: App, asker: Asker, timezone: str | None, weights: Mapping[str, float | None]) -> Preferences:
     """Change what is given, and return all the member's settings."""
+    changed = {name: weight for name, weight in weights.items() if weight is not None}
     zone = await _time_zone(timezone) if timezone else asker.member.timezone
     try:
-        mood_weights = replace(MoodWeights(**asker.member.mood_weights or {}), **weights or {})
+        mood_weights = MoodWeights(**(asker.member.mood_weights or {}) | changed)
     except ValueError as error:
         raise UserError(str(error)) from None
-    if timezone or weights:
+    if timezone or changed:
         async with app.db.write() as conn:
-            await members.ensure(conn, asker.id)
+            await _make_room(conn, asker)
             await members.change(conn, asker.id, timezone=zone, mood_weights=asdict(mood_weights))
             await members.touch(conn, asker.id)
     return Preferences(zone, mood_weights)
@@ -94,6 +98,12 @@ async def time_zones(text: str, count: int) -> list[str]:
     zones = await asyncio.to_thread(_all_time_zones)
     alike = process.extract(text, zones, scorer=fuzz.partial_ratio, processor=utils.default_process, limit=count)
     return [zone for zone, _, _ in alike]
+
+
+async def _make_room(conn: AsyncConnection, asker: Asker) -> None:
+    """A command-line listener may have no row yet. One who ran /start and has none was erased, and stays so."""
+    if asker.member.started_at is None:
+        await members.ensure(conn, asker.id)
 
 
 async def _time_zone(text: str) -> str:

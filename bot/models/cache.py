@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Generic, TypeVar, cast
 
 from bot.clock import Clock
+from bot.errors import UserError
 from bot.models import files
 from bot.models.kinds import Model
 from bot.models.marks import Marks
@@ -38,12 +39,14 @@ class Recipe(Generic[Kind]):
                     return model
             self.path.unlink(missing_ok=True)
 
-    async def build_apart(self, settings: Settings, now: datetime) -> None:
+    async def build_apart(self, settings: Settings, now: datetime) -> bytes:
+        """For a worker process. Returns the version of the code that it ran."""
         db = Database(database_url(settings))
         try:
             await self.build(db, now)
         finally:
             await db.close()
+        return files.code_version()
 
 
 class Cache(Generic[Kind]):
@@ -52,6 +55,7 @@ class Cache(Generic[Kind]):
         self._model: Kind | None = None
         self._in_use = asyncio.Lock()
         self._next_build = 0.0
+        self._failure: Exception | None = None
 
     @property
     def is_loaded(self) -> bool:
@@ -102,9 +106,15 @@ class Cache(Generic[Kind]):
     async def _build(self) -> Kind:
         if not self._serving:
             return await self._recipe.build(self._db, self._clock())
-        started = time.monotonic()
+        if self._failure and time.monotonic() < self._next_build:
+            raise self._failure
+        started, self._failure = time.monotonic(), None
         try:
-            await in_worker(self._recipe.build_apart, self._settings, self._clock())
+            if await in_worker(self._recipe.build_apart, self._settings, self._clock()) != files.code_version():
+                raise UserError("Auxcord's code has changed since it started. Whoever runs it should restart it.")
+        except Exception as error:
+            self._failure = error
+            raise
         finally:
             self._next_build = time.monotonic() + PAUSE_PER_BUILD_SECOND * (time.monotonic() - started)
-        return await self._load() or await self._build()
+        return await self._load() or await self._build()  # an erasure may have just purged it

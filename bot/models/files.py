@@ -19,7 +19,7 @@ def save(model: Model, path: Path) -> None:
     draft = path.with_suffix(f".{os.getpid()}.draft")
     try:
         with draft.open("wb") as file:
-            file.write(_code_version())
+            file.write(code_version())
             pickle.dump(model, file, pickle.HIGHEST_PROTOCOL)
         with suppress(FileNotFoundError):  # an erasure has purged the folder, and the model is unwanted
             draft.replace(path)
@@ -31,7 +31,7 @@ def load(path: Path) -> Model | None:
     """The saved model, unless it is missing, damaged or from other code."""
     try:
         with path.open("rb") as file:
-            if file.read(len(_code_version())) != _code_version():
+            if file.read(len(code_version())) != code_version():
                 return None
             model: Model = pickle.load(file)
             return model
@@ -48,6 +48,6 @@ def purge(folder: Path) -> None:
 
 
 @functools.cache
-def _code_version() -> bytes:
+def code_version() -> bytes:
     sources = [*Path(str(files("recommender"))).rglob("*.py"), *Path(__file__).parent.glob("*.py")]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources))).digest()

@@ -69,3 +69,13 @@ def test_evaluate_needs_some_listening(auxcord):
 def test_evaluate_prints_a_table_for_each_task_with_every_method(auxcord):
     code, out, _ = auxcord("evaluate", "--cases", 5)
     assert code == 0 and all(name in out for name in ("next songs", "skips ahead", "ranker", "markov", "popular"))
+
+
+def test_the_local_listener_can_block_and_choose_a_time_zone_before_any_import(auxcord, catalog):
+    assert auxcord("recommend", "--json").code == 0
+    song = catalog[0]
+    blocks = auxcord("block", "--artist", "Rain Loop Studio", "--song", f"{song.artist} {song.title}", "--json").json
+    assert blocks["artists"] == ["Rain Loop Studio"] and [each["title"] for each in blocks["songs"]] == [song.title]
+    assert auxcord("unblock", "--artist", "rain loop studio", "--json").json["artists"] == []
+    auxcord("settings", "--timezone", "lisbon")
+    assert auxcord("settings", "--json").json["timezone"] == "Europe/Lisbon"

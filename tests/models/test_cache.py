@@ -7,9 +7,10 @@ import pytest
 
 from bot.clock import to_ms
 from bot.demo.server import populate
+from bot.errors import UserError
 from bot.features import askers, consent, recommending
 from bot.features.app import open_app
-from bot.models import files
+from bot.models import cache, files
 from bot.models.kinds import Taste
 from bot.store import members, origins, plays, songs, training
 from recommender import Recommender
@@ -126,3 +127,12 @@ async def test_training_takes_the_recent_plays_and_one_of_each_older_song(app, m
     async with app.db.read() as conn:
         history = await training.histories(conn, [1])
     assert history["song"].to_list() == [ids[position] for position in (2, 3, 5, 6, 7)]
+
+
+async def test_a_bot_whose_code_changed_under_it_says_so_and_does_not_refit_without_end(settings, clock, monkeypatch):
+    monkeypatch.setattr(files, "code_version", lambda: b"as it was at start-up")
+    async with open_app(settings, clock, serving=True) as bot:
+        for _ in range(2):
+            with pytest.raises(UserError, match="restart it"):
+                await bot.models.names.refresh()
+            monkeypatch.setattr(cache, "in_worker", None)

@@ -31,7 +31,7 @@ async def block(interaction: Interaction, artist: Text | None = None, song: Text
     if song and not artist:
         await block_song.run(interaction, song)
         return
-    if song or not (artist and artist.strip()):
+    if song or not artist:
         raise UserError("Name either an artist or a song. /unblock lists what you have blocked.")
     app, asker = interaction.client.app, await asker_of(interaction)
     known = await finding.artists(app, asker, artist, 1)
@@ -113,8 +113,7 @@ async def settings(
     popularity: Weight | None = None,
 ) -> None:
     given = {"genre": genre, "loudness": loudness, "tempo": tempo, "popularity": popularity}
-    changed = {name: weight for name, weight in given.items() if weight is not None}
-    chosen = await steering.configure(interaction.client.app, await asker_of(interaction), timezone, changed)
+    chosen = await steering.configure(interaction.client.app, await asker_of(interaction), timezone, given)
     weights = ", ".join(f"{name} {getattr(chosen.mood_weights, name):g}" for name in given)
     lines = [f"**Time zone** {inert(chosen.timezone)}", f"**Mood window** {weights}"]
     await show(

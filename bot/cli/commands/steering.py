@@ -1,0 +1,89 @@
+"""auxcord block, unblock and settings."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from bot.cli.common import JsonOption, MemberOption, print_json, print_table, run_as
+
+if TYPE_CHECKING:
+    from bot.features.app import App
+    from bot.features.askers import Asker
+
+commands = typer.Typer()
+
+ArtistOption = Annotated[str | None, typer.Option(help="An artist.")]
+SongOption = Annotated[str | None, typer.Option(help="A single song.")]
+Weight = Annotated[float | None, typer.Option(min=0, max=1, help="A weight of the mood window method.")]
+
+
+@commands.command()
+def block(
+    artist: ArtistOption = None, song: SongOption = None, member: MemberOption = None, as_json: JsonOption = False
+) -> None:
+    """Keep an artist or a song out of your taste, statistics and picks. With neither, list your blocks."""
+    from bot.features import finding, steering
+    from bot.store.opinions import Verdict
+
+    async def change(app: "App", asker: "Asker") -> None:
+        if song:
+            await steering.judge(app, asker, [(await finding.one_song(app, asker, song)).id], Verdict.BLOCKED)
+        if artist:
+            await steering.block_artist(app, asker, artist)
+        await _print_blocks(app, asker, as_json)
+
+    run_as(member, change)
+
+
+@commands.command()
+def unblock(
+    artist: ArtistOption = None, song: SongOption = None, member: MemberOption = None, as_json: JsonOption = False
+) -> None:
+    """Let an artist or a song back in. With neither, list your blocks."""
+    from bot.features import finding, steering
+
+    async def change(app: "App", asker: "Asker") -> None:
+        if song:
+            await steering.unblock(app, asker, await finding.one_song(app, asker, song))
+        if artist:
+            await steering.unblock(app, asker, artist)
+        await _print_blocks(app, asker, as_json)
+
+    run_as(member, change)
+
+
+@commands.command()
+def settings(
+    timezone: Annotated[str | None, typer.Option(help="A city or zone, such as Europe/Paris.")] = None,
+    genre: Weight = None,
+    loudness: Weight = None,
+    tempo: Weight = None,
+    popularity: Weight = None,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show or change your time zone and the mood window's weights."""
+    from dataclasses import asdict
+
+    from bot.features import steering
+
+    weights = {"genre": genre, "loudness": loudness, "tempo": tempo, "popularity": popularity}
+    chosen = run_as(member, steering.configure, timezone, weights)
+    if as_json:
+        print_json(chosen)
+    else:
+        rows = [("timezone", chosen.timezone), *asdict(chosen.mood_weights).items()]
+        print_table("Your settings", ["Setting", "Value"], rows)
+
+
+async def _print_blocks(app: "App", asker: "Asker", as_json: bool) -> None:
+    from bot.cli.songs import song_json
+    from bot.features import steering
+
+    blocks = await steering.blocks(app, asker)
+    if as_json:
+        print_json({"artists": blocks.artists, "songs": [song_json(song) for song in blocks.songs]})
+    elif rows := [(name, "every song") for name in blocks.artists] + [(s.artist, s.title) for s in blocks.songs]:
+        print_table("Blocked", ["Artist", "Song"], rows)
+    else:
+        typer.echo("You have blocked nothing.")
