@@ -171,7 +171,7 @@ class Recommender:
     def member_taste(self, member: int, k: int | None = None) -> TasteMap:
         """The map of the songs that a member keeps most."""
         history = self.corpus.history(member)
-        return taste_map(self.corpus, Scores.tally(history.songs[history.kept]), k, member)
+        return taste_map(self.corpus, Scores.tally(history.songs[history.kept]), k)
 
     def knowing(self, songs: pl.DataFrame) -> Self:
         """A throwaway view that also knows these songs, for asking about skips and outliers."""

@@ -10,7 +10,6 @@ from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Scores, best
 from recommender.catalog import SOUND, Catalog, Names
 from recommender.clustering import cluster, principal_components
 from recommender.corpus import Corpus
-from recommender.outliers.standouts import OutlierMethod, standouts
 from recommender.outliers.traits import Profile, Trait, genre_vectors, median
 from recommender.vectors import unit
 
@@ -19,7 +18,6 @@ Basis = Literal["sound", "listening"]
 MOST_SONGS = 1_500
 CLUSTERED_SOUND = [place for place, name in enumerate(SOUND) if name != "energy"]  # energy tracks loudness
 DISTINCTIVE = 0.6  # spreads between a cluster's median and the whole list's
-OUTLIERS = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +41,6 @@ class TasteMap:
     labels: Ints = field(default_factory=lambda: NO_ROWS)
     clusters: list[TasteCluster] = field(default_factory=list)
     """By label, the largest share first."""
-    outliers: list[int] = field(default_factory=list)
     left_out: int = 0
     """Songs without audio features, on a map drawn by sound."""
     ks: list[int] = field(default_factory=list)
@@ -72,8 +69,8 @@ def taste_space(corpus: Corpus, rows: Ints) -> tuple[Basis, Bools, Floats]:
     return "listening", np.ones(len(rows), bool), principal_components(points, 24)
 
 
-def taste_map(corpus: Corpus, songs: Scores, k: int | None = None, member: int | None = None) -> TasteMap:
-    """Map the heaviest of some weighted songs. `member` is whose history they are."""
+def taste_map(corpus: Corpus, songs: Scores, k: int | None = None) -> TasteMap:
+    """Map the heaviest of some weighted songs."""
     songs = songs[np.argsort(songs.rows)]
     songs = songs[songs.values > 0]
     songs = songs[np.argsort(-songs.values, kind="stable")[:MOST_SONGS]]
@@ -85,14 +82,12 @@ def taste_map(corpus: Corpus, songs: Scores, k: int | None = None, member: int |
     found = curves if k is None else cluster(points, k)
     order = np.argsort(-np.bincount(found.labels, songs.values), kind="stable")
     labels, profile = np.argsort(order)[found.labels], Profile(catalog, songs.rows)
-    odd = standouts(corpus, songs.rows, OutlierMethod.COMPANY, None, member)[: min(OUTLIERS, len(songs) // 10)]
     return TasteMap(
         basis,
         catalog.ids[songs.rows],
         _islands(points, labels, found.centres[order]),
         labels,
         [_describe(catalog, songs, profile, labels == label) for label in range(found.k)],
-        [standout.song for standout in odd if standout.explained],
         int((~covered).sum()),
         list(curves.totals),
         list(curves.totals.values()),

@@ -119,14 +119,17 @@ def standouts(corpus: Corpus, rows: Ints, method: OutlierMethod, k: int | None, 
     single = (np.bincount(artists)[artists] == 1) & (artists > 0)
     single &= len(rows) >= FEWEST_KNOWN and single.mean() <= 0.25
     close = density(company_vectors(corpus, rows))
-    failed, rare_values = broken(catalog, rows), np.where(profile.rare(), profile.values, np.nan)
+    failed, unusual = broken(catalog, rows), np.abs(profile.deviations) >= UNUSUAL
+    if member is not None:  # a trait that a whole corner of their taste shares is no reason
+        unusual &= profile.rare()
+    unusual_values, has_traits = np.where(unusual, profile.values, np.nan), unusual.any(1)
     apart = close < median(close) - APART
     return [
         Standout(
             int(catalog.ids[rows[place]]),
             float(scores[place]),
             float(percentiles[place]),
-            profile.traits(rare_values[place], UNUSUAL),
+            profile.traits(unusual_values[place], UNUSUAL) if has_traits[place] else (),
             genres[place],
             bool(single[place]),
             bool(apart[place]),

@@ -10,7 +10,7 @@ from recommender.arrays import Floats, Ints
 from recommender.history import DAY
 from recommender.skips.crowd import Crowd
 from recommender.skips.ledger import Earlier, running, trailing
-from recommender.skips.timeline import ABSENCES, Moments, Timeline, lagged, part_of_week, weekday
+from recommender.skips.timeline import ABSENCES, TYPICAL_RATE, Moments, Timeline, lagged, part_of_week, weekday
 
 Columns = Iterator[tuple[str, NDArray[Any]]]
 FINISHED = 0.95  # of a song's length
@@ -31,7 +31,7 @@ def features(line: Timeline, moments: Moments, crowd: Crowd, live: bool) -> dict
     if live:
         columns |= dict(_session(line, moments)) | dict(_transition(line, moments, of_song))
     else:
-        columns["since last play"] = _log_minutes(line.since(moments.cuts - 1, moments.at))
+        columns |= dict(_ahead(line, moments, of_song))
     columns["rule of thumb"] = _rule_of_thumb(line, moments, of_song, of_artist, columns["others on song"], live)
     return columns
 
@@ -96,11 +96,11 @@ def _record(line: Timeline, moments: Moments, earlier: Earlier) -> Columns:
     for plays in (3, 10):
         known, skips, surprise = earlier.sums(plays)[:3]
         yield f"rate of {plays}", (skips + usual) / (known + 1)
-        yield f"surprise of {plays}", surprise / (known + 1)
+    yield "surprise of 10", surprise / (known + 1)
     latest = earlier.latest()
     yield "plays ago", np.where(latest >= 0, np.log1p(moments.cuts - latest), 12)
     yield "last time played", np.append(line.log_played, np.float32(-1))[latest]
-    for back in (1, 2, 5):
+    for back in (1, 5):
         yield f"since hearing {back}", _log_minutes(line.since(earlier.latest(back), moments.at))
 
 
@@ -114,7 +114,27 @@ def _song(line: Timeline, moments: Moments, earlier: Earlier) -> Columns:
     absence = ABSENCES.searchsorted(line.since(latest, moments.at))
     yield from _alike(line, moments, "absence", line.absences, absence, 100)
     yield from _alike(line, moments, "genre", catalog.genres[:, 0].take(songs), catalog.genres[moments.songs, 0], 50)
-    yield from _alike(line, moments, "what followed it", lagged(songs, fill=-1)[:-1], moments.songs, 5)
+
+
+def _ahead(line: Timeline, moments: Moments, earlier: Earlier) -> Columns:
+    """Slower habits, which matter when there is no session to go by."""
+    yield "since last play", _log_minutes(line.since(moments.cuts - 1, moments.at))
+    edges = np.append(np.flatnonzero(line.opens), len(line))
+    rates = (np.diff(line.skip_sums[edges]) + TYPICAL_RATE) / (np.diff(line.known_sums[edges]) + 1)
+    done = edges[1:].searchsorted(moments.cuts, "right")
+    for sessions in (1, 4, 20):
+        for name, values in (("rate", rates), ("length", np.log(np.diff(edges)))):
+            yield f"{name} of {sessions} sessions", trailing(running(values), done, sessions) / done.clip(1, sessions)
+
+    outcome, previous = np.append(line.history.skipped, -1), np.append(line.previous_hearing, -1)
+    last_two = 3 * outcome[previous] + outcome[previous[previous]]
+    asked = 3 * outcome[earlier.latest()] + outcome[earlier.latest(2)]
+    yield from _alike(line, moments, "last two outcomes", last_two[:-1], asked, 100)
+    hearings, first = line.hearings
+    yield from _alike(line, moments, "familiarity", np.frexp(hearings)[1], np.frexp(earlier.count)[1], 100)
+    # Songs first heard in one session, such as an album, tend to wear out together.
+    met = np.append(line.session_start, -1)
+    yield from _alike(line, moments, "cohort", np.where(hearings, met[first], -2), met[earlier.earliest()], 30)
 
 
 def _session(line: Timeline, moments: Moments) -> Columns:

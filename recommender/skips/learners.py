@@ -7,6 +7,8 @@ import numpy as np
 
 from recommender.arrays import Floats, Ints
 
+MOST_FOR_TREES = 120_000  # examples; each costs them several times what it costs the network
+
 
 def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(logits / 2)
@@ -16,22 +18,23 @@ class Trees:
     """Gradient-boosted trees, as one table of nodes in which a leaf points to itself."""
 
     @classmethod
-    def fit(cls, features: Floats, skipped: Ints, leaves: int, smallest_leaf: int) -> Self:
+    def fit(cls, features: Floats, skipped: Ints, leaves: int, smallest_leaf: int, step: float) -> Self:
         from sklearn.ensemble import HistGradientBoostingClassifier
 
         booster = HistGradientBoostingClassifier(
-            max_iter=int(np.clip(len(skipped) // 1000, 20, 80)),
-            learning_rate=0.15,
+            max_iter=int(np.clip(len(skipped) // 1000, 20, 60)),
+            learning_rate=step,
             max_leaf_nodes=leaves,
             max_depth=10,
             min_samples_leaf=smallest_leaf,
-            max_features=0.4,
-            max_bins=63,
+            max_features=0.3,
+            max_bins=31,
             l2_regularization=10,
             early_stopping=False,
             random_state=0,
         )
-        return cls(booster.fit(features, skipped))
+        some = np.random.default_rng(0).permutation(len(skipped))[:MOST_FOR_TREES]
+        return cls(booster.fit(features[some], skipped[some]))
 
     def __init__(self, booster: Any) -> None:
         trees = [predictor.nodes for (predictor,) in booster._predictors]  # it has no public view of its trees
@@ -64,10 +67,10 @@ class Network:
         from sklearn.neural_network import MLPClassifier
 
         self._centre, self._scale = features.mean(0), features.std(0).clip(0.05)
-        network = MLPClassifier((48,), alpha=0.05, batch_size=min(512, len(skipped) // 20), random_state=0)
+        network = MLPClassifier((48,), alpha=0.1, batch_size=min(512, len(skipped) // 20), random_state=0)
         scaled = self._scaled(features)
         with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):  # the few epochs are deliberate
-            for epochs, rate in ((4, 0.004), (1, 0.0004)):
+            for epochs, rate in ((3, 0.004), (1, 0.0004)):
                 network.set_params(max_iter=epochs, learning_rate_init=rate, warm_start=True).fit(scaled, skipped)
         self._weights, self._biases = network.coefs_, network.intercepts_
 

@@ -15,7 +15,7 @@ from recommender.skips.svdpp import Ratings, SvdPlusPlus
 from recommender.skips.timeline import Moments, Timeline
 
 HELD_OUT = 15 / 85  # the latest share of each history, which weighs the blend
-MOST_EXAMPLES = {True: 240_000, False: 120_000}  # live, and ahead
+MOST_EXAMPLES = 300_000
 FEWEST_EXAMPLES = 2_000  # with fewer, the rule of thumb does better than anything trained
 MOST_MEMBERS = 300  # in the training sample
 TIMELINES_KEPT = 8
@@ -26,7 +26,7 @@ FIRST_WEIGHTS = np.array([0, 0.25, 0.35, 0.4, 0])
 class Blend:
     def __init__(self, inputs: Inputs, skipped: Ints, held_out: Ints, live: bool) -> None:
         features, answers = np.delete(inputs.features, held_out, axis=0), np.delete(skipped, held_out)
-        self.trees = Trees.fit(features, answers, *((40, 100) if live else (12, 300)))
+        self.trees = Trees.fit(features, answers, *((40, 100, 0.15) if live else (16, 300, 0.1)))
         self.network = Network(features, answers)
         self.weights = blend_weights(self.parts(inputs[held_out]), skipped[held_out], FIRST_WEIGHTS)
 
@@ -106,9 +106,9 @@ def _train(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blend
     crowd = Crowd(corpus, ((member, history.until(midway - 1)) for member, history in histories.items()), midway)
 
     blends = {}
-    for live, most in MOST_EXAMPLES.items():
+    for live in (True, False):
         plays = [askable(line, live) for line in lines]
-        share = _fair_share([len(own) for own in plays], most)
+        share = _fair_share([len(own) for own in plays], MOST_EXAMPLES)
         inputs, skipped, held_out = [], [], []
         for line, own in zip(lines, plays, strict=True):
             if len(chosen := np.sort(rng.permutation(own)[:share])):

@@ -127,6 +127,16 @@ class Timeline:
         return previous
 
     @cached_property
+    def hearings(self) -> tuple[Ints, Ints]:
+        """For each play, how often the song had been heard before, and the position of its first play."""
+        songs, plays = self._by_song
+        steps = np.arange(len(self))
+        first = np.maximum.accumulate(steps * (songs != lagged(songs, fill=-1)[:-1]))
+        before, earliest = np.empty_like(steps), np.empty_like(steps)
+        before[plays], earliest[plays] = steps - first, plays[first]
+        return before, earliest
+
+    @cached_property
     def absences(self) -> Ints:
         return ABSENCES.searchsorted(self.since(self.previous_hearing, self.began))
 

@@ -100,6 +100,6 @@ def test_a_minority_taste_in_a_long_history_is_no_outlier():
         liveness=np.where(number == 200, 0.7, 0.1),
         tempo=np.where(number == 300, 190, rng.normal(110, 8, 600)),
     )
-    standouts = Recommender.fit(songs).standouts(number)
+    standouts = Recommender.fit(songs).standouts(number, member=1)
     assert standouts[0].song == 300
     assert {trait.feature for standout in standouts for trait in standout.traits} == {"tempo"}
