@@ -1,6 +1,7 @@
 """From members to picks."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import cache, partial
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from recommender.catalog import Catalog
 from recommender.corpus import Corpus
 from recommender.group.fairness import Needs
 from recommender.group.tastes import Chances, Tastes, has_taste
-from recommender.group.vetoes import heard_by_any, nearly_always_skipped
+from recommender.group.vetoes import heard_by_any, skipped_by_any
 from recommender.history import History
 from recommender.options import Options
 from recommender.picks import Pick, Reason, Why
@@ -34,10 +35,8 @@ def group_mix(
     served = {member: history for member, history in group.items() if has_taste(history)}
     if not served:
         return []
-    heard = heard_by_any(histories, len(catalog))
-    vetoed = heard.copy() if fresh else np.zeros_like(heard)
-    for history in [] if fresh else histories:
-        vetoed[nearly_always_skipped(history)] = True
+    heard = cache(partial(heard_by_any, histories, len(catalog)))  # it reads every play, and is often not needed
+    vetoed = heard() if fresh else skipped_by_any(histories, len(catalog))
 
     def welcome(rows: Ints) -> Bools:
         return allowed(rows) & ~vetoed[rows]
@@ -48,7 +47,8 @@ def group_mix(
     for song, gain in _take_turns(catalog, chances, places(begun, chances.rows), n, options):
         row = chances.rows[song]
         suits, reason = _evidence(catalog, chances, song, members)
-        picks.append(Pick(int(catalog.ids[row]), gain, reason, not heard[row], suits))
+        new = reason.kind is not Why.LISTENERS and not heard()[row]
+        picks.append(Pick(int(catalog.ids[row]), gain, reason, new, suits))
     return picks
 
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from recommender.arrays import NO_ROWS, Bools, Ints
+from recommender.group.habits import PLAYS_PER_GROUP
 from recommender.history import History
 
 FEWEST_SKIPS = 3
 NEARLY_ALWAYS = 0.8
+FEWEST_PLAYS = 4_000  # that are searched for skips, however large the group
 
 
 def heard_by_any(histories: Sequence[History], catalog_size: int) -> Bools:
@@ -19,7 +21,15 @@ def heard_by_any(histories: Sequence[History], catalog_size: int) -> Bools:
     return heard
 
 
-def nearly_always_skipped(history: History) -> Ints:
+def skipped_by_any(histories: Sequence[History], catalog_size: int) -> Bools:
+    """For each row of the catalog, whether any one member nearly always skips it."""
+    skipped, share = np.zeros(catalog_size, bool), max(FEWEST_PLAYS, PLAYS_PER_GROUP // len(histories))
+    for history in histories:
+        skipped[_nearly_always_skipped(history[-share:])] = True
+    return skipped
+
+
+def _nearly_always_skipped(history: History) -> Ints:
     """Plays whose outcome is unknown count neither way."""
     skipped, skips = np.unique(history.songs.compress(history.skipped == 1), return_counts=True)
     often = skips >= FEWEST_SKIPS
