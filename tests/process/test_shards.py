@@ -1,13 +1,21 @@
 """Two processes on one PostgreSQL database, each with a shard and a data folder of its own."""
 
+import json
+from dataclasses import replace
+from datetime import timedelta
+
 import pytest
 
+from bot.clock import wall_clock
 from bot.errors import UserError
-from bot.features import consent
+from bot.features import askers, consent
 from bot.features.app import open_app
+from bot.features.playlists import delivery, schedules
+from bot.recipes import Every, Of, Recipe, Timing
 from bot.settings import Settings
+from bot.store import jobs
 from tests.support.gateway import loopback_discord
-from tests.support.listeners import ANA, BEN, MEMBERS, files_holding, join_with_history, playing, stored_titles
+from tests.support.listeners import ANA, BEN, MEMBERS, files_holding, history, join_with_history, playing, stored_titles
 from tests.support.listeners import GUILD as FIRST_GUILD
 from tests.support.process import READY, eventually, running_bot
 
@@ -16,7 +24,27 @@ GUILDS = (FIRST_GUILD, SECOND_GUILD)
 RARE = "Zzyzx Quartet"
 
 
-async def test_two_processes_act_as_one_bot(postgres_url, tmp_path):
+async def a_scheduled_playlist_runs_once(app, spotify):
+    async def is_done():
+        async with app.db.read() as conn:
+            return not await jobs.due(conn, delivery.JOB, wall_clock())
+
+    await spotify.sign_in(app)
+    for row in json.loads(history(300, RARE)):
+        spotify.add_track(RARE, row["master_metadata_track_name"])
+    yesterday = replace(app, clock=lambda: wall_clock() - timedelta(days=1))
+    asker = await askers.on_discord(app, BEN, FIRST_GUILD)
+    async with app.db.claim(f"{delivery.JOB} 1"):  # the bots keep off until yesterday is over
+        playlist, _ = await schedules.start(yesterday, asker, Recipe(Of.RECOMMENDATIONS, 5), Timing(Every.DAY), "mix")
+    assert playlist.id == 1
+    await eventually(is_done)
+    assert len(spotify.made) == 1
+    assert spotify.calls.count("PUT playlists/items") == 2  # yesterday's edition, and today's
+
+
+async def test_two_processes_act_as_one_bot(postgres_url, spotify, tmp_path, monkeypatch):
+    monkeypatch.setenv("AUXCORD_SPOTIFY_KEY", "an invented key that all three processes share")
+
     def shard(number):
         folder = str(tmp_path / f"shard-{number}")
         shared = {"AUXCORD_DATABASE_URL": postgres_url, "AUXCORD_SHARD_COUNT": "2"}
@@ -41,6 +69,7 @@ async def test_two_processes_act_as_one_bot(postgres_url, tmp_path):
                 await discord.show(guild, ANA, status)
         assert RARE in (await discord.run(SECOND_GUILD, ANA, "discover")).text
         await eventually(lambda: "taste.pickle" in files_holding(tmp_path / "shard-1", RARE))
+        await a_scheduled_playlist_runs_once(app, spotify)
 
         await discord.press(await discord.run(FIRST_GUILD, BEN, "privacy erase"), "Erase")
         assert RARE not in (await discord.run(SECOND_GUILD, ANA, "discover")).text

@@ -37,7 +37,7 @@ CREATE TABLE counters (
 	value BIGINT NOT NULL,
 	CONSTRAINT pk_counters PRIMARY KEY (name)
 );
-INSERT INTO "counters" VALUES('database',3239576181277922078);
+INSERT INTO "counters" VALUES('database',773062104004583549);
 INSERT INTO "counters" VALUES('members',4);
 INSERT INTO "counters" VALUES('songs ids',10);
 INSERT INTO "counters" VALUES('spellings ids',10);
@@ -48,6 +48,23 @@ CREATE TABLE erasures (
 	CONSTRAINT pk_erasures PRIMARY KEY (receipt)
 );
 INSERT INTO "erasures" VALUES('invented');
+CREATE TABLE house_playlists (
+	id INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+	member BIGINT,
+	guild BIGINT,
+	"key" TEXT NOT NULL,
+	mark TEXT NOT NULL,
+	name TEXT NOT NULL,
+	contents JSON NOT NULL,
+	made_at BIGINT NOT NULL,
+	pending BOOLEAN NOT NULL,
+	unannounced BOOLEAN NOT NULL,
+	schedule JSON,
+	revision INTEGER NOT NULL,
+	CONSTRAINT fk_house_playlists_member FOREIGN KEY(member) REFERENCES members (id) ON DELETE CASCADE,
+	CONSTRAINT uq_house_playlists_mark UNIQUE (mark)
+);
+INSERT INTO "house_playlists" VALUES(1,101,1,'invented','invented','invented','{"invented": [1, "\u00e9"]}',1780272000000,1,1,'{"invented": [1, "\u00e9"]}',1);
 CREATE TABLE jobs (
 	kind TEXT NOT NULL,
 	"key" TEXT NOT NULL,
@@ -140,6 +157,14 @@ CREATE TABLE mixes (
 	made_at BIGINT NOT NULL
 );
 INSERT INTO "mixes" VALUES(1,1,1,1,1,'{"invented": [1, "\u00e9"]}','{"invented": [1, "\u00e9"]}',1780272000000);
+CREATE TABLE noticed_skips (
+	member BIGINT NOT NULL,
+	song BIGINT NOT NULL,
+	CONSTRAINT pk_noticed_skips PRIMARY KEY (member, song),
+	CONSTRAINT fk_noticed_skips_member FOREIGN KEY(member) REFERENCES members (id) ON DELETE CASCADE,
+	CONSTRAINT fk_noticed_skips_song FOREIGN KEY(song) REFERENCES songs (id) ON DELETE CASCADE
+);
+INSERT INTO "noticed_skips" VALUES(101,1);
 CREATE TABLE opinions (
 	member BIGINT NOT NULL,
 	song BIGINT NOT NULL,
@@ -346,6 +371,30 @@ CREATE TABLE spotify_ids (
 	CONSTRAINT fk_spotify_ids_song FOREIGN KEY(song) REFERENCES songs (id) ON DELETE CASCADE
 );
 INSERT INTO "spotify_ids" VALUES('invented',1);
+CREATE TABLE spotify_playlists (
+	mark TEXT NOT NULL,
+	account TEXT,
+	spotify_id TEXT,
+	busy_until BIGINT,
+	CONSTRAINT pk_spotify_playlists PRIMARY KEY (mark)
+);
+INSERT INTO "spotify_playlists" VALUES('invented','invented','invented',1780272000000);
+CREATE TABLE spotify_searches (
+	song BIGINT NOT NULL,
+	spotify_id TEXT,
+	searched_at BIGINT NOT NULL,
+	CONSTRAINT pk_spotify_searches PRIMARY KEY (song),
+	CONSTRAINT fk_spotify_searches_song FOREIGN KEY(song) REFERENCES songs (id) ON DELETE CASCADE
+);
+INSERT INTO "spotify_searches" VALUES(1,'invented',1780272000000);
+CREATE TABLE spotify_usage (
+	member BIGINT NOT NULL,
+	until BIGINT NOT NULL,
+	calls INTEGER NOT NULL,
+	CONSTRAINT pk_spotify_usage PRIMARY KEY (member),
+	CONSTRAINT fk_spotify_usage_member FOREIGN KEY(member) REFERENCES members (id) ON DELETE CASCADE
+);
+INSERT INTO "spotify_usage" VALUES(101,1780272000000,1);
 CREATE TABLE state (
 	name TEXT NOT NULL,
 	value JSON NOT NULL,
@@ -365,22 +414,27 @@ INSERT INTO "upload_links" VALUES(101,'invented',1780272000000,1);
 CREATE INDEX ix_mixes_made_at ON mixes (made_at);
 CREATE INDEX ix_songs_artist_key ON songs (artist_key);
 CREATE INDEX ix_songs_revision ON songs (revision);
+CREATE INDEX ix_house_playlists_guild ON house_playlists (guild);
+CREATE INDEX ix_house_playlists_member ON house_playlists (member);
 CREATE INDEX ix_jobs_kind_due_at ON jobs (kind, due_at);
 CREATE INDEX ix_jobs_member ON jobs (member);
 CREATE INDEX ix_memberships_member ON memberships (member);
 CREATE INDEX ix_mix_listeners_member ON mix_listeners (member);
 CREATE INDEX ix_mix_votes_member ON mix_votes (member);
 CREATE INDEX ix_mix_votes_song ON mix_votes (song);
+CREATE INDEX ix_noticed_skips_song ON noticed_skips (song);
 CREATE INDEX ix_opinions_song ON opinions (song);
 CREATE INDEX ix_origins_member ON origins (member);
 CREATE INDEX ix_plays_member_ended_ms ON plays (member, ended_ms);
-CREATE INDEX ix_plays_song_member ON plays (song, member);
+CREATE INDEX ix_plays_song_member_skipped ON plays (song, member, skipped);
 CREATE INDEX ix_related_songs_other ON related_songs (other);
 CREATE INDEX ix_rests_song ON rests (song);
 CREATE INDEX ix_shown_lists_member ON shown_lists (member);
+CREATE INDEX ix_shown_lists_shown_at ON shown_lists (shown_at);
 CREATE INDEX ix_spellings_key ON spellings ("key");
 CREATE INDEX ix_spellings_song ON spellings (song);
 CREATE INDEX ix_spotify_ids_song ON spotify_ids (song);
+CREATE INDEX ix_spotify_searches_searched_at ON spotify_searches (searched_at);
 CREATE INDEX ix_artist_genres_origin ON artist_genres (origin);
 CREATE INDEX ix_catalog_songs_origin ON catalog_songs (origin);
 CREATE INDEX ix_links_origin ON links (origin);
@@ -395,6 +449,7 @@ INSERT INTO "sqlite_sequence" VALUES('origins',2);
 INSERT INTO "sqlite_sequence" VALUES('songs',10);
 INSERT INTO "sqlite_sequence" VALUES('plays',10);
 INSERT INTO "sqlite_sequence" VALUES('mixes',1);
+INSERT INTO "sqlite_sequence" VALUES('house_playlists',1);
 INSERT INTO "sqlite_sequence" VALUES('shown_lists',1);
 INSERT INTO "sqlite_sequence" VALUES('playlists',1);
 COMMIT;
