@@ -1,11 +1,13 @@
-"""How fast files are imported, each by `auxcord import` in a process of its own, start-up included.
+"""How fast files are imported, each in a process of its own.
 
-python -m benchmarks.importing          300,000 Spotify plays, against a bare json.loads and sqlite3.executemany
-python -m benchmarks.importing growth   every format at 10,000 and at 100,000 rows
+python -m benchmarks.importing          `auxcord import` of 300,000 plays, against a bare json.loads and executemany
+python -m benchmarks.importing growth   every format at 10,000 and at 100,000 rows, start-up left out
 """
 
+import asyncio
 import multiprocessing
 import os
+import resource
 import sqlite3
 import subprocess
 import sys
@@ -15,6 +17,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from bot.features.app import open_app
+from bot.features.importing import import_paths
+from bot.settings import Settings
+from bot.store.members import LOCAL_LISTENER
+from bot.worker import in_worker
 from tests.support import exports
 
 ROWS = 300_000
@@ -51,8 +58,11 @@ def measure(arguments, folder):
         output.seek(0)
         assert child.returncode == 0, output.read().decode()
     usage = ended[2]
-    peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, peak, max(waits))
+    return Cost(time.perf_counter() - began, usage.ru_utime + usage.ru_stime, megabytes(usage), max(waits))
+
+
+def megabytes(usage):
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def wait_to_write(database):
@@ -93,15 +103,20 @@ def against_bare(folder):
         print(f"{label:30}{cost}  {cost.seconds / bare.seconds:.2f} x bare, longest wait {cost.longest_wait:.2f} s")
 
 
+async def cpu_to_import(path):
+    async with open_app(Settings(data_dir=path.with_suffix(".data"), database_url=None, offline=True)) as app:
+        began = time.process_time()
+        outcome = await import_paths(app, LOCAL_LISTENER, [path], lambda _: None)
+        assert outcome.tally.added, outcome.refusals
+        return time.process_time() - began, megabytes(resource.getrusage(resource.RUSAGE_SELF))
+
+
 def growth(folder):
-    start_up = importing(invent(folder, exports.typed, 1), folder / "start-up")
-    print(f"{'one row':22}{start_up}. The ratios leave this much CPU out.")
     for writer in exports.HISTORIES + exports.PLAYLISTS:
         paths = [invent(folder, writer, rows) for rows in (10_000, 100_000)]
-        small, large = (importing(path, path.with_suffix(".data")) for path in paths)
-        cpu = (large.cpu_seconds - start_up.cpu_seconds) / (small.cpu_seconds - start_up.cpu_seconds)
-        ratios = f"CPU x {cpu:.1f}, memory x {large.megabytes / small.megabytes:.1f}"
-        print(f"{writer.__name__:22}{small} ->{large}  {ratios}, longest wait {large.longest_wait:.2f} s", flush=True)
+        (small, small_peak), (large, peak) = (asyncio.run(in_worker(cpu_to_import, path)) for path in paths)
+        cpu = f"{small:.2f} -> {large:.2f} s CPU (x {large / small:.1f})"
+        print(f"{writer.__name__:22}{cpu}, {small_peak:.0f} -> {peak:.0f} MB", flush=True)
 
 
 if __name__ == "__main__":

@@ -20,7 +20,7 @@ def reach(reports: pl.DataFrame) -> pl.DataFrame:
     margin = 2 * MINUTE_SLACK_MS
     after = (played // 2).fill_null(LONGEST_SONG_MS)
     return reports.group_by("member").agg(
-        earliest=(_earliest_scrobble("").fill_null(pl.col("ended_ms")) - margin).min(),
+        earliest=pl.min_horizontal(_earliest_scrobble(""), "started_ms", "ended_ms").min() - margin,
         latest=(pl.col("ended_ms") + after + margin).max(),
     )
 
@@ -79,7 +79,10 @@ def _cost() -> pl.Expr:
     apart = (pl.col("ended_ms") - pl.col("ended_ms_stored")).abs()
     slack = _slack("source") + _slack("source_stored")
     # A song cannot play twice at once, so reports that mostly overlap are one play.
-    timed = pl.when(apart <= pl.max_horizontal(slack, pl.min_horizontal(played, other) // 2))
+    overlapping = apart <= pl.max_horizontal(slack, pl.min_horizontal(played, other) // 2)
+    # Discord sees a song end when it is paused. Spotify ends it when it is left, which may be hours later.
+    left_paused = ((_start("") - _start("_stored")).abs() <= slack) & ((played - other).abs() <= slack)
+    timed = pl.when(overlapping | left_paused)
     return (
         pl.when(played.is_not_null() & other.is_not_null())
         .then(timed.then(apart + (played - other).abs()))
@@ -94,8 +97,10 @@ def _cost() -> pl.Expr:
 
 def _scrobble_cost(stamp: pl.Expr, side: str) -> pl.Expr:
     end, played = pl.col(f"ended_ms{side}"), pl.col(f"played_ms{side}")
-    fits = stamp.is_between(_earliest_scrobble(side) - MINUTE_SLACK_MS, end + _slack(f"source{side}"))
-    distance = pl.min_horizontal((stamp - _start(side)).abs(), (stamp - end).abs() + END_STAMP_COST_MS)
+    from_start = (stamp - _start(side)).abs()
+    meanwhile = stamp.is_between(_earliest_scrobble(side) - MINUTE_SLACK_MS, end + _slack(f"source{side}"))
+    fits = meanwhile | (from_start <= MINUTE_SLACK_MS)
+    distance = pl.min_horizontal(from_start, (stamp - end + played).abs(), (stamp - end).abs() + END_STAMP_COST_MS)
     too_short = (played < SCROBBLED_FROM_MS) * LONGEST_SONG_MS  # rarely scrobbled, so the last resort
     return pl.when(fits).then(distance + too_short)
 
@@ -105,8 +110,9 @@ def _start(side: str) -> pl.Expr:
 
 
 def _earliest_scrobble(side: str) -> pl.Expr:
-    unseen_pause = (pl.col(f"played_ms{side}") * PAUSE_SHARE).cast(pl.Int64) - MINUTE_SLACK_MS
-    return _start(side) - unseen_pause.clip(0)
+    end, played = pl.col(f"ended_ms{side}"), pl.col(f"played_ms{side}")
+    unseen_pause = (played * PAUSE_SHARE).cast(pl.Int64) - MINUTE_SLACK_MS
+    return end - played - unseen_pause.clip(0)
 
 
 def _slack(source: str) -> pl.Expr:

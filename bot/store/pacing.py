@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 
 import polars as pl
 
-TURN_S = 0.6
+TURN_S = 0.5
 GAP_S = 0.11  # a waiting SQLite writer tries again every 0.1 s
 FIRST_SIZE = 2_000
 SIZES = (100, 80_000)

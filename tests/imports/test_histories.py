@@ -1,9 +1,12 @@
 from datetime import timedelta
 
+import polars as pl
 import pytest
 
+from bot.clock import to_ms
 from bot.imports.parts import File
 from bot.imports.reading import read_file
+from bot.store import members, origins, plays, songs
 from tests.support import exports
 from tests.support.exports import START, Heard, as_csv, as_json, as_zip, stream
 
@@ -56,14 +59,14 @@ async def test_the_same_listening_from_every_source_is_stored_once_at_its_riches
     ],
 )
 def test_a_skip_is_a_move_to_another_song_before_the_mark(played_s, reason, next_title, next_after_s, skipped):
-    plays = [Heard("Ivo", next_title, after(200 + next_after_s)), Heard("Ivo", "A", START, played_s * 1000, reason)]
-    assert read(exports.spotify_extended(plays)).rows["skipped"][0] is skipped
+    rows = [Heard("Ivo", next_title, after(200 + next_after_s)), Heard("Ivo", "A", START, played_s * 1000, reason)]
+    assert read(exports.spotify_extended(rows)).rows["skipped"][0] is skipped
 
 
 def test_the_mark_of_a_short_song_is_half_of_it():
     heard = [(80, "trackdone"), (80, "trackdone"), (45, "fwdbtn"), (35, "fwdbtn")]
-    plays = [Heard("Ivo", "A", after(100 * n), seconds * 1000, reason) for n, (seconds, reason) in enumerate(heard)]
-    assert read(exports.spotify_extended(plays)).rows["skipped"].to_list() == [False, False, False, True]
+    rows = [Heard("Ivo", "A", after(100 * n), seconds * 1000, reason) for n, (seconds, reason) in enumerate(heard)]
+    assert read(exports.spotify_extended(rows)).rows["skipped"].to_list() == [False, False, False, True]
 
 
 async def test_every_row_is_accounted_for_and_private_details_are_not_stored(importer, settings):
@@ -82,10 +85,24 @@ async def test_every_row_is_accounted_for_and_private_details_are_not_stored(imp
     assert not [trace for trace in (b"192.0.2.", b"Invented OS", b"Secret Song") if trace in stored]
 
 
+async def test_a_song_left_paused_for_hours_meets_its_live_play_and_its_scrobble(importer, app):
+    first, paused = Heard("Ivo", "A"), Heard("Ivo", "B", after(90), 90_000, "logout")
+    async with app.db.write() as conn:
+        await members.ensure(conn, 1)
+        live = (await origins.for_presence(conn, [1], START))[1]
+        seen = await songs.identify(conn, pl.DataFrame({"artist": "Ivo", "title": "B"}))
+        said = {"ended_ms": to_ms(paused.ended), "played_ms": 91_000, "ref": to_ms(START)}
+        await plays.report(conn, seen.with_columns(member=1, origin=live, **said))
+    history = exports.spotify_extended([first, paused._replace(ended=after(3 * 3600))])
+    assert (await importer(history)).added == 1
+    assert (await importer(exports.lastfm([first, paused]), member=2)).added == 2
+    assert (await importer(history, member=2)).added == 0
+
+
 def test_apples_pauses_and_seeks_are_parts_of_one_listen():
     parts = [(30, "PLAYBACK_MANUALLY_PAUSED"), (10, "SCRUB_BEGIN"), (100, "SCRUB_END"), (25, "fwdbtn"), (5, "fwdbtn")]
-    plays = [Heard("Ivo", "A", after(100 * n), seconds * 1000, reason) for n, (seconds, reason) in enumerate(parts)]
-    contents = read(as_zip({"Apple_Media_Services.zip": as_zip({"a.csv": exports.apple(plays), "b.txt": "A - B"})}))
+    rows = [Heard("Ivo", "A", after(100 * n), seconds * 1000, reason) for n, (seconds, reason) in enumerate(parts)]
+    contents = read(as_zip({"Apple_Media_Services.zip": as_zip({"a.csv": exports.apple(rows), "b.txt": "A - B"})}))
     assert contents.rows.select("played_ms", "skipped").rows() == [(65_000, False), (5_000, True)]
     assert contents.duplicates == 3
 

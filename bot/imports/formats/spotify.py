@@ -11,6 +11,8 @@ from bot.store.sources import Source
 ECHO_MS = 60_000
 MOVED_WITHIN_MS = 5 * 60_000  # generous, because a pause in the next song makes its start look later
 PODCAST_FROM_MS = 30 * 60_000
+PAUSES_MS = (20_000, 24 * 3_600_000)
+LEADS_ON = ["trackdone", "fwdbtn", "backbtn", "endplay"]
 MAYBE_MOVED = ["endplay", "backbtn", "clickrow", "clickside", "playbtn", "popup", "uriopen"]
 SHARED = {"time": pl.String, "played_ms": pl.Int64, "artist": pl.String, "title": pl.String, "episode": pl.String}
 EXTENDED = {
@@ -55,7 +57,8 @@ def finish_extended(contents: Contents) -> Contents:
     followed = next_start - pl.col("ended_ms") <= MOVED_WITHIN_MS
     by_another = pl.col("title").ne_missing(pl.col("title").shift(-1))
     moved = (pl.col("reason") == "fwdbtn") | (pl.col("reason").is_in(MAYBE_MOVED) & followed & by_another)
-    songs = _only_songs(in_order.with_columns(moved=moved).leave_out("private session", pl.col("private")))
+    songs = _only_songs(in_order.with_columns(moved=moved, started_ms=_start_before_pause()))
+    songs = songs.leave_out("private session", pl.col("private"))
     songs = checked_plays(songs.leave_out("audiobook", pl.col("audiobook").is_not_null()))
 
     songs = songs.with_columns(song=pl.struct("artist", "title").hash())
@@ -82,6 +85,13 @@ def _timed(source: Source, rows: pl.DataFrame) -> Contents:
 
 def _only_songs(contents: Contents) -> Contents:
     return contents.leave_out("podcast", pl.col("episode").is_not_null() & pl.col("title").is_null())
+
+
+def _start_before_pause() -> pl.Expr:
+    """A song that followed straight on began when the last one ended. Any time unaccounted for since was a pause."""
+    last_end = pl.col("ended_ms").shift()
+    pause = pl.col("ended_ms") - pl.col("played_ms") - last_end
+    return pl.when(pl.col("reason").shift().is_in(LEADS_ON) & pause.is_between(*PAUSES_MS)).then(last_end)
 
 
 def _length(ran_out: pl.Expr) -> pl.Expr:
