@@ -84,11 +84,11 @@ class Recommender:
     def next_songs(self, member: int, at: datetime, n: int, options: Options = PLAIN) -> list[Pick]:
         """Songs for this moment, heard before or not."""
         query = Query(self.corpus, options, member, seconds(at))
-        if options.seed_song is None:
-            ranker = self.rankers.moment if len(query.for_now().profile) else self.rankers.playlist
-        else:
-            query.starting_from(self.corpus.catalog.known([options.seed_song]))
-            ranker = self.rankers.playlist
+        if options.seed_song is not None:
+            return self.ask(
+                query.starting_from(self.corpus.catalog.known([options.seed_song])), self.rankers.playlist, n
+            )
+        ranker = self.rankers.moment if len(query.for_now().profile) else self.rankers.playlist
         return self.ask(
             query, ranker, n, None if options.new_share is None else Quota(options.new_share, query.unheard)
         )

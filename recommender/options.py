@@ -56,7 +56,7 @@ class Options:
     """The share of `next_songs` that the member has never played. None leaves it to the ranking."""
     mood_weights: MoodWeights = MoodWeights()
     seed_song: int | None = None
-    """Start from this song in place of the last few plays."""
+    """Start from this song alone, in place of the last few plays. `new_share` then does not apply."""
     playing: int | None = None
     """The song that is playing now, which is not yet a play. It counts as the latest and is never picked."""
 

@@ -20,7 +20,7 @@ class Why(StrEnum):
     LISTENERS = "listeners"
     """`members`, `count` in all, keep it. They are in the audience, and closest to the member in taste first."""
     SIMILAR = "similar"
-    """It resembles `song`: by `genre` when that is set, otherwise by sound or an outside service's word."""
+    """It resembles `song`: by `artist` or `genre` when one is set, otherwise by sound or an outside service's word."""
     LIKED = "liked"
     """The member liked `song`, which is this one, is by the same artist or keeps company with it."""
     POPULAR = "popular"

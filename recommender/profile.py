@@ -58,5 +58,5 @@ class Profile:
 
 def same_hour(apart: Ints) -> Floats:
     """1 for a whole number of days apart, falling to a half within three hours of that."""
-    closeness: Floats = np.exp(3 * (np.cos((apart % DAY).astype(np.float32) * np.float32(2 * np.pi / DAY)) - 1))
+    closeness: Floats = np.exp(3 * (np.cos(apart.astype(np.float32) * np.float32(2 * np.pi / DAY)) - 1))
     return closeness

@@ -41,6 +41,8 @@ class Query:
         self.liked = self.unblocked(catalog.known(sorted(options.liked)))
         self.given: Ints = NO_ROWS
         """The songs to go on from, the latest last."""
+        self.personal = member is not None
+        """Whether the answer goes by the member's taste, or only by the given songs."""
 
     @cached_property
     def history(self) -> History:
@@ -65,8 +67,8 @@ class Query:
 
     @cached_property
     def taste(self) -> Scores:
-        """The songs that stand for the member, weightiest first; without a member, the given ones."""
-        if self.member is None:
+        """The songs that stand for the member, weightiest first; unless `personal`, the given ones."""
+        if not self.personal:
             return Scores.tally(self.given)
         profile = self.profile
         favourites = profile.favourites(2000)
@@ -94,7 +96,8 @@ class Query:
         return self
 
     def starting_from(self, songs: Ints) -> "Query":
-        self.given = self.unblocked(np.array(list(dict.fromkeys(songs.tolist())), np.int32))
+        """Go on from these songs alone."""
+        self.given, self.personal = self.unblocked(np.array(list(dict.fromkeys(songs.tolist())), np.int32)), False
         self.bar(self.given)
         return self
 

@@ -1,12 +1,11 @@
 """Finds the facts behind each pick. A reason is the weightiest kind of evidence for which there is a true one."""
 
-from collections.abc import Callable
 from functools import cached_property
 
 import numpy as np
 
 from recommender import feedback
-from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Lists, Scores, distinct, places
+from recommender.arrays import NO_ROWS, Floats, Ints, Lists, Scores, distinct, places
 from recommender.baskets import BASKETS_PER_SONG
 from recommender.picks import Reason, Why
 from recommender.profile import same_hour
@@ -14,162 +13,152 @@ from recommender.query import WINDOW, Query
 from recommender.ranker.likeness import SOUND_SPREAD
 
 KINDS = list(Why)
-LAST_RESORTS = (Why.FAVOURITE, Why.ARTIST, Why.SIMILAR, Why.LISTENERS)
+PERSONAL = {Why.AFTER, Why.FAVOURITE, Why.HOUR, Why.LISTENERS}
+LAST_RESORTS = (Why.FAVOURITE, Why.ARTIST, Why.TOGETHER, Why.SIMILAR, Why.LISTENERS, Why.POPULAR)
 MOST_ANCHORS = 50
 ABOUT_THIS_HOUR = 0.65  # two hours either way
 SIMILAR_SOUND = 0.6  # in standard deviations
 
-Finder = Callable[[int], Reason | None]
+Found = list[Reason | None]
 
 
 def reasons(query: Query, rows: Ints, lifts: Floats) -> list[Reason]:
     """One for each row, given how much each kind of evidence lifted it."""
+    # Kinds that lifted nothing come last, in a fixed order. So does being popular: it is always true and says little.
+    last_resorts = np.array([-LAST_RESORTS.index(kind) if kind in LAST_RESORTS else -np.inf for kind in KINDS])
+    preference = np.where((lifts > 0) & [kind is not Why.POPULAR for kind in KINDS], lifts, last_resorts)
+    if not query.personal:
+        preference[:, [kind in PERSONAL for kind in KINDS]] = -np.inf
     facts = Facts(query, rows)
-    finders: list[Finder] = [getattr(facts, kind.value) for kind in KINDS]
-    # Being popular is always true and says little, so it comes last whatever it weighed.
-    lifts = np.where([kind is Why.POPULAR for kind in KINDS], 0, lifts)
-    last_resorts = [KINDS.index(kind) for kind in (*LAST_RESORTS, Why.POPULAR)]
-    found = []
-    for pick, (order, lifting) in enumerate(zip(np.argsort(-lifts).tolist(), (lifts > 0).sum(1).tolist(), strict=True)):
-        for kind in order[:lifting] + last_resorts:
-            if reason := finders[kind](pick):
-                found.append(reason)
-                break
-    return found
+    found: dict[int, Reason] = {}
+    pending = np.arange(len(rows))
+    while len(pending):
+        kind = int(np.bincount(preference[pending].argmax(1)).argmax())
+        picks = pending[preference[pending].argmax(1) == kind]
+        given: Found = getattr(facts, KINDS[kind].value)(picks)
+        found |= {pick: reason for pick, reason in zip(picks.tolist(), given, strict=True) if reason}
+        preference[picks, kind] = -np.inf
+        pending = np.array([pick for pick in pending.tolist() if pick not in found], int)
+    return [found[pick] for pick in range(len(rows))]
 
 
 class Facts:
-    """Has a method for each kind of `Why`, from a pick's position to a true reason or None.
-
-    Each kind's figures are worked out for all the picks at once, when first needed.
-    """
+    """Has a method for each kind of `Why`, from positions among the picks to a true reason or None for each."""
 
     def __init__(self, query: Query, rows: Ints) -> None:
         self.query, self.rows = query, rows
         self.corpus, self.catalog = query.corpus, query.corpus.catalog
+        self.anchors = query.given[::-1][:MOST_ANCHORS]
+        """The songs that a pick may be tied to, the most telling first."""
 
-    def after(self, pick: int) -> Reason | None:
-        song, count = self._after[pick]
-        return Reason(Why.AFTER, song, count) if count else None
-
-    def together(self, pick: int) -> Reason | None:
-        song, count = self._together[pick]
-        return Reason(Why.TOGETHER, song, count) if count else None
-
-    def favourite(self, pick: int) -> Reason | None:
-        count = self._keeps[pick]
-        return Reason(Why.FAVOURITE, count=count) if count else None
-
-    def hour(self, pick: int) -> Reason | None:
-        count = self._keeps_at_this_hour[pick]
-        return Reason(Why.HOUR, count=count) if count > 1 else None
-
-    def artist(self, pick: int) -> Reason | None:
-        artist, count = self._by_artist[pick]
-        if not artist or not count or self._keeps[pick] > 1:  # a song kept again and again speaks for itself
-            return None
-        return Reason(Why.ARTIST, None, count, self.catalog.artist_names[artist])
-
-    def listeners(self, pick: int) -> Reason | None:
-        members = self.query.circle.keepers(self.rows[pick]) if self.query.member is not None else ()
-        return Reason(Why.LISTENERS, count=len(members), members=members) if members else None
-
-    def similar(self, pick: int) -> Reason | None:
-        catalog, row, own = self.catalog, self.rows[pick], self._own_songs
-        if (song := self._related[pick]) >= 0:
-            return Reason(Why.SIMILAR, int(catalog.ids[song]))
-        own = own[own != row]
-        shared = np.isin(catalog.genres[own], catalog.genres[row]) & (catalog.genres[own] > 0)
-        if shared.any():
-            nearest = shared.sum(1).argmax()
-            genre = catalog.genre_names[catalog.genres[own[nearest]][shared[nearest]][0]]
-            return Reason(Why.SIMILAR, int(catalog.ids[own[nearest]]), genre=genre)
-        apart = np.sqrt((((catalog.sound[own] - catalog.sound[row]) / SOUND_SPREAD) ** 2).mean(1))
-        return (
-            Reason(Why.SIMILAR, int(catalog.ids[own[np.nanargmin(apart)]])) if (apart < SIMILAR_SOUND).any() else None
-        )
-
-    def liked(self, pick: int) -> Reason | None:
-        likeness, songs = self._liked
-        return Reason(Why.LIKED, int(self.catalog.ids[songs[pick]])) if likeness[pick] >= feedback.CLOSE else None
-
-    def popular(self, pick: int) -> Reason:
-        baskets = self.corpus.baskets
-        holding = baskets.holding[self.rows[pick]]
-        sessions = holding[self.query.audience.sees_baskets(holding) & (baskets.ended[holding] > 0)]
-        return Reason(Why.POPULAR, count=len(distinct(baskets.owner[sessions])))
-
-    @cached_property
-    def _pick_of_play(self) -> Ints:
-        """For each of the member's plays, the position of its song among the picks, or -1."""
-        return places(self.query.history.songs, self.rows)
-
-    def _count(self, plays: Ints | Bools) -> Ints:
-        return np.bincount(self._pick_of_play[plays] + 1, minlength=len(self.rows) + 1)[1:]
-
-    @cached_property
-    def _keeps(self) -> list[int]:
-        return list(self._count(self.query.history.kept).tolist())
-
-    @cached_property
-    def _keeps_at_this_hour(self) -> list[int]:
-        history = self.query.history
-        plays = np.flatnonzero(history.kept & (self._pick_of_play >= 0))
-        return list(self._count(plays[same_hour(self.query.at - history.ended[plays]) > ABOUT_THIS_HOUR]).tolist())
-
-    @cached_property
-    def _after(self) -> list[tuple[int, int]]:
-        """The song of the window that each pick has followed most often in a session, and how often."""
-        history, window = self.query.history, self.query.given[-WINDOW:][::-1]
-        counts = np.zeros((max(len(window), 1), len(self.rows)), int)
+    def after(self, picks: Ints) -> Found:
+        history, window = self.query.history, self.anchors[:WINDOW]
+        plays, pick = self._plays
+        earlier = plays[:, None] - np.arange(1, WINDOW + 1)
         session = np.cumsum(history.opens_session())
-        for count, song in zip(counts, window, strict=False):
-            plays = np.flatnonzero(history.songs == song)[:, None]
-            later = (plays + np.arange(1, WINDOW + 1)).clip(max=len(history) - 1)
-            count[:] = self._count(np.unique(later[(later > plays) & (session[later] == session[plays])]))
-        return self._strongest(window, counts, counts)
+        same_session = (earlier >= 0) & (session.take(earlier, mode="clip") == session[plays, None])
+        before = np.where(same_session, history.songs.take(earlier, mode="clip"), -1)
+        counts = [np.bincount(pick[(before == song).any(1)], minlength=len(self.rows))[picks] for song in window]
+        return self._tied(Why.AFTER, picks, window, np.array(counts), np.ones(len(window)))
 
-    @cached_property
-    def _together(self) -> list[tuple[int, int]]:
-        """The given song that each pick shares the most telling number of baskets with, and that number."""
-        baskets, anchors = self.corpus.baskets, distinct(self.query.given[-MOST_ANCHORS:])
+    def together(self, picks: Ints) -> Found:
+        baskets, anchors = self.corpus.baskets, distinct(self.anchors)
         holding, sizes = baskets.holding.gather(anchors, BASKETS_PER_SONG)
         seen = self.query.audience.sees_baskets(holding)
-        anchors_of = Lists.of(holding[seen], np.repeat(np.arange(len(anchors)), sizes)[seen])
-        theirs, their_sizes = baskets.holding.gather(self.rows, BASKETS_PER_SONG)
-        anchor, shared = anchors_of.gather(theirs)
-        pairs = anchor * len(self.rows) + np.repeat(np.repeat(np.arange(len(self.rows)), their_sizes), shared)
-        counts = np.bincount(pairs, minlength=max(len(anchors), 1) * len(self.rows)).reshape(-1, len(self.rows))
-        return self._strongest(anchors, counts, counts / np.sqrt(sizes + 5)[:, None] if len(anchors) else counts)
+        anchors_in = Lists.of(holding[seen], np.repeat(np.arange(len(anchors)), sizes)[seen])
+        theirs, their_sizes = baskets.holding.gather(self.rows[picks], BASKETS_PER_SONG)
+        anchor, shared = anchors_in.gather(theirs)
+        pairs = anchor * len(picks) + np.repeat(np.repeat(np.arange(len(picks)), their_sizes), shared)
+        counts = np.bincount(pairs, minlength=len(anchors) * len(picks)).reshape(-1, len(picks))
+        return self._tied(Why.TOGETHER, picks, anchors, counts, 1 / np.sqrt(sizes + 5))
 
-    def _strongest(self, songs: Ints, counts: Ints, strengths: Floats | Ints) -> list[tuple[int, int]]:
+    def favourite(self, picks: Ints) -> Found:
+        return [Reason(Why.FAVOURITE, count=count) if count else None for count in self._keeps[picks].tolist()]
+
+    def hour(self, picks: Ints) -> Found:
+        history, (plays, pick) = self.query.history, self._plays
+        timely = history.kept[plays] & (same_hour(self.query.at - history.ended[plays]) > ABOUT_THIS_HOUR)
+        counts = np.bincount(pick[timely], minlength=len(self.rows))[picks]
+        return [Reason(Why.HOUR, count=count) if count > 1 else None for count in counts.tolist()]
+
+    def artist(self, picks: Ints) -> Found:
+        query, names, artists = self.query, self.catalog.artist_names, self.catalog.artist[self.rows[picks]]
+        own, by_artist = self._own_artists
+        counts = (by_artist.at(artists) - (places(self.rows[picks], own) >= 0)).astype(int) * (artists > 0)
+        if query.personal:
+            counts *= self._keeps[picks] < 2  # a song kept again and again speaks for itself
+        pairs = zip(artists.tolist(), counts.tolist(), strict=True)
+        if (seed := query.options.seed_song) is not None and not query.personal:
+            return [Reason(Why.SIMILAR, seed, artist=names[artist]) if count else None for artist, count in pairs]
+        return [Reason(Why.ARTIST, None, count, names[artist]) if count else None for artist, count in pairs]
+
+    def listeners(self, picks: Ints) -> Found:
+        keepers = map(self.query.circle.keepers, self.rows[picks].tolist())
+        return [Reason(Why.LISTENERS, count=len(members), members=members) if members else None for members in keepers]
+
+    def similar(self, picks: Ints) -> Found:
+        """By an outside service's word, or else by the rarest shared genre, or else by sound."""
+        catalog, rows = self.catalog, self.rows[picks]
+        own = np.concatenate([self.anchors, self.query.taste.rows])[::-1]  # `places` finds the last
+        own = own[places(own, self.rows) < 0]
+        if not len(own):
+            return [None] * len(picks)
+        links = [self.corpus.related.of(song).rows for song in own.tolist()]
+        linked = np.append(np.repeat(own, list(map(len, links))), -1)[places(rows, np.concatenate([NO_ROWS, *links]))]
+
+        genres = catalog.genres[rows]
+        holder = places(genres.ravel(), catalog.genres[own].ravel()).reshape(genres.shape) // genres.shape[1]
+        breadth = np.where((genres > 0) & (holder >= 0), self.corpus.by_genre.sizes(genres), np.inf)
+        rarest = np.arange(len(rows)), breadth.argmin(1)
+        genre = genres[rarest] * (np.isfinite(breadth[rarest]) & (linked < 0))
+        song = np.where(genre > 0, own[holder[rarest]], linked)
+
+        rest, own = np.flatnonzero(song < 0), own[-MOST_ANCHORS:]
+        apart = (((catalog.sound[rows[rest], None] - catalog.sound[own]) / SOUND_SPREAD) ** 2).mean(2)
+        apart = np.where(apart < SIMILAR_SOUND**2, apart, np.inf)
+        song[rest] = np.where(np.isfinite(apart.min(1)), own[apart.argmin(1)], -1)
+        return [
+            Reason(Why.SIMILAR, song_id, genre=catalog.genre_names[number] or None) if row >= 0 else None
+            for row, song_id, number in zip(song.tolist(), catalog.ids[song].tolist(), genre.tolist(), strict=True)
+        ]
+
+    def liked(self, picks: Ints) -> Found:
+        likeness, songs = feedback.resemblance(self.corpus, self.rows[picks], self.query.liked)
+        pairs = zip(self.catalog.ids[songs].tolist(), likeness >= feedback.CLOSE, strict=True)
+        return [Reason(Why.LIKED, song) if close else None for song, close in pairs]
+
+    def popular(self, picks: Ints) -> Found:
+        baskets = self.corpus.baskets
+        holding, sizes = baskets.holding.gather(self.rows[picks], BASKETS_PER_SONG)
+        sessions = self.query.audience.sees_baskets(holding) & (baskets.ended[holding] > 0)
+        pairs = np.repeat(np.arange(len(picks)), sizes) << 32 | baskets.owner[holding]
+        counts = np.bincount(np.unique(pairs[sessions]) >> 32, minlength=len(picks))
+        return [Reason(Why.POPULAR, count=count) for count in counts.tolist()]
+
+    def _tied(self, kind: Why, picks: Ints, songs: Ints, counts: Ints, weights: Floats) -> Found:
+        """Tie each pick to the other song with the highest weighted count. `counts` is by song and pick."""
         if not len(songs):
-            return [(0, 0)] * len(self.rows)
-        other = songs[:, None] != self.rows
-        strongest, counts = (strengths * other).argmax(0), counts * other
-        ids, count = self.catalog.ids[songs[strongest]], counts[strongest, np.arange(len(self.rows))]
-        return list(zip(ids.tolist(), count.tolist(), strict=True))
+            return [None] * len(picks)
+        counts = counts * (songs[:, None] != self.rows[picks])
+        strongest = (counts * weights[:, None]).argmax(0)
+        ids, totals = self.catalog.ids[songs[strongest]].tolist(), counts[strongest, np.arange(len(picks))].tolist()
+        return [Reason(kind, song, count) if count else None for song, count in zip(ids, totals, strict=True)]
 
     @cached_property
-    def _by_artist(self) -> list[tuple[int, int]]:
-        """Each pick's artist, and how many of their other songs the member has kept or the list holds."""
-        history, artists = self.query.history, self.catalog.artist[self.rows]
-        own = distinct(self.query.given if self.query.member is None else history.songs[history.kept])
-        counts = Scores.tally(self.catalog.artist[own]).at(artists) - (places(self.rows, own) >= 0)
-        return list(zip(artists.tolist(), counts.astype(int).tolist(), strict=True))
+    def _plays(self) -> tuple[Ints, Ints]:
+        """The member's plays of the picks, and the position of each one's pick."""
+        pick = places(self.query.history.songs, self.rows)
+        plays = np.flatnonzero(pick >= 0)
+        return plays, pick[plays]
 
     @cached_property
-    def _own_songs(self) -> Ints:
-        """What a pick may be said to resemble, the most telling first."""
-        return np.concatenate([self.query.given[::-1], self.query.taste.rows])
+    def _keeps(self) -> Ints:
+        plays, pick = self._plays
+        return np.bincount(pick[self.query.history.kept[plays]], minlength=len(self.rows))
 
     @cached_property
-    def _related(self) -> Ints:
-        """The first of those that an outside service links to each pick, or -1."""
-        links = [self.corpus.related.of(song).rows for song in self._own_songs[::-1].tolist()]
-        sources = np.append(np.repeat(self._own_songs[::-1], list(map(len, links))), -1)
-        return sources[places(self.rows, np.concatenate([NO_ROWS, *links]))]
-
-    @cached_property
-    def _liked(self) -> tuple[Floats, Ints]:
-        return feedback.resemblance(self.corpus, self.rows, self.query.liked)
+    def _own_artists(self) -> tuple[Ints, Scores]:
+        """The songs that the member has kept or that were given, and their number by artist."""
+        history = self.query.history
+        own = distinct(history.songs.compress(history.kept) if self.query.personal else self.query.given)
+        return own, Scores.tally(self.catalog.artist[own])

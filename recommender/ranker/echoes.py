@@ -8,11 +8,11 @@ from recommender.profile import REMEMBERED_PLAYS, Profile
 
 CONTEXT = 30  # the latest plays, whose earlier plays are the echoes
 MOST_ECHOES = 1000
-MARGIN = 40  # the furthest that anything looks from an echo
+MOST_VOTERS = 300
+MARGIN = 20  # the furthest that anything looks from an echo
 AHEAD = np.arange(1, 9)
 AHEAD_WEIGHTS = np.array([1, 0.9, 0.8, 0.6, 0.5, 0.3, 0.2, 0.1])
 NEAR = np.array([*range(-12, 0), *range(1, 13)])
-FAR = np.array([*range(-30, 0), *range(1, 31)])
 RECENCY = 1 / (1 + np.arange(REMEMBERED_PLAYS)[::-1] / 300)
 
 
@@ -45,21 +45,15 @@ class Echoes:
     def scores(self) -> dict[str, Floats]:
         """Several votes on each song of the profile."""
         last, window = self.lag == 0, self.lag < 5
-        trust = np.sqrt(self.recency[self.plays])
-        agreement = self._agreement()
         run = sum(weight * self.repeats(back) for back, weight in ((1, 1), (2, 0.7), (3, 0.5)))
-        in_run, agreed = trust * window * (run / (1 + self.lag)) ** 2, trust * last * (0.1 + agreement) ** 2
-        near = self.share * self.relevance
+        in_run = np.sqrt(self.recency[self.plays]) * window * (run / (1 + self.lag)) ** 2
         return {
             "after.next": self._around(self.share * last, AHEAD[:1], AHEAD_WEIGHTS[:1]),
             "after.soon": self._around(self.share * last, AHEAD[1:], AHEAD_WEIGHTS[1:]),
             "after.last_time": self._around(1.0 * (last & self.is_previous()), NEAR[12:], NEAR[12:] ** -0.5),
             "after.window": self._around(self.share * window / (1 + self.lag), AHEAD, AHEAD_WEIGHTS, aligned=True),
             "after.run": self._around(in_run / (in_run.sum() + 0.1), AHEAD, AHEAD_WEIGHTS, aligned=True),
-            "after.agreed": self._around(agreed / (agreed.sum() + 0.01), AHEAD, AHEAD_WEIGHTS),
-            "together.before": self._around(self.share * last, -AHEAD[:5], 1 / AHEAD[:5]),
-            "together.near": self._around(near, NEAR, 1 / (6 + abs(NEAR))),
-            "together.agreed": self._around(near * agreement, FAR, 1 / (6 + abs(FAR)), most=100),
+            "together.near": self._around(self.share * self.relevance, NEAR, 1 / (6 + abs(NEAR))),
         } | self._sessions()
 
     def is_previous(self) -> Bools:
@@ -73,18 +67,10 @@ class Echoes:
         same: Bools = self._padded[MARGIN + self.plays - back] == self._padded[MARGIN + latest - back]
         return same
 
-    def _agreement(self) -> Floats:
-        """How much of the rest of the context was played around each echo."""
-        weights = self.relevance / np.sqrt(self.profile.plays[self.songs])
-        total = np.concatenate([[0], np.cumsum(weights)])
-        ends, starts = np.searchsorted(self.plays, self.plays + 9), np.searchsorted(self.plays, self.plays - 8)
-        others: Floats = total[ends] - total[starts] - weights
-        return others.clip(0)
-
-    def _around(self, weights: Floats, steps: Ints, by_step: Floats, aligned: bool = False, most: int = 300) -> Floats:
+    def _around(self, weights: Floats, steps: Ints, by_step: Floats, aligned: bool = False) -> Floats:
         """Votes for the songs `steps` after the weightiest echoes. `aligned` counts from where now would stand."""
         some: Ints = np.flatnonzero(weights)
-        some = some if len(some) <= most else best(weights, most)
+        some = some if len(some) <= MOST_VOTERS else best(weights, MOST_VOTERS)
         origins = MARGIN + self.plays[some] + aligned * self.lag[some]
         songs = self._padded.take(origins[:, None] + steps).ravel()
         return sums(songs, (weights[some, None] * by_step).ravel(), len(self.profile.rows) + 1)[:-1]

@@ -10,6 +10,7 @@ from recommender.vectors import unit
 
 # About one standard deviation of each of the catalog's SOUND columns, in popular music.
 SOUND_SPREAD = np.array([0.16, 0.22, 4.5, 0.11, 0.3, 0.25, 0.17, 0.25, 30], np.float32)
+SEARCHED_BY_SOUND = 3000
 
 
 class Likeness:
@@ -24,10 +25,15 @@ class Likeness:
         self.genres = Scores.tally(genres[genres > 0], np.repeat(self.songs.values, (genres > 0).sum(1)))
 
     def candidates(self, n: int) -> Ints:
-        """Up to n of the related songs, and of the genres' best known."""
-        corpus = self.query.corpus
+        """Some related songs and the genres' best known; failing those, well-known songs of a similar sound."""
+        query, corpus = self.query, self.query.corpus
         by_genre = corpus.by_genre.spread(self.genres.top(6), n)
-        return distinct(self.query.best(self.related, 2 * n).rows, self.query.best(by_genre, n).rows)
+        found = distinct(query.best(self.related, 2 * n).rows, query.best(by_genre, n).rows)
+        if len(found) >= n // 2:
+            return found
+        known = np.concatenate([corpus.charts[:SEARCHED_BY_SOUND], corpus.latest()[-SEARCHED_BY_SOUND:]])
+        by_sound = Scores(known, self._sound(known))
+        return distinct(found, query.best(by_sound[by_sound.values > 0], n).rows)
 
     def features(self, rows: Ints) -> dict[str, ArrayLike]:
         corpus = self.query.corpus
@@ -53,9 +59,9 @@ class Likeness:
         """Above 0 for songs nearer than usual to the mean sound; 0 where either is unknown."""
         sound = self.query.corpus.catalog.sound
         own = sound[self.songs.rows]
-        described = ~np.isnan(own).any(1)
+        described = np.isfinite(own.sum(1))
         if not described.any():
             return np.zeros(len(rows))
-        centre = np.average(own[described], axis=0, weights=self.songs.values[described] + 1e-9).astype(np.float32)
+        centre = (self.songs[described].shares().values @ own[described]).astype(np.float32)
         distance = np.sqrt((sound.take(rows, axis=0) - centre) ** 2 @ (SOUND_SPREAD**-2 / len(centre)))
         return np.where(np.isnan(distance), 0, 1 - np.minimum(distance, 2))

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from recommender.arrays import Floats, Ints, Scores, distinct, picked, places, sums
-from recommender.history import DAY, HOUR
+from recommender.history import HOUR
 from recommender.profile import same_hour
 from recommender.query import Query
 from recommender.ranker.candidates import Candidates, damped
@@ -13,7 +13,6 @@ from recommender.ranker.likeness import Likeness
 
 RECENT = 10  # plays
 RECENT_WEIGHTS = 1 / (1 + np.arange(RECENT)[::-1] / 3)
-FOUND_NEAR = np.array([*range(-25, 0), *range(1, 26)])
 
 FIXED_WEIGHTS = {
     "after.next": 0.1,
@@ -22,7 +21,6 @@ FIXED_WEIGHTS = {
     "after.last_time": 0.15,
     "together.near": 0.2,
     "together.sessions": 0.3,
-    "together.found": 0.2,
     "together.others": 0.1,
     "together.follows": 0.5,
     "together.artist": 0.5,
@@ -71,9 +69,7 @@ class Moment:
             self.mood = Scores.tally(query.given).shares()
         self.likeness = Likeness(query, self.mood)
 
-        self.found = np.argsort(np.argsort(profile.first))
-        """How many songs the member had heard before each."""
-        self.votes = self.echoes.scores() | {"together.found": self._found_together() * query.live}
+        self.votes = self.echoes.scores()
         self.keeps = {half_life: profile.favourites(half_life).values for half_life in (30, 300, 3000)}
         self.keep_rate = (profile.by_song(self.echoes.recency * profile.kept) + 0.05) / (self.echoes.presence + 0.1)
         self.artist_keeps = {half_life: profile.by_artist(keeps) for half_life, keeps in self.keeps.items()}
@@ -111,25 +107,19 @@ class Moment:
     def record(self, songs: Ints) -> dict[str, ArrayLike]:
         """The member's past with some songs of the profile."""
         profile, history, n = self.profile, self.profile.history, len(self.profile)
-        slot = np.full(len(profile.rows), -1)
-        slot[songs] = np.arange(len(songs))
-        plays = np.flatnonzero(slot.take(profile.song) >= 0)
-        song, kept, age = slot[profile.song[plays]], profile.kept[plays], self.now - history.ended[plays]
-        at_this_hour = same_hour(age) * (age > 6 * HOUR) * self.echoes.recency[plays]
+        plays = np.flatnonzero((places(np.arange(len(profile.rows)), songs) >= 0).take(profile.song) & profile.kept)
+        age = self.now - history.ended.take(plays)
+        at_this_hour = same_hour(age) * (age > 6 * HOUR) * self.echoes.recency.take(plays)
         first, last = profile.first[songs], profile.last[songs]
         since, count, known_for = np.log(n - last), np.log(profile.plays[songs]), np.log(n - first)
-        found_after = self.found[songs] - self.found[self.recent[-1]]
         record: dict[str, ArrayLike] = {
             f"favourite.{half_life}": damped(keeps[songs], 0.2) for half_life, keeps in self.keeps.items()
         }
         return record | {
-            "favourite.week": damped(sums(song, np.exp2(age / (-4 * DAY)) * kept, len(songs)), 0.2),
-            "hour.keeps": damped(sums(song, at_this_hour * kept, len(songs)), 0.05),
-            "hour.share": sums(song, at_this_hour, len(songs)) / (self.echoes.presence[songs] + 0.1),
+            "hour.keeps": damped(sums(profile.song.take(plays), at_this_hour, len(profile.rows))[songs], 0.05),
             "heard": 1,
             "plays": count,
             "keep_rate": self.keep_rate[songs],
-            "recent_skips": damped(sums(song, profile.fading(300)[plays] * ~kept, len(songs)), 0.2),
             "last_kept": profile.kept[last],
             "plays_since": since,
             "time_since": np.log1p((self.now - history.ended[last]) / 600),
@@ -139,7 +129,6 @@ class Moment:
             "like_since": self._like(since, self._gaps(), 2),
             "like_known_for": self._like(known_for, np.log(n - profile.first[self.recent]), 3),
             "like_plays": self._like(count, np.log(profile.plays[self.recent]), 2),
-            "found_next": (found_after > 0) / np.maximum(found_after, 1) * self.query.live,
         }
 
     def artist_features(self, rows: Ints) -> dict[str, ArrayLike]:
@@ -182,14 +171,7 @@ class Moment:
             "repeats_lately": 1 - (profile.last >= n - 50).sum() / min(n, 50),
             **{f"in_order_{span}": (in_order < span).sum() / span for span in (1, 5, 30)},
             **{f"same_artist_{span}": same_artist[-span:].sum() / span for span in (1, 10, 200)},
-            "in_found_order": (np.diff(self.found[self.recent[-6:]]) == 1).sum() / 5,
         }
-
-    def _found_together(self) -> Floats:
-        """Votes for the songs first heard just before or after the recent ones, as on an album."""
-        ranks = self.found[self.recent, None] + FOUND_NEAR
-        weights = 4 * self.recent_weights[:, None] / (2 + abs(FOUND_NEAR))
-        return sums(ranks[ranks >= 0], weights[ranks >= 0], len(self.found))[self.found]
 
     def _gaps(self) -> Floats:
         """The log of how many plays each recent song had waited; NaN for a first play."""

@@ -11,7 +11,7 @@ from recommender.arrays import Floats
 
 BATCH = 32
 LEARNING_RATE = 0.004
-WEIGHT_DECAY = 0.05
+WEIGHT_DECAY = 0.5
 
 
 @dataclass(frozen=True, slots=True)
