@@ -122,7 +122,7 @@ def standouts(corpus: Corpus, rows: Ints, method: OutlierMethod, k: int | None, 
     failed, unusual = broken(catalog, rows), np.abs(profile.deviations) >= UNUSUAL
     if member is not None:  # a trait that a whole corner of their taste shares is no reason
         unusual &= profile.rare()
-    unusual_values, has_traits = np.where(unusual, profile.values, np.nan), unusual.any(1)
+    unusual_values, has_traits = np.where(unusual, profile.values, np.nan), unusual.sum(1) > 0
     apart = close < median(close) - APART
     return [
         Standout(
