@@ -38,8 +38,14 @@ class Auxcord(discord.AutoShardedClient):
         self.recorder = Recorder(app.db, app.clock)
         self.background = Background(app)
         self.cooldowns, self.keystrokes = Cooldowns(REQUESTS_A_MINUTE), Cooldowns(KEYSTROKES_A_MINUTE)
-        self.tree = Tree(self, allowed_contexts=app_commands.AppCommandContext(guild=True))
+        self.tree = Tree(
+            self,
+            allowed_contexts=app_commands.AppCommandContext(guild=True),
+            # Installed on an account, /start would work in servers where the bot cannot see who has left.
+            allowed_installs=app_commands.AppInstallationType(guild=True),
+        )
         self.live_shards: set[int] = set()  # those whose events arrive as they happen
+        self._starting_shards: set[int] = set()  # likewise, but what happened before they connected is not yet noted
         for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
             importlib.import_module(module.name).setup(self)
 
@@ -65,11 +71,17 @@ class Auxcord(discord.AutoShardedClient):
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """Presence is nearly all the traffic, and noting it takes less than the task that a listener would get."""
         if event == "raw_presence_update":
-            update: discord.RawPresenceUpdateEvent = args[0]
-            late = self._shard_of(update.guild_id or 0) not in self.live_shards
-            self.recorder.see(update.user_id, spotify_track(update.activities), after_gap=late)
+            self._note(args[0])
         else:
             super().dispatch(event, *args, **kwargs)
+
+    def _note(self, update: discord.RawPresenceUpdateEvent) -> None:
+        shard = self._shard_of(update.guild_id or 0)
+        watched = shard in self.live_shards
+        if shard in self._starting_shards and update.guild and (before := update.guild.get_member(update.user_id)):
+            self.look_at([before])  # the cache still holds the status that this one replaces
+            watched = True
+        self.recorder.see(update.user_id, spotify_track(update.activities), after_gap=not watched)
 
     def look_at(self, members: Iterable[discord.Member | None]) -> None:
         """Note what these members are playing now. Discord sends no event for a status that was already there."""
@@ -97,6 +109,9 @@ class Auxcord(discord.AutoShardedClient):
     async def on_raw_member_remove(self, event: discord.RawMemberRemoveEvent) -> None:
         await consent.hide(self.app, event.guild_id, [event.user.id])
 
+    async def on_shard_connect(self, shard: int) -> None:
+        self._starting_shards.add(shard)
+
     async def on_shard_ready(self, shard: int) -> None:
         try:
             for guild in await consent.servers(self.app):
@@ -104,12 +119,14 @@ class Auxcord(discord.AutoShardedClient):
                     await self._reconcile(guild)
         finally:
             self.live_shards.add(shard)
+            self._starting_shards.discard(shard)
 
     async def on_shard_resumed(self, shard: int) -> None:
         self.live_shards.add(shard)
 
     async def on_shard_disconnect(self, shard: int) -> None:
         self.live_shards.discard(shard)
+        self._starting_shards.discard(shard)
 
     async def _reconcile(self, guild_id: int) -> None:
         """Catch up on a server that was out of sight: who has left it, and what the rest are playing."""

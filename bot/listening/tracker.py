@@ -6,6 +6,7 @@ from msgspec.structs import replace
 SKIP_MARK = 60_000
 CROSSFADE = 15_000  # Spotify overlaps songs by up to 12 s
 JITTER = 2_000
+OVERDUE = 30_000  # a status up to this far past its end is late, and no sign of a slow clock
 SEEK_WHILE_PAUSED = 30 * 60_000  # after a longer pause, another position means another listen
 REMEMBERED = 4
 
@@ -65,7 +66,9 @@ def advance(listen: Listen | None, sighting: Sighting) -> tuple[Listen | None, P
     """The member's next state, and the play to write or rewrite, if any."""
     at, track = sighting.at, sighting.track
     if listen is None:
-        return _begin(track, at, _skew(track, sighting, usual=0), ref=track.start) if track else None, None
+        if track is None or (sighting.after_gap and track.end <= at):  # it ran out before recording began
+            return None, None
+        return _begin(track, at, _skew(track, sighting, usual=0), ref=track.start), None
     if at < listen.seen or track in listen.left:
         return listen, None
     if track is None:
@@ -74,10 +77,11 @@ def advance(listen: Listen | None, sighting: Sighting) -> tuple[Listen | None, P
         return listen, None
 
     skew = _skew(track, sighting, usual=listen.skew)
+    left = listen.left if track == listen.track else (*listen.left, listen.track)[-REMEMBERED:]
     if _continues(listen, track, at, position=at - skew - track.start):
         last_watched = listen.seen if listen.stopped or sighting.after_gap else at
         reached = max(listen.reached, listen.position(last_watched))
-        return replace(listen, track=track, skew=skew, seen=at, reached=reached, stopped=None), None
+        return replace(listen, track=track, skew=skew, seen=at, reached=reached, stopped=None, left=left), None
 
     play = None
     if not listen.stopped:
@@ -85,7 +89,6 @@ def advance(listen: Listen | None, sighting: Sighting) -> tuple[Listen | None, P
             skew = at - track.start
             listen = replace(listen, skew=skew)
         play = _move_on(listen, track, sighting)
-    left = (*listen.left, listen.track)[-REMEMBERED:]
     return _begin(track, at, skew, ref=max(track.start, listen.ref + 1), left=left), play
 
 
@@ -99,7 +102,7 @@ def _skew(track: Track, sighting: Sighting, usual: int) -> int:
     if sighting.after_gap:  # the event itself may be late
         return min(usual, lag)
     for skew in (usual, 0):
-        if -JITTER <= lag - skew <= track.duration + JITTER:
+        if -JITTER <= lag - skew <= track.duration + OVERDUE:
             return skew
     return lag
 
@@ -133,15 +136,14 @@ def _vanish(listen: Listen, at: int) -> tuple[Listen, Play | None]:
 
 
 def _move_on(listen: Listen, track: Track, sighting: Sighting) -> Play | None:
-    ran_out = track.start >= listen.track.end - listen.track.fade
     if sighting.after_gap:
         # Only a song that starts just as this one was due to end shows that it was heard out.
-        followed_on = ran_out and track.start <= listen.track.end + JITTER
+        followed_on = -listen.track.fade <= track.start - listen.track.end <= JITTER
         next_began = max(listen.track.start, track.start) + listen.skew
         return _play(listen, min(next_began, sighting.at if followed_on else listen.seen), moved=False)
-    if ran_out:
-        listen = replace(listen, reached=max(listen.reached, min(track.start, listen.track.end) - listen.track.start))
-    return _play(listen, sighting.at, moved=True)
+    # Both starts are by the member's clock, so however wrong that is, the song played at least this long.
+    at_least = track.start - listen.track.start
+    return _play(replace(listen, reached=max(listen.reached, at_least)), sighting.at, moved=True)
 
 
 def _play(listen: Listen, at: int, *, moved: bool) -> Play | None:

@@ -40,6 +40,27 @@ async def test_nothing_is_stored_of_someone_who_has_not_started(server):
     assert filled <= {"state", "counters", "jobs"}
 
 
+async def test_what_was_seen_just_before_start_is_not_recorded_after_it(server, clock):
+    member = await server.join(start=False)
+    for title in "AB":
+        await member.starts("Foxglen", title)
+        clock.advance(seconds=200)
+    await member.run("start")
+    await member.listens(("Foxglen", "C"))
+    assert await stored(server) == [("C", 200, False)]
+
+
+async def test_changes_while_the_servers_are_still_loading_are_timed_like_any_other(server, member, clock):
+    await server.bot.on_shard_disconnect(0)
+    await server.bot.on_shard_connect(0)
+    for title, seconds in (("A", 100), ("B", 40), ("C", 200)):
+        await member.starts("Foxglen", title)
+        clock.advance(seconds=seconds)
+    await server.bot.on_shard_ready(0)
+    await member.shows()
+    assert await stored(server) == [("A", 100, False), ("B", 40, True), ("C", 200, False)]
+
+
 async def test_a_looped_song_is_a_play_each_time(server, member):
     await member.listens(*[("Foxglen", "Tin Orchard")] * 3, seconds=150)
     assert await stored(server) == [("Tin Orchard", 150, False)] * 3
@@ -149,9 +170,11 @@ async def test_a_song_already_playing_at_start_is_recorded(server, clock):
     assert await stored(server) == [("A", 200, False)]
 
 
-async def test_nothing_from_a_pause_in_recording_is_kept(server, member):
+async def test_nothing_from_a_pause_in_recording_is_kept(server, member, clock):
     await member.run("privacy pause")
     await member.listens(("Foxglen", "Secret"))
+    await member.starts("Foxglen", "Still playing")
+    clock.advance(seconds=100)
     await member.run("privacy resume")
     await member.listens(("Foxglen", "Open"))
     assert await stored(server) == [("Open", 200, False)]

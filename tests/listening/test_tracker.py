@@ -67,6 +67,25 @@ def test_a_slower_server_relaying_the_song_before_changes_nothing():
     assert outcomes(*sightings) == [("A", 30, True), ("B", 200, False)]
 
 
+def test_a_slower_server_relaying_a_status_from_before_a_seek_changes_nothing():
+    first, sought, second = track("A", 0), track("A", -90), track("B", 12)
+    sightings = at(0, first), at(10, sought), at(12, second), at(13, first), at(13, sought), at(13, second), at(212)
+    assert outcomes(*sightings) == [("A", 102, False), ("B", 200, False)]
+
+
+def test_statuses_that_arrive_late_and_together_are_timed_by_their_own_starts():
+    sightings = at(1000, track("A", 0)), at(1000, track("B", 100)), at(1000, track("C", 130))
+    assert outcomes(*sightings) == [("A", 100, False), ("B", 30, True)]
+
+
+def test_a_status_a_little_past_its_end_was_heard_out():
+    assert outcomes(at(210, track("A", 0)), at(210)) == [("A", 200, False)]
+
+
+def test_a_song_that_ran_out_before_recording_began_is_no_play():
+    assert outcomes(at(900, track("A", 0), after_gap=True), at(901)) == []
+
+
 @st.composite
 def evenings(draw):
     """A simulated player: what Discord would relay, by a clock that may be wrong, and what truly happened."""
