@@ -22,7 +22,8 @@ else:
 
 log = logging.getLogger(__name__)
 
-ERROR_LIMIT = 900  # escaping can double it, and a message holds 2,000
+ERROR_LIMIT = 900
+MESSAGE_LIMIT = 2_000  # escaping can triple an error
 SURPRISE = "Something went wrong on the bot's side. Try again, and tell whoever runs it if this keeps happening."
 
 
@@ -70,7 +71,7 @@ async def report(interaction: Interaction, error: BaseException) -> None:
         message = explain(error) or SURPRISE
     send = interaction.followup.send if interaction.response.is_done() else interaction.response.send_message
     try:
-        await send(inert(message, ERROR_LIMIT), ephemeral=True)
+        await send(inert(message, ERROR_LIMIT)[:MESSAGE_LIMIT], ephemeral=True)
     except discord.HTTPException as refusal:
         log.warning("An error could not be shown to the member: %s", refusal)
 

@@ -52,11 +52,16 @@ async def complete_artist(app: App, asker: Asker, text: str) -> list[tuple[str, 
 
 
 async def song_or_ask(
-    interaction: Interaction, asker: Asker, text: str, then: Action, *arguments: object
+    interaction: Interaction,
+    asker: Asker,
+    text: str,
+    then: Action,
+    *arguments: object,
+    find: Callable[[App, Asker, str], Awaitable[Song]] = finding.one_song,
 ) -> Song | None:
     """The song meant. If it could be several, shows a menu that calls `then` with the choice as its last argument."""
     try:
-        return await finding.one_song(interaction.client.app, asker, text)
+        return await find(interaction.client.app, asker, text)
     except finding.Ambiguous as doubt:
         choices = {finding.reference(song): song_label(song) for song in doubt.candidates}
         await show(interaction, Card("Which song do you mean?", controls=[then.menu("Choose", choices, *arguments)]))

@@ -1,6 +1,7 @@
 """Other people's words, made safe to show in Discord."""
 
 import re
+from dataclasses import replace
 
 from bot.store.songs import Song
 
@@ -31,8 +32,9 @@ def mention(member: int) -> str:
 
 
 def song_line(song: Song) -> str:
+    url = replace(song, artist=song.artist[:NAME_LIMIT], title=song.title[:NAME_LIMIT]).url  # a search holds the names
     # The link has a label of its own, because Discord shows escapes inside a label as backslashes.
-    return f"**{inert(song.title)}** · {inert(song.artist)} [▶]({song.url})"
+    return f"**{inert(song.title)}** · {inert(song.artist)} [▶]({url})"
 
 
 def song_label(song: Song) -> str:

@@ -8,6 +8,7 @@ import sys
 import typer
 
 from bot.cli import commands
+from bot.cli.common import printable
 from bot.errors import UserError
 
 
@@ -31,7 +32,7 @@ def main() -> None:
     try:
         build()()
     except UserError as error:
-        sys.exit(str(error))
+        sys.exit("\n".join(map(printable, str(error).split("\n"))))  # it may quote names from a file
     except Exception as error:
         from bot.store.faults import explain
 

@@ -72,10 +72,10 @@ def print_table(title: str, columns: Sequence[str], rows: Iterable[Sequence[obje
     from rich.table import Table
     from rich.text import Text
 
-    table = Table(*columns, title=Text(printable(title), "bold"), title_justify="left", box=box.SIMPLE_HEAD)
+    table = Table(*columns, box=box.SIMPLE_HEAD)
     for row in rows:
         table.add_row(*(cell if isinstance(cell, Text) else Text(printable(str(cell))) for cell in row))
-    Console().print(table)
+    Console().print(Text(printable(title), "bold"), table)  # the table's own title would wrap at the table's width
 
 
 def note(sentence: str) -> None:

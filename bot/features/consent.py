@@ -20,6 +20,7 @@ class Standing:
 
     stored: bool
     visible_here: bool
+    visible_anywhere: bool
     paused: bool
     plays: int
 
@@ -28,7 +29,7 @@ async def standing(app: App, member: int, guild: int | None) -> Standing:
     async with app.db.read() as conn:
         stored, guilds = await members.get(conn, member), await members.guilds(conn, member)
         plays = await statistics.count(conn, member)
-    return Standing(stored is not None, guild in guilds, stored is not None and stored.paused, plays)
+    return Standing(stored is not None, guild in guilds, bool(guilds), stored is not None and stored.paused, plays)
 
 
 async def start(app: App, member: int, guild: int) -> None:

@@ -9,14 +9,15 @@ from rapidfuzz import fuzz
 from bot.errors import UserError
 from bot.features.app import App
 from bot.features.askers import Asker
-from bot.store import songs, statistics
+from bot.store import opinions, songs, statistics
 from bot.store.songs import Song
 from recommender import SongIndex
-from recommender.names import artist_key
+from recommender.names import Resolution, artist_key
 
 Found = TypeVar("Found")
 
 SHORTLISTS = (50, 1_000)  # the longer one is for when other servers' songs crowd the first
+CHOICES = 5
 REFERENCE = re.compile(r"song#(\d{1,18})")
 
 
@@ -48,15 +49,25 @@ async def one_song(app: App, asker: Asker, text: str) -> Song:
     """The song meant. Raises `Ambiguous` rather than guess."""
     if referred := REFERENCE.fullmatch(text):
         async with app.db.read() as conn:
-            sure, choices = list(await statistics.known_to(conn, asker.audience, [int(referred[1])])), []
+            known = await statistics.known_to(conn, asker.audience, [int(referred[1])])
+        resolution = Resolution(min(known, default=None), [])
     else:
-        resolution = await _among_known(app, asker, text, 5, SongIndex.resolve)
-        sure, choices = [resolution.song] if resolution.song else [], [match.song for match in resolution.choices]
-    if found := await _songs(app, sure):
-        return found[0]
-    if found := await _songs(app, choices):
-        raise Ambiguous(found)
-    raise UserError("No song known here matches that. Try its artist and title, or a Spotify link.")
+        resolution = await _among_known(app, asker, text, CHOICES, SongIndex.resolve)
+    return await _decide(
+        app, resolution, "No song known here matches that. Try its artist and title, or a Spotify link."
+    )
+
+
+async def blocked_song(app: App, asker: Asker, text: str) -> Song:
+    """Like `one_song`, among those that the asker blocked or marked Not for me, on whichever server."""
+    async with app.db.read() as conn:
+        said = await opinions.of(conn, [asker.id])
+    among = said.blocked_songs | said.disliked
+    if referred := REFERENCE.fullmatch(text):
+        resolution = Resolution(min(among & {int(referred[1])}, default=None), [])
+    else:
+        resolution = await app.models.names.ask(lambda names: names.index.resolve(text, CHOICES, among=among))
+    return await _decide(app, resolution, "None of your blocked songs matches that.")
 
 
 async def artists(app: App, asker: Asker, text: str, count: int) -> list[str]:
@@ -64,6 +75,14 @@ async def artists(app: App, asker: Asker, text: str, count: int) -> list[str]:
     names = {artist_key(song.artist): song.artist for song in await search(app, asker, text, 30)}
     wanted = artist_key(text)
     return [names[key] for key in sorted(names, key=lambda key: -fuzz.WRatio(wanted, key))][:count]
+
+
+async def _decide(app: App, resolution: Resolution, no_match: str) -> Song:
+    if found := await _songs(app, [resolution.song] if resolution.song else []):
+        return found[0]
+    if found := await _songs(app, [match.song for match in resolution.choices]):
+        raise Ambiguous(found)
+    raise UserError(no_match)
 
 
 async def _among_known(app: App, asker: Asker, text: str, count: int, look_up: Callable[..., Found]) -> Found:

@@ -52,7 +52,7 @@ async def playing_now(app: App, asker: Asker) -> Playing | None:
         track = listen.track
         found = (await songs.find(conn, described([track]))).drop_nulls()
         song = next(iter((await songs.get(conn, found)).values()), None)
-        plays = await statistics.times_played(conn, asker.id, song.id) if song else 0
+        plays = await statistics.times_played(conn, asker.id, song.id, listen.ref) if song else 0
     return Playing(track, listen.position(to_ms(now)), song, plays)
 
 

@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.clock import from_ms, to_ms
 from bot.store.opinions import not_blocked
 from bot.store.sql import among
-from bot.store.tables.music import playlist_songs, playlists, plays, related_songs, songs
+from bot.store.tables.music import playlist_songs, playlists, plays, related_songs, reports, songs
 
 
 @dataclass(frozen=True)
@@ -41,8 +41,12 @@ async def count(conn: AsyncConnection, member: int, up_to: int | None = None) ->
     return await conn.scalar(select(func.count()).select_from(theirs)) or 0
 
 
-async def times_played(conn: AsyncConnection, member: int, song: int) -> int:
-    return await conn.scalar(select(func.count()).where(plays.c.member == member, plays.c.song == song)) or 0
+async def times_played(conn: AsyncConnection, member: int, song: int, but_listen: int) -> int:
+    """Not counting the listen with this ref, which is stored already if it was ever paused."""
+    under_way = exists().where(reports.c.play == plays.c.id, reports.c.ref == but_listen)
+    return (
+        await conn.scalar(select(func.count()).where(plays.c.member == member, plays.c.song == song, ~under_way)) or 0
+    )
 
 
 async def top_songs(

@@ -24,6 +24,20 @@ async def test_now_shows_the_song_its_position_and_its_history(member, clock):
     assert "Too little to go on" in reply.text
 
 
+async def test_a_pause_does_not_make_a_first_play_a_second(member, clock):
+    await member.starts("Foxglen", "Saltwater")
+    clock.advance(seconds=75)
+    await member.shows()
+    await member.starts("Foxglen", "Saltwater", position=75)
+    assert "your first play" in (await member.run("now")).text
+
+
+async def test_top_counts_a_play_that_has_only_just_ended(member):
+    await member.starts("Foxglen", "Saltwater", position=200)
+    await member.shows()
+    assert (await member.run("top")).titles == ["Saltwater"]
+
+
 async def test_recent_is_newest_first_and_marks_skips(member, clock):
     await member.starts("Foxglen", "Skipped")
     clock.advance(seconds=12)

@@ -70,6 +70,7 @@ async def test_hiding_everywhere_stops_recording_and_keeps_the_history(server):
     await member.run("privacy hide")
     await member.listens(("Foxglen", "Meanwhile"))
     assert "/start" in (await member.run("recent")).text
+    assert "Nothing is recorded" in (await member.run("privacy resume")).text
     await member.run("start")
     assert (await member.run("recent")).titles == ["Before"]
 
@@ -96,3 +97,17 @@ async def test_an_export_brings_an_erased_history_back(server):
     await member.run("start")
     await member.run("import file", file=upload)
     assert reply.private and (await member.run("recent")).titles == ["Saltwater", SECRET[1]]
+
+
+async def test_a_song_can_be_unblocked_after_its_only_listener_has_hidden(server):
+    member, friend = await server.join(), await server.join()
+    await friend.listens(SECRET)
+    await member.run("block", song=SECRET[1])
+    await friend.run("privacy hide")
+    assert "None of your blocked songs" in (await member.run("unblock", song="saltwater")).text
+    assert "Unblocked" in (await member.run("unblock", song=SECRET[1])).text
+
+
+async def test_no_command_can_be_installed_on_an_account(server):
+    tree = server.bot.tree
+    assert {tuple(command.to_dict(tree)["integration_types"]) for command in tree.get_commands()} == {(0,)}

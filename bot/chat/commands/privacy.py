@@ -36,8 +36,11 @@ async def resume(interaction: Interaction) -> None:
     bot = interaction.client
     await bot.recorder.flush()  # what was seen during the pause is dropped, not recorded late
     await consent.set_paused(bot.app, interaction.user.id, False)
-    bot.look_at(guild.get_member(interaction.user.id) for guild in bot.guilds)
-    await show(interaction, Card("Recording again", ["Nothing from the pause was kept."]))
+    if (await consent.standing(bot.app, interaction.user.id, interaction.guild_id)).visible_anywhere:
+        card = Card("Recording again", ["It starts with your next song. Nothing from the pause was kept."])
+    else:
+        card = Card("No longer paused", ["Nothing is recorded until you run **/start** on a server."])
+    await show(interaction, card)
 
 
 @privacy.command(description="Withdraw from this server, keeping your history")
@@ -47,14 +50,15 @@ async def hide(interaction: Interaction) -> None:
     await interaction.client.recorder.flush()
     await consent.hide(interaction.client.app, interaction.guild_id, [interaction.user.id])
     lines = [
-        "You are no longer shown, named or counted here. Recording goes on only if you are on another server with "
-        "Auxcord. **/start** brings you back, and **/privacy erase** deletes everything."
+        "You are no longer shown, named or counted here. Recording goes on only if you ran /start on another "
+        "server too. **/start** brings you back, and **/privacy erase** deletes everything."
     ]
     await show(interaction, Card("Hidden on this server", lines))
 
 
 @privacy.command(description="Get a file of everything that is stored about you")
 async def export(interaction: Interaction) -> None:
+    await interaction.client.recorder.flush()
     data = await exporting.zipped(interaction.client.app, interaction.user.id)
     if len(data) > interaction.filesize_limit:
         command = f"auxcord export --member {interaction.user.id}"

@@ -64,6 +64,7 @@ async def top(
     count: Count = DEFAULT_COUNT,
 ) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
+    await interaction.client.recorder.flush()
     found = await statistics.top(app, asker, Ranked(of), period and Period(period), count, everyone=who == "server")
     if not found.entries:
         raise UserError(

@@ -85,7 +85,7 @@ async def unblock(interaction: Interaction, artist: Text | None = None, song: Te
 @action("unblock")
 async def unblock_song(interaction: Interaction, text: str) -> None:
     asker = await asker_of(interaction)
-    if song := await song_or_ask(interaction, asker, text, unblock_song):
+    if song := await song_or_ask(interaction, asker, text, unblock_song, find=finding.blocked_song):
         await steering.unblock(interaction.client.app, asker, song)
         await show(interaction, Card("Unblocked", [song_line(song)]))
 

@@ -18,8 +18,9 @@ if TYPE_CHECKING:
 STORED = """\
 **What is stored**
 The songs that your Spotify status shows, when you played them, for how long, and whether you skipped; whatever you \
-import or link; your likes, blocks and settings. Auxcord never reads messages. Your listening shapes answers, and you \
-can be named in them, only on servers where you ran /start. **/privacy** pauses, hides, exports or erases all of it."""
+import or link; your likes, blocks and settings. Auxcord never reads messages. One model learns from everyone who \
+opts in, but you are named or counted, and your songs offered, only on servers where you ran /start. **/privacy** \
+pauses, hides, exports or erases all of it."""
 
 NEXT_STEPS = """\
 **To get good picks today**
@@ -33,7 +34,7 @@ COMMANDS = """\
 **Know your taste**
 /now · /recent · /top · /skips · /unique · /taste · /whoknows · /match
 **Bring and steer**
-/import · /link · /block · /settings · /privacy"""
+/import · /link · /unlink · /block · /unblock · /settings · /privacy · /admin"""
 
 NOT_SHOWING = """\
 **If plays are not showing**
@@ -46,6 +47,7 @@ session. Phones are often unseen: **/link** covers them."""
 async def start(interaction: Interaction) -> None:
     app, member = interaction.client.app, _member(interaction)
     assert interaction.guild_id
+    await interaction.client.recorder.flush()  # what was seen before now is dropped, not recorded late
     await consent.start(app, interaction.user.id, interaction.guild_id)
     interaction.client.look_at([member])
     standing = await consent.standing(app, interaction.user.id, interaction.guild_id)

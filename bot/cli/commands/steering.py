@@ -44,7 +44,7 @@ def unblock(
 
     async def change(app: "App", asker: "Asker") -> None:
         if song:
-            await steering.unblock(app, asker, await finding.one_song(app, asker, song))
+            await steering.unblock(app, asker, await finding.blocked_song(app, asker, song))
         if artist:
             await steering.unblock(app, asker, artist)
         await _print_blocks(app, asker, as_json)
