@@ -76,6 +76,21 @@ async def test_a_pause_that_is_repeated_for_half_an_hour_is_one_listen(server, m
     assert await stored(server) == [("A", 150, False)]
 
 
+async def test_a_skip_after_a_pause_reaches_the_model_at_once(server, member, clock):
+    def outcomes(taste):
+        return taste.recommender.corpus.histories[member.id].skipped.tolist()
+
+    await member.listens(*[("Foxglen", f"Song {n}") for n in range(30)])
+    await member.starts("Foxglen", "A")
+    clock.advance(seconds=10)
+    await member.shows()
+    await member.run("recommend")
+    await member.starts("Foxglen", "A", position=10)
+    await member.starts("Foxglen", "B")
+    await server.bot.recorder.flush()
+    assert await server.app.models.taste.ask(outcomes) == [0] * 30 + [1]
+
+
 async def test_resuming_hours_later_after_a_restart_completes_the_same_play(server, member, clock):
     await member.starts("Foxglen", "Long", seconds=600)
     clock.advance(seconds=300)
