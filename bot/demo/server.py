@@ -1,5 +1,6 @@
 """Stores an invented server through the code that stores a real one."""
 
+import json
 import random
 from collections.abc import Sequence
 
@@ -43,3 +44,19 @@ async def populate(
             origin = await origins.create(conn, member, "demo", "Invented listening", app.clock())
             await plays.report(conn, history.with_columns(member=pl.lit(member), origin=pl.lit(origin)))
     return invented
+
+
+def spotify_history(album: Sequence[InventedSong]) -> str:
+    """A file as Spotify exports it: a song a day, one of them in a private session, and a podcast."""
+    rows: list[dict[str, object]] = [
+        {
+            "ts": f"2024-03-{day:02}T18:00:00Z",
+            "ms_played": song.duration_ms,
+            "master_metadata_album_artist_name": song.artist,
+            "master_metadata_track_name": song.title,
+            "reason_end": "trackdone",
+            "incognito_mode": day == 1,
+        }
+        for day, song in enumerate(album, 1)
+    ]
+    return json.dumps([*rows, {"ts": "2024-04-01T08:00:00Z", "ms_played": 900_000, "episode_name": "An invented talk"}])

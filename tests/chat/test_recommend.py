@@ -71,6 +71,13 @@ async def test_a_song_is_found_through_typos_and_close_matches_are_asked_about(s
     assert "Starting from Undertow" in answer.text and len(answer.titles) == 3
 
 
+async def test_a_song_unlike_the_members_own_leads_to_its_kind_and_not_to_their_favourites(server, member):
+    hip_hop = [song for song in server.catalog if song.genre == "hip hop"]
+    seed = max(hip_hop, key=lambda song: song.appeal)
+    reply = await member.run("recommend", song=f"{seed.artist} {seed.title}")
+    assert sum(artist in {song.artist for song in hip_hop} for artist in artists(reply)) >= 6
+
+
 async def test_discoveries_are_all_unheard(member):
     reply = await member.run("discover", adventure=8)
     assert reply.text.count("`new`") == len(reply.titles) == 10

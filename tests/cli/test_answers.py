@@ -6,6 +6,8 @@ import pytest
 from bot.cli.commands.demo import TOUR
 from bot.cli.common import print_table
 from bot.demo.server import populate
+from bot.errors import UserError
+from bot.features import recommending
 from bot.features.app import open_app
 
 
@@ -47,6 +49,14 @@ def test_errors_are_a_sentence_and_a_failing_exit(auxcord, monkeypatch):
     assert "AUXCORD_OFFLINE is not valid" in auxcord("recommend").err
 
 
+def test_an_error_that_quotes_a_name_cannot_command_the_terminal(auxcord, monkeypatch):
+    def refuse(name):
+        raise UserError(f"No {name}.\nTry another.")
+
+    monkeypatch.setattr(recommending, "method_named", refuse)
+    assert auxcord("recommend", "--method", "a\x1b[2J").err == "No a [2J.\nTry another."
+
+
 def test_a_name_cannot_style_or_command_the_terminal(capsys):
     print_table("Songs", ["Song"], [["[red]a[/red]\x1b[2J"]])
     out = capsys.readouterr().out
@@ -58,7 +68,8 @@ def test_the_demo_tours_an_invented_server_and_leaves_the_data_folder_alone(auxc
     code, out, _ = auxcord("demo")
     assert code == 0 and "invented" in out and not settings.data_dir.exists()
     answers = out.split("$ auxcord ")[1:]
-    assert len(answers) == len(TOUR) and all(answer.count("\n") > 3 for answer in answers)
+    assert len(answers) == len(TOUR) and all(answer.count("\n") > 3 for answer in answers[:-1])
+    assert "private session" in answers[-1]
 
 
 def test_evaluate_needs_some_listening(auxcord):

@@ -3,16 +3,20 @@
 import os
 import shlex
 import tempfile
+from pathlib import Path
 
 import typer
 
-from bot.cli.common import run
+from bot.cli.common import run, run_as
 
 commands = typer.Typer()
 
 TOUR = (
+    "recent -n 3",
     "top --of artists -n 5",
     "recommend -n 6",
+    "recommend -n 3 --method mood-window",
+    "recommend -n 3 --method co-occurrence",
     "recommend -n 4 --song {song}",
     "discover -n 5",
     "search {typo} -n 3",
@@ -23,6 +27,8 @@ TOUR = (
     "group 2 3 4 -n 6",
     "whoknows -n 3",
     "match -n 2",
+    "playlist create discoveries -n 3",
+    "import {history}",
 )
 
 
@@ -30,7 +36,8 @@ TOUR = (
 def demo() -> None:
     """Show every feature on an invented server. Needs no account or network, and touches none of your data."""
     from bot.cli import build
-    from bot.demo.server import MEMBERS, populate
+    from bot.demo.server import MEMBERS, populate, spotify_history
+    from bot.features import statistics
 
     with tempfile.TemporaryDirectory(prefix="auxcord-demo-") as folder:
         os.environ.update(
@@ -38,10 +45,13 @@ def demo() -> None:
         )
         typer.secho(f"An invented server: its {len(MEMBERS)} listeners, artists and songs are all made up.", bold=True)
         typer.echo("The answers are real, and come from the code that the bot uses.")
-        song = max(run(populate), key=lambda song: song.appeal)
+        history = Path(folder, "Streaming_History_Audio.json")
+        history.write_text(spotify_history(run(populate)[:10]))
+        ((song, _play),) = run_as(MEMBERS[0], statistics.recent, 1)
         name = f"{song.artist} {song.title}"
-        names = {"song": shlex.quote(name), "typo": shlex.quote(name.lower()[4:7] + name.lower()[8:-1])}
+        words = {"song": name, "typo": name.lower()[4:7] + name.lower()[8:-1], "history": str(history)}
+        quoted = {placeholder: shlex.quote(word) for placeholder, word in words.items()}
         for step in TOUR:
-            command = f"{step.format(**names)} --member {MEMBERS[0]}"
+            command = f"{step.format(**quoted)} --member {MEMBERS[0]}"
             typer.secho(f"\n$ auxcord {command}", fg="cyan")
             build()(shlex.split(command), standalone_mode=False)

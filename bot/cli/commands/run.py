@@ -11,11 +11,8 @@ def run() -> None:
     import asyncio
     import logging
 
-    from bot.settings import Settings
-    from bot.worker import keep_to_one_thread
-
-    keep_to_one_thread()
     from bot.cli.serving import serve
+    from bot.settings import Settings
 
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("alembic").setLevel(logging.WARNING)
