@@ -12,6 +12,7 @@ from recommender.audience import Audience
 from recommender.baskets import Basket, Baskets, all_baskets, read_playlists
 from recommender.catalog import Catalog, song_ids
 from recommender.history import NO_HISTORY, History, read_histories
+from recommender.listeners import Listeners
 from recommender.related import Related
 from recommender.vectors import Vectors
 
@@ -36,6 +37,7 @@ class Corpus:
         self.related = related or Related()
         self.time_zones = dict(time_zones or {})
         self.baskets = Baskets(catalog, all_baskets(histories, playlists))
+        self.listeners = Listeners(histories)
         self.vectors = Vectors(catalog, self.baskets)
 
         self._fitted = len(catalog)
@@ -70,6 +72,7 @@ class Corpus:
         return cls(catalog, histories, lists, similar, zones)
 
     def add_plays(self, member: int, plays: History) -> None:
+        self.listeners.add(member, plays, self.history(member))
         self.histories[member] = self.history(member).extended(plays)
         for audience in self._audiences.values():
             if audience.members is not None and member in audience:
@@ -83,6 +86,7 @@ class Corpus:
     def forget(self, member: int) -> None:
         self.histories.pop(member, None)
         self.baskets.forget(member)
+        self.listeners.forget(member)
         self._audiences = {members: seen for members, seen in self._audiences.items() if member not in seen}
 
     def audience(self, members: frozenset[int] | None) -> Audience:

@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Scores, numbered, sums
+from recommender.arrays import Bools, Floats, Ints, Scores, numbered, sums
 from recommender.catalog import Catalog
 from recommender.history import DAY, History
 
@@ -36,7 +36,7 @@ class Profile:
     def __len__(self) -> int:
         return len(self.song)
 
-    def by_song(self, per_play: Floats | None) -> Floats:
+    def by_song(self, per_play: Floats | Bools | None) -> Floats:
         return sums(self.song, per_play, len(self.rows))
 
     def by_artist(self, per_song: Floats | None) -> Floats:

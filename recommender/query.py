@@ -4,8 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.arrays import NO_ROWS, Bools, Ints, Scores, distinct, places
-from recommender.circle import Circle
+from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Scores, best, distinct, places
 from recommender.corpus import Corpus
 from recommender.history import NO_HISTORY, SESSION_GAP, UNKNOWN, History
 from recommender.options import Options
@@ -77,8 +76,15 @@ class Query:
         return taste[taste.values > 0].top(TASTE_SONGS)
 
     @cached_property
-    def circle(self) -> Circle:
-        return Circle(self.corpus, self.audience, self.member, self.taste, self.at)
+    def closeness(self) -> Floats:
+        """How near in taste each of `corpus.listeners.members` is."""
+        return self.corpus.listeners.closeness(self.taste, self.member)
+
+    def nearest_histories(self, n: int) -> list[History]:
+        """Of the n other members of the audience who are nearest in taste."""
+        members = (self.corpus.listeners.members[number] for number in best(self.closeness, 20 * n).tolist())
+        others = dict.fromkeys(member for member in members if member in self.audience and member != self.member)
+        return [self.corpus.history(member).until(self.at) for member in list(others)[:n]]
 
     def for_now(self) -> "Query":
         """Go on from the last few songs or, after a quiet half hour, from the habits of this hour."""

@@ -7,6 +7,7 @@ import numpy as np
 from recommender import feedback
 from recommender.arrays import NO_ROWS, Floats, Ints, Lists, Scores, distinct, places
 from recommender.baskets import BASKETS_PER_SONG
+from recommender.listeners import Pairs
 from recommender.picks import Reason, Why
 from recommender.profile import same_hour
 from recommender.query import WINDOW, Query
@@ -93,8 +94,11 @@ class Facts:
         return [Reason(Why.ARTIST, None, count, names[artist]) if count else None for artist, count in pairs]
 
     def listeners(self, picks: Ints) -> Found:
-        keepers = map(self.query.circle.keepers, self.rows[picks].tolist())
-        return [Reason(Why.LISTENERS, count=len(members), members=members) if members else None for members in keepers]
+        query = self.query
+        pairs = self.corpus.listeners.of(self.rows[picks], query.member)
+        order = np.argsort(-query.closeness[pairs.member], kind="stable")
+        keepers = self._in_audience(pairs, order[pairs.kept[order]], len(picks))
+        return [Reason(Why.LISTENERS, count=len(some), members=tuple(some)) if some else None for some in keepers]
 
     def similar(self, picks: Ints) -> Found:
         """By an outside service's word, or else by the rarest shared genre, or else by sound."""
@@ -128,12 +132,17 @@ class Facts:
         return [Reason(Why.LIKED, song) if close else None for song, close in pairs]
 
     def popular(self, picks: Ints) -> Found:
-        baskets = self.corpus.baskets
-        holding, sizes = baskets.holding.gather(self.rows[picks], BASKETS_PER_SONG)
-        sessions = self.query.audience.sees_baskets(holding) & (baskets.ended[holding] > 0)
-        pairs = np.repeat(np.arange(len(picks)), sizes) << 32 | baskets.owner[holding]
-        counts = np.bincount(np.unique(pairs[sessions]) >> 32, minlength=len(picks))
-        return [Reason(Why.POPULAR, count=count) for count in counts.tolist()]
+        pairs = self.corpus.listeners.of(self.rows[picks])
+        players = self._in_audience(pairs, np.arange(len(pairs.song)), len(picks))
+        return [Reason(Why.POPULAR, count=len(some)) for some in players]
+
+    def _in_audience(self, pairs: Pairs, which: Ints, songs: int) -> list[list[int]]:
+        """For each song, the members of those pairs who may be named."""
+        named: list[list[int]] = [[] for _ in range(songs)]
+        for song, number in zip(pairs.song[which].tolist(), pairs.member[which].tolist(), strict=True):
+            if (member := self.corpus.listeners.members[number]) in self.query.audience:
+                named[song].append(member)
+        return named
 
     def _tied(self, kind: Why, picks: Ints, songs: Ints, counts: Ints, weights: Floats) -> Found:
         """Tie each pick to the other song with the highest weighted count. `counts` is by song and pick."""

@@ -6,12 +6,12 @@ import numpy as np
 
 from recommender.arrays import NO_SCORES, Floats, Ints, Scores, best, numbered, places
 from recommender.catalog import SOUND, Catalog
-from recommender.circle import nearby_histories
 from recommender.options import MoodWeights
 from recommender.picks import Why
 from recommender.query import WINDOW, Query
 from recommender.ranking import Ranking
 
+SHORTLIST = 50
 SIMILAR_MEMBERS = 10
 RECENT_PLAYS = 3000  # of each of them
 SPANS = {"loudness": 60, "tempo": 250}
@@ -70,13 +70,17 @@ def _streams(query: Query) -> list[Ints]:
     """The kept songs of the member and of the most similar members, then the playlists that hold the mood."""
     corpus = query.corpus
     own = query.history.songs[query.history.kept]
-    nearby = nearby_histories(corpus, query.audience, query.member, query.taste, query.at).values()
-    others = [history.songs[history.kept][-RECENT_PLAYS:] for history in nearby]
+    others = [history[-RECENT_PLAYS:] for history in query.nearest_histories(SHORTLIST)]
+    others_kept = [history.songs[history.kept] for history in others]
     taste = _genre_counts(corpus.catalog, own if len(own) else query.given)
-    cosines = np.array([taste.values @ _genre_counts(corpus.catalog, songs).at(taste.rows) for songs in others])
+    cosines = np.array([taste.values @ _genre_counts(corpus.catalog, songs).at(taste.rows) for songs in others_kept])
     lists = corpus.baskets.likeness(Scores.tally(query.given))
     lists = lists[corpus.baskets.ended[lists.rows] == 0].top(SIMILAR_MEMBERS)
-    return [own, *(others[i] for i in best(cosines, SIMILAR_MEMBERS)), *(corpus.baskets.songs[i] for i in lists.rows)]
+    return [
+        own,
+        *(others_kept[i] for i in best(cosines, SIMILAR_MEMBERS)),
+        *(corpus.baskets.songs[i] for i in lists.rows),
+    ]
 
 
 def _tags(catalog: Catalog, rows: Ints) -> Ints:

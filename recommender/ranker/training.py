@@ -37,7 +37,7 @@ class Course:
 
 
 MOMENT = Course(fewest=300, most=7000, asked=20, width=80, hidden=(64, 32), epochs=5)
-DISCOVERY = Course(fewest=100, most=600, asked=20, width=400, hidden=(), epochs=10)
+DISCOVERY = Course(fewest=100, most=600, asked=20, width=400, hidden=(), epochs=20)
 PLAYLIST = Course(fewest=200, most=4000, asked=400, width=200, hidden=(64, 32), epochs=6)
 
 
