@@ -15,25 +15,29 @@ RECENT = 10  # plays
 RECENT_WEIGHTS = 1 / (1 + np.arange(RECENT)[::-1] / 3)
 
 FIXED_WEIGHTS = {
-    "after.next": 0.1,
-    "after.window": 0.2,
-    "after.run": 0.3,
-    "after.last_time": 0.15,
-    "together.near": 0.2,
-    "together.sessions": 0.3,
-    "together.others": 0.1,
-    "together.follows": 0.5,
-    "together.artist": 0.5,
-    "favourite.300": 0.4,
+    "after.next": 0.15,
+    "after.soon": 0.1,
+    "after.run": 0.35,
+    "together.near": 0.5,
+    "together.others": 0.7,
+    "together.follows": 0.4,
+    "together.artist": 0.3,
+    "favourite.30": 0.1,
+    "favourite.300": 0.3,
+    "favourite.3000": 0.25,
     "hour.keeps": 0.1,
-    "artist.window": 0.6,
+    "artist.30": 0.2,
+    "artist.3000": -0.1,
+    "artist.last": 0.2,
+    "artist.streak": 1.0,
+    "artist.window": 0.05,
     "similar.related": 0.5,
-    "similar.genre": 0.3,
+    "similar.genres": 0.2,
     "similar.sound": 0.2,
-    "popular.catalog": 0.2,
-    "heard": 1.0,
-    "keep_rate": 1.0,
-    "this_session": -0.7,
+    "popular.catalog": 0.1,
+    "like_since": 1.5,
+    "plays_since": 0.05,
+    "this_session": -0.5,
 }
 
 
@@ -137,8 +141,11 @@ class Moment:
         features: dict[str, ArrayLike] = {
             f"artist.{half_life}": damped(picked(keeps, artist), 0.3) for half_life, keeps in self.artist_keeps.items()
         }
+        latest = profile.artist[self.recent[-2:]]
+        is_last = (artist == latest[-1]) & self.query.live
         return features | {
-            "artist.last": (artist == profile.artist[self.recent[-1]]) & self.query.live,
+            "artist.last": is_last,
+            "artist.streak": is_last & (artist == latest[0]),
             "artist.window": damped(picked(self.artist_mood, artist), 0.05),
             "artist.near": damped(picked(profile.by_artist(self.votes["together.near"]), artist), 0.05),
             "artist_songs": np.log1p(picked(profile.by_artist(None), artist)),
