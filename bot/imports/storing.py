@@ -95,6 +95,8 @@ class _Writer:
         self.member = owner.id if owner else None
         self.origins: dict[str, int] = {}
         self.done = 0
+        self.known = pl.DataFrame(schema=dict.fromkeys(["description", "song", "spelling"], pl.Int64))
+        self.catalog_seen = 0
 
     async def begin(self, sources: set[Source], digest: str, now: datetime) -> None:
         """Take up the origins of an earlier import of the same file, or make them."""
@@ -131,22 +133,11 @@ class _Writer:
                 await origins.finish(conn, origin)
 
     async def _write_plays(self, origin: int, rows: pl.DataFrame) -> int:
-        described = songs.descriptions(rows)
-        first_row = pl.col("first").cast(pl.Int64).min().over(described.columns)
-        first_rows = described.with_row_index("first").select(first_row)
-        said = rows.select(name for name in rows.columns if name in plays.REPORT and name != "song")
-        said = said.with_columns(first_rows.to_series(), member=self.member, origin=origin)
-        known = pl.DataFrame(schema=dict.fromkeys(["first", "song", "spelling"], pl.Int64))
-        added, catalog_seen = 0, None
-        async for batch in Pace().batches(said.sort("ended_ms", maintain_order=True)):
+        rows = rows.with_columns(member=self.member, origin=origin)
+        added = 0
+        async for batch in Pace().batches(self._with_descriptions(rows).sort("ended_ms", maintain_order=True)):
             async with self._transaction(batch.height) as conn:
-                # Each description is looked up once, unless songs have been merged or removed since.
-                if (catalog_now := (await state.counts(conn))[state.Counter.CATALOG]) != catalog_seen:
-                    known, catalog_seen = known.clear(), catalog_now
-                unknown = batch.select("first").unique(maintain_order=True)
-                unknown = unknown.join(known, on="first", how="anti", maintain_order="left")
-                known = pl.concat([known, unknown.hstack(await songs.identify(conn, described[unknown["first"]]))])
-                added += (await plays.report(conn, batch.join(known, on="first", maintain_order="left"))).height
+                added += (await plays.report(conn, await self._identified(conn, batch))).height
         return added
 
     async def _write_artists(self, origin: int, rows: pl.DataFrame) -> int:
@@ -158,32 +149,45 @@ class _Writer:
 
     async def _write_catalog(self, origin: int, rows: pl.DataFrame) -> int:
         added = 0
-        async for batch in Pace().batches(_pooling_genres(rows)):
+        async for batch in Pace().batches(self._with_descriptions(_pooling_genres(rows))):
             async with self._transaction(batch.height) as conn:
                 added += await catalog.hold(conn, origin, (await self._identified(conn, batch))["song"])
         return added
 
     async def _write_playlists(self, origin: int, rows: pl.DataFrame) -> int:
-        rows = playlists.numbered(_pooling_genres(rows))
-        added = []
+        rows = self._with_descriptions(playlists.numbered(_pooling_genres(rows)))
+        added, entry = [], ["playlist", "song"]
+        earlier = pl.DataFrame(schema=dict.fromkeys(entry, pl.Int64))  # of the playlist that the last batch ended in
         async for batch in Pace().batches(rows):
             async with self._transaction(batch.height) as conn:
                 batch = await self._identified(conn, batch)
                 if self.owner is None:
                     await catalog.hold(conn, origin, batch["song"])
-                added.append(await playlists.add(conn, origin, self.member, batch))
+                once = batch.unique(entry, keep="first", maintain_order=True)
+                once = once.join(earlier, on=entry, how="anti", maintain_order="left")
+                added.append(await playlists.add(conn, origin, self.member, once))
+                earlier = pl.concat([earlier, once.select(entry)]).filter(playlist=batch["playlist"][-1])
         async with self.db.read() as conn:
             copies = await playlists.older_copies(conn, origin, self.member)
         async with self._transaction(0) as conn:
             await playlists.replace(conn, copies)
         return pl.concat(added).join(copies, on=["playlist", "song"], how="anti").height
 
+    def _with_descriptions(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Number the ways in which the rows describe songs, so that `_identified` looks each up once."""
+        self.known = self.known.clear()
+        first_row = pl.col("description").cast(pl.Int64).min().over(list(songs.DESCRIPTION))
+        return rows.with_row_index("description").with_columns(first_row)
+
     async def _identified(self, conn: AsyncConnection, rows: pl.DataFrame) -> pl.DataFrame:
         """A member's file only fills gaps in what is known of a song. The operator's corrects and publishes it."""
         is_catalog = self.owner is None
-        rows = rows.hstack(await songs.identify(conn, rows, public=is_catalog))
-        await catalog.describe(conn, rows, overwrite=is_catalog)
-        return rows
+        new = rows.unique("description", keep="first", maintain_order=True)
+        new = new.join(self.known, on="description", how="anti", maintain_order="left")
+        new = new.hstack(await songs.identify(conn, new, public=is_catalog))
+        await catalog.describe(conn, new, overwrite=is_catalog)
+        self.known = pl.concat([self.known, new.select(self.known.columns)])
+        return rows.join(self.known, on="description", maintain_order="left")
 
     @asynccontextmanager
     async def _transaction(self, rows: int) -> AsyncIterator[AsyncConnection]:
@@ -191,7 +195,10 @@ class _Writer:
             for origin in self.origins.values():
                 if await origins.get(conn, origin) is None:
                     raise self._stopped()
+            if (await state.counts(conn))[state.Counter.CATALOG] != self.catalog_seen:
+                self.known = self.known.clear()  # songs may have been merged or removed since the last transaction
             yield conn
+            self.catalog_seen = (await state.counts(conn))[state.Counter.CATALOG]
         self.done += rows
         self.progress(self.done, self.total)
 

@@ -50,9 +50,12 @@ async def add(conn: AsyncConnection, origin: int, member: int | None, rows: pl.D
     """Store `numbered` rows that have their song and spelling. Returns `playlist` and `song` of those that are new."""
     rows = rows.rename({"playlist_name": "name"}).drop("playlist")
     rows = rows.join(await _headings(conn, origin, member, rows), on=["name", "digest"], maintain_order="left")
-    rows = rows.unique(["playlist", "song"], keep="first", maintain_order=True)
-    stored = await _songs(conn, rows["playlist"].unique())
-    new = rows.join(stored, on=["playlist", "song"], how="anti").join(stored, on=["playlist", "position"], how="anti")
+    # Rows arrive in order, so an earlier attempt has stored all of those up to its last.
+    last = select(func.max(playlist_songs.c.position)).where(playlist_songs.c.playlist == playlists.c.id)
+    query = select(playlists.c.id, last.scalar_subquery()).where(among(conn, playlists.c.id, rows["playlist"].unique()))
+    reached = await frame(conn, query, {"playlist": pl.Int64, "reached": pl.Int64})
+    new = rows.join(reached, on="playlist").filter(pl.col("position") > pl.col("reached").fill_null(-1))
+    new = new.unique(["playlist", "position"])
     if new.height:
         await bulk.append(conn, playlist_songs, new.sort("playlist", "position"))
         await state.bump(conn, state.Counter.CATALOG)
@@ -109,6 +112,6 @@ async def _headings(conn: AsyncConnection, origin: int, member: int | None, rows
 
 
 async def _songs(conn: AsyncConnection, ids: pl.Series) -> pl.DataFrame:
-    columns = ["playlist", "position", "song"]
+    columns = ["playlist", "song"]
     query = select(*(playlist_songs.c[name] for name in columns)).where(among(conn, playlist_songs.c.playlist, ids))
     return await frame(conn, query, dict.fromkeys(columns, pl.Int64))

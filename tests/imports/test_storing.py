@@ -24,16 +24,17 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(pacing, "SIZES", (300, 300))
 
 
+def die(progress):
+    if progress.done:
+        raise MemoryError
+
+
 def typed(*titles):
     return exports.typed([Heard("Ivo", title) for title in titles])
 
 
 async def test_an_import_that_dies_is_completed_by_a_retry(importer, app, small_batches):
     """https://github.com/Yooooomi/your_spotify/issues/640"""
-
-    def die(progress):
-        if progress.done:
-            raise MemoryError
 
     with pytest.raises(MemoryError):
         await importer(HISTORY, progress=die)
@@ -109,6 +110,13 @@ async def test_a_newer_copy_replaces_a_playlist_until_it_is_undone(importer, app
     for undone, left in [(2, "ABCD"), (3, "AB")]:
         await importing.undo(app, 1, numbers[undone])
         assert await importer.playlists() == [("Mix", list(left)), ("Mix", list("XY"))]
+
+
+async def test_a_long_playlist_holds_each_song_once_and_survives_a_retry(importer, small_batches):
+    with pytest.raises(MemoryError):
+        await importer(exports.typed(PLAYS), progress=die)
+    await importer(exports.typed(PLAYS))
+    assert await importer.playlists() == [("file", list(dict.fromkeys(play.title for play in PLAYS)))]
 
 
 async def test_a_members_features_fill_gaps_and_only_the_operators_correct_and_publish(importer, app):

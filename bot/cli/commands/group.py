@@ -23,9 +23,7 @@ MembersOption = Annotated[int, typer.Option("--count", "-n", min=1, max=500, hel
 def group(
     who: Annotated[
         list[int] | None,
-        typer.Argument(
-            parser=discord_id, help="Discord user ids to join the member. Default: everyone.", metavar="ID"
-        ),
+        typer.Argument(parser=discord_id, help="Discord user ids to join the member. Default: everyone.", metavar="ID"),
     ] = None,
     fresh: Annotated[bool, typer.Option("--fresh", help="Only songs that none of them has played.")] = False,
     count: CountOption = 10,

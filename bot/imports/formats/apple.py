@@ -86,7 +86,7 @@ def _listens(rows: pl.DataFrame) -> pl.DataFrame:
     seeking = reason.shift().str.starts_with("SCRUB")
     continues = same_song & unfinished & (seeking | (pl.col("start_position") > 0).fill_null(True))
     listens = rows.group_by((~continues.fill_null(False)).cum_sum().alias("listen"), maintain_order=True).agg(
-        pl.col("artist", "title", "album", "ended_ms", "end_reason").last(),
+        pl.col("artist", "title", "album", "spotify_id", "ended_ms", "end_reason").last(),
         pl.col("duration_ms").max(),
         pl.col("played_ms").sum(),
         started_ms=(pl.col("ended_ms") - pl.col("played_ms")).first(),

@@ -69,7 +69,7 @@ def finish_extended(contents: Contents) -> Contents:
     # Spotify logs some plays twice, closer together than they could have been played.
     since_twin = pl.col("ended_ms").diff().over("song", "played_ms")
     echo = since_twin < pl.min_horizontal("played_ms", ECHO_MS)
-    return songs.without_repeats(songs.rows.filter(~echo.fill_null(False)))
+    return songs.without_repeats(songs.rows.filter(~echo.fill_null(False)).drop("song", "length", "moved"))
 
 
 def account(document: Document) -> Contents:
