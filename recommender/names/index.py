@@ -17,7 +17,7 @@ SHORTLIST = 60  # names that get the careful look
 POSTINGS_READ = 120_000  # a query reads its rarest trigrams, until they have named this many rows
 LARGEST_MERGE = 5_000  # added names are merged into parts of about this size, so an `add` never takes long
 
-WORTH_SHOWING = 0.45
+WORTH_SHOWING = 0.4
 WORTH_ASKING = 0.62
 CLEAR = 0.8
 CLOSE = 0.03

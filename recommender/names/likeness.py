@@ -13,7 +13,8 @@ from rapidfuzz.distance import OSA, Prefix
 
 from recommender.names.text import Query, closed_up
 
-OTHER_VERSION = 0.05  # the cost of a note such as "Live" that the query does not mention
+OTHER_VERSION = 0.05  # the cost of a note such as "Live" that only one of the query and the name has
+VERSIONS = frozenset({"remix", "live", "acoustic", "unplugged", "instrumental", "demo", "sped", "slowed"})
 OTHER_NUMBER = 0.1  # "Part 2" is no typo of "Part 1"
 AS_TWO_NAMES = 0.004  # "Zig-Zag" is a title before it is Zig's "Zag"
 SAME_WORD = 0.7  # the least likeness at which a word is taken as a misspelling of another
@@ -40,7 +41,8 @@ def fits(query: Query, names: Sequence[Name]) -> list[Fit]:
 
 def _fit(query: Query, name: Name, loose: "_LooseWords") -> Fit:
     text, artist, title, notes = map(closed_up, (query.whole, name.artist, name.title, name.notes))
-    unmentioned = OTHER_VERSION * (1 - loose.mentions(name.notes))
+    not_as_asked = any(word in VERSIONS and word not in artist + title + notes for word in query.words)
+    other_version = OTHER_VERSION * (1 - loose.mentions(name.notes) + not_as_asked)
     whole = _as_whole(text, artist, title)
     if notes:
         whole = max(whole, _as_whole(text, artist, title + notes))
@@ -49,7 +51,7 @@ def _fit(query: Query, name: Name, loose: "_LooseWords") -> Fit:
     by_words, title_given = loose.fit(name)
     complete = max(whole, by_words if title_given else 0.0)
     partial = max(_as_start(text, artist, title, notes), by_words)
-    return Fit(max(complete, partial) - unmentioned, complete >= partial)
+    return Fit(max(complete, partial) - other_version, complete >= partial)
 
 
 def _as_whole(text: str, artist: str, title: str) -> float:
@@ -95,7 +97,7 @@ class _LooseWords:
         artist = self._take(name.artist.removeprefix("the "), taken)
         if len(name.artist) > 4 and any(closed_up(name.artist) in handle for handle in query.handles):
             artist = 1
-        self._take_words(f"{name.notes} {name.credits} the by" if title > 0.5 else "the by", taken)
+        self._take_words(f"{name.notes} {name.credits} the by" if title > 0.6 else "the by", taken)
         explained = sum(self._weights[place] * likeness for place, likeness in taken.items())
         return 0.27 * explained + 0.43 * title**2 * standing + 0.28 * artist**2, title > 0.75
 

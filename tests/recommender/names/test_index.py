@@ -55,6 +55,7 @@ def found(index, text, n=10, **options):
         ("orchard lanterns", "Tin Orchard (feat. Pia, the Builder)"),
         ("Moss & The Lanterns - Video Arcade (Official Music Video) [4K] | Pier Records", "Video Arcade"),
         ("foxglen saltwater live", "Saltwater - Live"),
+        ("Foxglen - Saltwater (Live at the Pier, 2019) | Pier TV", "Saltwater - Live"),
         ("saltwater 2.0", "Saltwater 2.0"),
         ("海を渡", "夜の海を渡る"),
         ("霧の森「夜の海を渡る」MV", "夜の海を渡る"),
