@@ -1,0 +1,82 @@
+"""Who has played each song. Unlike the baskets, this follows every update."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from recommender.arrays import Bools, Floats, Ints, Lists, Scores, grown, numbered, places, sums
+from recommender.baskets import RECENT_PLAYS
+from recommender.history import History
+
+LISTENERS_PER_SONG = 100  # the most that a query follows, so that its cost does not grow with the server
+LATEST_PAIRS = 50_000  # of those added since the fit, the most that a query looks through
+PAIR = np.dtype([("song", np.int32), ("member", np.int32), ("since", np.int64), ("kept", bool)])
+
+
+@dataclass(frozen=True, slots=True)
+class Pairs:
+    """Parallel arrays with an entry for each member who has played each of some songs."""
+
+    song: Ints
+    """The song's position among those asked about."""
+    member: Ints
+    """A place in `Listeners.members`."""
+    since: Ints
+    kept: Bools
+
+
+class Listeners:
+    def __init__(self, histories: Mapping[int, History]) -> None:
+        self.members: list[int] = []
+        self._numbers: dict[int, int] = {}
+        self._songs_known = np.zeros(0, np.int32)  # by member; 0 once forgotten
+        pairs = [self._pairs(member, history[-RECENT_PLAYS:]) for member, history in histories.items()]
+        self._all = np.concatenate([np.zeros(0, PAIR), *pairs])
+        self._fitted = self._count = len(self._all)
+        self._all = self._all[np.lexsort((-self._all["since"], self._all["song"]))]
+        self._by_song = Lists.of(self._all["song"], np.arange(self._fitted))
+
+    def add(self, member: int, plays: History, earlier: History) -> None:
+        pairs = self._pairs(member, plays[places(plays.songs, earlier.songs) < 0][-RECENT_PLAYS:])
+        self._all = grown(self._all, self._count + len(pairs))
+        self._all[self._count : self._count + len(pairs)] = pairs
+        self._count += len(pairs)
+
+    def forget(self, member: int) -> None:
+        if member in self._numbers:
+            self._songs_known[self._numbers.pop(member)] = 0
+
+    def of(self, rows: Ints, without: int | None = None) -> Pairs:
+        """The latest members to have found each of these distinct songs."""
+        fitted, sizes = self._by_song.locate(rows, LISTENERS_PER_SONG)
+        start = max(self._fitted, self._count - LATEST_PAIRS)
+        place = places(self._all["song"][start : self._count], rows)
+        late = np.flatnonzero(place >= 0)
+        pairs = self._all.take(np.concatenate([fitted, start + late]))
+        song = np.concatenate([np.repeat(np.arange(len(rows)), sizes), place[late]])
+        excluded = -1 if without is None else self._numbers.get(without, -1)
+        usable = (self._songs_known.take(pairs["member"]) > 0) & (pairs["member"] != excluded)
+        pairs = pairs.compress(usable)
+        return Pairs(song.compress(usable), pairs["member"], pairs["since"], pairs["kept"])
+
+    def closeness(self, taste: Scores, member: int | None) -> Floats:
+        """For each of `members`, from 0 to 1, how much of their listening is the songs of `taste`."""
+        pairs, count = self.of(taste.rows, member), len(self.members)
+        shared = sums(pairs.member, taste.values[pairs.song] * pairs.kept, count) / (self._songs_known[:count] + 300)
+        closeness: Floats = shared / (shared.max(initial=0) or 1)
+        return closeness
+
+    def _pairs(self, member: int, plays: History) -> np.ndarray:
+        """The plays as pairs, counted towards the songs that the member knows."""
+        number = self._numbers.setdefault(member, len(self.members))
+        if number == len(self.members):
+            self.members.append(member)
+            self._songs_known = grown(self._songs_known, len(self.members))
+        rows, song = numbered(plays.songs)
+        self._songs_known[number] += len(rows)
+        pairs = np.zeros(len(rows), PAIR)
+        pairs["song"], pairs["member"] = rows, number
+        pairs["since"][song[::-1]] = plays.ended[::-1]
+        pairs["kept"][song[plays.kept]] = True
+        return pairs
