@@ -44,7 +44,9 @@ class Cooldowns:
 
 
 async def asker_of(interaction: Interaction) -> Asker:
-    """The member behind an interaction, who must have run /start there."""
+    """The member behind an interaction, who must have run /start there. Their latest plays are stored first."""
+    if interaction.type is not discord.InteractionType.autocomplete:
+        await interaction.client.recorder.catch_up()
     asker = await askers.on_discord(interaction.client.app, interaction.user.id, interaction.guild_id)
     interaction.extras["audience"] = hash(asker.audience)  # for Share, which must notice if someone has since hidden
     return asker

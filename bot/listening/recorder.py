@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Iterable
 from datetime import datetime
+from typing import Any
 
 import msgspec
 import polars as pl
@@ -18,6 +19,7 @@ from bot.store.database import Database
 log = logging.getLogger(__name__)
 
 FLUSH_EVERY_S = 0.25
+ANSWER_PATIENCE_S = 3
 BATCH_LIMIT = 5_000
 QUEUE_LIMIT = 500_000  # hours of a large server's traffic, held while the database cannot be written
 
@@ -32,6 +34,7 @@ class Recorder:
         self._queue: list[tuple[int, Sighting]] = []
         self._latest: dict[int, Track | None] = {}
         self._flushing = asyncio.Lock()
+        self._hurried: set[asyncio.Future[Any]] = set()
 
     @property
     def backlog(self) -> int:
@@ -57,6 +60,14 @@ class Recorder:
                     await _record(conn, batch, self._clock())
                 del self._queue[: len(batch)]
                 waiting -= len(batch)
+
+    async def catch_up(self) -> None:
+        """Flush before an answer, which must not fail or wait long for a database that cannot be written."""
+        if self._queue:
+            flushing = asyncio.gather(self.flush(), return_exceptions=True)  # the regular flush reports faults
+            self._hurried.add(flushing)
+            flushing.add_done_callback(self._hurried.discard)
+            await asyncio.wait([flushing], timeout=ANSWER_PATIENCE_S)
 
 
 async def current_listen(conn: AsyncConnection, member: int, now: datetime) -> Listen | None:

@@ -7,6 +7,7 @@ import pytest
 from bot.chat.client import REQUESTS_A_MINUTE, Auxcord
 from bot.chat.guard import SURPRISE
 from bot.features import statistics
+from bot.listening import recorder
 
 
 @pytest.fixture
@@ -36,6 +37,17 @@ async def test_top_counts_a_play_that_has_only_just_ended(member):
     await member.starts("Foxglen", "Saltwater", position=200)
     await member.shows()
     assert (await member.run("top")).titles == ["Saltwater"]
+
+
+async def test_an_answer_does_not_wait_for_recording_while_the_database_is_busy(server, member, monkeypatch):
+    monkeypatch.setattr(recorder, "ANSWER_PATIENCE_S", 0.01)
+    await member.listens(("Foxglen", "Saltwater"))
+    await member.starts("Gorran", "Low Tide", position=200)
+    await member.shows()
+    async with server.app.db.write():
+        await server.bot.recorder.catch_up()
+        assert server.bot.recorder.backlog == 2
+    assert (await member.run("recent")).titles == ["Low Tide", "Saltwater"]
 
 
 async def test_recent_is_newest_first_and_marks_skips(member, clock):

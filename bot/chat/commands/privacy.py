@@ -58,7 +58,7 @@ async def hide(interaction: Interaction) -> None:
 
 @privacy.command(description="Get a file of everything that is stored about you")
 async def export(interaction: Interaction) -> None:
-    await interaction.client.recorder.flush()
+    await interaction.client.recorder.catch_up()
     data = await exporting.zipped(interaction.client.app, interaction.user.id)
     if len(data) > interaction.filesize_limit:
         command = f"auxcord export --member {interaction.user.id}"

@@ -39,7 +39,6 @@ async def recommend(
 @action("recommend")
 async def answer(interaction: Interaction, method: str, count: str, more: str, song: str) -> None:
     asker, seed = await asker_of(interaction), None
-    await interaction.client.recorder.flush()
     if song and not (seed := await song_or_ask(interaction, asker, song, answer, method, count, more)):
         return
     found = await recommending.recommend(
@@ -64,7 +63,6 @@ async def discover(
 @action("discover")
 async def discoveries(interaction: Interaction, adventure: str, count: str) -> None:
     asker = await asker_of(interaction)
-    await interaction.client.recorder.flush()
     dial = int(adventure) / 10 if adventure else None
     found = await recommending.discover(interaction.client.app, asker, int(count), dial)
     if not found.suggestions:

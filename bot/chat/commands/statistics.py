@@ -28,7 +28,6 @@ NO_PLAYS = "No plays yet. Play something on Spotify, or /import your history. /h
 @app_commands.command(description="What you are playing")
 async def now(interaction: Interaction) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
-    await interaction.client.recorder.flush()
     if playing := await statistics.playing_now(app, asker):
         risks = await skip_risks.risks(app, asker, [playing.song.id]) if playing.song else {}
         lines = [*_playing_lines(playing), *(inert(assessment(risk), REASON_LIMIT) for risk in risks.values())]
@@ -44,7 +43,6 @@ async def now(interaction: Interaction) -> None:
 @app_commands.describe(count=COUNT_HELP)
 async def recent(interaction: Interaction, count: Count = DEFAULT_COUNT) -> None:
     asker = await asker_of(interaction)
-    await interaction.client.recorder.flush()
     plays = await statistics.recent(interaction.client.app, asker, count)
     if not plays:
         raise UserError(NO_PLAYS)
@@ -64,7 +62,6 @@ async def top(
     count: Count = DEFAULT_COUNT,
 ) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
-    await interaction.client.recorder.flush()
     found = await statistics.top(app, asker, Ranked(of), period and Period(period), count, everyone=who == "server")
     if not found.entries:
         raise UserError(
