@@ -7,6 +7,7 @@ command, a control or a kind of reason never gave a real answer, so a new one mu
 import random
 from collections import defaultdict
 
+import numpy as np
 from discord import AppCommandOptionType as Kind
 from discord import app_commands
 from simcord.results import ResponseMessage
@@ -157,7 +158,8 @@ def possible_reasons(monkeypatch):
 
     def gather_all(facts, query, rows):
         gather(facts, query, rows)
-        found.update(filter(None, (getattr(facts, kind.value)(pick) for kind in Why for pick in range(len(rows)))))
+        for kind in Why if len(rows) else ():
+            found.update(filter(None, getattr(facts, kind.value)(np.arange(len(rows)))))
 
     monkeypatch.setattr(Facts, "__init__", gather_all)
     return found
