@@ -23,7 +23,7 @@ def catalog(settings):
 def test_an_empty_data_folder_gives_empty_lists_and_a_next_step(auxcord):
     for command in (["recommend"], ["discover"], ["search", "anything"], ["top"], ["recent"]):
         assert auxcord(*command, "--json").json == []
-    assert "auxcord import" in auxcord("recommend").err
+    assert all("auxcord import" in auxcord(command).err for command in ("recommend", "top", "recent"))
 
 
 def test_recommend_prints_linked_reasoned_songs(auxcord, catalog):

@@ -4,13 +4,15 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bot.cli.common import CountOption, JsonOption, MemberOption, print_json, print_table, run_as
+from bot.cli.common import CountOption, JsonOption, MemberOption, note, print_json, print_table, run_as
 
 if TYPE_CHECKING:
     from bot.features.app import App
     from bot.features.askers import Asker
 
 commands = typer.Typer()
+
+NO_PLAYS = "There are no plays to show. Bring a history with `auxcord import FILE`."
 
 
 @commands.command()
@@ -29,6 +31,8 @@ def top(
     found = run_as(member, statistics.top, statistics.Ranked(of), span, count)
     if as_json:
         print_json([({"artist": x} if isinstance(x, str) else song_json(x)) | {"plays": n} for x, n in found.entries])
+    elif not found.entries:
+        note(NO_PLAYS)
     else:
         rows = [(x, n) if isinstance(x, str) else (linked_title(x), x.artist, n) for x, n in found.entries]
         print_table(f"Top {of} ({found.period})", [*["Song"] * (of == "songs"), "Artist", "Plays"], rows)
@@ -44,6 +48,9 @@ def recent(count: CountOption = 10, member: MemberOption = None, as_json: JsonOp
         plays = await statistics.recent(app, asker, count)
         if as_json:
             print_json([song_json(song) | {"ended_at": play.ended_at, "skipped": play.skipped} for song, play in plays])
+            return
+        if not plays:
+            note(NO_PLAYS)
             return
         rows = [
             (
