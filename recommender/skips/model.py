@@ -114,7 +114,7 @@ def _train(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blend
             if len(chosen := np.sort(rng.permutation(own)[:share])):
                 inputs.append(Inputs.of(line, moments_of(line, chosen, live), live, crowd, svd))
                 skipped.append(line.history.skipped[chosen])
-                held_out.append(chosen >= len(line) - min(held[line.member], len(line) * HELD_OUT))
+                held_out.append(chosen >= len(line) - int(len(line) * HELD_OUT))
         if sum(map(len, skipped)) >= FEWEST_EXAMPLES:
             answers, held_rows = np.concatenate(skipped), np.flatnonzero(np.concatenate(held_out))
             if len(held_rows) and np.bincount(np.delete(answers, held_rows), minlength=2).min() >= 50:
