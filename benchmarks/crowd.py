@@ -72,6 +72,10 @@ async def populate(db, count):
     ends = began + order // SESSION * 86_400_000 + order % SESSION * SONG_MS
     played, offsets = np.stack(list(histories.values())), rng.integers(86_400_000, size=count)
     listeners = pl.DataFrame({"member": people, "origin": [origin[member] for member in people]})
+    indexes = [*music.plays.indexes, *music.reports.indexes]  # far quicker to build afterwards
+    async with db.write() as conn:
+        for index in indexes:
+            await conn.run_sync(index.drop)
     for session in order.reshape(-1, SESSION):
         async with db.write() as conn:
             for turn in session:
@@ -87,3 +91,6 @@ async def populate(db, count):
                 )
                 await bulk.append(conn, music.plays, rows)
                 await bulk.append(conn, music.reports, rows.with_columns(ref=pl.col("ended_ms") - SONG_MS))
+    async with db.write() as conn:
+        for index in indexes:
+            await conn.run_sync(index.create)
