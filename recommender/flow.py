@@ -11,18 +11,24 @@ from recommender.corpus import Corpus
 # The difference in each feature that counts as a whole step.
 STEPS = {"energy": 0.4, "tempo": 50, "valence": 0.5, "acousticness": 0.6, "danceability": 0.4, "loudness": 10}
 SAME_ARTIST = 1_000  # outweighs every other distance
+STRETCH = 10  # songs
+OTHER_STRETCH = 10  # outweighs any difference between two songs
 MOST_PASSES = 5
 
 
-def flow(corpus: Corpus, songs: Sequence[int], artists: Sequence[str]) -> list[int]:
+def flow(corpus: Corpus, songs: Sequence[int], artists: Sequence[str], *, fair: bool = False) -> list[int]:
     """Places in `songs`, starting with the first where that is possible. Unknown songs are welcome.
 
     Two songs by one artist meet only when over half the list is theirs, and then as seldom as can be.
+    A `fair` list, in which members take turns, is ordered ten songs at a time, or one taste would fill its first hour.
     """
     if len(songs) < 3:
         return list(range(len(songs)))
     artist = np.unique(artists, return_inverse=True)[1]
     cost = distances(corpus, songs) + SAME_ARTIST * (artist[:, None] == artist)
+    if fair:
+        stretch = np.arange(len(songs)) // STRETCH
+        cost += OTHER_STRETCH * np.abs(stretch[:, None] - stretch)
     return _untangled(_nearest_first(cost, artist), cost)
 
 

@@ -10,7 +10,7 @@ from discord import app_commands
 from bot.chat.cards import Card, post, show
 from bot.chat.controls import action
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.managers import require_manager
+from bot.chat.managers import announce_in, require_manager
 from bot.chat.saving import PREVIEW, delivery_card, links_card, song_lines, spotify_lines
 from bot.chat.text import inert, mention
 from bot.clients.spotify import playlist_url
@@ -34,6 +34,7 @@ EVERY_HELP = "How often it gets new songs (default: week)"
 HOUR_HELP = f"At what hour, in your time zone (default {DEFAULT_HOUR})"
 DAY_HELP = "On which day, if weekly (default: Monday)"
 SIZE_HELP = f"How many songs (default {DEFAULT_SIZE})"
+CHANNEL_HELP = "Announce each new edition here"
 FRESH_HELP = "For a group: only songs that are new to everyone"
 
 
@@ -51,13 +52,17 @@ async def schedule_server_mix(
     day: Weekday | None = None,
     count: int = DEFAULT_SIZE,
     fresh: bool = False,
+    channel: discord.TextChannel | None = None,
     name: str | None = None,
 ) -> None:
     app, guild = interaction.client.app, require_manager(interaction)
     timing = await timing_of(interaction, every, hour, day)
+    if channel:
+        await announce_in(interaction, channel)
+    await interaction.client.recorder.flush()
     _, delivery = await schedules.start_server_mix(app, guild, timing, count, fresh=fresh, name=name)
-    channel = await admin.announcement_channel(app, guild)
-    where = f"It is announced in <#{channel}>." if channel else "To have it announced, run **/admin channel**."
+    chosen = await admin.announcement_channel(app, guild)
+    where = f"It is announced in <#{chosen}>." if chosen else "To have it announced, run **/admin channel**."
     await show(interaction, delivery_card(delivery, [f"It gets new songs {inert(when(timing))}. {where}\n"]))
 
 
@@ -80,14 +85,25 @@ async def links(interaction: Interaction, playlist: str) -> None:
 
 
 async def announce(bot: "Auxcord", playlist: Playlist, delivery: Delivery, channel: int | None) -> None:
-    """With no channel, a member is written to only when the link does not tell the whole story."""
+    """With no channel, a member is written to only when the link does not tell the whole story.
+
+    Raises if Discord fails, but not if it refuses: only the first is worth another try.
+    """
+
+    async def send(destination: discord.abc.Messageable, card: Card) -> None:
+        # Discord drops a message whose nonce it has just seen, so a try that follows a lost answer doubles nothing.
+        for page, message in enumerate(card.messages()):
+            await destination.send(**message, nonce=hash((playlist.id, playlist.made_at.timestamp(), page)))
+
     try:
         if channel:
-            await post(bot.get_partial_messageable(channel), _announcement(playlist, delivery))
+            await send(bot.get_partial_messageable(channel), _announcement(playlist, delivery))
         elif playlist.member and playlist.guild and (not delivery.url or delivery.matched.not_found):
             card = delivery_card(delivery, ["Your automatic playlist has new songs. **/playlist stop** ends it.\n"])
-            await post(await bot.create_dm(discord.Object(playlist.member)), replace(card, shareable=False))
+            await send(await bot.create_dm(discord.Object(playlist.member)), replace(card, shareable=False))
     except discord.HTTPException as refusal:
+        if refusal.status == 429 or refusal.status >= 500:
+            raise
         log.warning("A scheduled playlist could not be announced: %s", refusal)
 
 

@@ -63,7 +63,7 @@ async def print_playlists(app: App, asker: Asker, as_json: bool) -> None:
         cells = [(row["id"], row["name"], row["schedule"] or "", row["url"] or "not on Spotify") for row in rows]
         print_table("Playlists", ["#", "Name", "Schedule", "Link"], cells)
     else:
-        note("There are no playlists yet. Try `auxcord playlist create`.")
+        note(await making.why_none(app))
 
 
 def check_output(path: Path | None) -> None:

@@ -20,6 +20,7 @@ class Contents:
     songs: list[Entry]
     spares: list[Entry]  # to stand in for songs that Spotify lacks, best first
     keep_order: bool = False
+    fair: bool = False
     renamed: bool = False
 
 

@@ -10,10 +10,20 @@ from bot.chat import schedules as notices
 from bot.chat.cards import Card, show
 from bot.chat.guard import Interaction, asker_of
 from bot.chat.lists import feedback_menus, suggestion_lines
-from bot.chat.managers import announce_in, can_announce_in, require_manager
+from bot.chat.managers import can_announce_in, require_manager
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, completing
 from bot.chat.saving import delivery_card, list_controls
-from bot.chat.schedules import DAY_HELP, EVERY_HELP, FRESH_HELP, HOUR_HELP, SIZE_HELP, Hour, Size, playlist_line
+from bot.chat.schedules import (
+    CHANNEL_HELP,
+    DAY_HELP,
+    EVERY_HELP,
+    FRESH_HELP,
+    HOUR_HELP,
+    SIZE_HELP,
+    Hour,
+    Size,
+    playlist_line,
+)
 from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import inert, shorten
 from bot.chat.who import WHO_HELP, members_meant
@@ -37,6 +47,7 @@ MOST_LISTED = 20
 
 Name = app_commands.Range[str, 1, making.NAME_LIMIT]
 NAME_HELP = "Anyone with the link sees it. The default names nobody"
+SAVE_WHOLE = "Save with the original"
 CLUSTER_HELP = "Which taste cluster (default: your biggest)"
 SOURCES = [app_commands.Choice(name=of.value, value=of.value) for of in Of]
 AUTO_LABELS = {Of.RECOMMENDATIONS: "a personal mix", Of.GROUP: "the server's mix (needs Manage Server)"}
@@ -66,7 +77,7 @@ async def create(
     fresh: bool = False,
 ) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
-    source = Of(of) if of else Of.GROUP if who or fresh else Of.CLUSTER if cluster else Of.RECOMMENDATIONS
+    source = Of(of) if of else sources.implied(cluster, for_group=bool(who or fresh))
     if who and source is not Of.GROUP:
         raise UserError("The who option goes only with a group mix.")
     await interaction.client.recorder.flush()
@@ -84,14 +95,15 @@ async def extend(
     file: discord.Attachment | None = None,
     count: Count = DEFAULT_COUNT,
 ) -> None:
-    asker = await asker_of(interaction)
+    app, asker = interaction.client.app, await asker_of(interaction)
     given = await song_list(interaction, asker, playlist, file)
-    found = await sources.extend(interaction.client.app, asker, given, count)
-    songs, whole = [each.song for each in found], "Save with the original"
+    found = await sources.extend(app, asker, given, count)
+    songs = [each.song for each in found]
+    whole = await making.joined(app, asker, given.songs, songs)
     controls = [
         *feedback_menus(songs),
         *await list_controls(interaction, asker, "Playlist continuation", songs),
-        *await list_controls(interaction, asker, sources.EXTENDED, given.songs + songs, keep_order=True, label=whole),
+        *await list_controls(interaction, asker, sources.EXTENDED, whole, keep_order=True, label=SAVE_WHOLE),
     ]
     footer = f"Going by {len(given.stored):,} of its {counted(len(given.songs), 'song')}: the rest are not known here."
     card = Card(
@@ -106,13 +118,13 @@ async def extend(
 
 @group.command(description="Keep a playlist fresh, daily or weekly, at the same link")
 @app_commands.describe(of="What goes in it (default: a personal mix)", every=EVERY_HELP, hour=HOUR_HELP, day=DAY_HELP)
-@app_commands.describe(channel="Announce each new edition here", count=SIZE_HELP, name=NAME_HELP)
+@app_commands.describe(channel=CHANNEL_HELP, count=SIZE_HELP, name=NAME_HELP)
 @app_commands.describe(cluster=CLUSTER_HELP, fresh=FRESH_HELP)
 @app_commands.choices(of=AUTO_SOURCES)
 @app_commands.autocomplete(cluster=complete_cluster)
 async def auto(
     interaction: Interaction,
-    of: str = Of.RECOMMENDATIONS.value,
+    of: str | None = None,
     every: Literal["day", "week"] = "week",
     hour: Hour = DEFAULT_HOUR,
     day: Weekday | None = None,
@@ -122,17 +134,16 @@ async def auto(
     cluster: Text | None = None,
     fresh: bool = False,
 ) -> None:
-    app, timing = interaction.client.app, await notices.timing_of(interaction, every, hour, day)
-    await interaction.client.recorder.flush()
-    if of == Of.GROUP:
-        if channel:
-            await announce_in(interaction, channel)
-        await notices.schedule_server_mix(interaction, every, hour, day, count, fresh, name)
+    source = Of(of) if of else sources.implied(cluster, for_group=fresh)
+    if source is Of.GROUP:
+        await notices.schedule_server_mix(interaction, every, hour, day, count, fresh, channel, name)
         return
-    asker = await asker_of(interaction)
+    app, asker = interaction.client.app, await asker_of(interaction)
+    timing = await notices.timing_of(interaction, every, hour, day)
+    await interaction.client.recorder.flush()
     if channel and not (can_announce_in(channel) and _may_post(interaction, channel)):
         raise UserError("Choose a channel where both you and Auxcord may send messages with embeds.")
-    recipe, subject = await sources.recipe_for(app, asker, Of(of), count, cluster=cluster, fresh=fresh)
+    recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
     _, first = await schedules.start(app, asker, recipe, timing, subject, name, channel.id if channel else None)
     news = f"Each edition is announced in {channel.mention}." if channel else ""
     news = news or "Songs that cannot be put on Spotify come to you in a direct message."
@@ -144,7 +155,7 @@ async def auto(
 async def list_(interaction: Interaction) -> None:
     app, playlists = interaction.client.app, await _playlists(interaction)
     if not playlists:
-        raise UserError("There are no playlists yet. Try /playlist create or /playlist auto.")
+        raise UserError(await making.why_none(app))
     lines = []
     for playlist in playlists[:MOST_LISTED]:
         timing = await schedules.current_timing(app, playlist) if playlist.schedule else None

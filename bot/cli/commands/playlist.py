@@ -25,7 +25,7 @@ SOURCES = {
     "group": Of.GROUP,
 }
 
-SourceArgument = Annotated[str, typer.Argument(help=f"One of: {', '.join(SOURCES)}.")]
+SourceArgument = Annotated[str | None, typer.Argument(help=f"One of: {', '.join(SOURCES)}. Default: the first.")]
 NameOption = Annotated[str | None, typer.Option(help="Anyone with the link sees it.")]
 ClusterOption = Annotated[str | None, typer.Option(help="A taste cluster's number or name. Default: the biggest.")]
 FreshOption = Annotated[bool, typer.Option("--fresh", help="For a group: only songs that are new to everyone.")]
@@ -34,7 +34,7 @@ OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Also 
 
 @playlist.command()
 def create(
-    of: SourceArgument = "recommendations",
+    of: SourceArgument = None,
     count: CountOption = DEFAULT_SIZE,
     name: NameOption = None,
     cluster: ClusterOption = None,
@@ -47,7 +47,7 @@ def create(
     from bot.cli.playlists import check_output, print_delivery, write_songs
     from bot.features.playlists import making, sources
 
-    source = _source(of)
+    source = _source(of, cluster, fresh)
     check_output(output)
 
     async def make(app: "App", asker: "Asker") -> None:
@@ -79,7 +79,7 @@ def extend(
     async def ask(app: "App", asker: "Asker") -> None:
         given = await songlists.named(app, asker, source)
         found = await sources.extend(app, asker, given, count)
-        whole = given.songs + [each.song for each in found]
+        whole = await making.joined(app, asker, given.songs, [each.song for each in found])
         write_songs(output, given.name, whole)
         if save:
             print_delivery(await making.save(app, asker, sources.EXTENDED, whole, keep_order=True), as_json)
@@ -93,13 +93,14 @@ def extend(
 
 @playlist.command()
 def auto(
-    of: SourceArgument = "recommendations",
+    of: SourceArgument = None,
     every: Annotated[Every, typer.Option(case_sensitive=False, help="How often it gets new songs.")] = Every.WEEK,
     hour: Annotated[int, typer.Option(min=0, max=23, help="In the listener's time zone.")] = DEFAULT_HOUR,
-    day: Annotated[str, typer.Option(help="For a weekly playlist.")] = Weekday.Monday.name,
+    day: Annotated[str | None, typer.Option(help="For a weekly playlist. Default: Monday.")] = None,
     count: CountOption = DEFAULT_SIZE,
     name: NameOption = None,
     cluster: ClusterOption = None,
+    fresh: FreshOption = False,
     member: MemberOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -108,13 +109,11 @@ def auto(
     from bot.features.playlists import schedules, sources
     from bot.wording.playlists import when
 
-    source, weekdays = _source(of), [each for each in Weekday if each.name.lower().startswith(day.lower())]
-    if len(weekdays) != 1:
-        raise typer.BadParameter("give a day of the week, such as Friday", param_hint="--day")
+    source, weekday = _source(of, cluster, fresh), _weekday(day, every)
 
     async def start(app: "App", asker: "Asker") -> None:
-        timing = Timing(every, hour, weekdays[0], asker.member.timezone)
-        recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster)
+        timing = Timing(every, hour, weekday, asker.member.timezone)
+        recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
         _, first = await schedules.start(app, asker, recipe, timing, subject, name)
         print_delivery(first, as_json)
         note(f"It gets new songs {when(timing)}.")
@@ -168,7 +167,22 @@ def refresh(as_json: JsonOption = False) -> None:
         print_delivery(each, as_json=False)
 
 
-def _source(text: str) -> Of:
+def _weekday(text: str | None, every: Every) -> Weekday:
+    if text is None:
+        return Weekday.Monday
+    if every is Every.DAY:
+        raise typer.BadParameter("it goes only with a weekly playlist", param_hint="--day")
+    fitting = [each for each in Weekday if each.name.lower().startswith(text.lower())]
+    if len(fitting) != 1:
+        raise typer.BadParameter("give a day of the week, such as Friday", param_hint="--day")
+    return fitting[0]
+
+
+def _source(text: str | None, cluster: str | None, fresh: bool) -> Of:
+    from bot.features.playlists.sources import implied
+
+    if text is None:
+        return implied(cluster, for_group=fresh)
     for word, source in SOURCES.items():
         if text.casefold().replace("-", " ") in (word, source.value):
             return source

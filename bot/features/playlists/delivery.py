@@ -15,6 +15,7 @@ from bot.features.house.calls import House, NotSetUp, Rejected, Unanswered, Unav
 from bot.features.house.matching import Matched, match
 from bot.features.playlists.sources import Selection
 from bot.store import entries, house_playlists, jobs, spotify_playlists
+from bot.store.entries import Entry
 from bot.store.house_playlists import Contents, Playlist
 from bot.store.songs import Song
 from recommender.flow import flow
@@ -38,7 +39,7 @@ async def in_order(app: App, asker: Asker, selection: Selection) -> Selection:
     songs = list(dict.fromkeys(selection.songs))
     if songs and not selection.keep_order:
         ids, artists = [song.id for song in songs], [artist_key(song.artist) for song in songs]
-        places = await app.models.ask(asker.member, lambda model: flow(model.corpus, ids, artists))
+        places = await app.models.ask(asker.member, lambda model: flow(model.corpus, ids, artists, fair=selection.fair))
         songs = [songs[place] for place in places]
     return replace(selection, songs=songs)
 
@@ -48,7 +49,8 @@ async def stage(
 ) -> Playlist | None:
     """Store what is to be written before writing it, so that a crash leaves it to be finished."""
     renamed = changes.get("name", playlist.name) != playlist.name or playlist.contents.renamed
-    contents = Contents(entries.pack(selection.songs), entries.pack(selection.spares), selection.keep_order, renamed)
+    songs, spares = entries.pack(selection.songs), entries.pack(selection.spares)
+    contents = Contents(songs, spares, selection.keep_order, selection.fair, renamed)
     return await house_playlists.change(conn, playlist, contents=contents, made_at=now, pending=True, **changes)
 
 
@@ -88,10 +90,17 @@ async def _write(app: App, asker: Asker, playlist: Playlist) -> Delivery:
         raise Rejected("Spotify has none of these songs.")
     songs: Sequence[Song] = matched.songs
     if len(songs) - len(matched.replacements) < len(contents.songs):  # gaps and newcomers upset the order
-        songs = (await in_order(app, asker, Selection(songs, keep_order=contents.keep_order))).songs
+        songs = (await in_order(app, asker, Selection(songs, (), contents.keep_order, contents.fair))).songs
 
+    async with app.db.read() as conn:
+        latest = await house_playlists.get(conn, playlist.id)
+    if latest is None:
+        raise Rejected("That playlist has been stopped.")
+    if latest.revision != playlist.revision:  # searching is slow, and these songs must not overwrite newer ones
+        return await deliver(app, asker, latest)
     playlist, spotify_id = await _put(app, house, playlist, [song.spotify_id for song in songs if song.spotify_id])
-    written = Contents([song.id for song in songs if song.id], [])  # what only a link or file described is let go
+    stored: list[Entry] = [song.id for song in songs if song.id]  # what only a link or file described is let go
+    written = Contents(stored, [], fair=contents.fair)
     async with app.db.write() as conn:
         await house_playlists.change(conn, playlist, pending=False, contents=written)
     return Delivery(playlist.name, songs, spotify.playlist_url(spotify_id), matched=matched)

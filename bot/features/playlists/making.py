@@ -28,7 +28,7 @@ async def create(app: App, asker: Asker, recipe: Recipe, name: str, who: set[int
     selection = await sources.select(app, asker, recipe, who)
     if not selection.songs:
         raise sources.nothing_for(recipe)
-    return await _make(app, asker, name, selection)
+    return await make(app, asker, name, selection)
 
 
 async def save(app: App, asker: Asker, name: str, songs: Sequence[Song], *, keep_order: bool = False) -> Delivery:
@@ -37,13 +37,49 @@ async def save(app: App, asker: Asker, name: str, songs: Sequence[Song], *, keep
         raise UserError("None of that list's songs is left. Run the command again.")
     unlinked = min(sum(not song.spotify_id for song in songs), MOST_SONGS // 10)
     spares = await sources.continuation(app, asker, songs, 2 * unlinked + 2) if unlinked else []
-    return await _make(app, asker, name, Selection(songs, [each.song for each in spares], keep_order))
+    return await make(app, asker, name, Selection(songs, [each.song for each in spares], keep_order))
+
+
+async def make(app: App, asker: Asker, name: str, selection: Selection) -> Delivery:
+    name, now = tidy_name(name), app.clock()
+    # Pressing a button twice, or again after a timeout, must lead to the same playlist.
+    key = hashlib.sha256(repr((name, entries.pack(selection.songs), selection.keep_order)).encode()).hexdigest()
+    selection = await in_order(app, asker, selection)
+    if obstacle := await _lasting_obstacle(app, asker, selection, key):
+        return Delivery(name, selection.songs, obstacle=obstacle)
+
+    async with app.db.write() as conn:
+        if await members.get(conn, asker.id) is None:
+            raise UserError(TOO_LITTLE)
+        playlist = await house_playlists.find(conn, asker.id, asker.guild, key)
+        playlist = playlist or await house_playlists.add(conn, asker.id, asker.guild, key, name, now)
+        if not playlist.pending and not playlist.spotify_id:
+            playlist = await stage(conn, playlist, selection, now) or playlist
+        if playlist.pending:
+            await look_again(conn, playlist, now + SETTLE)
+    delivery = await deliver(app, asker, playlist)
+    if not playlist.pending and not all(song.id for song in selection.songs):  # only stored songs were kept
+        return replace(delivery, songs=selection.songs)
+    return delivery
+
+
+async def joined(app: App, asker: Asker, original: Sequence[Song], added: Sequence[Song]) -> list[Song]:
+    """The original as it is, and then the added songs, ordered to flow from its last."""
+    flowing = await in_order(app, asker, Selection([original[-1], *added]))
+    return [*original, *(song for song in flowing.songs if song != original[-1])]
 
 
 async def mine(app: App, member: int) -> list[Playlist]:
     """Those on a schedule, then the rest, newest first."""
     async with app.db.read() as conn:
         return sorted(await house_playlists.of(conn, member), key=lambda playlist: not playlist.schedule)
+
+
+async def why_none(app: App) -> str:
+    """For an empty list of playlists."""
+    if await calls.is_set_up(app):
+        return "There are no playlists yet. The playlist create and playlist auto commands make them."
+    return f"There are no playlists on a schedule: playlist auto starts one. {calls.NOT_SET_UP} So no others are kept."
 
 
 async def contents(app: App, asker: Asker, playlist_id: int) -> tuple[str, list[Song]]:
@@ -87,27 +123,6 @@ def tidy_name(name: str) -> str:
 def _open_to(asker: Asker, playlist: Playlist) -> bool:
     announced = playlist.schedule is not None and playlist.schedule.channel is not None
     return playlist.member in (None, asker.id) or (announced and playlist.member in asker.audience)
-
-
-async def _make(app: App, asker: Asker, name: str, selection: Selection) -> Delivery:
-    name, now = tidy_name(name), app.clock()
-    # Pressing a button twice, or again after a timeout, must lead to the same playlist.
-    key = hashlib.sha256(repr((name, entries.pack(selection.songs), selection.keep_order)).encode()).hexdigest()
-    selection = await in_order(app, asker, selection)
-    if obstacle := await _lasting_obstacle(app, asker, selection, key):
-        return Delivery(name, selection.songs, obstacle=obstacle)
-
-    async with app.db.write() as conn:
-        if await members.get(conn, asker.id) is None:
-            raise UserError(TOO_LITTLE)
-        playlist = await house_playlists.find(conn, asker.id, asker.guild, key)
-        playlist = playlist or await house_playlists.add(conn, asker.id, asker.guild, key, name, now)
-        if not playlist.pending and not playlist.spotify_id:
-            playlist = await stage(conn, playlist, selection, now) or playlist
-        if playlist.pending:
-            await look_again(conn, playlist, now + SETTLE)
-    delivery = await deliver(app, asker, playlist)
-    return delivery if playlist.pending else replace(delivery, songs=selection.songs)
 
 
 async def _lasting_obstacle(app: App, asker: Asker, selection: Selection, key: str) -> str | None:

@@ -4,6 +4,8 @@ from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from datetime import datetime, timedelta
 
+from sqlalchemy.ext.asyncio import AsyncConnection
+
 from bot.errors import UserError
 from bot.features import admin, askers, groups
 from bot.features.app import App
@@ -67,6 +69,14 @@ async def stop_server_mix(app: App, guild: int) -> None:
     await making.stop(app, playlist)
 
 
+async def announce_server_mix_in(app: App, guild: int, channel: int) -> None:
+    """An edition that has had nowhere to be announced goes there at once."""
+    await admin.announce_in(app, guild, channel)
+    async with app.db.write() as conn:
+        if playlist := await house_playlists.find(conn, None, guild, SERVER_MIX):
+            await look_again(conn, playlist, app.clock())
+
+
 async def zone_of(app: App, member: int) -> str:
     async with app.db.read() as conn:
         return (await members.get(conn, member) or Member(member)).timezone
@@ -87,6 +97,7 @@ async def tend(app: App, announce: Announce, playlist_id: int) -> datetime | Non
         return None
     if (asker := await listener(app, playlist)) is None:
         return app.clock() + CHECK_EVERY if playlist.schedule else None
+    now = app.clock()
     playlist = await _refreshed(app, asker, playlist)
     if (playlist := playlist and await _pruned(app, asker, playlist)) is None:
         return app.clock()  # its owner has just changed it
@@ -99,7 +110,8 @@ async def tend(app: App, announce: Announce, playlist_id: int) -> datetime | Non
             await _announce_once(app, announce, playlist, delivery)
     if playlist.schedule is None:
         return retry_at
-    next_period = (await current_timing(app, playlist)).after(playlist.schedule.period)
+    timing = await current_timing(app, playlist)
+    next_period = timing.after(max(playlist.schedule.period, timing.period(now)))
     return min(filter(None, [next_period, retry_at, app.clock() + CHECK_EVERY]))
 
 
@@ -150,7 +162,10 @@ def _usual_name(subject: str, every: Every) -> str:
 
 
 async def _refreshed(app: App, asker: Asker, playlist: Playlist) -> Playlist | None:
-    """With new songs, if a new period has begun. However many were missed, that happens once."""
+    """With new songs, if a new period has begun. However many were missed, that happens once.
+
+    A period for which no songs can be chosen stays open, so its edition comes late and is not lost.
+    """
     if playlist.schedule is None:
         return playlist
     period = (await current_timing(app, playlist)).period(app.clock())
@@ -161,10 +176,10 @@ async def _refreshed(app: App, asker: Asker, playlist: Playlist) -> Playlist | N
     try:
         selection = await in_order(app, asker, await sources.select_afresh(app, asker, schedule.recipe, last_time))
     except UserError:  # too little history is left for this recipe, or nobody at all
-        selection = Selection([])
+        return playlist
+    if not selection.songs:
+        return playlist
     async with app.db.write() as conn:
-        if not selection.songs:
-            return await house_playlists.change(conn, playlist, schedule=schedule)
         return await stage(conn, playlist, selection, app.clock(), schedule=schedule, unannounced=True)
 
 
@@ -177,20 +192,32 @@ async def _pruned(app: App, asker: Asker, playlist: Playlist) -> Playlist | None
         return playlist
     async with app.db.write() as conn:
         unannounced = playlist.unannounced and bool(visible)
-        return await stage(conn, playlist, Selection(visible), app.clock(), unannounced=unannounced)
+        return await stage(
+            conn, playlist, Selection(visible, fair=playlist.contents.fair), app.clock(), unannounced=unannounced
+        )
 
 
 async def _announce_once(app: App, announce: Announce, playlist: Playlist, delivery: Delivery) -> None:
-    async with app.db.write() as conn:
-        latest = await house_playlists.get(conn, playlist.id)
-        if not (latest and latest.schedule and latest.unannounced):
-            return
-        await house_playlists.change(conn, latest, unannounced=False)
+    """It is noted as done only afterwards, so an announcement that fails is tried again with its job."""
+    async with app.db.read() as conn:
+        latest = await _still_unannounced(conn, playlist)
+    if latest is None or latest.schedule is None:
+        return
     channel = latest.schedule.channel
     if latest.member is None and latest.guild:
         channel = await admin.announcement_channel(app, latest.guild)
+        if channel is None:
+            return  # until the server chooses one
     if await listener(app, latest):  # its owner may have hidden while it was being written
         await announce(latest, delivery, channel)
+    async with app.db.write() as conn:
+        if latest := await _still_unannounced(conn, playlist):
+            await house_playlists.change(conn, latest, unannounced=False)
+
+
+async def _still_unannounced(conn: AsyncConnection, edition: Playlist) -> Playlist | None:
+    latest = await house_playlists.get(conn, edition.id)
+    return latest if latest and latest.unannounced and latest.made_at == edition.made_at else None
 
 
 async def listener(app: App, playlist: Playlist) -> Asker | None:

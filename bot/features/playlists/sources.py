@@ -29,6 +29,12 @@ class Selection:
     songs: Sequence[Song]
     spares: Sequence[Song] = ()  # to stand in for songs that Spotify lacks, best first
     keep_order: bool = False
+    fair: bool = False  # members take turns in it
+
+
+def implied(cluster: str | None, *, for_group: bool) -> Of:
+    """What a member wants who gave options but no source."""
+    return Of.GROUP if for_group else Of.CLUSTER if cluster else Of.RECOMMENDATIONS
 
 
 async def recipe_for(
@@ -51,11 +57,13 @@ async def recipe_for(
 
 
 def nothing_for(recipe: Recipe) -> UserError:
+    if recipe.fresh:
+        return UserError("No song known here is new to everyone yet. Leave out fresh.")
     return UserError("None of your songs stands out from the rest yet." if recipe.of is Of.UNIQUE else TOO_LITTLE)
 
 
 async def select(app: App, asker: Asker, recipe: Recipe, who: set[int] | None = None) -> Selection:
-    return _split(await _candidates(app, asker, recipe, who, frozenset()), recipe.count)
+    return _split(await _candidates(app, asker, recipe, who, frozenset()), recipe)
 
 
 async def select_afresh(app: App, asker: Asker, recipe: Recipe, last_time: frozenset[int]) -> Selection:
@@ -65,7 +73,7 @@ async def select_afresh(app: App, asker: Asker, recipe: Recipe, last_time: froze
     candidates = await _safe_candidates(app, asker, recipe, rested)
     if rested and len(candidates) < recipe.count:
         candidates += await _safe_candidates(app, asker, recipe, frozenset())
-    return _split(list(dict.fromkeys(candidates)), recipe.count)
+    return _split(list(dict.fromkeys(candidates)), recipe)
 
 
 async def extend(app: App, asker: Asker, given: SongList, count: int) -> list[Suggestion]:
@@ -122,13 +130,13 @@ async def _options(app: App, asker: Asker, rested: frozenset[int]) -> Options:
     return replace(await options_for(app, asker), rested=rested | put_aside)
 
 
-def _split(candidates: list[Song], count: int) -> Selection:
+def _split(candidates: list[Song], recipe: Recipe) -> Selection:
     """An artist gets at most every other place, if others can fill the rest: more could not be kept apart."""
-    taken = Counter[str]()
+    taken, count = Counter[str](), recipe.count
 
     def crowds(song: Song) -> bool:
         taken[artist_key(song.artist)] += 1
         return taken[artist_key(song.artist)] > (count + 1) // 2
 
     ranked = sorted(candidates, key=crowds)
-    return Selection(ranked[:count], ranked[count:])
+    return Selection(ranked[:count], ranked[count:], fair=recipe.of is Of.GROUP)
