@@ -11,6 +11,7 @@ from bot.chat.schedules import tell_operator
 from bot.features.house import health, writing
 from bot.features.playlists.delivery import JOB
 from tests.support.insights import ODD_ONE, listens_to, punk_with_one_jazz_song
+from tests.support.playlists import numbered
 from tests.support.server import Reply
 from tests.support.spotify import quota, track_id
 
@@ -82,6 +83,7 @@ async def test_a_song_that_spotify_lacks_is_named_and_replaced(server, house, me
     assert f"Not found on Spotify: {lost.title} by {lost.artist}." in saved.text and "Added instead" in saved.text
     written = house.songs_of(house.made[0])
     assert len(written) == 6 and not any(title.endswith("Live") for _, title in written)
+    assert (await member.press(shown, "Save to Spotify")).titles == saved.titles
 
 
 @pytest.mark.parametrize("blocked", [False, True])
@@ -122,7 +124,8 @@ async def test_extend_takes_a_link_an_import_or_a_file(server, house, member):
     assert by_link.titles == by_file.titles and len(by_link.titles) == 10 and "5 of its 6 songs" in by_link.text
     await member.press(by_link, "Save with the original")
     written = house.songs_of(house.made[0])
-    assert written[:6] == names and [title for _, title in written[6:]] == by_link.titles
+    assert written[:6] == names and {title for _, title in written[6:]} == set(by_link.titles)
+    assert all(one[0] != other[0] for one, other in pairwise(written[5:]))
     assert len(set(written)) == 16 and "Marigold" not in house.made[0]["name"]
 
     await member.run("import file", file=upload)
@@ -181,6 +184,25 @@ async def test_only_a_manager_runs_the_server_mix(server, house, member):
     await manager.run("playlist stop", playlist="daily server mix")
     await after(server, days=1)
     assert len(notices(server.channel)) == 2
+
+
+async def test_an_announcement_outlasts_a_failure_of_discord_but_not_a_refusal(server):
+    member = await server.join()
+    await member.listens(*numbered(3))
+    await member.run("playlist auto", every="day", channel=server.channel)
+    server.env.inject_error("POST", "/channels/*/messages", status=503)
+    await after(server, seconds=1)
+    assert not notices(server.channel)
+    for _ in range(2):
+        await after(server, minutes=31)
+        assert len(notices(server.channel)) == 1
+    first, second = [each.json["nonce"] for each in server.env.http_requests if each.path.endswith("/messages")]
+    assert first == second and len(first) <= 25
+
+    server.env.inject_error("POST", "/channels/*/messages", status=403)
+    await after(server, days=1)
+    await after(server, minutes=31)
+    assert len(notices(server.channel)) == 1
 
 
 async def test_without_spotify_each_edition_is_a_direct_message(server):

@@ -67,6 +67,9 @@ def test_create_and_extend_with_files(auxcord, catalog):
     assert len(more) == 10 and not {song["id"] for song in more} & {song["id"] for song in made["songs"]}
     assert len(Path("more.csv").read_text().splitlines()) == 1 + 16
     assert "exists already" in auxcord("playlist", "extend", "top.m3u", "-o", "top.m3u").err
+    assert "not set up" in auxcord("playlist", "list", "--member", 1).err
+    assert auxcord("playlist", "create", "--cluster", 1, "--member", 1, "--json").json["songs"]
+    assert "weekly" in auxcord("playlist", "auto", "--every", "day", "--day", "fri").err
     assert "too little" in auxcord("playlist", "create", "top").err
 
 

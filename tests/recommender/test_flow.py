@@ -26,6 +26,14 @@ def test_an_artist_follows_themselves_only_when_that_cannot_be_helped(artists):
     assert sum(artists[a] == artists[b] for a, b in pairwise(order)) == max(0, 2 * most - len(artists) - 1)
 
 
+def test_a_fair_list_flows_without_letting_one_taste_go_first():
+    corpus, artists = corpus_of(30, genres=[[f"genre {n % 5}"] for n in range(30)]), [str(n) for n in range(30)]
+    assert len({place % 5 for place in flow(corpus, range(1, 31), artists)[:10]}) == 2
+    order = flow(corpus, range(1, 31), artists, fair=True)
+    assert [place // 10 for place in order] == [place // 10 for place in range(30)]
+    assert sum(a % 5 == b % 5 for a, b in pairwise(order)) >= 15
+
+
 def test_energy_changes_by_small_steps():
     energy = [0.0, *random.Random(1).sample([n / 20 for n in range(1, 20)], 19)]
     order = flow(corpus_of(20, energy=energy), range(1, 21), [str(n) for n in range(20)])

@@ -1,3 +1,4 @@
+import asyncio
 from datetime import UTC, datetime
 
 import polars as pl
@@ -7,7 +8,7 @@ from bot.demo.server import populate
 from bot.errors import UserError
 from bot.features import askers, consent, skip_risks, steering
 from bot.features.house import writing
-from bot.features.playlists import making, schedules
+from bot.features.playlists import making, schedules, sources
 from bot.recipes import Every, Of, Recipe, Timing
 from bot.store import songs
 from tests.support.playlists import GUILD, run_jobs
@@ -95,6 +96,27 @@ async def test_starting_it_again_changes_it_and_stopping_keeps_its_songs(app, ho
     assert [(each["name"], len(each["tracks"])) for each in house.made] == [("Commute", 6)]
 
 
+async def test_an_edition_that_cannot_be_chosen_on_time_comes_late(app, asker, monkeypatch):
+    async def refuse(*_):
+        raise UserError("Not now.")
+
+    await start(app, asker, timing=Timing(Every.WEEK))
+    with monkeypatch.context() as patch:
+        patch.setattr(sources, "select_afresh", refuse)
+        assert not await after(app, days=7)
+    assert not await after(app, minutes=29) and await after(app, minutes=1)
+
+
+async def test_a_slow_write_does_not_overwrite_newer_songs(app, house, asker):
+    stall = house.stall("GET search")
+    slow = asyncio.create_task(schedules.start(app, asker, Recipe(Of.TOP, 8), DAILY, "top"))
+    assert await asyncio.to_thread(stall.reached.wait, 30)
+    await schedules.start(app, asker, Recipe(Of.TOP, 3), DAILY, "top")
+    stall.released.set()
+    await slow
+    assert [len(playlist["tracks"]) for playlist in house.made] == [3]
+
+
 async def test_it_pauses_while_its_owner_is_hidden_and_ends_with_erasure(app, house, asker):
     await start(app, asker)
     await consent.hide(app, GUILD, [asker.id])
@@ -138,6 +160,8 @@ async def test_the_server_mix_lets_go_of_whoever_hides(server, house):
         return {artist.split()[0] for artist, _ in house.songs_of(house.made[0])}
 
     await schedules.start_server_mix(app, server.id, Timing(Every.WEEK), 8)
+    assert not await run_jobs(app)
+    await schedules.announce_server_mix_in(app, server.id, server.channel.id)
     assert len(await run_jobs(app)) == 1 and artists() == {"Foxglen", "Gorran"}
     await consent.hide(app, server.id, [people[1].id])
     assert not await after(app, minutes=30) and artists() == {"Foxglen"}
