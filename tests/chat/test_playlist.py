@@ -189,7 +189,7 @@ async def test_only_a_manager_runs_the_server_mix(server, house, member):
 async def test_an_announcement_outlasts_a_failure_of_discord_but_not_a_refusal(server):
     member = await server.join()
     await member.listens(*numbered(3))
-    await member.run("playlist auto", every="day", channel=server.channel)
+    await member.run("playlist auto", of="top songs", every="day", channel=server.channel)
     server.env.inject_error("POST", "/channels/*/messages", status=503)
     await after(server, seconds=1)
     assert not notices(server.channel)

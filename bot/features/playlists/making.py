@@ -79,7 +79,7 @@ async def why_none(app: App) -> str:
     """For an empty list of playlists."""
     if await calls.is_set_up(app):
         return "There are no playlists yet. The playlist create and playlist auto commands make them."
-    return f"There are no playlists on a schedule: playlist auto starts one. {calls.NOT_SET_UP} So no others are kept."
+    return f"{calls.NOT_SET_UP} So only scheduled playlists are kept, and there are none. Try playlist auto."
 
 
 async def contents(app: App, asker: Asker, playlist_id: int) -> tuple[str, list[Song]]:

@@ -6,6 +6,7 @@ from datetime import datetime, timedelta
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.clock import to_ms
 from bot.errors import UserError
 from bot.features import admin, askers, groups
 from bot.features.app import App
@@ -217,7 +218,7 @@ async def _announce_once(app: App, announce: Announce, playlist: Playlist, deliv
 
 async def _still_unannounced(conn: AsyncConnection, edition: Playlist) -> Playlist | None:
     latest = await house_playlists.get(conn, edition.id)
-    return latest if latest and latest.unannounced and latest.made_at == edition.made_at else None
+    return latest if latest and latest.unannounced and to_ms(latest.made_at) == to_ms(edition.made_at) else None
 
 
 async def listener(app: App, playlist: Playlist) -> Asker | None:
