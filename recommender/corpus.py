@@ -133,11 +133,11 @@ class Corpus:
         """Songs added since the fit."""
         return np.arange(max(self._fitted, len(self.catalog) - LATEST_SONGS), len(self.catalog))
 
-    def songs_by(self, artists: Scores, limit: int) -> Scores:
+    def songs_by(self, artists: Scores, limit: int | Ints) -> Scores:
         """Each artist's `limit` best known songs and any added since the fit, with the artist's value."""
-        artists = artists[artists.rows > 0]
-        rows, sizes = self._by_artist.gather(artists.rows, limit)
+        rows, sizes = self._by_artist.gather(artists.rows, np.where(artists.rows > 0, limit, 0))
         latest = self.latest()
+        latest = latest[self.catalog.artist[latest] > 0]
         place = places(self.catalog.artist[latest], artists.rows)
         values = [np.repeat(artists.values, sizes), artists.values[place[place >= 0]]]
         return Scores(np.concatenate([rows, latest[place >= 0]]), np.concatenate(values))

@@ -138,5 +138,11 @@ class Query:
         """The n highest of the songs that may be picked."""
         return scores[self.allowed(scores.rows)].top(n)
 
+    def unheard_by(self, artists: Scores, limit: int) -> Scores:
+        """About `limit` songs of each artist beyond those that the member has played, with the artist's value."""
+        played = Scores(self.profile.artists, self.profile.by_artist(None)).at(artists.rows)
+        songs = self.corpus.songs_by(artists, limit + played.astype(int))
+        return songs[places(songs.rows, self.profile.rows) < 0]
+
     def unheard(self, rows: Ints) -> Bools:
         return places(rows, self.heard.songs) < 0

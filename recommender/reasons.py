@@ -8,6 +8,7 @@ from recommender import feedback
 from recommender.arrays import NO_ROWS, Floats, Ints, Lists, Scores, distinct, places
 from recommender.baskets import BASKETS_PER_SONG
 from recommender.listeners import Pairs
+from recommender.options import Method
 from recommender.picks import Reason, Why
 from recommender.profile import same_hour
 from recommender.query import WINDOW, Query
@@ -16,6 +17,7 @@ from recommender.ranker.likeness import SOUND_SPREAD
 KINDS = list(Why)
 PERSONAL = {Why.AFTER, Why.FAVOURITE, Why.HOUR, Why.LISTENERS}
 LAST_RESORTS = (Why.FAVOURITE, Why.ARTIST, Why.TOGETHER, Why.SIMILAR, Why.LISTENERS, Why.POPULAR)
+TELLING = {Why.AFTER: 2, Why.HOUR: 3, Why.FAVOURITE: 0.5, Why.POPULAR: 0}  # how much each says; the rest have 1
 MOST_ANCHORS = 50
 ABOUT_THIS_HOUR = 0.65  # two hours either way
 SIMILAR_SOUND = 0.6  # in standard deviations
@@ -25,12 +27,14 @@ Found = list[Reason | None]
 
 def reasons(query: Query, rows: Ints, lifts: Floats) -> list[Reason]:
     """One for each row, given how much each kind of evidence lifted it."""
-    # Kinds that lifted nothing come last, in a fixed order. So does being popular: it is always true and says little.
+    facts = Facts(query, rows)
+    if query.options.method is Method.POPULAR:
+        return facts.popular(np.arange(len(rows)))
+    lifts = lifts * [TELLING.get(kind, 1) for kind in KINDS]
     last_resorts = np.array([-LAST_RESORTS.index(kind) if kind in LAST_RESORTS else -np.inf for kind in KINDS])
-    preference = np.where((lifts > 0) & [kind is not Why.POPULAR for kind in KINDS], lifts, last_resorts)
+    preference = np.where(lifts > 0, lifts, last_resorts)
     if not query.personal:
         preference[:, [kind in PERSONAL for kind in KINDS]] = -np.inf
-    facts = Facts(query, rows)
     found: dict[int, Reason] = {}
     pending = np.arange(len(rows))
     while len(pending):
@@ -131,7 +135,7 @@ class Facts:
         pairs = zip(self.catalog.ids[songs].tolist(), likeness >= feedback.CLOSE, strict=True)
         return [Reason(Why.LIKED, song) if close else None for song, close in pairs]
 
-    def popular(self, picks: Ints) -> Found:
+    def popular(self, picks: Ints) -> list[Reason]:
         pairs = self.corpus.listeners.of(self.rows[picks])
         players = self._in_audience(pairs, np.arange(len(pairs.song)), len(picks))
         return [Reason(Why.POPULAR, count=len(some)) for some in players]

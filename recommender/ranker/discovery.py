@@ -45,7 +45,7 @@ def candidates(query: Query, n: int) -> Candidates:
     by_artists = _votes(query, baskets.artist_likeness(artists[:80], query.member, 150))
     finds = Scores(profile.rows, profile.fading(700)[profile.first] * (0.3 + profile.kept[profile.first])).top(150)
     beside_finds = baskets.beside(finds, NEARBY, 1 / (1 + abs(NEARBY)), query.member)
-    hits = corpus.songs_by(artists, 40)
+    hits = query.unheard_by(artists, 30)
     hits *= (corpus.fame(hits.rows) + 0.3) * (corpus.artist_fans(catalog.artist[hits.rows]) + 5) ** -0.3
     borrowed = Scores.tally(np.concatenate([NO_ROWS, *(other.songs[-500:] for other in query.nearest_histories(12))]))
     borrowed = Scores(borrowed.rows, np.sqrt(borrowed.values) * (artists.at(catalog.artist[borrowed.rows]) + 0.3))

@@ -97,15 +97,15 @@ class Moment:
         """Candidates from other people's listening and the catalog."""
         query, corpus = self.query, self.query.corpus
         liked = Scores.tally(corpus.catalog.artist[query.liked[-5:]]) * 0.1
-        sources, most = [self.follows, self.others, self._hits(self.likeness.artists + liked, 30)], 10 + n // 2
+        sources, most = [self.follows, self.others, self._hits(self.likeness.artists + liked, 20)], 10 + n // 2
         if query.options.new_share:
-            sources.append(self._hits(Scores(self.profile.artists, np.sqrt(self.artist_keeps[300])).top(60), 15))
+            sources.append(self._hits(Scores(self.profile.artists, np.sqrt(self.artist_keeps[300])).top(60), 5))
             sources, most = [source[query.unheard(source.rows)] for source in sources], 40 + 2 * n
         return distinct(*(query.best(source, most).rows for source in sources), self.likeness.candidates(most // 2))
 
     def _hits(self, artists: Scores, limit: int) -> Scores:
         corpus = self.query.corpus
-        hits = corpus.songs_by(artists, limit)
+        hits = self.query.unheard_by(artists, limit)
         return hits * ((corpus.fame(hits.rows) + 0.5) / (corpus.artist_fans(corpus.catalog.artist[hits.rows]) + 5))
 
     def record(self, songs: Ints) -> dict[str, ArrayLike]:

@@ -22,7 +22,8 @@ FIXED_WEIGHTS = {
     "together.artists": 0.2,
     "artist.given": 0.8,
     "similar.related": 0.6,
-    "similar.genre": 0.4,
+    "similar.genre": 0.5,
+    "similar.genres": 0.5,
     "similar.sound": 0.3,
     "popular.fans": 0.3,
     "popular.catalog": 0.3,
@@ -53,7 +54,9 @@ def candidates(query: Query, n: int) -> Candidates:
         f"together.{name}": damped(picked(votes.values, place), 0.003) for name, votes in songs.items()
     }
     features |= likeness.features(rows) | {
-        "together.lift": picked(songs["even"].values, place) * len(neighbours) / (corpus.fans(rows) + 1),
+        "together.lift": picked(songs["even"].values, place)
+        * len(neighbours)
+        / (corpus.baskets.holding.sizes(rows) + 1),
         "together.artists": damped(artists.at(artist), 0.005),
         "together.nearby": damped(corpus.baskets.beside(given, NEARBY, 1 / (2 + abs(NEARBY))).at(rows), 0.005),
         "together.vector": closeness.sum(0) / max(len(given), 1),

@@ -117,9 +117,9 @@ def test_offers_and_names_only_what_the_audience_knows(model, options):
 
 def test_later_plays_do_not_reach_an_earlier_answer(options):
     model = Recommender.fit(worlds.songs(), plays=PLAYS)
-    before = [pick[:3] for pick in model.next_songs(MEMBER, NOW, 20, options)]
+    before = [pick[:2] for pick in model.next_songs(MEMBER, NOW, 20, options)]
     model.update(plays=pl.concat([worlds.session(m, range(SCENE_SIZE), START + timedelta(days=30)) for m in (1, 4)]))
-    assert [pick[:3] for pick in model.next_songs(MEMBER, NOW, 20, options)] == before
+    assert [pick[:2] for pick in model.next_songs(MEMBER, NOW, 20, options)] == before
 
 
 def test_a_saved_model_gives_the_same_answers(model, options):

@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+
+from recommender.ranker.network import Lessons, Network
+
+
+@pytest.fixture(scope="module")
+def taught():
+    """The right candidate has the highest product of two features, which no fixed weights could express."""
+    rng = np.random.default_rng(0)
+    features = rng.standard_normal((1200, 8, 3), np.float32)
+    right = (features[..., 0] * features[..., 1]).argmax(1)
+    lessons = Lessons(features[:1000], np.eye(8, dtype="f4")[right[:1000]], np.zeros((1000, 8), "f4"))
+    network = Network(lessons, (32, 16), rng)
+    network.train(lessons, 20, rng)
+    return network, features[1000:].reshape(-1, 3), right[1000:]
+
+
+def test_learns_an_interaction(taught):
+    network, features, right = taught
+    assert (network.score(features).reshape(-1, 8).argmax(1) == right).mean() > 0.75
+
+
+def test_slopes_match_small_steps(taught):
+    network, features, _ = taught
+    steps = np.stack(
+        [(network.score(features + 1e-5 * axis) - network.score(features + 0 * axis)) / 1e-5 for axis in np.eye(3)], 1
+    )
+    assert np.median(abs(network.slopes(features) - steps)) < 1e-3

@@ -1,0 +1,96 @@
+from datetime import timedelta
+
+import numpy as np
+import polars as pl
+import pytest
+
+from recommender.corpus import Corpus
+from recommender.history import seconds
+from recommender.options import Options
+from recommender.query import END_OF_TIME, Query
+from recommender.questions import discovery_questions, held_out, list_questions, moment_questions
+from recommender.ranker import discovery, moment, playlist
+from recommender.ranker.model import Ranker
+from recommender.ranker.training import Course, Pupil, train
+from tests.recommender import worlds
+from tests.recommender.worlds import START, session
+
+CUT = seconds(START + timedelta(days=5, hours=-1))
+
+
+def read(plays=None, playlists=None):
+    return Corpus.read(worlds.songs(range(400), described=True), plays, playlists, None, None)
+
+
+def table(module, query):
+    candidates = module.candidates(query, 20)
+    return dict(zip(candidates.rows.tolist(), candidates.features.tolist(), strict=True))
+
+
+def rng():
+    return np.random.default_rng(0)
+
+
+def test_no_feature_of_a_moment_sees_the_future():
+    """The same moment, asked of a corpus in which nothing later has happened, has the same features."""
+    plays = worlds.listening()
+    corpus = read(pl.concat([plays, session(0, range(200, 400), START + timedelta(days=30))]))
+    questions = moment_questions(corpus, corpus.before(CUT), seconds(START + timedelta(days=9)), 15, rng())
+    asked = 0
+    for query, _ in questions:
+        then = read(plays.filter(pl.col("ended_at").dt.epoch("s") <= CUT))
+        then.add_plays(query.member, query.heard[len(then.history(query.member)) :])
+        served = Query(then, Options(audience=frozenset(range(9))), query.member, query.at).for_now()
+        assert query.heard.ended[-1] <= query.at
+        taught, served = table(moment, query), table(moment, served)
+        assert max(taught) < 200
+        assert len(common := taught.keys() & served.keys()) > 0.9 * len(served)  # others have played more meanwhile
+        assert all(taught[row] == served[row] for row in common)
+        asked += 1
+    assert asked > 10
+
+
+def test_no_feature_of_a_discovery_sees_the_future():
+    plays = worlds.listening()
+    corpus = read(pl.concat([plays, session(0, range(200, 400), START + timedelta(days=9))]))
+    then = read(plays.filter(pl.col("ended_at").dt.epoch("s") <= CUT))
+    questions = list(discovery_questions(corpus, corpus.before(CUT), CUT, 9, rng()))
+    assert len(questions) > 5
+    for query, _ in questions:
+        served = Query(then, Options(audience=frozenset(range(9))), query.member, CUT).for_discovery()
+        assert table(discovery, query) == table(discovery, served) != {}
+
+
+def test_a_song_known_only_from_a_held_out_playlist_is_no_candidate():
+    lists = [[*range(0, 100, 5), 5 * own + 1, 5 * own + 2] for own in range(10)]
+    corpus = read(playlists=worlds.playlists(lists))
+    asked, others = held_out(corpus.playlists, 0.5, 5, rng())
+    elsewhere = {song for basket in others for song in basket.songs.tolist()}
+    for query, _ in list_questions(corpus.before(END_OF_TIME, others), asked, rng()):
+        assert set() < set(table(playlist, query)) <= elsewhere
+
+
+@pytest.mark.parametrize("module", [moment, discovery, playlist])
+def test_every_fixed_weight_names_a_feature(module):
+    query = Query(read(worlds.listening()), Options(), 0).for_now()
+    assert set(module.FIXED_WEIGHTS) <= set(module.candidates(query, 5).names)
+
+
+def test_little_data_leaves_the_fixed_weights():
+    rankers = train(read(worlds.listening(), worlds.playlists([range(20)] * 20)))
+    assert rankers.moment.network is rankers.discovery.network is rankers.playlist.network is None
+
+
+def test_the_network_learns_what_the_fixed_weights_miss():
+    """These members never come back to a song, which the fixed weights expect them to."""
+    orders = [np.random.default_rng(member).permutation(400)[:300] for member in range(4)]
+    corpus = read(pl.concat(session(m, order, START + timedelta(days=m)) for m, order in enumerate(orders)))
+    past, fixed = (
+        corpus.before(seconds(START + timedelta(days=3, hours=2))),
+        Ranker(moment.candidates, moment.FIXED_WEIGHTS),
+    )
+    pupil = Pupil(fixed, Course(fewest=10, most=60, asked=20, width=60, hidden=(16,), epochs=100), rng())
+    pupil.study(moment_questions(corpus, past, END_OF_TIME, 60, rng()))
+    query = Query(past, Options(), 2, int(past.history(2).ended[150]), past.history(2)[:151]).for_now()
+    unheard = [query.unheard(ranker.rank(query, 10).scores.top(30).rows).sum() for ranker in (fixed, pupil.taught())]
+    assert unheard[0] < 15 < 25 <= unheard[1]

@@ -1,0 +1,31 @@
+from collections import Counter
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from recommender.arrays import Lists, Scores, best, numbered, occurrence, places
+
+keys = st.lists(st.integers(0, 20), max_size=30)
+
+
+def array(values):
+    return np.array(values, np.int32)
+
+
+@given(keys, keys)
+def test_the_helpers_agree_with_plain_python(some, others):
+    found, place = numbered(array(some))
+    assert (sorted(found), found[place].tolist()) == (sorted(set(some)), some)
+    last = {key: position for position, key in enumerate(others)}
+    assert places(array(some), array(others)).tolist() == [last.get(key, -1) for key in some]
+    assert occurrence(array(some)).tolist() == [some[:i].count(key) for i, key in enumerate(some)]
+    assert Scores.tally(array(some)).at(array(others)).tolist() == [Counter(some)[key] for key in others]
+    assert array(some)[best(array(some), 5)].tolist() == sorted(some, reverse=True)[:5]
+
+
+@given(keys, keys, st.integers(1, 4))
+def test_lists_give_each_keys_first_items(owners, asked, limit):
+    items, sizes = Lists.of(array(owners), np.arange(len(owners))).gather(array(asked), limit)
+    expected = [[i for i, owner in enumerate(owners) if owner == key][:limit] for key in asked]
+    assert (items.tolist(), sizes.tolist()) == ([i for some in expected for i in some], list(map(len, expected)))
