@@ -4,7 +4,6 @@ import discord
 
 from bot.chat.guard import Interaction
 from bot.errors import UserError
-from bot.features import admin
 
 
 def require_manager(interaction: Interaction) -> int:
@@ -14,15 +13,12 @@ def require_manager(interaction: Interaction) -> int:
     return interaction.guild_id
 
 
-async def announce_in(interaction: Interaction, channel: discord.TextChannel | None) -> discord.TextChannel:
-    """Make a channel, or with none the current one, the server's announcement channel."""
-    guild, chosen = require_manager(interaction), channel or interaction.channel
-    if not isinstance(chosen, discord.TextChannel):
+def fit_for_announcing(channel: object) -> discord.TextChannel:
+    if not isinstance(channel, discord.TextChannel):
         raise UserError("Announcements need a text channel. Choose one with the channel option.")
-    if not can_announce_in(chosen):
+    if not can_announce_in(channel):
         raise UserError("Auxcord needs View Channel, Send Messages and Embed Links there. Allow them and try again.")
-    await admin.announce_in(interaction.client.app, guild, chosen.id)
-    return chosen
+    return channel
 
 
 def can_announce_in(channel: discord.abc.GuildChannel) -> bool:

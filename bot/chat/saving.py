@@ -19,6 +19,7 @@ from bot.store.songs import Song
 from bot.wording import counted
 from bot.wording.playlists import changes
 
+SAVE = "Save to Spotify"
 PREVIEW = 10
 MOST_IN_CHAT = 100
 LINKS_A_BLOCK = 50
@@ -33,7 +34,7 @@ async def list_controls(
     songs: Sequence[Song],
     *,
     keep_order: bool = False,
-    label: str = "Save to Spotify",
+    label: str = SAVE,
 ) -> list[Control]:
     """What can be done with any list of songs. `name` must identify nobody."""
     if not songs:

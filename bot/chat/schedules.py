@@ -10,7 +10,7 @@ from discord import app_commands
 from bot.chat.cards import Card, post, show
 from bot.chat.controls import action
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.managers import announce_in, require_manager
+from bot.chat.managers import fit_for_announcing, require_manager
 from bot.chat.saving import PREVIEW, delivery_card, links_card, song_lines, spotify_lines
 from bot.chat.text import inert, mention
 from bot.clients.spotify import playlist_url
@@ -58,9 +58,11 @@ async def schedule_server_mix(
     app, guild = interaction.client.app, require_manager(interaction)
     timing = await timing_of(interaction, every, hour, day)
     if channel:
-        await announce_in(interaction, channel)
+        fit_for_announcing(channel)
     await interaction.client.recorder.flush()
     _, delivery = await schedules.start_server_mix(app, guild, timing, count, fresh=fresh, name=name)
+    if channel:
+        await schedules.announce_server_mix_in(app, guild, channel.id)
     chosen = await admin.announcement_channel(app, guild)
     where = f"It is announced in <#{chosen}>." if chosen else "To have it announced, run **/admin channel**."
     await show(interaction, delivery_card(delivery, [f"It gets new songs {inert(when(timing))}. {where}\n"]))

@@ -4,12 +4,11 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.errors import UserError
-from bot.features import askers
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.recommending import SUGGESTION_REST
 from bot.features.suggestions import Suggestion, describe, options_for
-from bot.store import members, mixes
+from bot.store import mixes
 from bot.store.songs import Song
 
 NOBODY = "Nobody in that group has run /start on this server, so there is no listening to go on."
@@ -51,13 +50,3 @@ async def mix(
         lambda model: model.for_group(sorted(listeners), app.clock(), count, options, fresh=fresh, begun=begun),
     )
     return Mix(listeners, fresh, await describe(app, picks))
-
-
-async def server_mix(app: App, guild: int, count: int, *, fresh: bool = False, rested: Iterable[int] = ()) -> Mix:
-    """For everyone visible on a server, when nobody in particular is asking."""
-    async with app.db.read() as conn:
-        visible = await members.visible(conn, guild)
-    if not visible:
-        raise UserError(NOBODY)
-    anyone = await askers.on_discord(app, min(visible), guild)  # a mix is the same whoever asks
-    return await mix(app, anyone, count, fresh=fresh, rested=rested)

@@ -9,10 +9,12 @@ from bot.features import groups
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.groups import Mix
-from bot.store import mixes, statistics
+from bot.store import entries, mixes, statistics
 from bot.store.mixes import StoredMix
+from bot.store.songs import Song
 
 MOST_VOTES_NEEDED = 3
+SPARES = 25
 
 
 @dataclass(frozen=True)
@@ -53,19 +55,34 @@ async def vote(app: App, asker: Asker, number: int, against: Iterable[int]) -> B
     return await _refilled(app, asker, number)
 
 
+async def with_spares(app: App, asker: Asker, number: int) -> tuple[list[Song], list[Song]]:
+    """The mix as it stands, and the songs that its listeners would get next. Anyone on the server may ask."""
+    async with app.db.read() as conn:
+        stored = await mixes.get(conn, number, app.clock())
+        if stored is None or stored.guild != asker.guild:
+            raise UserError("That mix has expired. Run /group for a new one.")
+        songs = await entries.unpack(conn, stored.songs, asker.audience)
+    longer = await _continued(app, asker, stored, stored.size + SPARES)
+    return songs, [song for song in longer.songs if song.id not in stored.songs]
+
+
 async def _refilled(app: App, asker: Asker, number: int) -> Ballot:
     """Starts over if another vote changed the mix meanwhile."""
     while True:
         async with app.db.read() as conn:
             stored, listeners = _open_to(asker, await mixes.get(conn, number, app.clock()))
-        mix = await groups.mix(
-            app, asker, stored.size, listeners, fresh=stored.fresh, rested=stored.voted_out, begun=stored.songs
-        )
+        mix = await _continued(app, asker, stored, stored.size)
         async with app.db.write() as conn:
             if await mixes.get(conn, number, app.clock()) == stored:
                 await mixes.revise(conn, number, [song.id for song in mix.songs], stored.voted_out)
                 votes = await mixes.votes(conn, number, listeners)
                 return Ballot(number, mix, stored.listeners is None, votes, len(stored.voted_out))
+
+
+async def _continued(app: App, asker: Asker, stored: StoredMix, count: int) -> Mix:
+    return await groups.mix(
+        app, asker, count, stored.listeners, fresh=stored.fresh, rested=stored.voted_out, begun=stored.songs
+    )
 
 
 def _open_to(asker: Asker, stored: StoredMix | None) -> tuple[StoredMix, frozenset[int]]:

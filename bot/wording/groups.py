@@ -13,7 +13,7 @@ def for_whom(pick: Pick, name: Callable[[int], str], most: int = 3) -> str:
     """One true line, which names up to `most` members and counts the rest."""
     whom, one = _named(pick.suits, name, most), len(pick.suits) == 1
     if pick.reason.kind is Why.POPULAR:
-        return f"A long shot, nearest to the taste of {whom}"
+        return f"A long shot for {whom}"
     if pick.reason.kind is Why.ARTIST:
         played = "the artist"
     else:

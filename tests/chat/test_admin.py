@@ -53,6 +53,20 @@ async def test_the_servers_mix_is_announced_in_the_chosen_channel_until_stopped(
     assert "no scheduled mix" in (await manager.run("admin stop")).text
 
 
+async def test_the_first_edition_is_announced_once_there_is_a_channel(server, manager):
+    news, other = (server.guild.create_text_channel(name) for name in ("news", "other"))
+    await (await server.join()).listens(("Foxglen", "Saltwater"))
+    for command, options, announced in [
+        ("admin schedule", {}, [0, 0]),
+        ("admin channel", {"channel": news}, [1, 0]),
+        ("admin channel", {"channel": news}, [1, 0]),
+        ("admin schedule", {"channel": other}, [1, 1]),
+    ]:
+        await manager.run(command, **options)
+        await server.bot.background.run_due("playlist")
+        assert [len(news.history()), len(other.history())] == announced, command
+
+
 async def test_a_channel_that_the_bot_cannot_post_in_is_refused_or_pointed_out(server, manager):
     news = server.guild.create_text_channel("news")
     await server.env.settle()

@@ -10,7 +10,7 @@ import pytest
 from bot.chat.schedules import tell_operator
 from bot.features.house import health, writing
 from bot.features.playlists.delivery import JOB
-from tests.support.insights import ODD_ONE, listens_to, punk_with_one_jazz_song
+from tests.support.insights import ODD_ONE, history, listens_to, punk_with_one_jazz_song
 from tests.support.playlists import numbered
 from tests.support.server import Reply
 from tests.support.spotify import quota, track_id
@@ -84,6 +84,22 @@ async def test_a_song_that_spotify_lacks_is_named_and_replaced(server, house, me
     written = house.songs_of(house.made[0])
     assert len(written) == 6 and not any(title.endswith("Live") for _, title in written)
     assert (await member.press(shown, "Save to Spotify")).titles == saved.titles
+
+
+async def test_a_saved_mix_replaces_a_song_only_by_one_that_the_group_accepts(server, house):
+    ana, ben, onlooker = [await server.join(name) for name in ("Ana", "Ben", "Onlooker")]
+    await history(server.app, ana.id, dict.fromkeys(numbered(5), "k"))
+    await ben.run("block", artist="Band 2")
+    mix = await ana.run("group", who=f"<@{ben.id}>", count=2)
+    voted_out = mix.titles[0]
+    await ben.choose(mix, "Vote out", voted_out)
+    lost, kept = mix.titles
+    for artist, title in numbered(5):
+        if title != lost:
+            house.add_track(artist, title)
+    saved = await onlooker.press(mix, "Save to Spotify")
+    (spare,) = {title for _, title in numbered(5)} - {"Tune 2", voted_out, lost, kept}
+    assert set(saved.titles) == {kept, spare}
 
 
 @pytest.mark.parametrize("blocked", [False, True])

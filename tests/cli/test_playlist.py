@@ -69,6 +69,8 @@ def test_create_and_extend_with_files(auxcord, catalog):
     assert "exists already" in auxcord("playlist", "extend", "top.m3u", "-o", "top.m3u").err
     assert "not set up" in auxcord("playlist", "list", "--member", 1).err
     assert auxcord("playlist", "create", "--cluster", 1, "--member", 1, "--json").json["songs"]
+    assert auxcord("playlist", "create", "--who", 2, "--member", 1, "--json").json["name"] == "Group mix"
+    assert "only with a group" in auxcord("playlist", "create", "top", "--who", 2).err
     assert "weekly" in auxcord("playlist", "auto", "--every", "day", "--day", "fri").err
     assert "too little" in auxcord("playlist", "create", "top").err
 

@@ -7,8 +7,9 @@ from discord import app_commands
 
 from bot.chat.cards import Card, show
 from bot.chat.guard import Interaction
-from bot.chat.managers import announce_in, can_announce_in, require_manager
+from bot.chat.managers import can_announce_in, fit_for_announcing, require_manager
 from bot.chat.schedules import (
+    CHANNEL_HELP,
     DAY_HELP,
     EVERY_HELP,
     FRESH_HELP,
@@ -59,21 +60,24 @@ async def set_channel(interaction: Interaction, channel: discord.TextChannel | N
         await options.announce_in(interaction.client.app, guild, None)
         await show(interaction, Card("Announcements are off", ["Schedules go on, and announce nothing."]))
         return
-    chosen = await announce_in(interaction, channel)
+    chosen = fit_for_announcing(channel or interaction.channel)
+    await schedules.announce_server_mix_in(interaction.client.app, guild, chosen.id)
     await show(interaction, Card("Announcement channel set", [f"The server's mix is announced in {chosen.mention}."]))
 
 
 @admin.command(description="Refresh the server's mix daily or weekly, or change when")
-@app_commands.describe(every=EVERY_HELP, hour=HOUR_HELP, day=DAY_HELP, count=SIZE_HELP, fresh=FRESH_HELP)
+@app_commands.describe(every=EVERY_HELP, hour=HOUR_HELP, day=DAY_HELP, channel=CHANNEL_HELP)
+@app_commands.describe(count=SIZE_HELP, fresh=FRESH_HELP)
 async def schedule(
     interaction: Interaction,
     every: Literal["day", "week"] = "week",
     hour: Hour = DEFAULT_HOUR,
     day: Weekday | None = None,
+    channel: discord.TextChannel | None = None,
     count: Size = DEFAULT_SIZE,
     fresh: bool = False,
 ) -> None:
-    await schedule_server_mix(interaction, every, hour, day, count, fresh)
+    await schedule_server_mix(interaction, every, hour, day, count, fresh, channel)
 
 
 @admin.command(description="End the schedule of the server's mix")

@@ -76,8 +76,10 @@ async def match(
     await interaction.client.recorder.flush()
     found = await company.matches(interaction.client.app, asker, count, who.id if who else None)
     songs = [song for each in found for song in each.to_borrow]
-    controls = await list_controls(interaction, asker, "Borrowed songs", songs) if songs else []
+    controls = await list_controls(interaction, asker, "Borrowed songs", songs)
     footer = "Likeness compares how your listening is shared among artists."
+    if not any(each.shared_artists for each in found):
+        footer += " A few plays seldom overlap: /import brings whole histories."
     title = "How your tastes compare" if who else "Nearest to your taste"
     lines = [line for each in found for line in _match_lines(each)]
     await show(interaction, Card(title, lines, footer, controls, shareable=True))

@@ -3,19 +3,20 @@
 from functools import partial
 from typing import TYPE_CHECKING
 
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 
 from bot.chat.cards import PAGE_LIMIT, Card, publish, show
 from bot.chat.controls import action
 from bot.chat.guard import Interaction, asker_of
 from bot.chat.lists import entry, marks
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count
-from bot.chat.saving import list_controls
+from bot.chat.saving import SAVE, delivery_card
 from bot.chat.text import inert, mention, song_label
 from bot.chat.who import WHO_HELP, members_meant
 from bot.errors import UserError
 from bot.features import groups, voting
-from bot.features.askers import Asker
+from bot.features.playlists import making
+from bot.features.playlists.sources import Selection
 from bot.features.suggestions import Suggestion
 from bot.features.voting import Ballot
 from bot.wording import counted
@@ -43,17 +44,25 @@ async def group(
     if not mix.suggestions:
         raise UserError(NOTHING_FRESH if fresh else TOO_LITTLE)
     ballot = await voting.open_ballot(app, asker, mix, for_everyone=meant is None)
-    await publish(interaction, await _card(interaction, asker, ballot))
+    await publish(interaction, _card(ballot))
 
 
 @action("vote-out", in_place=True)
 async def vote_out(interaction: Interaction, number: str, *songs: str) -> None:
     asker = await asker_of(interaction)
     ballot = await voting.vote(interaction.client.app, asker, int(number), map(int, songs))
-    await show(interaction, await _card(interaction, asker, ballot))
+    await show(interaction, _card(ballot))
 
 
-async def _card(interaction: Interaction, asker: Asker, ballot: Ballot) -> Card:
+@action("save-mix")
+async def save_mix(interaction: Interaction, number: str, name: str) -> None:
+    """Unlike other lists, a mix takes its replacements from what the whole group would accept."""
+    app, asker = interaction.client.app, await asker_of(interaction)
+    songs, spares = await voting.with_spares(app, asker, int(number))
+    await show(interaction, delivery_card(await making.make(app, asker, name, Selection(songs, spares, fair=True))))
+
+
+def _card(ballot: Ballot) -> Card:
     mix = ballot.mix
     name = "Fresh group mix" if mix.fresh else "Group mix"
     whom = "this server" if ballot.for_everyone else counted(len(mix.listeners), "person", "people")
@@ -65,7 +74,7 @@ async def _card(interaction: Interaction, asker: Asker, ballot: Ballot) -> Card:
         footer += f" {counted(ballot.voted_out, 'song')} voted out so far."
     choices = {song.id: song_label(song) for song in mix.songs}
     menu = vote_out.menu("👎 Vote out…", choices, ballot.number, several=True)
-    controls = [menu, *await list_controls(interaction, asker, name, mix.songs)]
+    controls = [menu, save_mix.button(SAVE, ballot.number, name, style=ButtonStyle.green)]
     return Card(title, _lines(ballot), f"{footer} Only members who ran /start here are in a mix.", controls)
 
 

@@ -78,8 +78,6 @@ async def create(
 ) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
     source = Of(of) if of else sources.implied(cluster, for_group=bool(who or fresh))
-    if who and source is not Of.GROUP:
-        raise UserError("The who option goes only with a group mix.")
     await interaction.client.recorder.flush()
     recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
     made = await making.create(app, asker, recipe, name or subject, members_meant(interaction, who))

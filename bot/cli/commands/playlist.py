@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import CountOption, JsonOption, MemberOption, note, print_json, printable, run, run_as
+from bot.cli.common import CountOption, JsonOption, MemberOption, discord_id, note, print_json, printable, run, run_as
 from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, Of, Timing, Weekday
 
 if TYPE_CHECKING:
@@ -29,6 +29,10 @@ SourceArgument = Annotated[str | None, typer.Argument(help=f"One of: {', '.join(
 NameOption = Annotated[str | None, typer.Option(help="Anyone with the link sees it.")]
 ClusterOption = Annotated[str | None, typer.Option(help="A taste cluster's number or name. Default: the biggest.")]
 FreshOption = Annotated[bool, typer.Option("--fresh", help="For a group: only songs that are new to everyone.")]
+WhoOption = Annotated[
+    list[int] | None,
+    typer.Option(parser=discord_id, metavar="ID", help="For a group: a user to join the member. May be repeated."),
+]
 OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Also write a new .csv or .m3u file.")]
 
 
@@ -38,6 +42,7 @@ def create(
     count: CountOption = DEFAULT_SIZE,
     name: NameOption = None,
     cluster: ClusterOption = None,
+    who: WhoOption = None,
     fresh: FreshOption = False,
     output: OutputOption = None,
     member: MemberOption = None,
@@ -47,12 +52,12 @@ def create(
     from bot.cli.playlists import check_output, print_delivery, write_songs
     from bot.features.playlists import making, sources
 
-    source = _source(of, cluster, fresh)
+    source = _source(of, cluster, for_group=fresh or bool(who))
     check_output(output)
 
     async def make(app: "App", asker: "Asker") -> None:
         recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
-        made = await making.create(app, asker, recipe, name or subject)
+        made = await making.create(app, asker, recipe, name or subject, {asker.id, *who} if who else None)
         write_songs(output, made.name, made.songs)
         print_delivery(made, as_json)
 
@@ -109,7 +114,7 @@ def auto(
     from bot.features.playlists import schedules, sources
     from bot.wording.playlists import when
 
-    source, weekday = _source(of, cluster, fresh), _weekday(day, every)
+    source, weekday = _source(of, cluster, for_group=fresh), _weekday(day, every)
 
     async def start(app: "App", asker: "Asker") -> None:
         timing = Timing(every, hour, weekday, asker.member.timezone)
@@ -178,11 +183,11 @@ def _weekday(text: str | None, every: Every) -> Weekday:
     return fitting[0]
 
 
-def _source(text: str | None, cluster: str | None, fresh: bool) -> Of:
+def _source(text: str | None, cluster: str | None, *, for_group: bool) -> Of:
     from bot.features.playlists.sources import implied
 
     if text is None:
-        return implied(cluster, for_group=fresh)
+        return implied(cluster, for_group=for_group)
     for word, source in SOURCES.items():
         if text.casefold().replace("-", " ") in (word, source.value):
             return source

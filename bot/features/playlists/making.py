@@ -13,7 +13,7 @@ from bot.features.house.writing import SETTLE
 from bot.features.playlists import sources
 from bot.features.playlists.delivery import JOB, Delivery, deliver, in_order, look_again, stage
 from bot.features.playlists.sources import TOO_LITTLE, Selection
-from bot.recipes import Recipe
+from bot.recipes import Of, Recipe
 from bot.store import entries, house_playlists, jobs, members
 from bot.store.house_playlists import Playlist
 from bot.store.songs import Song
@@ -25,6 +25,8 @@ NO_SUCH_PLAYLIST = "You have no such playlist. The playlist list command shows y
 
 
 async def create(app: App, asker: Asker, recipe: Recipe, name: str, who: set[int] | None = None) -> Delivery:
+    if who is not None and recipe.of is not Of.GROUP:
+        raise UserError("The who option goes only with a group mix.")
     selection = await sources.select(app, asker, recipe, who)
     if not selection.songs:
         raise sources.nothing_for(recipe)
@@ -33,14 +35,14 @@ async def create(app: App, asker: Asker, recipe: Recipe, name: str, who: set[int
 
 async def save(app: App, asker: Asker, name: str, songs: Sequence[Song], *, keep_order: bool = False) -> Delivery:
     """Any list of songs. Those that Spotify lacks are replaced by songs that go with the rest."""
-    if not songs:
-        raise UserError("None of that list's songs is left. Run the command again.")
     unlinked = min(sum(not song.spotify_id for song in songs), MOST_SONGS // 10)
     spares = await sources.continuation(app, asker, songs, 2 * unlinked + 2) if unlinked else []
     return await make(app, asker, name, Selection(songs, [each.song for each in spares], keep_order))
 
 
 async def make(app: App, asker: Asker, name: str, selection: Selection) -> Delivery:
+    if not selection.songs:
+        raise UserError("None of that list's songs is left. Run the command again.")
     name, now = tidy_name(name), app.clock()
     # Pressing a button twice, or again after a timeout, must lead to the same playlist.
     key = hashlib.sha256(repr((name, entries.pack(selection.songs), selection.keep_order)).encode()).hexdigest()
