@@ -59,7 +59,7 @@ async def schedule_server_mix(
     timing = await timing_of(interaction, every, hour, day)
     if channel:
         fit_for_announcing(channel)
-    await interaction.client.recorder.flush()
+    await interaction.client.recorder.catch_up()
     _, delivery = await schedules.start_server_mix(app, guild, timing, count, fresh=fresh, name=name)
     if channel:
         await schedules.announce_server_mix_in(app, guild, channel.id)

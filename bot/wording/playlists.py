@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from bot.features.playlists.delivery import Delivery
+from bot.features.songlists import SongList
 from bot.recipes import Every, Timing
 from bot.store.songs import Song
+from bot.wording import counted
 
 MOST_NAMED = 25
 
@@ -12,6 +14,13 @@ MOST_NAMED = 25
 def when(timing: Timing) -> str:
     day = "day" if timing.every is Every.DAY else timing.weekday.name
     return f"every {day} at {timing.hour:02}:00 {timing.zone}"
+
+
+def coverage(given: SongList) -> str:
+    """Empty when every song of a playlist to extend is known."""
+    if len(given.stored) == len(given.songs):
+        return ""
+    return f"Going by {len(given.stored):,} of its {counted(len(given.songs), 'song')}: the rest are not known here."
 
 
 def changes(delivery: Delivery) -> list[str]:

@@ -34,7 +34,6 @@ DEFAULT_MATCHES = 5
 async def whoknows(
     interaction: Interaction, artist: Text | None = None, song: Text | None = None, count: Count = DEFAULT_COUNT
 ) -> None:
-    await interaction.client.recorder.flush()
     if song:
         await knows_song.run(interaction, str(count), company.song_text(song, artist))
         return
@@ -73,7 +72,6 @@ async def match(
     count: app_commands.Range[int, 1, 10] = DEFAULT_MATCHES,
 ) -> None:
     asker = await asker_of(interaction)
-    await interaction.client.recorder.flush()
     found = await company.matches(interaction.client.app, asker, count, who.id if who else None)
     songs = [song for each in found for song in each.to_borrow]
     controls = await list_controls(interaction, asker, "Borrowed songs", songs)

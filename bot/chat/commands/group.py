@@ -39,7 +39,6 @@ async def group(
 ) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
     meant = members_meant(interaction, who)
-    await interaction.client.recorder.flush()
     mix = await groups.mix(app, asker, count, meant, fresh=fresh)
     if not mix.suggestions:
         raise UserError(NOTHING_FRESH if fresh else TOO_LITTLE)

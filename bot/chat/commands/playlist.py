@@ -35,8 +35,7 @@ from bot.features.house import health, writing
 from bot.features.playlists import delivery, making, schedules, sources
 from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Of, Weekday
 from bot.store.house_playlists import Playlist
-from bot.wording import counted
-from bot.wording.playlists import when
+from bot.wording.playlists import coverage, when
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -78,7 +77,6 @@ async def create(
 ) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
     source = Of(of) if of else sources.implied(cluster, for_group=bool(who or fresh))
-    await interaction.client.recorder.flush()
     recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
     made = await making.create(app, asker, recipe, name or subject, members_meant(interaction, who))
     await show(interaction, delivery_card(made))
@@ -103,15 +101,8 @@ async def extend(
         *await list_controls(interaction, asker, "Playlist continuation", songs),
         *await list_controls(interaction, asker, sources.EXTENDED, whole, keep_order=True, label=SAVE_WHOLE),
     ]
-    footer = f"Going by {len(given.stored):,} of its {counted(len(given.songs), 'song')}: the rest are not known here."
-    card = Card(
-        f"More for {inert(given.name)}",
-        suggestion_lines(found, for_playlist=True),
-        footer if len(given.stored) < len(given.songs) else "",
-        controls,
-        shareable=True,
-    )
-    await show(interaction, card)
+    lines = suggestion_lines(found, for_playlist=True)
+    await show(interaction, Card(f"More for {inert(given.name)}", lines, coverage(given), controls, shareable=True))
 
 
 @group.command(description="Keep a playlist fresh, daily or weekly, at the same link")
@@ -138,7 +129,6 @@ async def auto(
         return
     app, asker = interaction.client.app, await asker_of(interaction)
     timing = await notices.timing_of(interaction, every, hour, day)
-    await interaction.client.recorder.flush()
     if channel and not (can_announce_in(channel) and _may_post(interaction, channel)):
         raise UserError("Choose a channel where both you and Auxcord may send messages with embeds.")
     recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)

@@ -78,6 +78,7 @@ def extend(
     from bot.cli.songs import print_suggestions
     from bot.features import songlists
     from bot.features.playlists import making, sources
+    from bot.wording.playlists import coverage
 
     check_output(output)
 
@@ -90,8 +91,8 @@ def extend(
             print_delivery(await making.save(app, asker, sources.EXTENDED, whole, keep_order=True), as_json)
         else:
             print_suggestions(f"More for {given.name}", found, as_json, for_playlist=True)
-        if len(given.stored) < len(given.songs):
-            note(f"Going by {len(given.stored):,} of its {len(given.songs):,} songs: the rest are not known here.")
+        if remark := coverage(given):
+            note(remark)
 
     run_as(member, ask)
 

@@ -78,7 +78,7 @@ async def select_afresh(app: App, asker: Asker, recipe: Recipe, last_time: froze
 
 async def extend(app: App, asker: Asker, given: SongList, count: int) -> list[Suggestion]:
     if not given.stored:
-        raise UserError("None of that playlist's songs is known here yet. Import it first, or some more listening.")
+        raise UserError("None of that playlist's songs is known here yet. Play a few of them, or import it as a file.")
     if not (found := await continuation(app, asker, given.stored, count)):
         raise UserError("No other song known here goes with that playlist. More listening or a catalog would help.")
     return found
