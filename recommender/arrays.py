@@ -32,7 +32,7 @@ def numbered(keys: Ints) -> tuple[Ints, Ints]:
     slot[keys] = positions
     distinct = keys.compress(slot.take(keys) == positions)
     slot[distinct] = positions[: len(distinct)]
-    return distinct, slot.take(keys)
+    return distinct, slot.take(keys).astype(np.intp)
 
 
 def distinct(*keys: Ints) -> Ints:
@@ -44,6 +44,7 @@ def places(keys: Ints, among: Ints) -> Ints:
     """Each key's last position in `among`, or -1."""
     if not len(keys) or not len(among):
         return np.full(len(keys), -1)
+    keys, among = keys.astype(np.intp, copy=False), among.astype(np.intp, copy=False)
     slot = np.empty(max(keys.max(), among.max()) + 1, np.int32)
     slot[keys] = -1
     slot[among] = np.arange(len(among), dtype=np.int32)
@@ -98,6 +99,8 @@ class Scores:
         return len(self.rows)
 
     def __getitem__(self, which: Ints | Bools | slice) -> "Scores":
+        if not isinstance(which, slice) and which.dtype == bool:
+            which = np.flatnonzero(which)  # several times quicker than a mask that has no pattern
         return Scores(self.rows[which], self.values[which])
 
     def __mul__(self, factor: Floats | float) -> "Scores":

@@ -18,6 +18,7 @@ from recommender.vectors import Vectors
 
 LATEST_SONGS = 20_000  # of those added since the fit, the most that a query looks through
 CACHED_AUDIENCES = 64
+GOLDEN_RATIO = 1.618033988749895
 
 
 class Corpus:
@@ -126,8 +127,8 @@ class Corpus:
         return self._artist_fans.take(artists, mode="clip")
 
     def fame(self, rows: Ints) -> Floats:
-        """`fans`, with the catalog's popularity to break ties."""
-        return self.fans(rows) + np.fmax(self.catalog.popularity[rows], 0)
+        """`fans`, with ties broken by the catalog's popularity, and then scattered so that no one history leads."""
+        return self.fans(rows) + np.fmax(self.catalog.popularity[rows], 0) + 1e-7 * (rows * GOLDEN_RATIO % 1)
 
     def latest(self) -> Ints:
         """Songs added since the fit."""

@@ -22,9 +22,8 @@ class Profile:
     def __init__(self, history: History, catalog: Catalog) -> None:
         self.history = history
         self.kept = history.kept
-        self.rows, song = numbered(history.songs)
-        self.song: Ints = song.astype(np.intp)
-        """Each play's place in `rows`."""
+        self.rows, self.song = numbered(history.songs)
+        """`song` is each play's place in `rows`."""
         self.artists, self.artist = numbered(catalog.artist.take(self.rows))
         """`artist` is each song's place in `artists`."""
         plays = np.arange(len(history))

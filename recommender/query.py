@@ -138,6 +138,11 @@ class Query:
         """The n highest of the songs that may be picked."""
         return scores[self.allowed(scores.rows)].top(n)
 
+    def some_of(self, scores: Scores, n: int) -> Ints:
+        """The rows of `best`, without the cost of sorting them."""
+        scores = scores[self.allowed(scores.rows)]
+        return scores.rows if n >= len(scores) else scores.rows[np.argpartition(-scores.values, n)[:n]]
+
     def unheard_by(self, artists: Scores, limit: int) -> Scores:
         """About `limit` songs of each artist beyond those that the member has played, with the artist's value."""
         played = Scores(self.profile.artists, self.profile.by_artist(None)).at(artists.rows)

@@ -27,7 +27,7 @@ def rank(query: Query, n: int) -> Ranking:
     within_stream = np.concatenate([np.arange(len(stream)) >= len(mood) for stream in streams])[len(mood) :]
     best_match = np.full(len(rows), -np.inf, np.float32)
     np.maximum.at(best_match, song[len(mood) :][within_stream], match[within_stream])
-    popularity = corpus.fame(rows) / (corpus.fame(rows).max() or 1)
+    popularity = corpus.fame(rows) / corpus.fame(rows).max(initial=1)
     follows = np.isfinite(best_match)
     scores = (1 - weights.popularity) * best_match[follows] + weights.popularity * popularity[follows]
     found = query.best(Scores(rows[follows], scores), n)

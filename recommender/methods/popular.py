@@ -14,7 +14,7 @@ def rank(query: Query, n: int) -> Ranking:
     while True:
         rows = corpus.charts[:depth] if depth < len(corpus.charts) else np.arange(len(corpus.catalog))
         rows = rows[corpus.catalog.artist[rows] > 0]  # a song that was never described is only an id
-        found = query.best(Scores(rows, corpus.fame(rows).astype(float)), n)
+        found = query.best(Scores(rows, corpus.fame(rows)), n)
         if len(found) == n or depth >= len(corpus.charts):
             return Ranking.because(found, Why.POPULAR)
         depth *= 8

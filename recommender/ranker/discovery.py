@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from recommender.arrays import NO_ROWS, Floats, Ints, Scores, distinct, picked, places, sums
+from recommender.arrays import NO_ROWS, Floats, Scores, distinct, picked, places, sums
 from recommender.history import DAY
 from recommender.profile import Profile
 from recommender.query import Query
@@ -51,8 +51,8 @@ def candidates(query: Query, n: int) -> Candidates:
     borrowed = Scores(borrowed.rows, np.sqrt(borrowed.values) * (artists.at(catalog.artist[borrowed.rows]) + 0.3))
     strangers = by_songs[places(catalog.artist[by_songs.rows], profile.artists) < 0]
     rows = distinct(
-        query.best(hits, 300 + 2 * n).rows,
-        *(query.best(source, 80 + n).rows for source in (borrowed, by_songs, by_artists, beside_finds, strangers)),
+        query.some_of(hits, 300 + 2 * n),
+        *(query.some_of(source, 80 + n) for source in (borrowed, by_songs, by_artists, beside_finds, strangers)),
         likeness.candidates(30 + n),
     )
 
@@ -78,11 +78,11 @@ def _artist_habits(profile: Profile) -> dict[str, Floats]:
     ended = profile.history.ended
     days = (ended[-1:] - ended).astype(np.float32) / DAY
     # Finding ten songs on ten occasions says more about the next find than playing one album once.
-    stretch = (days[profile.first] // 3).astype(np.int64)
-    finds: Ints = np.unique(stretch << 32 | profile.artist)
+    stretch = np.minimum(days[profile.first] / 3, 300).astype(np.intp)
+    stretch, artist = np.divmod(distinct(stretch * len(profile.artists) + profile.artist), len(profile.artists))
     return {
         "artist.lately": profile.by_artist(profile.by_song(np.exp2(-days / 3) * profile.kept)),
-        "artist.explored": sums(finds & 0xFFFFFFFF, np.exp2(-(finds >> 32) / 30), len(profile.artists)),
+        "artist.explored": sums(artist, np.exp2(-stretch / 30), len(profile.artists)),
         "artist_keep_rate": profile.by_artist(profile.by_song(profile.kept)) / profile.by_artist(profile.plays),
     }
 

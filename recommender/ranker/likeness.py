@@ -28,12 +28,12 @@ class Likeness:
         """Some related songs and the genres' best known; failing those, well-known songs of a similar sound."""
         query, corpus = self.query, self.query.corpus
         by_genre = corpus.by_genre.spread(self.genres.top(6), n)
-        found = distinct(query.best(self.related, 2 * n).rows, query.best(by_genre, n).rows)
+        found = distinct(query.some_of(self.related, 2 * n), query.some_of(by_genre, n))
         if len(found) >= n // 2:
             return found
         known = np.concatenate([corpus.charts[:SEARCHED_BY_SOUND], corpus.latest()[-SEARCHED_BY_SOUND:]])
         by_sound = Scores(known, self._sound(known))
-        return distinct(found, query.best(by_sound[by_sound.values > 0], n).rows)
+        return distinct(found, query.some_of(by_sound[by_sound.values > 0], n))
 
     def features(self, rows: Ints) -> dict[str, ArrayLike]:
         corpus = self.query.corpus

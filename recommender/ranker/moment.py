@@ -44,7 +44,7 @@ FIXED_WEIGHTS = {
 def candidates(query: Query, n: int) -> Candidates:
     """Needs at least one play."""
     moment = Moment(query)
-    rows = distinct(query.best(moment.likely(), 200 + 2 * n).rows, moment.from_elsewhere(n))
+    rows = distinct(query.some_of(moment.likely(), 200 + 2 * n), moment.from_elsewhere(n))
     song = places(rows, query.profile.rows)
     features: dict[str, ArrayLike] = {name: damped(picked(votes, song), 0.02) for name, votes in moment.votes.items()}
     heard = song >= 0
@@ -101,7 +101,7 @@ class Moment:
         if query.options.new_share:
             sources.append(self._hits(Scores(self.profile.artists, np.sqrt(self.artist_keeps[300])).top(60), 5))
             sources, most = [source[query.unheard(source.rows)] for source in sources], 40 + 2 * n
-        return distinct(*(query.best(source, most).rows for source in sources), self.likeness.candidates(most // 2))
+        return distinct(*(query.some_of(source, most) for source in sources), self.likeness.candidates(most // 2))
 
     def _hits(self, artists: Scores, limit: int) -> Scores:
         corpus = self.query.corpus

@@ -10,7 +10,7 @@ from recommender.ranker.likeness import Likeness
 from recommender.vectors import unit
 
 MOST_GIVEN = 100
-NEIGHBOURS = 500
+NEIGHBOURS = 400
 NEARBY = np.array([-6, -5, -4, -3, -2, -1, 1, 2, 3, 4, 5, 6])
 
 FIXED_WEIGHTS = {
@@ -40,11 +40,11 @@ def candidates(query: Query, n: int) -> Candidates:
 
     neighbours, weights = _neighbours(query, given, likeness.artists, unit(centre))
     songs = _votes(corpus.baskets.songs, neighbours, weights)
-    artists = _votes(corpus.baskets.artists, neighbours, {"blend": weights["blend"]})["blend"]
+    artists = corpus.baskets.artists.spread(Scores(neighbours, weights["blend"]))
     rows = distinct(
-        query.best(songs["blend"] * (corpus.fans(songs["blend"].rows) + 5) ** -0.2, 400 + 2 * n).rows,
-        query.best(corpus.songs_by(likeness.artists, 15 + 150 // max(len(likeness.artists), 1)), 400).rows,
-        query.best(corpus.songs_by(artists.top(60), 5), 300).rows,
+        query.some_of(songs["blend"] * (corpus.fans(songs["blend"].rows) + 5) ** -0.2, 400 + 2 * n),
+        query.some_of(corpus.songs_by(likeness.artists, 15 + 150 // max(len(likeness.artists), 1)), 400),
+        query.some_of(corpus.songs_by(artists.top(60), 5), 300),
         likeness.candidates(50),
     )
 
@@ -96,9 +96,6 @@ def _neighbours(query: Query, songs: Scores, artists: Scores, direction: Floats)
 
 def _votes(lists: Lists, baskets: Ints, weights: dict[str, Floats]) -> dict[str, Scores]:
     """For each weighting of the baskets, the summed weight of those that hold each item."""
-    where, sizes = lists.locate(baskets)
-    items, place = numbered(lists.items.take(where))
-    place, own = place.astype(np.intp), 1 if lists.weights is None else lists.weights.take(where)
-    return {
-        name: Scores(items, sums(place, np.repeat(weight, sizes) * own, len(items))) for name, weight in weights.items()
-    }
+    held, sizes = lists.gather(baskets)
+    items, place = numbered(held)
+    return {name: Scores(items, sums(place, np.repeat(weight, sizes), len(items))) for name, weight in weights.items()}

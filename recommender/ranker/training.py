@@ -16,7 +16,7 @@ from recommender.ranker.network import Lessons, Network
 
 CHECKPOINTS = 6
 TAUGHT_SHARE = 0.45  # the latest plays, which are asked about; the earlier ones are only ever history
-PLAYS_PER_QUESTION = 12
+PLAYS_PER_QUESTION = 20
 ASKED_PER_PLAYLIST = 3
 
 
