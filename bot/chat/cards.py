@@ -13,6 +13,7 @@ from bot.chat.text import mention, shorten
 from bot.errors import UserError
 
 COLOUR = discord.Colour(0x1DB954)
+FOR_ANYONE = discord.ButtonStyle.green  # buttons that stay under a shared answer, such as Save to Spotify
 TITLE_LIMIT = 256
 PAGE_LIMIT = 4096
 FOOTER_LIMIT = 1000
@@ -90,7 +91,9 @@ async def share(interaction: Interaction, audience: str) -> None:
     pictures = [await file.to_file() for file in interaction.message.attachments if file.filename.endswith(".png")]
     if pictures:
         embed.set_image(url=f"attachment://{pictures[0].filename}")
-    await interaction.followup.send(f"Shared by {mention(asker.id)}", embed=embed, files=pictures)
+    controls = discord.ui.View.from_message(interaction.message).children
+    shared = [each for each in controls if isinstance(each, discord.ui.Button) and each.style is FOR_ANYONE]
+    await interaction.followup.send(f"Shared by {mention(asker.id)}", embed=embed, files=pictures, view=_view(shared))
 
 
 def _pages(lines: Sequence[str]) -> list[str]:

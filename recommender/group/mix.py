@@ -41,7 +41,8 @@ def group_mix(
     def welcome(rows: Ints) -> Bools:
         return allowed(rows) & ~vetoed[rows]
 
-    tastes, begun = Tastes(corpus, list(served.values())), begun[welcome(begun)]
+    begun = begun[allowed(begun) if fresh else welcome(begun)]  # trying a fresh mix must not take its songs out
+    tastes = Tastes(corpus, list(served.values()))
     chances = tastes.chances(distinct(begun, tastes.candidates(welcome, max(FEWEST_CANDIDATES, 2 * n))))
     members, picks = np.array(list(served)), []
     for song, gain in _take_turns(catalog, chances, places(begun, chances.rows), n, options):

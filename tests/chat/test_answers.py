@@ -8,6 +8,7 @@ from bot.chat.client import REQUESTS_A_MINUTE, Auxcord
 from bot.chat.guard import SURPRISE
 from bot.features import statistics
 from bot.listening import recorder
+from tests.support.server import controls_of
 
 
 @pytest.fixture
@@ -99,6 +100,7 @@ async def test_share_posts_a_private_answer_to_the_channel(member):
     await member.listens(("Foxglen", "Saltwater"))
     shared = (await member.press(await member.run("top"), "Share")).messages[-1]
     assert not shared.ephemeral and "Saltwater" in shared.embeds[0].description
+    assert [control["label"] for control in controls_of(shared)] == ["Save to Spotify"]
 
 
 async def test_an_unexpected_fault_gets_a_private_plain_reply(server, member, monkeypatch, caplog):
