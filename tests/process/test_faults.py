@@ -50,7 +50,7 @@ async def a_flood_from_one_member(discord):
 async def a_locked_database(discord, bot, db):
     async def answer_then_unlock():
         await asyncio.sleep(0.5)
-        assert "Foxglen" in (await discord.run(GUILD, BEN, "top")).text
+        assert "Foxglen" in (await discord.run(GUILD, BEN, "top", of="artists")).text
         assert "auxcord_recording_backlog 2.0" in (await bot.get("/metrics"))[1]
         other_program.rollback()
 
