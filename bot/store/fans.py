@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.opinions import not_blocked
@@ -16,6 +16,13 @@ async def of_song(conn: AsyncConnection, audience: Iterable[int], song: int) -> 
 
 async def of_artist(conn: AsyncConnection, audience: Iterable[int], key: str) -> list[tuple[int, int, int]]:
     return await _counted(conn, audience, plays.c.song.in_(select(songs.c.id).where(songs.c.artist_key == key)))
+
+
+async def one_song_of_each(conn: AsyncConnection, audience: Iterable[int], artists: Iterable[str]) -> list[int]:
+    """For those of the artists, given by key, whom the audience has played."""
+    played = exists().where(plays.c.song == songs.c.id, among(conn, plays.c.member + 0, audience))
+    query = select(func.min(songs.c.id)).where(among(conn, songs.c.artist_key, artists), played)
+    return sorted(await conn.scalars(query.group_by(songs.c.artist_key)))
 
 
 async def _counted(

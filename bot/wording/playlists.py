@@ -20,6 +20,8 @@ def coverage(given: SongList) -> str:
     """Empty when every song of a playlist to extend is known."""
     if len(given.stored) == len(given.songs):
         return ""
+    if not given.stored:
+        return "Going by its artists: none of its songs is known here."
     return f"Going by {len(given.stored):,} of its {counted(len(given.songs), 'song')}: the rest are not known here."
 
 

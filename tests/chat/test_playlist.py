@@ -153,6 +153,16 @@ async def test_extend_takes_a_link_an_import_or_a_file(server, house, member):
     assert "Give a playlist" in (await member.run("playlist extend")).text
 
 
+async def test_a_playlist_of_unknown_songs_is_extended_by_the_artists_that_are_played_here(server):
+    member, hidden = await server.join(), await server.join()
+    await member.listens(*numbered(12), ("Band 7", "Encore"))
+    await hidden.listens(("Ivo", "Kiln"))
+    await hidden.run("privacy hide")
+    reply = await member.run("playlist extend", file=("new.txt", b"Band 7 - Unheard\nIvo - Ebb"), count=3)
+    assert "Encore" in reply.titles and "by its artists" in reply.text
+    assert "Nobody here" in (await member.run("playlist extend", file=("new.txt", b"Ivo - Ebb\nPia - Tide"))).text
+
+
 async def test_auto_list_and_stop(server, house, member):
     await member.run("settings", timezone="Asia/Tokyo")
     reply = await member.run("playlist auto", every="week", day=4, hour=17, count=5, channel=server.channel)

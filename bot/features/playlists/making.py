@@ -36,8 +36,8 @@ async def create(app: App, asker: Asker, recipe: Recipe, name: str, who: set[int
 async def save(app: App, asker: Asker, name: str, songs: Sequence[Song], *, keep_order: bool = False) -> Delivery:
     """Any list of songs. Those that Spotify lacks are replaced by songs that go with the rest."""
     unlinked = min(sum(not song.spotify_id for song in songs), MOST_SONGS // 10)
-    spares = await sources.continuation(app, asker, songs, 2 * unlinked + 2) if unlinked else []
-    return await make(app, asker, name, Selection(songs, [each.song for each in spares], keep_order))
+    spares = await sources.spares_for(app, asker, songs, 2 * unlinked + 2) if unlinked else []
+    return await make(app, asker, name, Selection(songs, spares, keep_order))
 
 
 async def make(app: App, asker: Asker, name: str, selection: Selection) -> Delivery:

@@ -13,7 +13,7 @@ from bot.features.songlists import SongList
 from bot.features.statistics import Ranked
 from bot.features.suggestions import Suggestion, describe, options_for
 from bot.recipes import Of, Recipe
-from bot.store import opinions
+from bot.store import fans, opinions
 from bot.store.songs import Song
 from recommender import Options, Pick, Recommender
 from recommender.names import artist_key
@@ -77,17 +77,25 @@ async def select_afresh(app: App, asker: Asker, recipe: Recipe, last_time: froze
 
 
 async def extend(app: App, asker: Asker, given: SongList, count: int) -> list[Suggestion]:
-    if not given.stored:
-        raise UserError("None of that playlist's songs is known here yet. Play a few of them, or import it as a file.")
-    if not (found := await continuation(app, asker, given.stored, count)):
+    """If none of its songs is known here, as on a new server, known songs by its artists stand in for them."""
+    if not (seeds := [song.id for song in given.stored]):
+        async with app.db.read() as conn:
+            seeds = await fans.one_song_of_each(conn, asker.audience, {artist_key(song.artist) for song in given.songs})
+    if not seeds:
+        raise UserError("Nobody here has played that playlist's artists yet. Play a few, or import it as a file.")
+    if not (picks := await _continuing(app, asker, seeds, count)):
         raise UserError("No other song known here goes with that playlist. More listening or a catalog would help.")
-    return found
-
-
-async def continuation(app: App, asker: Asker, songs: Sequence[Song], count: int) -> list[Suggestion]:
-    options, ids = await _options(app, asker, frozenset()), [song.id for song in songs if song.id]
-    picks = await app.models.ask(asker.member, lambda model: model.continue_playlist(ids, count, options))
     return await describe(app, picks, warning=asker)
+
+
+async def spares_for(app: App, asker: Asker, songs: Sequence[Song], count: int) -> list[Song]:
+    picks = await _continuing(app, asker, [song.id for song in songs if song.id], count)
+    return [each.song for each in await describe(app, picks)]
+
+
+async def _continuing(app: App, asker: Asker, songs: Sequence[int], count: int) -> list[Pick]:
+    options = await _options(app, asker, frozenset())
+    return await app.models.ask(asker.member, lambda model: model.continue_playlist(songs, count, options))
 
 
 async def _safe_candidates(app: App, asker: Asker, recipe: Recipe, rested: frozenset[int]) -> list[Song]:
