@@ -4,13 +4,16 @@ import re
 import unicodedata
 from typing import NamedTuple
 
+from bot.imports.values import ROUNDED
 from bot.store.tables.music import AUDIO_FEATURES
 
 # Headers in lower case, letters and digits only. Where a file has several for one meaning, the earliest wins.
 HEADERS = {
-    "artist": "artistname artist trackartist artistnames artists artistsname containerartistname performer band",
-    "title": "trackname songname contentname tracktitle songtitle title track song name",
-    "album": "albumname trackalbumname album albumtitle releasename",
+    "artist": "artistname artist trackartist artistnames artists artistsname containerartistname performer band "
+    "mastermetadataalbumartistname interpret künstler artiste artista artiest",
+    "title": "trackname songname contentname tracktitle songtitle title song track name "
+    "mastermetadatatrackname titel titre título titulo titolo canción",
+    "album": "albumname trackalbumname album albumtitle releasename mastermetadataalbumalbumname álbum",
     "spotify_id": "trackuri spotifyid spotifyuri spotifytrackuri spotifytrackid trackid spotifyurl uri id",
     "artist_uris": "artisturis artisturi",
     "duration_ms": "durationms trackdurationms mediadurationinmilliseconds",
@@ -36,6 +39,10 @@ HEADERS = {
     "date": "date dateplayed",
     "description": "trackdescription",
     "played_ms": "playdurationmilliseconds msplayed playedms",
+    "reason": "reasonend",
+    "private": "incognitomode",
+    "episode": "episodename",
+    "audiobook": "audiobooktitle",
     "event": "eventtype",
     "end_reason": "endreasontype",
     "media_type": "mediatype",
@@ -49,6 +56,9 @@ EXPORTIFY_WIDTH = 19
 EXPORTIFY_FEATURES = ("danceability", "energy", "key", "loudness", "mode", *AUDIO_FEATURES[3:])
 GENRES_IN_ANY_LANGUAGE = re.compile("g[eéê]n|türler|είδη|ジャンル|أنواع", re.IGNORECASE)
 NUMBER = re.compile(r"[-−]?\d[\d.,eE-]*$")
+
+# A column whose cells are all like this yields to another with its meaning: track numbers, and rounded times.
+LAST_RESORT = {"title": r"\d{1,3}(?:/\d+)?", "time": ROUNDED}
 
 LASTFM_WITHOUT_HEADER = {"artist": 0, "album": 1, "title": 2, "time": 3}
 LOOKS_LIKE_TIME = re.compile(r"\s*(?:\d.*\d:\d\d|\d{5}[.,]\d+\s*$|\d{10}\s*$)")
@@ -79,7 +89,7 @@ def places(header: list[str]) -> dict[str, int] | None:
 def layout(top: list[list[str]]) -> Layout | None:
     for number, row in enumerate(top):
         if found := places(row):
-            return Layout(found, number + 1, len(row))
+            return Layout(_without_last_resorts(found, row, top[number + 1 :]), number + 1, len(row))
     for number, row in enumerate(top):
         if len(row) >= EXPORTIFY_WIDTH and row[0].startswith(("spotify:track:", "spotify:local:", "spotify:episode:")):
             return Layout(_exportify_places(top[max(number - 1, 0) :]), number, len(row))
@@ -88,6 +98,15 @@ def layout(top: list[list[str]]) -> Layout | None:
         first = next(number for number, row in enumerate(top) if row is timed[0] or (len(row) > 3 and row[2]))
         return Layout(LASTFM_WITHOUT_HEADER, first, len(timed[0]))
     return None
+
+
+def _without_last_resorts(found: dict[str, int], header: list[str], rows: list[list[str]]) -> dict[str, int]:
+    for meaning in LAST_RESORT.keys() & found.keys():
+        place = found[meaning]
+        cells = [cell for row in rows for cell in row[place : place + 1] if cell]
+        if cells and all(re.fullmatch(LAST_RESORT[meaning], cell) for cell in cells):
+            found = found | {meaning: known([*header[:place], "", *header[place + 1 :]]).get(meaning, place)}
+    return found
 
 
 def _exportify_places(top: list[list[str]]) -> dict[str, int]:

@@ -131,4 +131,6 @@ class _Unpacker:
             raise Unreadable("the zip has a password. Unpack it and import the files in it.")
         if depth == 1 and any(entry.filename in ("xl/workbook.xml", "content.xml") for entry in entries):
             raise Unreadable("it is a spreadsheet. Save it as CSV, and import that.")
+        if depth == 1 and any(entry.filename == "word/document.xml" for entry in entries):
+            raise Unreadable("it is a Word document. Save it as plain text, and import that.")
         return entries

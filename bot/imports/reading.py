@@ -15,7 +15,8 @@ from bot.store.catalog import FACTS
 from bot.store.songs import DESCRIPTION
 from bot.store.sources import Source
 
-BINARY = (b"%PDF", b"PAR1")
+RICH_TEXT = b"{\\rtf"
+NOT_PLAIN = (b"%PDF", b"PAR1", RICH_TEXT)
 FINISHING = {Source.SPOTIFY_EXTENDED: spotify.finish_extended, Source.APPLE_MUSIC: apple.finish}
 NOT_RECOGNISED = (
     "no listening history or playlist was found in it. Auxcord reads exports from Spotify, Last.fm, ListenBrainz, "
@@ -40,7 +41,7 @@ def read_file(file: File) -> list[Contents]:
     with blaming(file.name):
         if not found:
             raise Unreadable(cause)
-        if any(not contents.guessed for contents in found):
+        if any(contents.holds_plays for contents in found):  # a service's export, whose other tables are no playlists
             found = [contents for contents in found if not contents.guessed]
         return _by_kind(found)
 
@@ -64,7 +65,7 @@ def _read_part(part: Part) -> list[Contents]:
     document = Document(part.data)
     if document.is_json:
         return _read_document(document, part.name)
-    if part.encoding is None or part.data.startswith(BINARY):
+    if part.encoding is None or part.data.startswith(NOT_PLAIN):
         return []
     try:
         contents = _read_text(part)
@@ -78,8 +79,10 @@ def _why_not(part: Part) -> str:
         return "it is empty."
     if (document := Document(part.data)).is_json:
         document.entries()  # a file that is cut short may have lost the fields by which it is known
-    elif part.encoding and not part.data.startswith(BINARY) and (column := tables.lacking(part)):
-        return f"it is a table with no {column} column. Give that column the header “{column}”."
+    elif part.data.startswith(RICH_TEXT):
+        return "it is rich text. Save it as plain text, and import that."
+    elif part.encoding and not part.data.startswith(NOT_PLAIN) and (fault := tables.header_fault(part)):
+        return fault
     return NOT_RECOGNISED
 
 
@@ -120,6 +123,8 @@ def _read_table(table: pl.DataFrame, name: str) -> Contents:
         return song_tables.artists(table)
     if "end_reason" in has:
         return apple.play_activity(table)
+    if {"time", "played_ms"} <= has and has & {"reason", "private"}:
+        return spotify.extended_table(table)
     if scrobbles.is_history(table):
         return scrobbles.table(table)
     return song_tables.songs(table, name)
@@ -145,4 +150,5 @@ def _joined(parts: list[Contents]) -> Contents:
         frames.append(rows)
     left_out = sum((part.left_out for part in parts), Counter[str]())
     rows = pl.concat(frames, how="diagonal_relaxed")
-    return Contents(parts[0].source, rows, left_out, sum(part.duplicates for part in parts))
+    duplicates, guessed = sum(part.duplicates for part in parts), any(part.guessed for part in parts)
+    return Contents(parts[0].source, rows, left_out, duplicates, guessed)

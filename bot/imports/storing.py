@@ -86,6 +86,8 @@ def _for_owner(contents: Contents, owner: Owner | None, name: str, now: datetime
         return contents.leave_out("impossible time", pl.col("ended_ms") > to_ms(now + CLOCK_ERROR))
     if contents.holds_artists and owner is not None:
         raise UserError(f"{name} has artists but no column of titles. Genre tables are for `auxcord catalog import`.")
+    if owner and owner.started_at and contents.guessed:  # home-made genres are private words, and songs are shared
+        contents = replace(contents, rows=contents.rows.drop("genres", strict=False))
     return replace(contents, source=Source.PLAYLISTS) if owner and contents.source == Source.CATALOG else contents
 
 

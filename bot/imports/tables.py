@@ -37,14 +37,21 @@ def from_text(part: Part) -> pl.DataFrame | None:
     if not (layout := headers.layout(top)):
         return None
     places, first_row, width = layout
-    return _frame(islice(_rows(part.lines(), separator), first_row, None), places, width)
+    header = top[first_row - 1] if first_row else None  # files that were pasted together repeat it
+    rows = islice(_rows(part.lines(), separator), first_row, None)
+    return _frame((row for row in rows if row != header and not _is_rule(row)), places, width)
 
 
-def lacking(part: Part) -> str | None:
-    """For a table that `from_text` does not take, the column that its header lacks, if that is the cause."""
-    for row in _top(part)[1]:
+def header_fault(part: Part) -> str | None:
+    """For a table that `from_text` does not take, what is wrong with its header, if that is the cause."""
+    top = _top(part)[1]
+    for row in top:
         if (known := headers.known(row)).keys() & {"artist", "title"} and len(row) > 1:
-            return "artist" if "artist" not in known else "title"
+            column = "artist" if "artist" not in known else "title"
+            return f"it is a table with no {column} column. Give that column the header “{column}”."
+    widths = {len(row) for row in top}
+    if len(top) > 1 and len(widths) == 1 and widths != {1}:
+        return "it is a table with no header that Auxcord knows. Head its columns of names “artist” and “title”."
     return None
 
 
@@ -56,6 +63,11 @@ def _top(part: Part) -> tuple[str, list[list[str]]]:
         return "", []
     top = csv.reader(io.StringIO(sample, newline=""), delimiter=dialect.delimiter, skipinitialspace=True)
     return dialect.delimiter, [row for row in top if any(map(str.strip, row))]
+
+
+def _is_rule(row: list[str]) -> bool:
+    """The line under a Markdown table's header."""
+    return "---" in row[len(row) // 2] and not "".join(row).strip(" :-")
 
 
 def _as_text(name: str, dtype: pl.DataType) -> pl.Expr:

@@ -19,6 +19,7 @@ USUAL_STAMPS = {
     r"^\d\d \w{3} \d{4} ": "%d %b %Y %H:%M",
     r"^\d{10}$": "%s",
 }
+ROUNDED = r"^\d[.,]\d{1,5}[eE]\+\d+$"  # how a spreadsheet saves a long number: 1.70579E+12
 MISSING = ["", "na", "n/a", "nan", "null", "none", "-"]
 
 
@@ -55,7 +56,10 @@ def times(cells: pl.Series) -> pl.Series:
     table = pl.DataFrame({"cell": cells}).with_columns(text=_plain(pl.col("cell")).replace(MISSING, None))
     table = table.with_columns(pl.col("text").str.extract_groups(STAMP).alias("parts")).unnest("parts")
     if table["a"].count() > 1 and table["hour"].count() == 0:
-        raise Unreadable(f"its dates, such as “{_first(table, pl.col('a').is_not_null())}”, have no time of day.")
+        date = _first(table, pl.col("a").is_not_null())
+        raise Unreadable(f"its dates, such as “{date}”, have no time of day. If it is a playlist, delete that column.")
+    if rounded := _first(table, pl.col("text").str.contains(ROUNDED)):
+        raise Unreadable(f"a spreadsheet has rounded its times, as in “{rounded}”. Import the file as it first came.")
     readings = {"day_first": _spelled(day_first=True), "month_first": _spelled(day_first=False)}
     counted = _counted(pl.when(pl.col("a").is_null()).then("text"))
     table = table.lazy().select("cell", "text", **readings, counted=counted).collect()

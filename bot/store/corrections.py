@@ -48,7 +48,8 @@ async def merge(conn: AsyncConnection, song: int, into: int) -> None:
     gaps = {name: gone[name] for name in ("spotify_id", "duration_ms", *FACTS) if kept[name] is None}
     revision = await _announce(conn, listeners)
     public = gone["public"] or kept["public"]
-    await conn.execute(update(songs).where(songs.c.id == into).values(**gaps, public=public, revision=revision))
+    merged = update(songs).where(songs.c.id == into)
+    await conn.execute(merged.values(**gaps, public=public, confirmed=True, revision=revision))
     await plays.settle(conn, doubled)
 
 
@@ -123,6 +124,7 @@ def _identity(its: Collection[Spelling]) -> dict[str, object]:
         "artist": first_artist(first.artist),
         "artist_key": artist_key(first.artist),
         "title": first.title,
+        "confirmed": False,
         "spotify_id": next((spelling.spotify_id for spelling in its if spelling.spotify_id), None),
         "duration_ms": next((spelling.duration_ms for spelling in its if spelling.duration_ms), None),
     }

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from urllib.parse import quote
 
 import polars as pl
-from sqlalchemy import select, update
+from sqlalchemy import delete, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import bulk, catalog, state
@@ -48,9 +48,14 @@ async def resolve(conn: AsyncConnection, rows: pl.DataFrame, *, public: bool = F
     return (await identify(conn, rows, public=public))["song"]
 
 
-async def identify(conn: AsyncConnection, rows: pl.DataFrame, *, public: bool = False) -> pl.DataFrame:
-    """Like `resolve`, as columns `song` and `spelling`. Store both, so that a later split can move the row."""
-    register, found = await _look_up(conn, rows, create=True)
+async def identify(
+    conn: AsyncConnection, rows: pl.DataFrame, *, public: bool = False, live: bool = False
+) -> pl.DataFrame:
+    """Like `resolve`, as columns `song` and `spelling`. Store both, so that a later split can move the row.
+
+    `live` rows come from a Spotify status, whose word on a track id overrules what any member's file said.
+    """
+    register, found = await _look_up(conn, rows, create=True, live=live)
     await register.save(conn, public)
     return found
 
@@ -93,16 +98,22 @@ class Spelling(NamedTuple):
         return self.artist, self.title, self.album, self.spotify_id
 
 
-async def _look_up(conn: AsyncConnection, rows: pl.DataFrame, create: bool) -> tuple["_Register", pl.DataFrame]:
+async def _look_up(
+    conn: AsyncConnection, rows: pl.DataFrame, create: bool, live: bool = False
+) -> tuple["_Register", pl.DataFrame]:
     described = descriptions(rows)
     distinct = described.unique(maintain_order=True)
     wanted = [Spelling(0, 0, song_key(row[0], row[1]), *row) for row in distinct.iter_rows()]
     register = _Register()
     await register.load(conn, wanted)
+    if live:
+        await register.free_misfiled_ids(conn, wanted)
     if create:
         ids = await register.enter(conn, wanted)
     else:
         ids = [(register.song_of(spelling), None) for spelling in wanted]
+    if live:
+        await register.confirm(conn, wanted)
     found = distinct.hstack(pl.DataFrame(ids, schema={"song": pl.Int64, "spelling": pl.Int64}, orient="row"))
     joined = described.join(found, on=list(DESCRIPTION), how="left", nulls_equal=True, maintain_order="left")
     return register, joined.select("song", "spelling")
@@ -121,6 +132,7 @@ class _Register:
         self.new_spellings: list[Spelling] = []
         self.new_spotify_ids: list[tuple[str, int]] = []
         self.changed: set[int] = set()
+        self.confirmed: set[int] = set()
 
     async def load(self, conn: AsyncConnection, wanted: list[Spelling]) -> None:
         with_id = among(conn, spotify_ids.c.spotify_id, {one.spotify_id for one in wanted if one.spotify_id})
@@ -192,6 +204,28 @@ class _Register:
         self.changed.add(song)
         return spelling
 
+    async def free_misfiled_ids(self, conn: AsyncConnection, wanted: list[Spelling]) -> None:
+        """Take from a song the further ids that turn out to be those of other titles."""
+        for one in wanted:
+            if one.spotify_id not in self.by_spotify_id:
+                continue
+            holder = self.songs[self.by_spotify_id[one.spotify_id]]
+            spelled_so = any(known.song == holder.id for known in self.by_key.get(one.key, ()))
+            if not spelled_so and holder.spotify_id != one.spotify_id and song_key(one.artist, holder.title) != one.key:
+                del self.by_spotify_id[one.spotify_id]
+                await conn.execute(delete(spotify_ids).where(spotify_ids.c.spotify_id == one.spotify_id))
+
+    async def confirm(self, conn: AsyncConnection, entered: list[Spelling]) -> None:
+        """Give songs the name, link and length that they have here, unless theirs are confirmed already."""
+        said = {self.by_spotify_id[one.spotify_id]: one for one in entered if one.spotify_id in self.by_spotify_id}
+        settled = await conn.scalars(select(songs.c.id).where(among(conn, songs.c.id, said), songs.c.confirmed))
+        self.confirmed = said.keys() - set(settled)
+        self.changed |= self.confirmed
+        for song in self.confirmed:
+            one = said[song]
+            length = one.duration_ms or self.songs[song].duration_ms
+            self.songs[song] = Song(song, first_artist(one.artist), one.title, one.spotify_id, length)
+
     async def save(self, conn: AsyncConnection, public: bool) -> None:
         private = select(songs.c.id).where(among(conn, songs.c.id, self.met - self.new_songs), ~songs.c.public)
         published = list(await conn.scalars(private)) if public else []
@@ -204,6 +238,8 @@ class _Register:
         await bulk.overwrite(conn, songs, self._frame(self.changed - self.new_songs, revision))
         await bulk.append(conn, spotify_ids, _rows(self.new_spotify_ids, ["spotify_id", "song"]))
         await bulk.append(conn, spellings, _rows(self.new_spellings, list(Spelling._fields)))
+        if self.confirmed:
+            await conn.execute(update(songs).where(among(conn, songs.c.id, self.confirmed)).values(confirmed=True))
         if published:
             chosen = update(songs).where(among(conn, songs.c.id, published))
             await conn.execute(chosen.values(public=True, revision=revision))

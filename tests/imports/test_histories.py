@@ -147,6 +147,19 @@ def test_a_date_and_a_time_may_have_a_column_each():
     assert rows["ended_ms"].to_list() == [START.timestamp() * 1000]
 
 
+def test_rounded_times_yield_to_another_column_of_times():
+    rows = [("uts", "utc_time", "artist", "track"), ("1.70579E+09", "20 Jan 2024, 23:30", "Ivo", "A")]
+    assert read(as_csv(rows)).rows["ended_ms"].to_list() == [1_705_793_400_000]
+
+
+def test_an_extended_history_made_into_a_table_keeps_its_skips_and_its_private_sessions_out():
+    streams = [stream(play, incognito_mode=number == 3) for number, play in enumerate(PLAYS)]
+    table, original = read(as_csv([list(streams[0]), *(row.values() for row in streams)])), read(as_json(streams))
+    fields = ["artist", "title", "spotify_id", "ended_ms", "played_ms", "skipped"]
+    assert table.rows.select(fields).rows() == original.rows.select(fields).rows()
+    assert table.left_out == {"private session": 1}
+
+
 async def test_an_export_is_read_back_as_it_was(importer):
     await importer(exports.lastfm(PLAYS[:20]))
     await importer(exports.spotify_extended(PLAYS[10:]))

@@ -83,6 +83,33 @@ def test_a_typed_list_is_cut_only_at_the_first_spaced_dash():
     assert read(text.encode()) == [("Zig-Zag", "Night Bus - Slowed"), ("Ivo", "Zig-Zag"), ("50 Moths", "Lamp")]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"Pia, the Builder - Salt";;\r\n;;\r\n50 Moths - 4:44;;\r\n',
+        "1 - Pia, the Builder - Salt\n2 - 50 Moths - 4:44",
+        "01 Pia, the Builder - Salt\n02 50 Moths - 4:44",
+        "1.Pia, the Builder - Salt\n2\t50 Moths - 4:44",
+        "00:00 Pia, the Builder - Salt (3:45)\n[1:03:45] 50 Moths - 4:44 2:59",
+        "## Mix\n- [ ] **Pia, the Builder** - Salt\n- [x] 50 Moths - 4:44",
+        "| Artist | Title |\n|---|:---:|\n| Pia, the Builder | Salt |\n| 50 Moths | 4:44 |",
+        "Interpret;Titel\nPia, the Builder;Salt\nInterpret;Titel\n50 Moths;4:44",
+        "Track;Name;Artist\n1;Salt;Pia, the Builder\n2;4:44;50 Moths",
+        "Artist;Title;Date;Time\nPia, the Builder;Salt;1999;3:45\n50 Moths;4:44;;1:02:11",
+        "/Music/Pia, the Builder - Tides/01 Salt.mp3\n/Users/me/Music/02 Fern.mp3\n50 Moths/Lamps/CD1/03 4:44.mp3",
+        '#EXTINF:9,Salt - Pia, the Builder\n/Pia, the Builder/A/01 Salt.m4a\n#EXTINF:9 a="b,c",50 Moths - 4:44\nx.mp3',
+    ],
+)
+def test_a_list_reads_the_same_however_it_was_written(text):
+    assert read(text.encode()) == [("Pia, the Builder", "Salt"), ("50 Moths", "4:44")]
+
+
+def test_a_zip_of_playlists_keeps_its_typed_lists_and_a_services_export_does_not():
+    assert len(read(as_zip({"a.txt": "Ivo - Salt", "b.csv": exports.exportify(SONGS[:1])}))) == 2
+    with pytest.raises(UserError, match="holds no playlist"):
+        read(as_zip({"ReadMe.txt": "ts - when it ended", "b.json": exports.spotify_extended(SONGS)}))
+
+
 def test_an_m3u_gives_an_artist_only_where_its_paths_do():
     paths = [
         "C:\\Music\\Ivo\\Album\\01 Low Tide.mp3",

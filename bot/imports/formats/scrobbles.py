@@ -8,6 +8,7 @@ from bot.imports.contents import Contents, checked_plays, left_early
 from bot.imports.documents import Document, Whole
 from bot.store.sources import Source
 
+LENGTH_OR_YEAR = r"^(?:\d\d?(?::\d\d){1,2}|\d{1,4})$"
 SCROBBLE = {"time": pl.String, **dict.fromkeys(["artist", "title", "album", "spotify_id"], pl.String)}
 
 
@@ -68,10 +69,9 @@ def lastfm_pages(document: Document) -> Contents:
 
 
 def is_history(rows: pl.DataFrame) -> bool:
-    """A playlist may have a Time column too, for lengths, and a chart or catalog a Date."""
-    if "date" in rows.columns and "tempo" not in rows.columns:
-        return True
-    return "time" in rows.columns and not rows["time"].head(100).str.contains(r"^(?:\d\d?:\d\d(?::00)?|\d{1,4})$").all()
+    """A playlist may have a Time column too, for lengths, or a Date for years. A catalog's Date is a release's."""
+    columns = ["time"] if "tempo" in rows.columns else ["time", "date"]
+    return any(name in rows.columns and not rows[name].str.contains(LENGTH_OR_YEAR).all() for name in columns)
 
 
 def table(rows: pl.DataFrame, source: Source = Source.LASTFM) -> Contents:

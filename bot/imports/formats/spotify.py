@@ -14,6 +14,7 @@ PODCAST_FROM_MS = 30 * 60_000
 PAUSES_MS = (20_000, 24 * 3_600_000)
 LEADS_ON = ["trackdone", "fwdbtn", "backbtn", "endplay"]
 MAYBE_MOVED = ["endplay", "backbtn", "clickrow", "clickside", "playbtn", "popup", "uriopen"]
+FALSE = ["false", "0", "0.0", "no", "falsch", "faux", "falso", "onwaar"]  # spreadsheets translate it
 SHARED = {"time": pl.String, "played_ms": pl.Int64, "artist": pl.String, "title": pl.String, "episode": pl.String}
 EXTENDED = {
     **SHARED,
@@ -48,6 +49,15 @@ def extended(document: Document, name: str) -> Contents:
     contents = _timed(Source.SPOTIFY_EXTENDED, documents.frame(document.entries(), Stream, EXTENDED))
     # Nothing but its name tells the file of videos apart.
     return contents.leave_out("video", pl.lit("streaming_history_video" in name.lower()))
+
+
+def extended_table(rows: pl.DataFrame) -> Contents:
+    """An extended history that was made into a table, where a spreadsheet may have cut its times to the minute."""
+    rows = rows.select(
+        pl.col(name) if name in rows.columns else pl.lit(None, pl.String).alias(name) for name in EXTENDED
+    )
+    private = ~pl.col("private").str.to_lowercase().is_in([*FALSE, *values.MISSING])
+    return finish_extended(_timed(Source.TABLE, rows.with_columns(values.whole_numbers(pl.col("played_ms")), private)))
 
 
 def finish_extended(contents: Contents) -> Contents:
