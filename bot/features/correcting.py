@@ -30,7 +30,7 @@ async def look_up(app: App, text: str) -> Entry:
         elif linked := SPOTIFY_ID.search(text):
             ids = set((await songs.find(conn, _linked(linked[1]))).drop_nulls())
         else:
-            cuts = [(text[: dash.start()], text[dash.end() :]) for dash in re.finditer(" - ", text)]
+            cuts = [(text[: dash.start()], text[dash.end() :]) for dash in re.finditer(" [-–—] ", text)]
             ids = await corrections.named(conn, cuts)
         found = list((await songs.get(conn, ids)).values())
         if len(found) == 1:
@@ -54,19 +54,32 @@ async def merge(app: App, text: str, into: str) -> Entry:
 
 
 async def split(app: App, text: str, numbers: Collection[int]) -> Entry:
-    """Make a new song of the spellings with these numbers, and of any that share a Spotify id with them."""
+    """Make a new song of the spellings with these numbers, and of any others of the same Spotify tracks."""
     entry = await look_up(app, text)
     every = [spelling for spelling, _ in entry.spellings]
     if not numbers or set(numbers) - {spelling.id for spelling in every}:
         raise UserError("Name the spellings to split off by their numbers, which `auxcord catalog show` lists.")
     ids = {spelling.spotify_id for spelling in every if spelling.id in numbers} - {None}
     leaving = [spelling for spelling in every if spelling.id in numbers or spelling.spotify_id in ids]
+    leaving += _followers(leaving, [spelling for spelling in every if spelling not in leaving])
     staying = [spelling for spelling in every if spelling not in leaving]
     if not staying:
         raise UserError("That would leave nothing of the song. Spellings with one Spotify id stay together.")
     async with app.db.write() as conn:
         new = await corrections.split(conn, entry.song.id, leaving, staying)
     return await look_up(app, f"song#{new}")
+
+
+def _followers(leaving: list[Spelling], others: list[Spelling]) -> list[Spelling]:
+    """Spellings without an id that can only mean a leaving track. Left behind, their plays would count twice."""
+
+    def marks(spelling: Spelling) -> set[object]:
+        return {spelling.key, (spelling.key, spelling.album)}
+
+    only_leaving = {mark for one in leaving if one.spotify_id for mark in marks(one)}
+    only_leaving -= {mark for one in others if one.spotify_id for mark in marks(one)}
+    following = [one for one in others if not one.spotify_id and marks(one) & only_leaving]
+    return following if following != others else []
 
 
 def _linked(spotify_id: str) -> pl.DataFrame:

@@ -95,8 +95,10 @@ async def _fold_plays(conn: AsyncConnection, song: int, into: int, listeners: li
     """Where both songs have the same play, leave one with the reports of both. Returns the plays left."""
     theirs = among(conn, music.plays.c.member, listeners)
     going, staying = [await plays.stored_reports(conn, music.plays.c.song == one, theirs) for one in (song, into)]
+    # By the richest reports alone: in one that gives only the minute, two plays may well share it.
+    same_moment = matching.richest(going).rename({"play": "row"})
+    same_moment = same_moment.join(matching.richest(staying), on=["member", "ended_ms"]).select("row", "play")
     going = going.with_columns(song=pl.lit(into, pl.Int64)).rename({"play": "row"})
-    same_moment = going.join(staying, on=["member", "ended_ms"]).select("row", "play")
     # One origin's word for two plays at different times stands.
     alike = matching.pair(going, staying)
     shared = alike.join(going.select("row", "origin"), on="row").join(staying, on=["play", "origin"])

@@ -40,3 +40,8 @@ def test_the_catalog_is_imported_corrected_and_undone(auxcord):
     [file] = json.loads(auxcord("catalog", "list", "--json").out)
     assert auxcord("catalog", "undo", file["id"]).code == 0
     assert auxcord("catalog", "show", "Ivo - Lo Tide").code == 1
+
+
+def test_an_export_to_a_json_file_is_json(auxcord, tmp_path):
+    auxcord("export", str(tmp_path / "mine.json"))
+    assert json.loads((tmp_path / "mine.json").read_text())["plays"] == []

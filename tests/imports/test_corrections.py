@@ -7,7 +7,7 @@ from bot.features import correcting, importing
 from bot.store import opinions
 from bot.store.tables import music
 from tests.support import exports
-from tests.support.exports import START, Heard
+from tests.support.exports import START, Heard, as_csv
 
 
 def heard(title, hour=0, **changes):
@@ -63,3 +63,21 @@ async def test_a_correction_does_not_guess(importer, app):
         await correcting.merge(app, "Ivo - Saltwatr", "Ivo - Ember")
     with pytest.raises(UserError, match="one song already"):
         await correcting.merge(app, "song#1", "Ivo - Saltwater")
+
+
+async def test_a_split_undoes_a_mistaken_merge_with_no_play_lost_or_doubled(importer, app):
+    exact = as_csv(
+        [
+            ("ts", "ms_played", "artist", "title", "uri", "reason_end"),
+            ("2020-01-01 09:00:05", 200_000, "Ivo", "Ember", "a" * 22, "trackdone"),
+            ("2020-01-01 09:00:50", 45_000, "Ivo", "Salt", "b" * 22, "fwdbtn"),
+        ]
+    )
+    rough = as_csv([("artist", "title", "date"), *(("Ivo", title, "2020-01-01 09:00") for title in ("Ember", "Salt"))])
+    assert [(await importer(data)).added for data in (exact, rough)] == [2, 0]
+
+    merged = await correcting.merge(app, "Ivo – Salt", "Ivo - Ember")
+    assert await importer.plays("title") == [("Ember",), ("Salt",)]
+    with_id = [one.id for one, _ in merged.spellings if one.spotify_id == "b" * 22]
+    assert len((await correcting.split(app, "Ivo - Salt", with_id)).spellings) == 2
+    assert (await importer(rough)).added == 0

@@ -35,7 +35,7 @@ def import_(
 
 @commands.command()
 def export(
-    to: Annotated[Path, typer.Argument(help="The zip to write, unless --json.")] = Path("auxcord-export.zip"),
+    to: Annotated[Path | None, typer.Argument(help="A zip or .json file.", show_default="auxcord-export.zip")] = None,
     member: MemberOption = None,
     as_json: JsonOption = False,
 ) -> None:
@@ -43,10 +43,14 @@ def export(
     from bot.features import exporting
     from bot.store.members import LOCAL_LISTENER
 
-    if as_json:
+    if as_json and to is None:
         typer.echo(run(exporting.document, member or LOCAL_LISTENER))
-    elif to.exists():
+        return
+    to = to or Path(f"{exporting.NAME}.zip")
+    if to.exists():
         raise UserError(f"{to} exists already. Name another file.")
-    else:
-        to.write_bytes(run(exporting.zipped, member or LOCAL_LISTENER))
-        note(f"Wrote {to}.")
+    if not to.parent.is_dir():
+        raise UserError(f"There is no folder {to.parent}.")
+    unzipped = as_json or to.suffix.lower() == ".json"
+    to.write_bytes(run(exporting.document if unzipped else exporting.zipped, member or LOCAL_LISTENER))
+    note(f"Wrote {to}.")
