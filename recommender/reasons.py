@@ -20,6 +20,7 @@ LAST_RESORTS = (Why.FAVOURITE, Why.ARTIST, Why.TOGETHER, Why.SIMILAR, Why.LISTEN
 TELLING = {Why.AFTER: 2, Why.HOUR: 3, Why.FAVOURITE: 0.5, Why.POPULAR: 0}  # how much each says; the rest have 1
 MOST_ANCHORS = 50
 ABOUT_THIS_HOUR = 0.65  # two hours either way
+TIMELY_SHARE = 0.25  # of a song's plays; chance alone would put a sixth in those four hours
 SIMILAR_SOUND = 0.6  # in standard deviations
 
 Found = list[Reason | None]
@@ -31,6 +32,9 @@ def reasons(query: Query, rows: Ints, lifts: Floats) -> list[Reason]:
     if query.options.method is Method.POPULAR:
         return facts.popular(np.arange(len(rows)))
     lifts = lifts * [TELLING.get(kind, 1) for kind in KINDS]
+    if query.personal and not query.live:  # a habit of this hour says more than a habit
+        hour, favourite = KINDS.index(Why.HOUR), KINDS.index(Why.FAVOURITE)
+        lifts[:, hour] = lifts[:, hour].clip(0) + 2 * lifts[:, favourite].clip(0)
     last_resorts = np.array([-LAST_RESORTS.index(kind) if kind in LAST_RESORTS else -np.inf for kind in KINDS])
     preference = np.where(lifts > 0, lifts, last_resorts)
     if not query.personal:
@@ -84,6 +88,7 @@ class Facts:
         history, (plays, pick) = self.query.history, self._plays
         timely = history.kept[plays] & (same_hour(self.query.at - history.ended[plays]) > ABOUT_THIS_HOUR)
         counts = np.bincount(pick[timely], minlength=len(self.rows))[picks]
+        counts *= counts >= TIMELY_SHARE * self._keeps[picks]
         return [Reason(Why.HOUR, count=count) if count > 1 else None for count in counts.tolist()]
 
     def artist(self, picks: Ints) -> Found:

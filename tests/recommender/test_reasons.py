@@ -66,5 +66,5 @@ def test_every_reason_is_true(picks):
         assert pick.reason.song != pick.song or pick.reason.kind is Why.LIKED
 
 
-def test_those_lists_use_nearly_every_kind(picks):
-    assert {pick.reason.kind for *_, pick in picks} >= set(Why) - {Why.HOUR}
+def test_those_lists_use_every_kind(picks):
+    assert {pick.reason.kind for *_, pick in picks} == set(Why)
