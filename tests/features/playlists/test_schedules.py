@@ -1,4 +1,3 @@
-import asyncio
 from datetime import UTC, datetime
 
 import polars as pl
@@ -7,8 +6,8 @@ import pytest
 from bot.demo.server import populate
 from bot.errors import UserError
 from bot.features import askers, consent, skip_risks, steering
-from bot.features.house import writing
-from bot.features.playlists import making, schedules, sources
+from bot.features.house import matching, writing
+from bot.features.playlists import delivery, making, schedules, sources
 from bot.recipes import Every, Of, Recipe, Timing
 from bot.store import songs
 from tests.support.playlists import GUILD, run_jobs
@@ -107,13 +106,14 @@ async def test_an_edition_that_cannot_be_chosen_on_time_comes_late(app, asker, m
     assert not await after(app, minutes=29) and await after(app, minutes=1)
 
 
-async def test_a_slow_write_does_not_overwrite_newer_songs(app, house, asker):
-    stall = house.stall("GET search")
-    slow = asyncio.create_task(schedules.start(app, asker, Recipe(Of.TOP, 8), DAILY, "top"))
-    assert await asyncio.to_thread(stall.reached.wait, 30)
-    await schedules.start(app, asker, Recipe(Of.TOP, 3), DAILY, "top")
-    stall.released.set()
-    await slow
+async def test_a_slow_write_does_not_overwrite_newer_songs(app, house, asker, monkeypatch):
+    async def overtaken(*arguments):
+        monkeypatch.setattr(delivery, "match", matching.match)
+        await start(app, asker, Of.TOP, 3)
+        return await matching.match(*arguments)
+
+    monkeypatch.setattr(delivery, "match", overtaken)
+    await start(app, asker, Of.TOP, 8)
     assert [len(playlist["tracks"]) for playlist in house.made] == [3]
 
 
