@@ -6,13 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender import feedback
-from recommender.arrays import Bools, Ints, Scores, places
+from recommender.arrays import Bools, Ints, Scores, distinct, places
 from recommender.methods import popular
 from recommender.picks import Pick, Why
 from recommender.query import Query
 from recommender.ranking import Ranking
 from recommender.reasons import KINDS, reasons
 from recommender.variety import blended, capped, nudged
+
+FAVOURITE_SONGS = 3  # how many of an artist's songs a member has kept, for the artist to be a favourite
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +23,19 @@ class Quota:
 
     share: float
     fits: Callable[[Ints], Bools]
+    last_resort: Callable[[Ints], Bools] | None = None
+    """Songs that are wanted on neither side."""
+
+    @classmethod
+    def of_new_artists(cls, query: Query, share: float) -> "Quota":
+        """Artists never played, against favourite ones."""
+        artist, profile = query.corpus.catalog.artist, query.profile
+        played = distinct(artist[query.heard.songs])
+        favourites = profile.artists[profile.by_artist(profile.by_song(profile.kept).clip(max=1)) >= FAVOURITE_SONGS]
+        passing = played[places(played, favourites) < 0]
+        return cls(
+            share, lambda rows: places(artist[rows], played) < 0, lambda rows: places(artist[rows], passing) >= 0
+        )
 
 
 def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -> list[Pick]:
@@ -61,6 +76,8 @@ def _filled(query: Query, ranked: Scores, n: int, quota: Quota | None) -> Scores
 def _varied(query: Query, ranked: Scores, quota: Quota | None) -> Scores:
     if quota is None:
         return ranked[capped(query.corpus.catalog, ranked.rows, query.options)]
+    if quota.last_resort is not None:
+        ranked = ranked[np.argsort(quota.last_resort(ranked.rows), kind="stable")]
     # Blend before the caps, so that both sorts get a fair go at each artist, and after, to restore the share.
     ranked = ranked[blended(quota.fits(ranked.rows), quota.share)]
     ranked = ranked[capped(query.corpus.catalog, ranked.rows, query.options)]

@@ -11,7 +11,7 @@ import polars as pl
 from threadpoolctl import threadpool_limits
 
 from recommender.answer import Quota, answer
-from recommender.arrays import Bools, Floats, Ints, Scores, places
+from recommender.arrays import Bools, Floats, Ints, Scores
 from recommender.corpus import Corpus
 from recommender.group import Neighbour, group_mix, neighbours
 from recommender.guests import with_guests
@@ -23,6 +23,7 @@ from recommender.picks import Pick
 from recommender.query import Query
 from recommender.ranker.model import Ranker
 from recommender.ranker.training import train
+from recommender.ranking import Ranking
 from recommender.skips import SkipModel, SkipOutlook, outlooks
 from recommender.taste import TasteMap, taste_map
 
@@ -85,11 +86,11 @@ class Recommender:
         """Songs for this moment, heard before or not."""
         query = Query(self.corpus, options, member, seconds(at))
         if options.seed_song is not None:
-            return self.ask(
+            return self._answer(
                 query.starting_from(self.corpus.catalog.known([options.seed_song])), self.rankers.playlist, n
             )
         ranker = self.rankers.moment if len(query.for_now().profile) else self.rankers.playlist
-        return self.ask(
+        return self._answer(
             query, ranker, n, None if options.new_share is None else Quota(options.new_share, query.unheard)
         )
 
@@ -99,17 +100,15 @@ class Recommender:
         """Songs that the member has never played. `adventure` is the share by artists whom they have never played."""
         query = Query(self.corpus, options, member, seconds(at)).for_discovery()
         if adventure is None:
-            return self.ask(query, self.rankers.discovery, n)
+            return self._answer(query, self.rankers.discovery, n)
         if not 0 <= adventure <= 1:
             raise ValueError("Adventure must be between 0 and 1.")
-        artist = self.corpus.catalog.artist
-        quota = Quota(adventure, lambda rows: places(artist[rows], artist[query.heard.songs]) < 0)
-        return self.ask(query, self.rankers.discovery, n, quota)
+        return self._answer(query, self.rankers.discovery, n, Quota.of_new_artists(query, adventure))
 
     def continue_playlist(self, songs: Sequence[int], n: int, options: Options = PLAIN) -> list[Pick]:
         """Songs that belong with the given ones."""
         query = Query(self.corpus, options).starting_from(self.corpus.catalog.known(songs))
-        return self.ask(query, self.rankers.playlist, n)
+        return self._answer(query, self.rankers.playlist, n)
 
     def for_group(
         self,
@@ -182,14 +181,18 @@ class Recommender:
     def _rows(self, songs: Sequence[int]) -> Ints:
         return self.corpus.catalog.admit(np.array(songs, np.int64))
 
-    def ask(self, query: Query, ranker: Ranker, n: int, quota: Quota | None = None) -> list[Pick]:
-        """Answer by the query's method. For use inside the library: `ranker` is the one that suits the query."""
+    def rank(self, query: Query, ranker: Ranker, n: int) -> Ranking:
+        """By the query's method. For use inside the library: `ranker` is the one that suits the query."""
+        if query.options.method in PLAIN_METHODS:
+            return PLAIN_METHODS[query.options.method](query, SPARE * n)
+        if query.options.method is Method.LEAST_SKIPPED:
+            return least_skipped.rerank(query, ranker.rank(query, n), self.skips, n)
+        return ranker.rank(query, n)
+
+    def _answer(self, query: Query, ranker: Ranker, n: int, quota: Quota | None = None) -> list[Pick]:
         if n < 1:
             return []
-        if query.options.method in PLAIN_METHODS:
-            ranking = PLAIN_METHODS[query.options.method](query, SPARE * n)
-        elif query.options.method is Method.LEAST_SKIPPED:
-            ranking = least_skipped.rerank(query, ranker.rank(query, n), self.skips, n)
-        else:
-            ranking = ranker.rank(query, n)
+        ranking = self.rank(query, ranker, n)
+        if query.options.method in PLAIN_METHODS:  # which may run short
+            ranking = ranking.followed_by(ranker.rank(query, n))
         return answer(query, ranking, n, quota)

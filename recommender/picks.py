@@ -8,7 +8,7 @@ class Why(StrEnum):
     """The kinds of evidence. Each names the fields of `Reason` that it fills. To keep a song is not to skip it."""
 
     AFTER = "after"
-    """The member has played it within five plays after `song`, `count` times."""
+    """The member has kept it within five plays after `song`, `count` times."""
     TOGETHER = "together"
     """It shares `count` sessions or playlists with `song`: the member's, the audience's or public ones."""
     FAVOURITE = "favourite"

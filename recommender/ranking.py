@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Scores
+from recommender.arrays import Floats, Ints, Scores, places
 from recommender.picks import Why
 
 
@@ -22,3 +22,17 @@ class Ranking:
         """A ranking that rests on the same kinds of evidence throughout, the weightiest first."""
         lifts = np.array([1 / (1 + kinds.index(kind)) if kind in kinds else 0 for kind in Why])
         return cls(scores, lambda rows: np.tile(lifts, (len(rows), 1)))
+
+    def followed_by(self, other: "Ranking") -> "Ranking":
+        """This ranking, and below it the other's remaining songs."""
+        rest = other.scores[places(other.scores.rows, self.scores.rows) < 0]
+        below = rest.values - rest.values.max(initial=0) + self.scores.values.min(initial=0) - 1
+
+        def lifts(rows: Ints) -> Floats:
+            lifts, own = np.zeros((len(rows), len(Why))), places(rows, self.scores.rows) >= 0
+            for ranking, its in ((self, own), (other, ~own)):
+                if its.any():
+                    lifts[its] = ranking.lifts(rows[its])
+            return lifts
+
+        return Ranking(self.scores + Scores(rest.rows, below), lifts)

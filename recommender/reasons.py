@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from recommender import feedback
-from recommender.arrays import NO_ROWS, Floats, Ints, Lists, Scores, distinct, places
+from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Lists, Scores, distinct, places
 from recommender.baskets import BASKETS_PER_SONG
 from recommender.listeners import Pairs
 from recommender.options import Method
@@ -16,8 +16,10 @@ from recommender.ranker.likeness import SOUND_SPREAD
 
 KINDS = list(Why)
 PERSONAL = {Why.AFTER, Why.FAVOURITE, Why.HOUR, Why.LISTENERS}
+SECOND_HAND = {Why.ARTIST, Why.SIMILAR, Why.LISTENERS}
 LAST_RESORTS = (Why.FAVOURITE, Why.ARTIST, Why.TOGETHER, Why.SIMILAR, Why.LISTENERS, Why.POPULAR)
-TELLING = {Why.AFTER: 2, Why.HOUR: 3, Why.FAVOURITE: 0.5, Why.POPULAR: 0}  # how much each says; the rest have 1
+# How much a kind says, where that is not 1.
+TELLING = {Why.AFTER: 2, Why.HOUR: 3, Why.FAVOURITE: 0.5, Why.LISTENERS: 0.6, Why.POPULAR: 0}
 MOST_ANCHORS = 50
 ABOUT_THIS_HOUR = 0.65  # two hours either way
 TIMELY_SHARE = 0.25  # of a song's plays; chance alone would put a sixth in those four hours
@@ -37,6 +39,7 @@ def reasons(query: Query, rows: Ints, lifts: Floats) -> list[Reason]:
         lifts[:, hour] = lifts[:, hour].clip(0) + 2 * lifts[:, favourite].clip(0)
     last_resorts = np.array([-LAST_RESORTS.index(kind) if kind in LAST_RESORTS else -np.inf for kind in KINDS])
     preference = np.where(lifts > 0, lifts, last_resorts)
+    preference[np.outer(facts.familiar, [kind in SECOND_HAND for kind in KINDS])] = -np.inf
     if not query.personal:
         preference[:, [kind in PERSONAL for kind in KINDS]] = -np.inf
     found: dict[int, Reason] = {}
@@ -79,6 +82,7 @@ class Facts:
         anchor, shared = anchors_in.gather(theirs)
         pairs = anchor * len(picks) + np.repeat(np.repeat(np.arange(len(picks)), their_sizes), shared)
         counts = np.bincount(pairs, minlength=len(anchors) * len(picks)).reshape(-1, len(picks))
+        counts *= counts > self.familiar[picks]  # a familiar song meets many others once
         return self._tied(Why.TOGETHER, picks, anchors, counts, 1 / np.sqrt(sizes + 5))
 
     def favourite(self, picks: Ints) -> Found:
@@ -86,7 +90,7 @@ class Facts:
 
     def hour(self, picks: Ints) -> Found:
         history, (plays, pick) = self.query.history, self._plays
-        timely = history.kept[plays] & (same_hour(self.query.at - history.ended[plays]) > ABOUT_THIS_HOUR)
+        timely = same_hour(self.query.at - history.ended[plays]) > ABOUT_THIS_HOUR
         counts = np.bincount(pick[timely], minlength=len(self.rows))[picks]
         counts *= counts >= TIMELY_SHARE * self._keeps[picks]
         return [Reason(Why.HOUR, count=count) if count > 1 else None for count in counts.tolist()]
@@ -95,8 +99,6 @@ class Facts:
         query, names, artists = self.query, self.catalog.artist_names, self.catalog.artist[self.rows[picks]]
         own, by_artist = self._own_artists
         counts = (by_artist.at(artists) - (places(self.rows[picks], own) >= 0)).astype(int) * (artists > 0)
-        if query.personal:
-            counts *= self._keeps[picks] < 2  # a song kept again and again speaks for itself
         pairs = zip(artists.tolist(), counts.tolist(), strict=True)
         if (seed := query.options.seed_song) is not None and not query.personal:
             return [Reason(Why.SIMILAR, seed, artist=names[artist]) if count else None for artist, count in pairs]
@@ -164,15 +166,20 @@ class Facts:
 
     @cached_property
     def _plays(self) -> tuple[Ints, Ints]:
-        """The member's plays of the picks, and the position of each one's pick."""
-        pick = places(self.query.history.songs, self.rows)
-        plays = np.flatnonzero(pick >= 0)
+        """The member's kept plays of the picks, and the position of each one's pick."""
+        history = self.query.history
+        pick = places(history.songs, self.rows)
+        plays = np.flatnonzero((pick >= 0) & history.kept)
         return plays, pick[plays]
 
     @cached_property
     def _keeps(self) -> Ints:
-        plays, pick = self._plays
-        return np.bincount(pick[self.query.history.kept[plays]], minlength=len(self.rows))
+        return np.bincount(self._plays[1], minlength=len(self.rows))
+
+    @cached_property
+    def familiar(self) -> Bools:
+        """Which picks the member has kept again and again. Those speak for themselves."""
+        return (self._keeps > 1) & self.query.personal
 
     @cached_property
     def _own_artists(self) -> tuple[Ints, Scores]:

@@ -8,6 +8,7 @@ from statistics import fmean
 import numpy as np
 import polars as pl
 
+from recommender.answer import answer
 from recommender.arrays import Bools, distinct, places
 from recommender.baskets import all_baskets
 from recommender.corpus import Corpus
@@ -91,7 +92,7 @@ def _trial(
             if method is Method.LEAST_SKIPPED and query.member is None:
                 continue
             query.options = replace(query.options, method=method)
-            rows = catalog.rows(pick.song for pick in model.ask(query, ranker, n))
+            rows = catalog.rows(pick.song for pick in answer(query, model.rank(query, ranker, n), n))
             variety = len(distinct(catalog.artist[rows[:PAGE]])) / max(len(rows[:PAGE]), 1)
             figures[method].append(metrics(places(rows, answers) >= 0, len(answers)) | {"variety": variety})
             shown[method].update(rows[:PAGE].tolist())

@@ -13,6 +13,9 @@ def rerank(query: Query, ranking: Ranking, skips: SkipModel, n: int) -> Ranking:
     if query.member is None:
         return ranking
     likely = ranking.scores.top(LIKELY * n)
+    if query.options.new_share:
+        unheard = query.unheard(ranking.scores.rows)
+        likely = ranking.scores[unheard].top(LIKELY * n // 2) + ranking.scores[~unheard].top(LIKELY * n)
     risk = skips.risk(query.corpus, query.member, likely.rows, query.at, ahead=True)
     order = Scores(likely.rows, 1 - risk)
     return Ranking(order, ranking.lifts)

@@ -25,7 +25,8 @@ def expected(member, song, reason, at):
     own = SESSIONS.filter(member=member)
     match reason.kind:
         case Why.AFTER:
-            days = own.group_by("day").agg("song")["song"].to_list()
+            keeping = own.filter(pl.col("day").is_in(kept(own).filter(song=song)["day"].implode()))
+            days = keeping.group_by("day").agg("song")["song"].to_list()
             return sum(reason.song in day[: day.index(song)][-5:] for day in days if song in day)
         case Why.TOGETHER:
             days = kept(SESSIONS).group_by("member", "day").agg("song")["song"].to_list()

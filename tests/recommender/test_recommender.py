@@ -80,6 +80,19 @@ def test_adventure_is_the_share_of_new_artists(model, adventure):
     assert sum(artist_of(song) not in map(artist_of, OWN) for song in ids(picks)) == 10 * adventure
 
 
+def test_no_adventure_means_favourite_artists_before_those_heard_in_passing():
+    others = [session(member, [0, 1, 2, 5, 6, 7]) for member in range(1, 5)]
+    model = Recommender.fit(worlds.songs(), plays=pl.concat([session(0, [0, 1, 2, 5]), *others]))
+    assert set(ids(model.discover(0, LATER, 2))) == {6, 7}
+    assert set(ids(model.discover(0, LATER, 2, adventure=0))) == {3, 4}
+
+
+@pytest.mark.parametrize("method", [Method.MARKOV, Method.LEAST_SKIPPED])
+def test_other_methods_fill_their_share_of_new_songs_from_the_members_scene(model, method):
+    picks = model.next_songs(0, NOW, 3, replace(BOT, method=method, new_share=1))
+    assert {(scene_of(pick.song), pick.new) for pick in picks} == {(0, True)}
+
+
 def test_one_version_of_a_song_and_none_of_a_given_one():
     titles = ["Tide", "Tide - Live", "Ember", "Ember (Acoustic)", "Ember - 2011 Remaster", "Ember, Pt. 2"]
     songs = pl.DataFrame({"song": range(6), "artist": "Band", "title": titles})
