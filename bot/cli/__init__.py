@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import importlib
 import os
 import pkgutil
@@ -27,6 +28,7 @@ def build() -> typer.Typer:
 
 def main() -> None:
     os.umask(0o077)  # everything that Auxcord writes is personal
+    gc.set_threshold(50_000)  # at Python's default, collecting takes a tenth of start-up and of a large import
     for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(pool, "1")  # the matrices are small, and spinning threads would starve the bot
     try:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import Text, cast, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import state
@@ -62,7 +62,10 @@ async def hide(conn: AsyncConnection, guild: int, hidden: Iterable[int]) -> None
 
 
 async def visible(conn: AsyncConnection, guild: int) -> frozenset[int]:
-    return frozenset(await conn.scalars(select(memberships.c.member).where(memberships.c.guild == guild)))
+    # Every command asks this, and one string is far quicker to fetch than ten thousand rows.
+    joined = func.aggregate_strings(cast(memberships.c.member, Text), ",")
+    ids = await conn.scalar(select(joined).where(memberships.c.guild == guild))
+    return frozenset(map(int, ids.split(",") if ids else ()))
 
 
 async def guilds(conn: AsyncConnection, member: int | None = None) -> frozenset[int]:

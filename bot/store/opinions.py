@@ -1,5 +1,6 @@
 """What members have said of songs and artists, and the songs that are resting."""
 
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
@@ -54,6 +55,7 @@ async def unblock_artist(conn: AsyncConnection, member: int, artist: str) -> Non
     await conn.execute(delete(blocked_artists).where(theirs, blocked_artists.c.artist_key == artist_key(artist)))
 
 
+@functools.cache  # building it takes longer than most queries that use it
 def not_blocked() -> ColumnElement[bool]:
     """A condition on `plays`: its member has blocked neither the song nor the artist."""
     song_blocks = select(opinions.c.song).where(
