@@ -9,12 +9,13 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any, Self
 
-from sqlalchemy import URL, BigInteger, ColumnElement, event, func, literal, make_url, select
+from sqlalchemy import URL, BigInteger, ColumnElement, Dialect, event, func, literal, make_url, select
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from bot.errors import UserError
 from bot.settings import Settings
+from bot.store.faults import Unreachable
 
 SQLITE, POSTGRESQL = "sqlite+aiosqlite", "postgresql+asyncpg"
 DRIVERS = {"sqlite": SQLITE, "postgresql": POSTGRESQL, "postgres": POSTGRESQL}
@@ -73,6 +74,8 @@ class Database:
         )
         if self.file:
             event.listen(self.engine.sync_engine, "connect", self._configure_sqlite)
+        else:
+            event.listen(self.engine.sync_engine, "do_connect", _connect_to_postgresql)
 
     async def __aenter__(self) -> Self:
         return self
@@ -145,6 +148,13 @@ class Database:
         for pragma in (*SQLITE_PRAGMAS, f"foreign_keys={self._foreign_keys}"):
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
+
+
+def _connect_to_postgresql(dialect: Dialect, _record: Any, arguments: Any, options: Any) -> Any:
+    try:
+        return dialect.connect(*arguments, **options)
+    except OSError as error:  # which would pass for any other network fault
+        raise Unreachable(str(error)) from error
 
 
 def lock_number(name: str) -> ColumnElement[int]:

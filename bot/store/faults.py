@@ -7,7 +7,7 @@ from sqlalchemy.exc import DBAPIError
 LOCKED = "Another program has locked the database. Try again once it has finished; nothing is lost."
 DISK_FULL = "The disk that holds Auxcord's data is full. Free some space and try again; nothing stored is lost."
 DAMAGED = "The database file is damaged, or is not Auxcord's. Put a backup back with `auxcord restore`."
-UNREACHABLE = "PostgreSQL cannot be reached. Check that it is running, and try again."
+UNREACHABLE = "PostgreSQL cannot be reached. Check that it is running, and that AUXCORD_DATABASE_URL is right."
 
 # By the start of SQLite's error name or PostgreSQL's SQLSTATE.
 FAULTS = {
@@ -29,9 +29,15 @@ FAULTS = {
 }
 
 
+class Unreachable(OSError):
+    """No connection could be made to the database server."""
+
+
 def explain(error: BaseException) -> str | None:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return DISK_FULL
+    if isinstance(error, Unreachable):
+        return UNREACHABLE
     cause = error.orig if isinstance(error, DBAPIError) else error
     code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
     return next((words for start, words in FAULTS.items() if code.startswith(start)), None)

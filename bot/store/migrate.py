@@ -2,7 +2,6 @@
 
 import logging
 
-from bot.errors import UserError
 from bot.settings import Settings
 from bot.store import backups, erasures, versions
 from bot.store.database import Database, database_url
@@ -26,11 +25,7 @@ async def open_database(settings: Settings) -> Database:
 
 
 async def _migrate(db: Database, settings: Settings) -> None:
-    try:
-        version = await versions.stored(db)
-    except OSError as error:
-        reason = error.strerror or "no answer"
-        raise UserError(f"PostgreSQL cannot be reached ({reason}). Check it, and AUXCORD_DATABASE_URL.") from None
+    version = await versions.stored(db)
     if version == versions.known()[-1]:
         return
     if version is not None:

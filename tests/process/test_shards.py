@@ -17,11 +17,16 @@ from bot.store import jobs
 from tests.support.gateway import loopback_discord
 from tests.support.listeners import ANA, BEN, MEMBERS, files_holding, history, join_with_history, playing, stored_titles
 from tests.support.listeners import GUILD as FIRST_GUILD
+from tests.support.postgres import execute
 from tests.support.process import READY, eventually, running_bot
 
 SECOND_GUILD = 1 << 22
 GUILDS = (FIRST_GUILD, SECOND_GUILD)
 RARE = "Zzyzx Quartet"
+CUT_EVERY_CONNECTION = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND application_name = 'auxcord'
+"""
 
 
 async def a_scheduled_playlist_runs_once(app, spotify):
@@ -75,9 +80,12 @@ async def test_two_processes_act_as_one_bot(postgres_url, spotify, tmp_path, mon
         assert RARE not in (await discord.run(SECOND_GUILD, ANA, "discover")).text
         await eventually(lambda: not any(files_holding(tmp_path / f"shard-{number}", RARE) for number in (0, 1)))
 
+        assert "Traceback" not in first.output + second.output
+
+        execute(postgres_url, CUT_EVERY_CONNECTION)  # as a restart of PostgreSQL does
         for bot in (first, second):
-            assert await bot.stop() == 0
-            assert "Traceback" not in bot.output
+            await eventually(bot.is_ready)
+            assert await bot.stop() == 0, bot.output
         assert await stored_titles(app.db, ANA) == titles
 
 
