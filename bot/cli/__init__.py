@@ -3,14 +3,19 @@
 import gc
 import importlib
 import os
-import pkgutil
 import sys
 
 import typer
 
-from bot.cli import commands
 from bot.cli.common import printable
 from bot.errors import UserError
+
+PANELS = {  # the modules of bot.cli.commands, as --help lists them
+    "Get started": ("demo", "transfer", "links", "run"),
+    "Find music": ("recommend", "playlist", "group"),
+    "Your taste": ("statistics", "skips", "taste", "steering"),
+    "Operate": ("doctor", "backup", "evaluate", "catalog", "spotify"),
+}
 
 
 def build() -> typer.Typer:
@@ -21,14 +26,20 @@ def build() -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
-        cli.add_typer(importlib.import_module(module.name).commands)
+    for panel, modules in PANELS.items():
+        for module in modules:
+            commands: typer.Typer = importlib.import_module(f"bot.cli.commands.{module}").commands
+            for command in commands.registered_commands:
+                command.rich_help_panel = panel
+            for group in commands.registered_groups:
+                group.rich_help_panel = panel
+            cli.add_typer(commands)
     return cli
 
 
 def main() -> None:
     os.umask(0o077)  # everything that Auxcord writes is personal
-    gc.set_threshold(50_000)  # at Python's default, collecting takes a tenth of start-up and of a large import
+    gc.set_threshold(50_000)  # Python's default collects so often that it slows start-up and imports
     for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(pool, "1")  # the matrices are small, and spinning threads would starve the bot
     try:

@@ -22,11 +22,11 @@ def linked_title(song: Song, marks: str = "") -> Text:
 def print_suggestions(
     title: str, suggestions: Sequence[Suggestion], as_json: bool, *, for_playlist: bool = False
 ) -> None:
-    listed, rows = [], []
+    listed, rows, mixed = [], [], not all(each.pick.new for each in suggestions)
     for each in suggestions:
         reason = why(each, for_playlist=for_playlist)
         listed.append(song_json(each.song) | {"reason": reason, "new": each.pick.new, "likely_skip": each.risky})
-        marks = " new" * each.pick.new + " likely skip" * each.risky
+        marks = " new" * (mixed and each.pick.new) + " likely skip" * each.risky
         rows.append((linked_title(each.song, marks), each.song.artist, reason))
     if as_json:
         print_json(listed)

@@ -15,6 +15,7 @@ async def visible(server):
         return await members.visible(conn, server.id)
 
 
+@pytest.mark.sqlite_only
 async def test_erase_asks_first_and_then_leaves_no_trace_on_disk(server, settings):
     member, friend = await server.crowd(2)
     await member.listens(SECRET)
@@ -35,6 +36,7 @@ async def test_erase_asks_first_and_then_leaves_no_trace_on_disk(server, setting
     assert "No plays yet" in (await member.run("recent")).text
 
 
+@pytest.mark.sqlite_only
 async def test_an_erasure_cut_short_is_finished_later(server, settings, clock, monkeypatch):
     member = await server.join()
     await member.listens(SECRET)

@@ -59,7 +59,7 @@ def discover(
         return
     if as_json:
         print_json([])
-    note("No known song is new to you. Add some with `auxcord catalog import FILE` or `auxcord catalog enrich`.")
+    note("No known song is new to you. `auxcord catalog import FILE` adds some; so does `catalog enrich`, online.")
 
 
 @commands.command()
