@@ -1,32 +1,36 @@
 """Why a song was suggested."""
 
-from textwrap import shorten
-
 from bot.features.suggestions import Suggestion
 from bot.wording import counted, times
+from bot.wording.names import quoted
 from recommender import Why
+from recommender.names.keys import split_notes
 
 
 def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
     """One true line, to follow the song's name."""
     reason, related = suggestion.pick.reason, suggestion.related
-    other = f"“{shorten(related.title, 50, placeholder='…')}”" if related else "a song of yours"
+    other = quoted(split_notes(related.title)[0]) if related else "a song of yours"
     match reason.kind:
         case Why.AFTER:
             return f"You have played it {times(reason.count)} soon after {other}"
+        case Why.TOGETHER if reason.count == 1:
+            return f"Has turned up alongside {other}"
         case Why.TOGETHER:
-            return f"Heard alongside {other} in {counted(reason.count, 'session or playlist', 'sessions or playlists')}"
+            return f"Turns up alongside {other} in {reason.count:,} sessions or playlists"
         case Why.FAVOURITE:
-            return f"You have played it {times(reason.count)} without skipping"
+            return f"You have let it play {times(reason.count)}"
         case Why.HOUR:
             return f"You have played it {times(reason.count)} at about this time of day"
         case Why.ARTIST:
             holder = "The playlist has" if for_playlist else "You play"
             return f"{holder} {counted(reason.count, 'other song')} by {reason.artist}"
         case Why.LISTENERS:
-            return f"{counted(reason.count, 'person here keeps', 'people here keep')} it"
+            return f"{counted(reason.count, 'person here listens', 'people here listen')} to it"
+        case Why.SIMILAR if reason.artist:
+            return f"By the same artist as {other}"
         case Why.SIMILAR:
-            return f"Like {other}, it is {reason.genre}" if reason.genre else f"Similar to {other}"
+            return f"Shares a genre with {other}: {reason.genre}" if reason.genre else f"Similar to {other}"
         case Why.LIKED:
             return "You liked it" if related == suggestion.song else f"Because you liked {other}"
         case Why.POPULAR:
