@@ -25,6 +25,7 @@ from recommender.names import artist_key
 FEWEST_SONGS = 5
 MOST_COMPARED = 3_000  # of a history or a server, the most played
 ENOUGH_REPEATED = 50  # with this many songs played twice, one heard once is not called anyone's own
+FEW_ENOUGH_FOR_A_LONE_ARTIST = 100  # songs; a longer history has many artists of one song, so that is no reason
 FAVOURITE_PLAYS = 3
 FAVOURITES_SHOWN = 5
 FAVOURITES_LOOKED_AT = 200
@@ -95,6 +96,8 @@ async def of_listening(app: App, asker: Asker, listeners: list[int], count: int,
 
     def ask(model: Recommender) -> list[tuple[Song, Standout]]:
         ranked = model.standouts(list(known), method=method.kind, k=method.clusters, member=owner)
+        if len(known) > FEW_ENOUGH_FOR_A_LONE_ARTIST:
+            ranked = [each._replace(only_of_artist=False) for each in ranked]
         return _varied((known[x.song], x) for x in ranked if _stands_out(x, method) and played[x.song] >= fewest_plays)
 
     return Unique((await app.models.ask(asker.member, ask))[:count], len(known), from_listening=True)

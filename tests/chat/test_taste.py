@@ -23,6 +23,16 @@ async def test_the_odd_song_of_a_history_comes_first_with_why_and_how_far(member
     assert "nobody else" not in reply.text
 
 
+@pytest.mark.parametrize(("size", "named"), [(24, ["Stray"]), (120, [])])
+async def test_a_lone_artist_stands_out_only_from_a_short_history(server, size, named):
+    member, punk = await server.join(), punk_with_one_jazz_song(size).head(size)
+    stray = punk.head(1).with_columns(artist=pl.lit("Passer-by"), title=pl.lit("Stray"))
+    await listens_to(server.app, member.id, pl.concat([punk, stray]))
+    reply = await member.run("unique")
+    assert [title for title in reply.titles if title == "Stray"] == named
+    assert ("only song by its artist" in reply.text) == bool(named)
+
+
 async def test_k_prototypes_can_be_chosen(member):
     reply = await member.run("unique", method="k-prototypes", count=3)
     assert len(reply.titles) == 3 and reply.titles[0] == "Slow Snow"
