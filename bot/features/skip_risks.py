@@ -1,6 +1,5 @@
 """How likely a member is to skip given songs, and the evidence."""
 
-import asyncio
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -14,8 +13,6 @@ from bot.errors import UserError
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.blocks import blocked_by
-from bot.features.numbering import Numbered
-from bot.features.songlists import SongList
 from bot.store import skips, songs
 from bot.store.songs import Song
 from bot.store.statistics import StoredPlay
@@ -49,30 +46,12 @@ class SkipRisk:
         return self.chance is None
 
 
-@dataclass(frozen=True)
-class Check:
-    """The risks of a list, played from its start in a session yet to begin."""
-
-    name: str
-    risks: list[SkipRisk]  # of each song once, the highest first
-    copy: list[Song]  # the list in its order, without likely skips and blocked songs
-    blocked: int
-
-    @property
-    def likely(self) -> list[SkipRisk]:
-        return [risk for risk in self.risks if risk.warn]
-
-    @property
-    def thin(self) -> int:
-        return sum(risk.thin for risk in self.risks)
-
-
 async def risks(app: App, asker: Asker, song_ids: Iterable[int], *, ahead: bool = False) -> dict[int, SkipRisk]:
     """By song, were it to start now or, `ahead`, in a later session. Blocked and unknown songs are absent."""
     blocked = await blocked_by(app, asker)
     async with app.db.read() as conn:
         known = {n: song for n, song in (await songs.get(conn, song_ids)).items() if not blocked(n, song.artist)}
-    return await _assess(app, asker, known, ahead=ahead) if known else {}
+    return await assess(app, asker, known, ahead=ahead) if known else {}
 
 
 async def risky(app: App, asker: Asker, listed: Iterable[Song]) -> set[int]:
@@ -88,17 +67,10 @@ async def check_song(app: App, asker: Asker, song: Song) -> SkipRisk:
     raise UserError("You have blocked that song or its artist, so it has no skip risk. /unblock lets it back in.")
 
 
-async def check_list(app: App, asker: Asker, given: SongList) -> Check:
-    listed = await asyncio.to_thread(Numbered.of, given.rows, given.songs, await blocked_by(app, asker))
-    assessed = await _assess(app, asker, listed.songs, ahead=True, unstored=listed.rows.filter(pl.col("song") < 0))
-    ranked = sorted(assessed.values(), key=lambda risk: (risk.thin, -(risk.chance or 0)))
-    copy = [listed.songs[song] for song in listed.order if not assessed[song].warn]
-    return Check(given.name, ranked, copy, blocked=len(given.songs) - len(listed.order))
-
-
-async def _assess(
+async def assess(
     app: App, asker: Asker, known: Mapping[int, Song], *, ahead: bool, unstored: pl.DataFrame | None = None
 ) -> dict[int, SkipRisk]:
+    """`unstored` describes those of the songs that the database does not hold."""
     async with app.db.read() as conn:
         latest = await skips.latest(conn, asker.id, known, LAST_PLAYS)
 

@@ -1,14 +1,15 @@
 """Skip risks and habits."""
 
 import math
-from textwrap import shorten
 
 import numpy as np
 
+from bot.features.skip_checks import Check
 from bot.features.skip_report import SkipWeek, Tired
-from bot.features.skip_risks import Check, SkipRisk
+from bot.features.skip_risks import SkipRisk
 from bot.wording import counted, times
 from bot.wording.joining import listed
+from bot.wording.names import quoted
 
 DAYS = ("Mondays", "Tuesdays", "Wednesdays", "Thursdays", "Fridays", "Saturdays", "Sundays")
 HOURS_A_BLOCK = 3
@@ -79,14 +80,14 @@ def tiring(tired: Tired) -> str:
     words = f"Skipped {some}the last {streak.plays} times, after you let it play {times(streak.kept_before)}"
     if not tired.playlists:
         return words
-    names = [f"“{shorten(name, 40, placeholder='…')}”" for name in tired.playlists[:PLAYLISTS_NAMED]]
+    names = [quoted(name) for name in tired.playlists[:PLAYLISTS_NAMED]]
     others = len(tired.playlists) - len(names)
     return f"{words}. Still in {listed([*names, counted(others, 'other playlist')] if others else names)}"
 
 
 def habits(week: SkipWeek) -> str:
     """What the chart shows, so it is also its alt text."""
-    sentences = [f"You skipped {week.rate:.0%} of {counted(week.total, 'play')}."]
+    sentences = [f"You skipped {week.rate:.0%} of your last {counted(week.total, 'play')}."]
     blocks = [f"from {hour}:00 to {hour + HOURS_A_BLOCK}:00" for hour in range(0, 24, HOURS_A_BLOCK)]
     for rates, names in (
         (week.rates(7, HOURS_A_BLOCK, PLAYS_TO_COMPARE).ravel(), blocks),
@@ -94,5 +95,5 @@ def habits(week: SkipWeek) -> str:
     ):
         if not np.isnan(rates).all() and np.nanmax(rates) - np.nanmin(rates) >= NOTABLE_GAP:
             most, least = (f"{names[at]} ({rates[at]:.0%})" for at in (np.nanargmax(rates), np.nanargmin(rates)))
-            sentences.append(f"Most {most}, least {least}.")
+            sentences.append(f"You skip most {most} and least {least}.")
     return " ".join(sentences)

@@ -84,7 +84,7 @@ async def test_the_report_tells_songs_tired_of_from_songs_never_liked(server, me
     assert reply.titles == ["Tin Orchard", "Low Tide"]
     assert "Skipped the last 30 times, after you let it play 6 times" in reply.text
     (chart,) = reply.files
-    assert (await chart.read()).startswith(b"\x89PNG") and "You skipped 52% of 89 plays" in chart.description
+    assert (await chart.read()).startswith(b"\x89PNG") and "You skipped 52% of your last 89 plays" in chart.description
 
 
 async def test_one_slip_does_not_end_a_streak(server, member):
@@ -105,7 +105,7 @@ async def test_blocked_songs_leave_the_report_the_check_and_the_marks(server, me
     await member.choose(await member.run("skips report"), "Block", "Tin Orchard")
     await member.run("block", artist="Moss")
     report = await member.run("skips report")
-    assert not report.titles and "of 7 plays" in report.text
+    assert not report.titles and "of your last 7 plays" in report.text
     assert "blocked" in (await member.run("skips check", song="tin orchard")).text
     asker = await askers.on_discord(server.app, member.id, server.id)
     risks = await skip_risks.risks(server.app, asker, member.songs.values())

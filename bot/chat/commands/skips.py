@@ -17,7 +17,7 @@ from bot.chat.saving import list_controls, song_files
 from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import inert, song_label, song_line
 from bot.errors import UserError
-from bot.features import skip_notices, skip_report, skip_risks
+from bot.features import skip_checks, skip_notices, skip_report, skip_risks
 from bot.features.skip_notices import Notice
 from bot.features.skip_report import FEWEST_FOR_A_RATE, Tired
 from bot.store.opinions import Verdict
@@ -48,12 +48,11 @@ async def check(
     app, asker = interaction.client.app, await asker_of(interaction)
     if bool(song) == bool(playlist or file):
         raise UserError("Give one thing to check: a song, a playlist or a file.")
-    await interaction.client.recorder.flush()
     if song:
         await check_song.run(interaction, song)
         return
     given = await song_list(interaction, asker, playlist, file)
-    found = await skip_risks.check_list(app, asker, given)
+    found = await skip_checks.check_list(app, asker, given)
     shown = [risk for risk in found.risks if not risk.thin][: min(max(len(found.likely), FEWEST_LISTED), MOST_LISTED)]
     lines = [words.summary(found), ""]
     lines += [entry(n, risk.song, inert(words.assessment(risk), LINE_LIMIT)) for n, risk in enumerate(shown, 1)]
@@ -85,7 +84,6 @@ async def check_song(interaction: Interaction, text: str) -> None:
 @app_commands.describe(count=f"How many songs of each kind (default {REPORTED})")
 async def report(interaction: Interaction, count: Count = REPORTED) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
-    await interaction.client.recorder.flush()
     found = await skip_report.report(app, asker, count)
     habits = words.habits(found.week)
     loved = [f"{entry(n, song)} · {counted(plays, 'play')}" for n, (song, plays) in enumerate(found.never_skipped, 1)]

@@ -47,7 +47,6 @@ async def unique(
 ) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
     how = uniques.Method(OutlierMethod(method))
-    await interaction.client.recorder.flush()
     if of == "playlist" or playlist or file:
         if of in ("me", "server"):
             raise UserError("Choose one: your history, the server, or a playlist.")
@@ -82,7 +81,6 @@ def _unique_lines(found: Unique) -> list[str]:
 @app_commands.command(description="A map of your taste: its clusters and its outliers")
 async def taste(interaction: Interaction) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
-    await interaction.client.recorder.flush()
     found = await tastes.taste(app, asker)
     lines = [
         f"{each.number}. **{inert(each.name)}** · {words.share(each)}\n-# {_about(each)}" for each in found.clusters

@@ -11,8 +11,9 @@ from bot.errors import UserError
 if TYPE_CHECKING:
     from bot.features.app import App
     from bot.features.askers import Asker
+    from bot.features.skip_checks import Check
     from bot.features.skip_report import SkipReport
-    from bot.features.skip_risks import Check, SkipRisk
+    from bot.features.skip_risks import SkipRisk
 
 commands = typer.Typer()
 
@@ -38,7 +39,7 @@ def skips(
     """Songs you have tired of or never skip; or how likely you are to skip a song or a playlist's songs."""
     from bot import charts
     from bot.cli.saved import check_picture_name
-    from bot.features import finding, skip_report, skip_risks, songlists
+    from bot.features import finding, skip_checks, skip_report, skip_risks, songlists
 
     if song and playlist:
         raise UserError("Check either a song or a playlist.")
@@ -54,7 +55,7 @@ def skips(
         return await skip_risks.check_song(app, asker, await finding.one_song(app, asker, text))
 
     async def check_list(app: "App", asker: "Asker", text: str) -> "Check":
-        return await skip_risks.check_list(app, asker, await songlists.named(app, asker, text))
+        return await skip_checks.check_list(app, asker, await songlists.named(app, asker, text))
 
     if song:
         risk = run_as(member, check_song, song)
