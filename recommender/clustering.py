@@ -65,8 +65,13 @@ class Points:
         return within @ self.numbers / within.sum(1)[:, None], modes
 
 
-def cluster(numbers: Floats, k: int | None = None, categories: Ints | None = None, restarts: int = 3) -> Clustering:
-    """Cluster one point or more, the same way each time. Without `k`, take the best silhouette next to the elbow."""
+def cluster(
+    numbers: Floats, k: int | None = None, categories: Ints | None = None, restarts: int = 3, fewest: int = 1
+) -> Clustering:
+    """Cluster one point or more, the same way each time. Without `k`, take the best silhouette next to the elbow.
+
+    That choice is raised to `fewest`, as far as the points allow.
+    """
     points = Points(numbers, categories)
     if k is not None:
         if k < 1:
@@ -78,8 +83,9 @@ def cluster(numbers: Floats, k: int | None = None, categories: Ints | None = Non
     sample = np.random.default_rng(0).permutation(len(points))[:SILHOUETTE_SAMPLE]
     distances = np.sqrt(points.costs(*points.at(sample), sample))
     silhouettes = {k: _silhouette(distances, found.labels[sample]) for k, found in tried.items()}
-    bend = _elbow(totals)
-    chosen = max((k for k in tried if abs(k - bend) <= 1), key=lambda k: np.nan_to_num(silhouettes[k]))
+    fewest = min(fewest, max(tried))
+    bend = max(_elbow(totals), min(k for k in tried if k >= fewest))
+    chosen = max((k for k in tried if abs(k - bend) <= 1 and k >= fewest), key=lambda k: np.nan_to_num(silhouettes[k]))
     return replace(tried[chosen], totals=totals, silhouettes=silhouettes)
 
 

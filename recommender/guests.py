@@ -6,6 +6,7 @@ import numpy as np
 import polars as pl
 
 from recommender.corpus import Corpus
+from recommender.outliers.traits import broken
 
 
 def with_guests(corpus: Corpus, songs: pl.DataFrame) -> Corpus:
@@ -13,6 +14,7 @@ def with_guests(corpus: Corpus, songs: pl.DataFrame) -> Corpus:
     known, view = corpus.catalog, copy(corpus)
     view.catalog = catalog = deepcopy(known)
     rows = catalog.add(songs)
+    catalog.broken[rows] = broken(catalog, rows)  # before known values hide the gap that a 0 bpm left
     rows = rows[rows < len(known)]
     for name in ("sound", "duration_ms", "year", "popularity"):
         before, after = getattr(known, name), getattr(catalog, name)

@@ -16,6 +16,7 @@ from recommender.vectors import unit
 Basis = Literal["sound", "listening"]
 
 MOST_SONGS = 1_500
+ENOUGH_CLUSTERS = 6  # in a long history the elbow alone often gives one catch-all and one niche
 CLUSTERED_SOUND = [place for place, name in enumerate(SOUND) if name != "energy"]  # energy tracks loudness
 DISTINCTIVE = 0.6  # spreads between a cluster's median and the whole list's
 
@@ -78,7 +79,7 @@ def taste_map(corpus: Corpus, songs: Scores, k: int | None = None) -> TasteMap:
         return TasteMap()
     catalog = corpus.catalog
     basis, covered, points = taste_space(corpus, songs.rows)
-    songs, curves = songs[covered], cluster(points)
+    songs, curves = songs[covered], cluster(points, fewest=min(ENOUGH_CLUSTERS, len(points) // 100))
     found = curves if k is None else cluster(points, k)
     order = np.argsort(-np.bincount(found.labels, songs.values), kind="stable")
     labels, profile = np.argsort(order)[found.labels], Profile(catalog, songs.rows)

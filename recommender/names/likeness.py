@@ -42,7 +42,7 @@ def fits(query: Query, names: Sequence[Name]) -> list[Fit]:
 def _fit(query: Query, name: Name, loose: "_LooseWords") -> Fit:
     text, artist, title, notes = map(closed_up, (query.whole, name.artist, name.title, name.notes))
     not_as_asked = any(word in VERSIONS and word not in artist + title + notes for word in query.words)
-    other_version = OTHER_VERSION * (1 - loose.mentions(name.notes) + not_as_asked)
+    other_version = OTHER_VERSION * (1 - loose.mentions(name) + not_as_asked)
     whole = _as_whole(text, artist, title)
     if notes:
         whole = max(whole, _as_whole(text, artist, title + notes))
@@ -51,7 +51,7 @@ def _fit(query: Query, name: Name, loose: "_LooseWords") -> Fit:
     by_words, title_given = loose.fit(name)
     complete = max(whole, by_words if title_given else 0.0)
     partial = max(_as_start(text, artist, title, notes), by_words)
-    return Fit(max(complete, partial) - other_version, complete >= partial)
+    return Fit(max(complete, partial) - other_version, complete >= partial or title in query.runs)
 
 
 def _as_whole(text: str, artist: str, title: str) -> float:
@@ -82,8 +82,13 @@ class _LooseWords:
         for cost, row, place in sorted(np.c_[-likeness[rows, places], rows, places].tolist()):
             self._pairs.setdefault(known[int(row)], []).append((-cost, int(place)))
 
-    def mentions(self, text: str) -> float:
-        return self._take_words(text, {}) if text else 1.0
+    def mentions(self, name: Name) -> float:
+        """The share of the name's notes that the query gives, besides its title and artist."""
+        if not name.notes:
+            return 1.0
+        taken: dict[int, float] = {}
+        self._take_words(f"{name.title} {name.artist}", taken)
+        return self._take_words(name.notes, taken)
 
     def fit(self, name: Name) -> tuple[float, bool]:
         """The score, and whether the query holds the whole title."""

@@ -42,7 +42,7 @@ PLENTY = 300  # baskets that hold the list's typical artist
 OF_A_THEME = ("song lift", "artist lift", "commonness", "sound", "year")
 THEMED_LENGTH = 100
 UNUSUAL = 2  # spreads from the typical value
-APART = np.log(2.5)  # how many times emptier it is around the song than around the typical one
+APART = 2.5  # how many times emptier it is around the song than around the typical one
 
 
 class OutlierMethod(StrEnum):
@@ -76,7 +76,7 @@ def signs(corpus: Corpus, rows: Ints, member: int | None = None) -> dict[str, Fl
     artists, profile, usable = catalog.artist[rows], Profile(catalog, rows), independent_baskets(corpus, rows, member)
     # Much of being far from the list is being far from all music, which says less about this list.
     distance = np.log1p(profile.deviations**2 / 3) - 0.7 * np.log1p(((profile.values - MIDDLE) / SPREAD) ** 2 / 3)
-    distance[:, LIVENESS] = np.log1p(profile.deviations[:, LIVENESS] ** 2 / 3) / 3
+    distance[:, LIVENESS] = 0
     sound = distance[:, : len(SOUND)]
     vectors = company_vectors(corpus, rows)
     found = {
@@ -118,12 +118,12 @@ def standouts(corpus: Corpus, rows: Ints, method: OutlierMethod, k: int | None, 
     profile, genres, artists = Profile(catalog, rows), only_genres(catalog, rows), catalog.artist[rows]
     single = (np.bincount(artists)[artists] == 1) & (artists > 0)
     single &= len(rows) >= FEWEST_KNOWN and single.mean() <= 0.25
-    close = density(company_vectors(corpus, rows))
+    close = np.expm1(density(company_vectors(corpus, rows)))  # 0 among unrelated songs
     failed, unusual = broken(catalog, rows), np.abs(profile.deviations) >= UNUSUAL
     if member is not None:  # a trait that a whole corner of their taste shares is no reason
         unusual &= profile.rare()
     unusual_values, has_traits = np.where(unusual, profile.values, np.nan), unusual.sum(1) > 0
-    apart = close < median(close) - APART
+    apart = close < median(close) / APART if median(close) > 0 else np.zeros(len(rows), bool)
     return [
         Standout(
             int(catalog.ids[rows[place]]),

@@ -15,7 +15,7 @@ FEATURES = (*SOUND, "year", "duration_ms")
 # The rough middle and spread of each feature across popular music.
 MIDDLE = np.array([0.6, 0.67, -7, 0.07, 0.15, 0, 0.15, 0.5, 120, 2012, 220_000])
 SPREAD = np.array([0.16, 0.2, 3.5, 0.1, 0.28, 0.2, 0.16, 0.24, 30, 12, 60_000])
-LIVENESS, RECORDED_LIVE = FEATURES.index("liveness"), 0.8  # below this, differences in liveness are noise
+LIVENESS = FEATURES.index("liveness")  # ignored: it rates many studio recordings as live
 FEWEST_KNOWN = 5  # values of a feature, for one of them to count as unusual
 
 
@@ -54,7 +54,7 @@ class Profile:
     def deviation(self, values: Floats) -> Floats:
         """How many spreads from the typical value."""
         deviation: Floats = (values - self.typical) / self.spread
-        deviation[..., LIVENESS] *= np.fmax(values[..., LIVENESS], self.typical[LIVENESS]) >= RECORDED_LIVE
+        deviation[..., LIVENESS] *= 0
         return deviation
 
     def rare(self) -> Bools:

@@ -29,3 +29,9 @@ def test_there_are_no_more_clusters_than_distinct_points():
     assert cluster(np.ones((50, 3))).k == cluster(np.ones((1, 3)), 4).k == 1
     with pytest.raises(ValueError, match="at least 1"):
         cluster(np.ones((5, 3)), 0)
+
+
+def test_the_choice_can_be_held_above_the_elbow():
+    points = 8 * np.eye(2)[np.arange(200) % 2] + np.random.default_rng(0).standard_normal((200, 2))
+    assert cluster(points, fewest=5).k in {5, 6}
+    assert cluster(np.ones((50, 3)), fewest=5).k == 1

@@ -144,3 +144,10 @@ def test_any_text_gives_bounded_scores(text, artist, title):
     index = SongIndex(frame([(artist, title), *NAMES]))
     for query in (text, title):
         assert all(0 <= match.score <= 1 for match in index.search(query, 5))
+
+
+def test_a_whole_title_with_some_or_all_of_the_artist_is_clear():
+    index = SongIndex(
+        frame([("Pia Marsh", "Low Tide"), ("Pia Marsh", "Low Tide (Pia's Version)"), ("Ivo", "Low Tide")])
+    )
+    assert index.resolve("low tide pia").song == index.resolve("low tide pia marsh").song == 0

@@ -103,3 +103,8 @@ def test_a_minority_taste_in_a_long_history_is_no_outlier():
     standouts = Recommender.fit(songs).standouts(number, member=1)
     assert standouts[0].song == 300
     assert {trait.feature for standout in standouts for trait in standout.traits} == {"tempo"}
+
+
+def test_a_files_failed_analysis_is_bad_data_even_for_a_song_with_a_known_tempo():
+    view = Recommender.fit(dance_songs()).knowing(dance_songs(tempo=None, energy=0))
+    assert [standout.song for standout in view.standouts(range(30)) if standout.broken] == [7]
