@@ -173,7 +173,7 @@ async def main(options, folder):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--members", type=int, default=10_000, help="1,000 or more, each with 1,000 plays")
-    parser.add_argument("--seconds", type=int, default=600, help="how long the load lasts")
+    parser.add_argument("--seconds", type=int, default=300, help="how long the load lasts")
     parser.add_argument("--speed", type=float, default=20, help="presence, as a multiple of the natural rate")
     parser.add_argument("--commands", type=float, default=3, help="commands a second")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the population for the next run")
