@@ -66,7 +66,7 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("artist_key", sa.Text(), nullable=False),
         sa.Column("public", sa.Boolean(), nullable=False),
-        sa.Column("confirmed", sa.Boolean(), server_default=sa.text("0"), nullable=False),
+        sa.Column("confirmed", sa.Boolean(), server_default="0", nullable=False),
         sa.Column("revision", sa.BigInteger(), nullable=False),
         sa.Column("spotify_id", sa.Text(), nullable=True),
         sa.Column("duration_ms", sa.BigInteger(), nullable=True),

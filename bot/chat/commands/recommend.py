@@ -48,6 +48,8 @@ async def answer(interaction: Interaction, method: str, count: str, more: str, s
         other_way = "" if method == Method.RANKER else " Or leave the method out."
         raise UserError(f"There is too little to go on yet. Play a few more songs, or {MORE_HISTORY}.{other_way}")
     title = f"Starting from {inert(seed.title)}" if seed else "For you right now"
+    if method != Method.RANKER:
+        title += f" · {method}"
     again = answer.button("More", method, count, "more", seed and finding.reference(seed))
     await _show(interaction, asker, title, f"From {seed.title}" if seed else "Recommendations", found, again)
 

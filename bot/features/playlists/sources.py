@@ -102,8 +102,9 @@ async def _safe_candidates(app: App, asker: Asker, recipe: Recipe, rested: froze
     candidates = await _candidates(app, asker, replace(recipe, count=2 * recipe.count), None, rested)
     if recipe.of is Of.GROUP:  # a group mix already avoids what any of its listeners skips
         return candidates
-    risky = await skip_risks.risky(app, asker, candidates)
-    return [song for song in candidates if song.id not in risky]
+    options = await _options(app, asker, frozenset())
+    unwanted = options.rested | options.disliked | await skip_risks.risky(app, asker, candidates)
+    return [song for song in candidates if song.id not in unwanted]
 
 
 async def _candidates(

@@ -1,6 +1,6 @@
 """Songs, and the plays and playlists that hold them."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, ForeignKey, Index, Integer, Table, Text, false
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, ForeignKey, Index, Integer, Table, Text
 
 from bot.store.tables import Instant, Serial, belongs_to, metadata
 
@@ -25,7 +25,7 @@ songs = Table(
     Column("title", Text, nullable=False),
     Column("artist_key", Text, nullable=False, index=True),
     Column("public", Boolean, nullable=False, default=False),  # known from a catalog, not only from members
-    Column("confirmed", Boolean, nullable=False, server_default=false()),  # named by a status or the operator
+    Column("confirmed", Boolean, nullable=False, server_default="0"),  # named by a status or the operator
     Column("revision", BigInteger, nullable=False, index=True),  # the songs counter when it was added or last changed
     Column("spotify_id", Text),  # the one to link to; `spotify_ids` has them all
     Column("duration_ms", BigInteger),

@@ -37,7 +37,7 @@ CREATE TABLE counters (
 	value BIGINT NOT NULL,
 	CONSTRAINT pk_counters PRIMARY KEY (name)
 );
-INSERT INTO "counters" VALUES('database',1182975679713767761);
+INSERT INTO "counters" VALUES('database',108173330781132708);
 INSERT INTO "counters" VALUES('members',4);
 INSERT INTO "counters" VALUES('songs ids',10);
 INSERT INTO "counters" VALUES('spellings ids',10);
@@ -316,7 +316,7 @@ CREATE TABLE songs (
 	title TEXT NOT NULL,
 	artist_key TEXT NOT NULL,
 	public BOOLEAN NOT NULL,
-	confirmed BOOLEAN DEFAULT 0 NOT NULL,
+	confirmed BOOLEAN DEFAULT '0' NOT NULL,
 	revision BIGINT NOT NULL,
 	spotify_id TEXT,
 	duration_ms BIGINT,
