@@ -43,7 +43,7 @@ def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -
     ranked = ranking.scores.top(len(ranking.scores))
     liking = Scores(ranked.rows, np.zeros(len(ranked)))
     if query.options.liked or query.options.disliked:
-        up, down = feedback.nudges(corpus, ranked.rows, query.liked, catalog.known(sorted(query.options.disliked)))
+        up, down = feedback.nudges(corpus, ranked.rows, query.liked, query.disliked)
         ranked, liking = nudged(ranked, up - down), Scores(ranked.rows, up)
     chosen = _filled(query, ranked, n, quota)
     if not len(chosen):

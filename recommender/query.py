@@ -35,7 +35,8 @@ class Query:
         self.playing = catalog.known([] if options.playing is None else [options.playing])
         self._blocked_songs = catalog.known(options.blocked_songs)
         self._blocked_artists = catalog.artist_names.find(options.blocked_artists)
-        self._barred = distinct(self._blocked_songs, self.playing, catalog.known(options.rested | options.disliked))
+        self.disliked = catalog.known(sorted(options.disliked))
+        self._barred = distinct(self._blocked_songs, self.playing, self.disliked, catalog.known(options.rested))
         self._barred_works: Ints = NO_ROWS
         self.liked = self.unblocked(catalog.known(sorted(options.liked)))
         self.given: Ints = NO_ROWS
@@ -73,12 +74,15 @@ class Query:
         favourites = profile.favourites(2000)
         novelty = profile.fading(1000)[profile.first] * profile.kept[profile.first]
         taste = Scores(profile.rows, np.sqrt(favourites.values) + 2 * novelty) + Scores.tally(self.liked) * 3
-        return taste[taste.values > 0].top(TASTE_SONGS)
+        return self._leading(taste, TASTE_SONGS)
 
     @cached_property
     def closeness(self) -> Floats:
         """How near in taste each of `corpus.listeners.members` is."""
         return self.corpus.listeners.closeness(self.taste, self.member)
+
+    def _leading(self, songs: Scores, n: int) -> Scores:
+        return songs[(songs.values > 0) & (places(songs.rows, self.disliked) < 0)].top(n)
 
     def nearest_histories(self, n: int) -> list[History]:
         """Of the n other members of the audience who are nearest in taste."""
@@ -92,7 +96,7 @@ class Query:
         self.bar(self.given)
         if not self.live:
             habits = self.profile.habits(self.at) + Scores.tally(self.liked) * 0.01
-            self.given = habits[habits.values > 0].top(WINDOW).rows[::-1]
+            self.given = self._leading(habits, WINDOW).rows[::-1]
         return self
 
     def for_discovery(self) -> "Query":

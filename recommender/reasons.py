@@ -60,7 +60,8 @@ class Facts:
     def __init__(self, query: Query, rows: Ints) -> None:
         self.query, self.rows = query, rows
         self.corpus, self.catalog = query.corpus, query.corpus.catalog
-        self.anchors = query.given[::-1][:MOST_ANCHORS]
+        welcome = places(query.given, query.disliked) < 0 if query.personal else slice(None)
+        self.anchors = query.given[welcome][::-1][:MOST_ANCHORS]
         """The songs that a pick may be tied to, the most telling first."""
 
     def after(self, picks: Ints) -> Found:

@@ -122,6 +122,14 @@ def test_likes_and_dislikes_reach_the_artists_other_songs(model):
         assert direction * (place(song, **{feedback: frozenset({sibling})}) - place(song)) > 0
 
 
+def test_a_disliked_song_is_never_given_as_a_reason(model):
+    options = Options(disliked=frozenset(OWN[-20:]))
+    picks = [
+        pick for ask in (model.next_songs, model.discover) for at in (NOW, LATER) for pick in ask(0, at, 50, options)
+    ]
+    assert not {pick.reason.song for pick in picks} & options.disliked
+
+
 def test_a_like_brings_discoveries_from_outside_ones_taste(model):
     picks = model.discover(0, NOW, 40, Options(liked=frozenset({130})))
     assert Reason(Why.LIKED, 130) in [pick.reason for pick in picks if pick.song in range(131, 135)]
