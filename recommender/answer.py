@@ -14,8 +14,6 @@ from recommender.ranking import Ranking
 from recommender.reasons import KINDS, reasons
 from recommender.variety import blended, capped, nudged
 
-FAVOURITE_SONGS = 3  # how many of an artist's songs a member has kept, for the artist to be a favourite
-
 
 @dataclass(frozen=True, slots=True)
 class Quota:
@@ -29,10 +27,9 @@ class Quota:
     @classmethod
     def of_new_artists(cls, query: Query, share: float) -> "Quota":
         """Artists never played, against favourite ones."""
-        artist, profile = query.corpus.catalog.artist, query.profile
+        artist = query.corpus.catalog.artist
         played = distinct(artist[query.heard.songs])
-        favourites = profile.artists[profile.by_artist(profile.by_song(profile.kept).clip(max=1)) >= FAVOURITE_SONGS]
-        passing = played[places(played, favourites) < 0]
+        passing = played[places(played, query.profile.favourite_artists().rows) < 0]
         return cls(
             share, lambda rows: places(artist[rows], played) < 0, lambda rows: places(artist[rows], passing) >= 0
         )

@@ -15,7 +15,6 @@ LONGEST_SESSION = 100  # a longer one drifts, so it is cut into pieces
 LONGEST_PLAYLIST = 500
 RECENT_PLAYS = 30_000  # of each member
 BASKETS_PER_SONG = 500  # the most that a query follows, so that its cost does not grow with the server
-PUBLIC = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from recommender.catalog import Catalog
 from recommender.history import DAY, History
 
 REMEMBERED_PLAYS = 20_000
+FAVOURITE_ARTISTS = 30
 
 
 @cache
@@ -38,7 +39,7 @@ class Profile:
     def by_song(self, per_play: Floats | Bools | None) -> Floats:
         return sums(self.song, per_play, len(self.rows))
 
-    def by_artist(self, per_song: Floats | None) -> Floats:
+    def by_artist(self, per_song: Floats | Bools | None) -> Floats:
         return sums(self.artist, per_song, len(self.artists))
 
     def fading(self, half_life: int) -> Floats:
@@ -48,6 +49,11 @@ class Profile:
     def favourites(self, half_life: int) -> Scores:
         """Each song's kept plays, with older ones fading."""
         return Scores(self.rows, self.by_song(self.fading(half_life) * self.kept))
+
+    def favourite_artists(self) -> Scores:
+        """The most kept lately, of those artists of whom the member has kept a few songs."""
+        keeps = self.favourites(3000).values
+        return Scores(self.artists, self.by_artist(keeps))[self.by_artist(keeps > 0) >= 3].top(FAVOURITE_ARTISTS)
 
     def habits(self, at: int) -> Scores:
         """Each song's recent kept plays, with those at this time of day counting most."""

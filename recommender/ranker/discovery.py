@@ -53,6 +53,7 @@ def candidates(query: Query, n: int) -> Candidates:
     rows = distinct(
         query.some_of(hits, 300 + 2 * n),
         *(query.some_of(source, 80 + n) for source in (borrowed, by_songs, by_artists, beside_finds, strangers)),
+        query.some_of(query.unheard_by(profile.favourite_artists(), 3), 80 + n),
         likeness.candidates(30 + n),
     )
 
