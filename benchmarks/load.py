@@ -1,7 +1,7 @@
 """`auxcord run` under load, against a loopback Discord. Usage: python -m benchmarks.load --help
 
 At a tenth of the members and then at all of them, it times a fit and one member's commands. At the full size it then
-sends presence and commands together, with an erasure, and so a refit, a third of the way through.
+sends presence and commands together, with an erasure, and so a refit, a tenth of the way through.
 """
 
 import argparse
@@ -120,7 +120,7 @@ async def load(discord, bot, settings, options):
     sent, answers, erasure, (own, workers) = await asyncio.gather(
         send_presence(discord, people, rate, options.seconds),
         send_commands(discord, people, options.commands, options.seconds),
-        erase(discord, leaver, options.seconds / 3),
+        erase(discord, leaver, options.seconds / 10),
         watch_memory(bot, options.seconds),
     )
     cores = (sum(psutil.Process(bot.pid).cpu_times()[:2]) - cpu_before) / options.seconds
@@ -173,7 +173,7 @@ async def main(options, folder):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--members", type=int, default=10_000, help="1,000 or more, each with 1,000 plays")
-    parser.add_argument("--seconds", type=int, default=300, help="how long the load lasts")
+    parser.add_argument("--seconds", type=int, default=420, help="how long the load lasts")
     parser.add_argument("--speed", type=float, default=20, help="presence, as a multiple of the natural rate")
     parser.add_argument("--commands", type=float, default=3, help="commands a second")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the population for the next run")

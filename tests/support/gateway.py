@@ -164,6 +164,7 @@ class LoopbackDiscord:
                 break
             message = frame.json()
             if message["op"] == HEARTBEAT:
+                await asyncio.sleep(0.05)  # discord.py takes an instant answer for a late one to the beat before
                 await socket.send_json({"op": HEARTBEAT_ACK})
             elif message["op"] == IDENTIFY:
                 await self._identify(socket, *message["d"]["shard"])
