@@ -25,10 +25,11 @@ def rank(query: Query, n: int) -> Ranking:
 
     labels = cluster(own_points, restarts=1).labels
     shares = Scores.tally(labels, weights).top(COMMONEST).shares()
+    lengths = np.vecdot(pool_points, pool_points)
     turn = np.full(len(pool), np.inf)  # a cluster with half of the plays has every second turn
     for label, share in zip(shares.rows, shares.values, strict=True):
         centre = own_points[labels == label].mean(0)
-        nearest = best(-((pool_points - centre) ** 2).sum(1), n)
+        nearest = best(2 * (pool_points @ centre) - lengths, n)
         turn[nearest] = np.minimum(turn[nearest], (np.arange(len(nearest)) + 0.5) / share)
     return Ranking.because(Scores(pool, -turn)[np.isfinite(turn)].top(n), kind)
 
