@@ -33,7 +33,11 @@ def build() -> typer.Typer:
                 command.rich_help_panel = panel
             for group in commands.registered_groups:
                 group.rich_help_panel = panel
-            cli.add_typer(commands)
+            # Typer lists plain commands before groups, which would put export above import.
+            cli.registered_groups += commands.registered_groups
+            plain = typer.Typer()
+            plain.registered_commands = commands.registered_commands
+            cli.add_typer(plain)
     return cli
 
 

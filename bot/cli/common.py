@@ -1,9 +1,10 @@
 """What the commands share: their options, a way into the features, and output."""
 
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from typing import TYPE_CHECKING, Annotated, Concatenate, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Concatenate, ParamSpec, TypeVar
 
 import typer
+from typer.core import TyperGroup
 
 if TYPE_CHECKING:
     from bot.features.app import App
@@ -25,6 +26,22 @@ MemberOption = Annotated[
 ]
 CountOption = Annotated[int, typer.Option("--count", "-n", min=1, max=500, help="How many songs.")]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
+
+
+def implying(subcommand: Callable[[list[str]], str | None]) -> type[TyperGroup]:
+    """A group whose subcommand may be left out. `subcommand` says which one the arguments then mean, if any."""
+
+    class Group(TyperGroup):
+        def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+            shared: list[str] = []  # options that every subcommand takes, and that may come before its name
+            while args and (words := {"--json": 1, "--member": 2}.get(args[0])):
+                shared, args = shared + args[:words], args[words:]
+            named = bool(args) and args[0].lower() in (*self.commands, "--help")
+            if not named and (implied := subcommand(args)):
+                args = [implied, *args]
+            return super().parse_args(ctx, [*args[:1], *shared, *args[1:]])
+
+    return Group
 
 
 def run(

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn
 from rich.progress import Progress as Bar
@@ -31,7 +32,7 @@ def import_files(member: int | None, paths: Sequence[Path], as_json: bool) -> No
         print_json({**vars(outcome.tally), "files": files, "refused": outcome.refusals})
     elif not as_json:
         for each in outcome.imported:
-            print(printable(f"{each.name}: {account(each.tally)}"))
+            typer.echo(printable(f"{each.name}: {account(each.tally)}"))
     if outcome.refusals:
         raise UserError("\n".join(map(printable, outcome.refusals)))
 
@@ -55,4 +56,4 @@ def undo_import(member: int | None, number: int, as_json: bool) -> None:
     if as_json:
         print_json({"undone": number, "name": name})
     else:
-        print(printable(f"Undid {name}. What other imports or recording also reported is kept."))
+        typer.echo(printable(f"Undid {name}. What other imports or recording also reported is kept."))

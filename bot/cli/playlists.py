@@ -1,20 +1,14 @@
-"""Playlists in the terminal, as JSON and as files."""
-
-from collections.abc import Sequence
-from pathlib import Path
+"""Playlists in the terminal and as JSON."""
 
 import typer
 
 from bot.cli.common import note, print_json, print_table
 from bot.cli.songs import linked_title, song_json
 from bot.clients.spotify import playlist_url
-from bot.errors import UserError
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.playlists import making, schedules
 from bot.features.playlists.delivery import Delivery
-from bot.features.song_files import as_csv, as_m3u
-from bot.store.songs import Song
 from bot.wording.playlists import changes, when
 
 
@@ -64,20 +58,3 @@ async def print_playlists(app: App, asker: Asker, as_json: bool) -> None:
         print_table("Playlists", ["#", "Name", "Schedule", "Link"], cells)
     else:
         note(await making.why_none(app))
-
-
-def check_output(path: Path | None) -> None:
-    """Before any work is done, and so that a slip cannot overwrite the playlist that was given."""
-    if path is None:
-        return
-    if path.suffix.lower() not in (".csv", ".m3u", ".m3u8"):
-        raise UserError(f"Give {path.name} a name that ends in .csv or .m3u.")
-    if path.exists():
-        raise UserError(f"{path} exists already. Choose another name, or delete it first.")
-    if not path.parent.is_dir():
-        raise UserError(f"There is no folder {path.parent}.")
-
-
-def write_songs(path: Path | None, name: str, songs: Sequence[Song]) -> None:
-    if path:
-        path.write_bytes(as_csv(songs) if path.suffix.lower() == ".csv" else as_m3u(name, songs))

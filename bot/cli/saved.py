@@ -1,14 +1,40 @@
-"""Charts saved from the command line."""
+"""Files that commands save. Each name is checked before any work is done, so that a slip overwrites nothing."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from bot.errors import UserError
+from bot.features.song_files import as_csv, as_m3u
+from bot.store.songs import Song
+
+
+def check_new(path: Path) -> None:
+    if path.exists():
+        raise UserError(f"{path} exists already. Choose another name, or delete it first.")
+    _check_folder(path)
+
+
+def check_playlist_name(path: Path | None) -> None:
+    if path is None:
+        return
+    if path.suffix.lower() not in (".csv", ".m3u", ".m3u8"):
+        raise UserError(f"Give {path.name} a name that ends in .csv or .m3u.")
+    check_new(path)
 
 
 def check_picture_name(*paths: Path | None) -> None:
-    """Before any work is done, and so that a slip cannot overwrite a playlist with a picture."""
+    """A chart may replace an earlier one."""
     for path in filter(None, paths):
         if path.suffix.lower() != ".png":
             raise UserError(f"Charts are PNG pictures, so give {path.name} a name that ends in .png.")
-        if not path.parent.is_dir():
-            raise UserError(f"There is no folder {path.parent} to save the chart in.")
+        _check_folder(path)
+
+
+def write_songs(path: Path | None, name: str, songs: Sequence[Song]) -> None:
+    if path:
+        path.write_bytes(as_csv(songs) if path.suffix.lower() == ".csv" else as_m3u(name, songs))
+
+
+def _check_folder(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise UserError(f"There is no folder {path.parent}.")

@@ -45,6 +45,15 @@ def test_whoknows_and_match(auxcord, servers):
     assert "no listening to compare" in auxcord("match", 4, "--member", 2).err
 
 
+def test_top_takes_the_options_of_the_slash_command(auxcord, servers):
+    def plays(*options):
+        found = auxcord("top", "--of", "artists", "-n", 500, "--member", 2, "--json", *options).json
+        return sum(each["plays"] for each in found)
+
+    assert plays("--who", "server", "--period", "all time") > plays("--period", "all") > 0
+    assert "longer period" in auxcord("top", "--period", "week").err
+
+
 def test_an_empty_data_folder(auxcord):
     assert auxcord("group", "--json").json == auxcord("whoknows", "anyone", "--json").json == []
     assert "no plays to compare" in auxcord("match").err

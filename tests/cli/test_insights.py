@@ -48,20 +48,22 @@ def test_the_published_outliers_of_the_2010s(auxcord, real_data):
 
 
 def test_skips_reports_checks_and_copies(auxcord, listener, tmp_path):
-    report = auxcord("skips", "--chart", "skips.png", "--json").json
+    report = auxcord("skips", "report", "--chart", "skips.png", "--json").json
     assert [song["title"] for song in report["tired_of"]] == ["Tin Orchard"] and len(report["never_skipped"]) == 10
     assert (tmp_path / "skips.png").read_bytes().startswith(b"\x89PNG")
     assert "Tin Orchard" in auxcord("skips").out
     assert auxcord("skips", "--song", "tin orchard", "--json").json["likely_skip"]
+    assert "Likely skip" in auxcord("skips", "check", "--song", "tin orchard").out
 
     (tmp_path / "mix.txt").write_text("Band 1 - Riot 1\nFoxglen - Tin Orchard\nNobody - Nothing\n")
-    risks = auxcord("skips", "mix.txt", "--copy", "clean.m3u", "--json").json
+    risks = auxcord("skips", "check", "mix.txt", "--copy", "clean.m3u", "--json").json
     assert [(risk["title"], risk["risk"] is None) for risk in risks] == [
         ("Tin Orchard", False),
         ("Riot 1", False),
         ("Nothing", True),
     ]
     assert "No likely skips" in auxcord("skips", "clean.m3u").err
+    assert "exists already" in auxcord("skips", "check", "mix.txt", "--copy", "clean.m3u").err
 
 
 def test_taste_saves_its_three_plots(auxcord, listener, tmp_path):
@@ -77,6 +79,9 @@ def test_taste_saves_its_three_plots(auxcord, listener, tmp_path):
         ("skips", "No plays yet"),
         ("skips mix.csv --copy mix.csv", "overwrite"),
         ("skips --copy out.csv", "needs a playlist"),
+        ("skips check", "one thing"),
+        ("skips check mix.csv --song tide", "one thing"),
+        ("skips check mix.csv --copy out.txt", ".csv or .m3u"),
         ("taste --chart mix.csv", ".png"),
         ("taste --elbow nowhere/elbow.png", "no folder"),
         ("unique -k 3", "k-prototypes"),

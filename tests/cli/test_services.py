@@ -39,7 +39,7 @@ def test_a_link_works_offline_catches_up_and_can_be_removed(wren, auxcord):
     assert "No such account" in auxcord("link").err
     assert "whole history is in: 5 plays" in auxcord("link", "ListenBrainz", "wren").out
     wren.append(Scrobble(int(time.time()) - 5, "Artist", "New"))
-    assert "6 plays" in auxcord("link").out
+    assert "6 plays" in auxcord("link").out and "6 plays" in auxcord("link", "status").out
     assert "AUXCORD_OFFLINE" in auxcord("catalog", "enrich").err
     assert auxcord("unlink", "--remove", "--json").json == {"service": "ListenBrainz", "plays": 6, "removed": True}
     assert auxcord("doctor", "--json").json["counts"]["songs"] == 0

@@ -11,14 +11,16 @@ def test_import_list_export_and_undo(auxcord):
     Path("scrobbles.csv").write_bytes(exports.lastfm(PLAYS))
     counts = json.loads(auxcord("import", "history.json", "scrobbles.csv", "--json").out)
     assert [counts[name] for name in ("read", "added", "duplicates", "left_out")] == [60, 30, 30, {}]
-    assert "scrobbles.csv" in auxcord("import", "--list").out
+    assert "scrobbles.csv" in auxcord("import", "list").out
 
     assert auxcord("export", "mine.zip").code == 0
     assert "exists already" in auxcord("export", "mine.zip").err
-    assert "30 added" in auxcord("import", "mine.zip", "--member", 7).out
+    assert "30 added" in auxcord("import", "file", "mine.zip", "--member", 7).out
+
+    assert "mine.zip" in auxcord("import", "--member", 7, "list").out
 
     for file in counts["files"]:
-        assert auxcord("import", "--undo", file["id"]).code == 0
+        assert auxcord("import", "undo", file["id"]).code == 0
     assert json.loads(auxcord("export", "--json").out)["plays"] == []
     exported = json.loads(auxcord("export", "--json", "--member", 7).out)["plays"]
     assert [play["title"] for play in exported] == [play.title for play in PLAYS]

@@ -18,6 +18,7 @@ from bot.store.songs import Song
 from bot.store.statistics import StoredPlay
 from bot.wording import counted, minutes, times
 from bot.wording.skips import assessment
+from bot.wording.statistics import none_lately, span, top_title
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -62,20 +63,18 @@ async def top(
     count: Count = DEFAULT_COUNT,
 ) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
-    found = await statistics.top(app, asker, Ranked(of), period and Period(period), count, everyone=who == "server")
+    everyone = who == "server"
+    found = await statistics.top(app, asker, Ranked(of), period and Period(period), count, everyone=everyone)
     if not found.entries:
-        raise UserError(
-            NO_PLAYS if found.period is Period.ALL else f"No plays in the past {period}. Try a longer period."
-        )
+        raise UserError(NO_PLAYS if found.period is Period.ALL else none_lately(found.period))
     lines = [
         f"{number}. {song_line(item) if isinstance(item, Song) else f'**{inert(item)}**'} · {counted(plays, 'play')}"
         for number, (item, plays) in enumerate(found.entries, 1)
     ]
-    span = "of all time" if found.period is Period.ALL else f"of the past {found.period}"
     songs = [item for item, _ in found.entries if isinstance(item, Song)]
-    controls = await list_controls(interaction, asker, f"Top songs {span}", songs) if songs else []
-    whose = "Your" if who == "me" else "This server's"
-    await show(interaction, Card(f"{whose} top {of} {span}", lines, "Skips do not count.", controls, shareable=True))
+    controls = await list_controls(interaction, asker, f"Top songs {span(found.period)}", songs)
+    title = top_title(of, found.period, everyone=everyone)
+    await show(interaction, Card(title, lines, "Skips do not count.", controls, shareable=True))
 
 
 def _playing_lines(playing: Playing) -> list[str]:

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import JsonOption, MemberOption, note, print_json, printable, run_as
+from bot.cli.common import JsonOption, MemberOption, implying, note, print_json, printable, run_as
 from bot.errors import UserError
 
 if TYPE_CHECKING:
@@ -21,29 +21,40 @@ class Service(StrEnum):
     LISTENBRAINZ = "listenbrainz"
 
 
-ServiceArgument = Annotated[Service | None, typer.Argument(case_sensitive=False)]
+link = typer.Typer(
+    cls=implying(lambda arguments: None if arguments else "status"),
+    context_settings={"token_normalize_func": str.lower},
+    help="Bring your listening from Last.fm or ListenBrainz.",
+)
+commands.add_typer(link, name="link")
+UsernameArgument = Annotated[
+    str | None, typer.Argument(help="The user name there, or the profile's address. Without it, fetch what is new.")
+]
 
 
-@commands.command()
-def link(
-    service: ServiceArgument = None,
-    username: Annotated[str | None, typer.Argument(help="The user name there, or the profile's address.")] = None,
-    member: MemberOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Link Last.fm or ListenBrainz and read the whole history. With no user name, fetch what is new."""
-    from bot.wording.links import progress
+@link.command()
+def lastfm(username: UsernameArgument = None, member: MemberOption = None, as_json: JsonOption = False) -> None:
+    """Link a Last.fm account, and read its whole history."""
+    _print(run_as(member, _link_and_read, Service.LASTFM, username), as_json)
 
-    found = run_as(member, _link_and_read, service, username)
-    if as_json:
-        print_json(found)
-    for status in [] if as_json else found:
-        typer.echo(printable(f"{status.service}, {status.account}: {progress(status)}"))
+
+@link.command()
+def listenbrainz(username: UsernameArgument = None, member: MemberOption = None, as_json: JsonOption = False) -> None:
+    """Link a ListenBrainz account, and read its whole history."""
+    _print(run_as(member, _link_and_read, Service.LISTENBRAINZ, username), as_json)
+
+
+@link.command()
+def status(member: MemberOption = None, as_json: JsonOption = False) -> None:
+    """Fetch what is new in your linked accounts, and say how far each has been read. The default."""
+    _print(run_as(member, _link_and_read, None, None), as_json)
 
 
 @commands.command()
 def unlink(
-    service: ServiceArgument = None,
+    service: Annotated[
+        Service | None, typer.Argument(case_sensitive=False, help="Needed only if you linked both.")
+    ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Also delete the plays that only it brought.")] = False,
     member: MemberOption = None,
     as_json: JsonOption = False,
@@ -70,3 +81,13 @@ async def _link_and_read(app: "App", asker: "Asker", service: Service | None, na
     if not await scrobbles.read_now(app, asker.id, service, note):
         raise UserError("No such account is linked. Link one with `auxcord link lastfm|listenbrainz USERNAME`.")
     return await linking.statuses(app, asker.id)
+
+
+def _print(statuses: list["LinkStatus"], as_json: bool) -> None:
+    from bot.wording.links import progress
+
+    if as_json:
+        print_json(statuses)
+        return
+    for each in statuses:
+        typer.echo(printable(f"{each.service}, {each.account}: {progress(each)}"))

@@ -49,11 +49,12 @@ def create(
     as_json: JsonOption = False,
 ) -> None:
     """Make a playlist."""
-    from bot.cli.playlists import check_output, print_delivery, write_songs
+    from bot.cli.playlists import print_delivery
+    from bot.cli.saved import check_playlist_name, write_songs
     from bot.features.playlists import making, sources
 
     source = _source(of, cluster, for_group=fresh or bool(who))
-    check_output(output)
+    check_playlist_name(output)
 
     async def make(app: "App", asker: "Asker") -> None:
         recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
@@ -74,13 +75,14 @@ def extend(
     as_json: JsonOption = False,
 ) -> None:
     """Songs that continue a playlist."""
-    from bot.cli.playlists import check_output, print_delivery, write_songs
+    from bot.cli.playlists import print_delivery
+    from bot.cli.saved import check_playlist_name, write_songs
     from bot.cli.songs import print_suggestions
     from bot.features import songlists
     from bot.features.playlists import making, sources
     from bot.wording.playlists import coverage
 
-    check_output(output)
+    check_playlist_name(output)
 
     async def ask(app: "App", asker: "Asker") -> None:
         given = await songlists.named(app, asker, source)

@@ -1,11 +1,11 @@
-"""auxcord skips."""
+"""auxcord skips report and check."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import CountOption, JsonOption, MemberOption, note, print_json, print_table, run_as
+from bot.cli.common import CountOption, JsonOption, MemberOption, implying, note, print_json, print_table, run_as
 from bot.errors import UserError
 
 if TYPE_CHECKING:
@@ -17,60 +17,85 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-COPY_FORMATS = (".csv", ".m3u", ".m3u8")
+
+def _implied(arguments: list[str]) -> str:
+    """`auxcord skips` is the report, unless it is given something to check."""
+    playlist_first = bool(arguments) and not arguments[0].startswith("-")
+    return "check" if playlist_first or any(word.startswith(("--song", "--copy")) for word in arguments) else "report"
 
 
-@commands.command()
-def skips(
+skips = typer.Typer(cls=implying(_implied), help="What you skip, and what you are likely to.")
+commands.add_typer(skips, name="skips")
+
+
+@skips.command()
+def report(
+    chart: Annotated[Path | None, typer.Option(dir_okay=False, help="Save the chart by hour and day, as .png.")] = None,
+    count: CountOption = 10,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Songs you have tired of, songs you never skip, and when you skip. The default."""
+    from bot import charts
+    from bot.cli.saved import check_picture_name
+    from bot.features import skip_report
+
+    check_picture_name(chart)
+    found = run_as(member, skip_report.report, count)
+    _print_report(found, as_json)
+    if chart:
+        chart.write_bytes(charts.skip_week(found.week))
+        note(f"Saved {chart}.")
+
+
+@skips.command()
+def check(
     playlist: Annotated[
-        str | None, typer.Argument(help="Check a playlist: a file, a Spotify link, or one that you imported.")
+        str | None, typer.Argument(help="A Spotify playlist link, an imported playlist's name, or a file.")
     ] = None,
-    song: Annotated[str | None, typer.Option(help="Check one song.")] = None,
+    song: Annotated[str | None, typer.Option(help="One song.")] = None,
     copy: Annotated[
         Path | None, typer.Option(dir_okay=False, help="Save the playlist without its likely skips, as .csv or .m3u.")
-    ] = None,
-    chart: Annotated[
-        Path | None, typer.Option(dir_okay=False, help="Save the report's chart by hour and day, as .png.")
     ] = None,
     count: CountOption = 10,
     member: MemberOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Songs you have tired of or never skip; or how likely you are to skip a song or a playlist's songs."""
-    from bot import charts
-    from bot.cli.saved import check_picture_name
-    from bot.features import finding, skip_checks, skip_report, skip_risks, songlists
+    """How likely you are to skip a song, or the songs of a playlist."""
+    from bot.cli.saved import check_playlist_name, write_songs
+    from bot.wording import counted
 
-    if song and playlist:
-        raise UserError("Check either a song or a playlist.")
-    if copy and not (playlist and copy.suffix.lower() in COPY_FORMATS):
-        raise UserError("--copy needs a playlist to check, and a file name that ends in .csv or .m3u.")
+    if copy and not playlist:
+        raise UserError("--copy needs a playlist to check.")
     if copy and copy.resolve() == Path(playlist or "").resolve():
         raise UserError("The copy would overwrite the playlist. Give it another name.")
-    if chart and (song or playlist):
-        raise UserError("--chart belongs to the report, so leave out the song or playlist.")
-    check_picture_name(chart)
-
-    async def check_song(app: "App", asker: "Asker", text: str) -> "SkipRisk":
-        return await skip_risks.check_song(app, asker, await finding.one_song(app, asker, text))
-
-    async def check_list(app: "App", asker: "Asker", text: str) -> "Check":
-        return await skip_checks.check_list(app, asker, await songlists.named(app, asker, text))
-
-    if song:
-        risk = run_as(member, check_song, song)
-        print_json(_risk_json(risk)) if as_json else _print_risks("Skip check", [risk])
-    elif playlist:
-        checked = run_as(member, check_list, playlist)
+    check_playlist_name(copy)
+    if song and not playlist:
+        risk = run_as(member, _check_song, song)
+        if as_json:
+            print_json(_risk_json(risk))
+        else:
+            _print_risks("Skip check", [risk])
+    elif playlist and not song:
+        checked = run_as(member, _check_list, playlist)
         _print_check(checked, count, as_json)
         if copy:
-            _save_copy(checked, copy)
+            write_songs(copy, copy.stem, checked.copy)
+            note(f"Saved {counted(len(checked.copy), 'song')} to {copy}.")
     else:
-        report = run_as(member, skip_report.report, count)
-        _print_report(report, as_json)
-        if chart:
-            chart.write_bytes(charts.skip_week(report.week))
-            note(f"Saved {chart}.")
+        raise UserError("Give one thing to check: a song, a playlist or a file.")
+
+
+async def _check_song(app: "App", asker: "Asker", text: str) -> "SkipRisk":
+    from bot.features import finding, skip_risks
+
+    return await skip_risks.check_song(app, asker, await finding.one_song(app, asker, text))
+
+
+async def _check_list(app: "App", asker: "Asker", text: str) -> "Check":
+    from bot.features import skip_checks, songlists
+
+    return await skip_checks.check_list(app, asker, await songlists.named(app, asker, text))
 
 
 def _risk_json(risk: "SkipRisk") -> dict[str, object]:
@@ -96,14 +121,6 @@ def _print_check(checked: "Check", count: int, as_json: bool) -> None:
     elif judged := [risk for risk in checked.risks if not risk.thin]:
         _print_risks(f"Skip check of {checked.name}", judged[: max(count, len(checked.likely))])
     note(summary(checked))
-
-
-def _save_copy(checked: "Check", path: Path) -> None:
-    from bot.features.song_files import as_csv, as_m3u
-    from bot.wording import counted
-
-    path.write_bytes(as_csv(checked.copy) if path.suffix.lower() == ".csv" else as_m3u(path.stem, checked.copy))
-    note(f"Saved {counted(len(checked.copy), 'song')} to {path}.")
 
 
 def _print_report(report: "SkipReport", as_json: bool) -> None:

@@ -18,24 +18,31 @@ NO_PLAYS = "There are no plays to show. Bring a history with `auxcord import FIL
 @commands.command()
 def top(
     of: Annotated[Literal["songs", "artists"], typer.Option(help="What to rank.")] = "songs",
-    period: Annotated[Literal["week", "month", "year", "all"] | None, typer.Option(help="Default: a month.")] = None,
+    period: Annotated[
+        Literal["week", "month", "year", "all", "all time"] | None, typer.Option(help="Default: a month.")
+    ] = None,
+    who: Annotated[Literal["me", "server"], typer.Option(help="You, or everyone on your servers.")] = "me",
     count: CountOption = 10,
     member: MemberOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Your most played songs or artists. Skips do not count."""
+    """The most played songs or artists. Skips do not count."""
     from bot.cli.songs import linked_title, song_json
     from bot.features import statistics
+    from bot.wording.statistics import none_lately, top_title
 
-    span = statistics.Period[period.upper()] if period else None
-    found = run_as(member, statistics.top, statistics.Ranked(of), span, count)
+    span = statistics.Period[period.removesuffix(" time").upper()] if period else None
+    everyone = who == "server"
+    found = run_as(member, statistics.top, statistics.Ranked(of), span, count, everyone=everyone)
     if as_json:
         print_json([({"artist": x} if isinstance(x, str) else song_json(x)) | {"plays": n} for x, n in found.entries])
     elif not found.entries:
-        note(NO_PLAYS)
+        note(NO_PLAYS if found.period is statistics.Period.ALL else none_lately(found.period))
     else:
         rows = [(x, n) if isinstance(x, str) else (linked_title(x), x.artist, n) for x, n in found.entries]
-        print_table(f"Top {of} ({found.period})", [*["Song"] * (of == "songs"), "Artist", "Plays"], rows)
+        print_table(
+            top_title(of, found.period, everyone=everyone), [*["Song"] * (of == "songs"), "Artist", "Plays"], rows
+        )
 
 
 @commands.command()

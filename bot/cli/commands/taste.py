@@ -64,7 +64,10 @@ def unique(
         name, found = "the server's listening", run_as(member, uniques.of_server, count, how)
     else:
         name, found = "your listening", run_as(member, uniques.of_history, count, how)
-    print_json(_unique_json(found)) if as_json else _print_unique(f"What stands out in {name}", found)
+    if as_json:
+        print_json(_unique_json(found))
+    else:
+        _print_unique(f"What stands out in {name}", found)
     if file and not found.standouts:
         note("Give the file as --playlist to draw on what the database knows of its songs.")
 
@@ -84,7 +87,10 @@ def taste(
 
     check_picture_name(chart, elbow, silhouette)
     found = run_as(member, tastes.taste)
-    print_json(_taste_json(found)) if as_json else _print_taste(found)
+    if as_json:
+        print_json(_taste_json(found))
+    else:
+        _print_taste(found)
     for path, draw in ((chart, charts.taste_map), (elbow, charts.elbow), (silhouette, charts.silhouette)):
         if path:
             path.write_bytes(draw(found))

@@ -5,32 +5,48 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import JsonOption, MemberOption, note, run
+from bot.cli.common import JsonOption, MemberOption, implying, note, run
 from bot.errors import UserError
 
 commands = typer.Typer()
+importing = typer.Typer(
+    cls=implying(lambda _: "file"), help="Bring in listening histories and playlists: `auxcord import FILE...`."
+)
+commands.add_typer(importing, name="import")
 
 
-@commands.command("import")
-def import_(
+@importing.command()
+def file(
     files: Annotated[list[Path] | None, typer.Argument(help="Histories or playlists, loose or zipped.")] = None,
-    listing: Annotated[bool, typer.Option("--list", help="List earlier imports.")] = False,
-    undo: Annotated[int | None, typer.Option(metavar="NUMBER", help="Remove what one import brought.")] = None,
     member: MemberOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Bring in listening histories and playlists. Each file is recognised by its content."""
+    """Import files, each recognised by its content. The default."""
     from bot.cli import imports
-    from bot.store.members import LOCAL_LISTENER
 
-    if [bool(files), listing, undo is not None].count(True) != 1:
-        raise UserError("Give the files to import, or --list, or --undo NUMBER.")
-    if files:
-        imports.import_files(member or LOCAL_LISTENER, files, as_json)
-    elif undo is not None:
-        imports.undo_import(member or LOCAL_LISTENER, undo, as_json)
-    else:
-        imports.list_imports(member or LOCAL_LISTENER, as_json)
+    if not files:
+        raise UserError("Give the files to import. `auxcord import list` shows the earlier ones.")
+    imports.import_files(_listener(member), files, as_json)
+
+
+@importing.command("list")
+def list_(member: MemberOption = None, as_json: JsonOption = False) -> None:
+    """The files that you have imported."""
+    from bot.cli import imports
+
+    imports.list_imports(_listener(member), as_json)
+
+
+@importing.command()
+def undo(
+    number: Annotated[int, typer.Argument(help="From `auxcord import list`.")],
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Remove what one import brought."""
+    from bot.cli import imports
+
+    imports.undo_import(_listener(member), number, as_json)
 
 
 @commands.command()
@@ -40,17 +56,20 @@ def export(
     as_json: JsonOption = False,
 ) -> None:
     """Everything that is stored of you. `auxcord import` reads its plays and playlists back."""
+    from bot.cli.saved import check_new
     from bot.features import exporting
-    from bot.store.members import LOCAL_LISTENER
 
     if as_json and to is None:
-        typer.echo(run(exporting.document, member or LOCAL_LISTENER))
+        typer.echo(run(exporting.document, _listener(member)))
         return
     to = to or Path(f"{exporting.NAME}.zip")
-    if to.exists():
-        raise UserError(f"{to} exists already. Name another file.")
-    if not to.parent.is_dir():
-        raise UserError(f"There is no folder {to.parent}.")
+    check_new(to)
     unzipped = as_json or to.suffix.lower() == ".json"
-    to.write_bytes(run(exporting.document if unzipped else exporting.zipped, member or LOCAL_LISTENER))
+    to.write_bytes(run(exporting.document if unzipped else exporting.zipped, _listener(member)))
     note(f"Wrote {to}.")
+
+
+def _listener(member: int | None) -> int:
+    from bot.store.members import LOCAL_LISTENER
+
+    return member or LOCAL_LISTENER
