@@ -10,6 +10,7 @@ from bot.store import backups, erasures, jobs, state
 from bot.store.jobs import Job
 
 NIGHTLY_JOB = "upkeep"
+REWRITE_JOB = "rewrite"
 QUIET_HOUR = 4  # by the machine's clock
 TIDY_EVERY_S = 60
 REWRITTEN = "erasures at the last rewrite"
@@ -17,19 +18,28 @@ REWRITTEN = "erasures at the last rewrite"
 
 def keep_up(app: App, background: Background) -> None:
     background.handle(NIGHTLY_JOB, partial(nightly, app))
+    background.handle(REWRITE_JOB, partial(rewrite, app))
     background.every(TIDY_EVERY_S, "tidying", partial(tidy, app))
 
 
 async def nightly(app: App, _job: Job) -> datetime:
-    if app.settings.nightly_backup:
-        await backups.take_automatic(app.db, app.settings, "nightly")
+    try:
+        if app.settings.nightly_backup:
+            await backups.take_automatic(app.db, app.settings, "nightly")
+    finally:
+        async with app.db.write() as conn:
+            await jobs.schedule(conn, REWRITE_JOB, "", app.clock())
+    return _next_night(app.clock())
+
+
+async def rewrite(app: App, _job: Job) -> None:
+    """A job of its own, so that its retries take no more backups, and a failed backup does not hold it up."""
     async with app.db.read() as conn:
         erased, rewritten = (await state.counts(conn))[state.Counter.ERASURES], await state.get(conn, REWRITTEN) or 0
     if erased != rewritten:
         await app.db.rewrite()
         async with app.db.write() as conn:
             await state.put(conn, REWRITTEN, erased)
-    return _next_night(app.clock())
 
 
 async def tidy(app: App) -> None:

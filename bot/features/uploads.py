@@ -53,11 +53,9 @@ async def owner(app: App, secret: str) -> int:
 
 
 @asynccontextmanager
-async def visit(app: App, secret: str, size: int) -> AsyncIterator[Visit]:
-    """Use a link to bring `size` bytes. Nobody else can use it meanwhile."""
+async def visit(app: App, secret: str) -> AsyncIterator[Visit]:
+    """Use a link. Nobody else can use it meanwhile."""
     member = await owner(app, secret)
-    if shutil.disk_usage(app.settings.data_dir).free < size + SPARE_BYTES:
-        raise UserError("The bot's disk has no room for this upload. Tell whoever runs it.")
     async with app.db.write() as conn:
         if not await upload_links.mark(conn, secret, used=True):
             raise UserError(DEAD_LINK)
@@ -70,6 +68,12 @@ async def visit(app: App, secret: str, size: int) -> AsyncIterator[Visit]:
             if not this.spent:
                 async with app.db.write() as conn:
                     await upload_links.mark(conn, secret, used=False)
+
+
+def check_room(settings: Settings, size: int) -> None:
+    """Call it before each write too, since other uploads share the disk."""
+    if shutil.disk_usage(settings.data_dir).free < size + SPARE_BYTES:
+        raise UserError("The bot's disk has no room for this upload. Tell whoever runs it.")
 
 
 def clear_leftovers(settings: Settings) -> None:

@@ -16,6 +16,7 @@ from bot.store import copying, versions
 from bot.store.database import Database, sqlite_url
 
 DAY_S = 86_400
+DRAFT = "unfinished-"
 
 
 def automatic_folder(settings: Settings) -> Path:
@@ -57,7 +58,7 @@ async def take_automatic(db: Database, settings: Settings, label: str) -> Path:
 
 
 def expire(settings: Settings) -> None:
-    for path in automatic_folder(settings).iterdir():
+    for path in (*automatic_folder(settings).iterdir(), *manual_folder(settings).glob(f"{DRAFT}*/")):
         if time.time() - path.stat().st_mtime > settings.backup_days * DAY_S:
             if path.is_dir():
                 shutil.rmtree(path, ignore_errors=True)  # the draft of a process that was killed
@@ -68,7 +69,7 @@ def expire(settings: Settings) -> None:
 @contextmanager
 def draft_in(folder: Path) -> Iterator[Path]:
     """An empty, private file, which goes afterwards along with SQLite's logs of it."""
-    with tempfile.TemporaryDirectory(prefix="unfinished-", dir=folder) as drafts:
+    with tempfile.TemporaryDirectory(prefix=DRAFT, dir=folder) as drafts:
         draft = Path(drafts, "draft.db")
         draft.touch(mode=0o600)
         yield draft

@@ -7,20 +7,19 @@ from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlalchemy import Executable, column, delete, func, insert, select, table, update
+from sqlalchemy import Executable, column, delete, func, insert, select, table
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import UserError
 from bot.settings import Settings
-from bot.store import backups, copying, erasures, faults, links, members, state, versions
+from bot.store import backups, choices, copying, erasures, faults, state, versions
 from bot.store.database import LOCK_WAIT_S, Database, database_url, sqlite_file, sqlite_url
 from bot.store.migrate import open_database
 from bot.store.running import sole_bot
-from bot.store.sql import among, upsert
+from bot.store.sql import upsert
 from bot.store.tables import members as member_tables
 from bot.store.tables.music import plays
-from bot.store.tables.outside import pauses
 from bot.store.tables.service import counters
 
 SQLITE_SEQUENCE = table("sqlite_sequence", column("name"), column("seq"))
@@ -64,7 +63,7 @@ async def _check_and_upgrade(staged: Database, backup: Path) -> None:
     try:
         version = await versions.stored(staged, "backup")
         async with staged.read() as conn:
-            whole = (await conn.exec_driver_sql("PRAGMA quick_check(1)")).scalar() == "ok"
+            whole = (await conn.exec_driver_sql("PRAGMA integrity_check(1)")).scalar() == "ok"
     except DBAPIError as error:
         if faults.explain(error) != faults.DAMAGED:
             raise
@@ -98,31 +97,14 @@ def _move_with_logs(file: Path, to: Path) -> None:
 
 async def _replace(db: Database, staged: Database) -> None:
     async with db.read() as present, staged.write() as restored:
-        await _keep_withdrawals(present, restored)
         await _keep_issued_ids(present, restored)
+        await choices.carry_over(present, restored)
         await state.renew_identity(restored)
     if db.file:
         await asyncio.to_thread(_copy_pages, str(staged.file), str(db.file))
     else:
         async with staged.read() as source, db.write() as target:
             await copying.replace_rows(source, target)
-
-
-async def _keep_withdrawals(present: AsyncConnection, restored: AsyncConnection) -> None:
-    """Whoever has paused, left a server or unlinked an account since the backup stays that way."""
-    people = member_tables.members
-    paused = await present.scalars(select(people.c.id).where(people.c.paused))
-    await restored.execute(update(people).where(among(restored, people.c.id, paused)).values(paused=True))
-    started = set(await present.scalars(select(people.c.id).where(people.c.started_at.is_not(None))))
-    for guild in await members.guilds(restored):
-        left = await members.visible(restored, guild) - await members.visible(present, guild)
-        await members.hide(restored, guild, left & started)
-    for link in await links.of(restored):
-        if link.member in started and not await links.get(present, link.member, link.source):
-            await links.remove(restored, link)
-    known = await restored.scalars(select(people.c.id))
-    their_pauses = await present.execute(select(pauses).where(among(present, pauses.c.member, known)))
-    await upsert(restored, pauses, [row._asdict() for row in their_pauses])
 
 
 async def _keep_issued_ids(present: AsyncConnection, restored: AsyncConnection) -> None:

@@ -80,10 +80,11 @@ async def _import(app: App, turns: Turns, request: web.Request, tell: Tell) -> d
 
     if request.content_length is None or request.content_length > MOST_BYTES + MB:  # the form has bytes of its own
         raise UserError(TOO_LARGE)
-    async with uploads.visit(app, _secret(request), request.content_length) as visit, turns.take(visit.member):
+    async with uploads.visit(app, _secret(request)) as visit, turns.take(visit.member):
+        uploads.check_room(app.settings, request.content_length)
         try:
             async with asyncio.timeout(SLOWEST_UPLOAD_S):
-                files = await _save(request, visit.folder)
+                files = await _save(app, request, visit.folder)
         except (ValueError, ConnectionError, TimeoutError, HttpProcessingError):
             raise UserError("The upload did not arrive whole, and nothing of it was stored. Try again.") from None
         await tell({"waiting": True})
@@ -92,7 +93,7 @@ async def _import(app: App, turns: Turns, request: web.Request, tell: Tell) -> d
     return {"lines": outcome_lines(outcome), "imported": visit.spent}
 
 
-async def _save(request: web.Request, folder: Path) -> list[Upload]:
+async def _save(app: App, request: web.Request, folder: Path) -> list[Upload]:
     files: list[Upload] = []
     if request.content_type == "multipart/form-data" and "Content-Encoding" not in request.headers:
         async for part in await request.multipart():
@@ -102,6 +103,7 @@ async def _save(request: web.Request, folder: Path) -> list[Upload]:
                 path = folder / str(len(files))  # the sender's name for it is only ever shown
                 with path.open("wb") as file:
                     while chunk := await part.read_chunk(CHUNK_BYTES):
+                        uploads.check_room(app.settings, len(chunk))
                         await asyncio.to_thread(file.write, chunk)
                 files.append(Upload(_storable(part.filename), partial(_at_hand, path)))
     if not files:

@@ -7,11 +7,12 @@ from contextlib import closing
 import pytest
 
 from bot.errors import UserError
-from bot.features import consent, upkeep
+from bot.features import consent, scrobbles, skip_notices, upkeep
 from bot.features.app import open_app
 from bot.features.background import Background
+from bot.features.house import account
 from bot.settings import Settings
-from bot.store import backups, database, links, members, origins, pauses, state, versions
+from bot.store import backups, database, jobs, links, members, origins, pauses, state, versions
 from bot.store.migrate import open_database
 from bot.store.restoring import restore
 from tests.support.listeners import (
@@ -121,6 +122,70 @@ async def test_a_restore_undoes_no_pause_hiding_or_unlinking(app, backup, tmp_pa
         assert await links.of(conn) == []
 
 
+async def test_taking_a_restore_back_keeps_what_was_allowed_since_the_backup(app, backup, tmp_path):
+    await consent.set_paused(app, BEN, True)
+    await backups.take(app.db, backup := tmp_path / "paused.db")
+    await consent.set_paused(app, BEN, False)
+    await consent.start(app, ANA, GUILD + 1)
+    async with app.db.write() as conn:
+        origin = await origins.create(conn, ANA, "lastfm", "ana", app.clock())
+        await links.save(conn, links.Link(ANA, "lastfm", origin, "ana"))
+        await jobs.schedule(conn, scrobbles.JOB, f"lastfm {ANA}", app.clock(), ANA)
+    later = await every_row(app.db)
+    await restore(app.settings, (await restore(app.settings, backup)).replaced)
+    assert await every_row(app.db) == later
+
+
+async def test_a_restore_brings_back_no_former_account_notice_or_sign_in(app, backup, tmp_path):
+    async def link(conn, name):
+        origin = await origins.create(conn, ANA, "lastfm", name, app.clock())
+        await links.save(conn, links.Link(ANA, "lastfm", origin, name))
+
+    async with app.db.write() as conn:
+        await link(conn, "former")
+        await jobs.schedule(conn, skip_notices.JOB, str(ANA), app.clock(), ANA)
+        await state.put(conn, account.STATE_NAME, {"sealed": "tokens"})
+    await backups.take(app.db, backup := tmp_path / "former.db")
+    async with app.db.write() as conn:
+        await link(conn, "present")
+        await jobs.cancel(conn, skip_notices.JOB, str(ANA))
+    await account.save(app, None)
+    await restore(app.settings, backup)
+    async with app.db.read() as conn:
+        assert [one.account for one in await links.of(conn)] == ["present"]
+        assert await jobs.get(conn, skip_notices.JOB, str(ANA)) is None
+        assert await state.get(conn, account.STATE_NAME) is None
+
+
+async def test_a_rewrite_that_keeps_failing_takes_no_more_backups(app, backup, clock, monkeypatch):
+    background = Background(app)
+    upkeep.keep_up(app, background)
+    await consent.erase(app, BEN)
+    await upkeep.tidy(app)
+    monkeypatch.setattr(app.db, "rewrite", lambda: 1 / 0)
+    for pause in (24, 1, 1):
+        clock.advance(hours=pause)
+        for kind in (upkeep.NIGHTLY_JOB, upkeep.REWRITE_JOB):
+            await background.run_due(kind)
+    assert len(list(backups.automatic_folder(app.settings).iterdir())) == 1
+
+
+def test_the_draft_of_a_killed_backup_expires(settings):
+    settings.data_dir.mkdir()
+    (draft := backups.manual_folder(settings) / f"{backups.DRAFT}killed").mkdir()
+    age(draft, 8)
+    backups.expire(settings)
+    assert not draft.exists()
+
+
+def with_a_play_given_to_nobody(file):
+    with closing(sqlite3.connect(file)) as connection:
+        (page,) = connection.execute("SELECT rootpage FROM sqlite_master WHERE name LIKE 'ix_plays_member%'").fetchone()
+    content = bytearray(file.read_bytes())
+    content[content.rindex(ANA, 0, page * 4096)] ^= 8
+    file.write_bytes(content)
+
+
 async def test_a_backup_of_an_older_version_is_upgraded_and_left_as_it_was(app, backup, tmp_path, monkeypatch):
     before = backup.read_bytes()
     monkeypatch.setattr(versions, "MIGRATIONS", with_next_version(tmp_path))
@@ -141,6 +206,7 @@ def from_the_future(file):
         (lambda file: file.write_bytes(b""), "not an Auxcord backup"),
         (lambda file: file.write_text("a shopping list\n" * 99), "not an Auxcord backup"),
         (lambda file: os.truncate(file, file.stat().st_size // 2), "is damaged"),
+        (with_a_play_given_to_nobody, "is damaged"),
         (from_the_future, "newer Auxcord"),
     ],
 )
@@ -218,12 +284,14 @@ async def test_a_large_file_is_rewritten_in_the_night_after_an_erasure(app, back
     await join_with_history(app, CAI, 2000, artist="Another Rarity")
     await consent.erase(app, CAI)
     assert await free_pages() > 0
-    await upkeep.nightly(app, None)
+    await upkeep.rewrite(app, None)
     assert await free_pages() == 0
     assert files_holding(app.settings.data_dir, "Another Rarity") == []
 
 
 def test_the_commands(auxcord, tmp_path):
+    assert "There is no database" in auxcord("backup").err
+    auxcord("doctor")
     made = auxcord("backup", "--json").json
     assert made["file"].startswith(str(tmp_path / "data" / "backups"))
     assert "exists already" in auxcord("backup", made["file"]).err

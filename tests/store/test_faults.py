@@ -12,6 +12,7 @@ from bot.store import database, faults, state
 @pytest.mark.sqlite_only
 def test_a_locked_database_is_named(auxcord, tmp_path, monkeypatch):
     monkeypatch.setattr(database, "LOCK_WAIT_S", 0.05)
+    auxcord("doctor")
     auxcord("backup", "backup.db")
     with closing(sqlite3.connect(tmp_path / "data" / "auxcord.db")) as other_program:
         other_program.execute("BEGIN IMMEDIATE")

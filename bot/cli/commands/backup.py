@@ -21,7 +21,13 @@ def backup(
     as_json: JsonOption = False,
 ) -> None:
     """Save the whole database as one file. The bot may be running."""
+    from bot.errors import UserError
+    from bot.settings import Settings
     from bot.store import backups
+    from bot.store.database import database_url, sqlite_file
+
+    if (database := sqlite_file(database_url(Settings.load()))) and not database.exists():
+        raise UserError(f"There is no database at {database}. Check AUXCORD_DATA_DIR, or run this where .env is.")
 
     async def save(app: "App") -> Path:
         place = to or backups.manual_folder(app.settings)

@@ -1,0 +1,41 @@
+"""What people have allowed or withdrawn, which a restore must not turn back in either direction."""
+
+from sqlalchemy import delete, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.clock import wall_clock
+from bot.store import links, origins
+from bot.store.sql import among, upsert
+from bot.store.tables.members import members, memberships
+from bot.store.tables.outside import pauses
+from bot.store.tables.service import jobs, state
+
+ASKED_FOR_JOBS = ("link", "skip notice")
+SPOTIFY_SIGN_IN = "spotify account"
+
+
+async def carry_over(present: AsyncConnection, restored: AsyncConnection) -> None:
+    started = select(members.c.id).where(members.c.started_at.is_not(None))
+    in_both = set(await present.scalars(started)) & set(await restored.scalars(started))
+    paused = await present.scalars(select(members.c.id).where(members.c.paused))
+    theirs = update(members).where(among(restored, members.c.id, in_both))
+    await restored.execute(theirs.values(paused=among(restored, members.c.id, paused)))
+    for table, only in ((memberships, ()), (jobs, (jobs.c.kind.in_(ASKED_FOR_JOBS),))):
+        await restored.execute(delete(table).where(among(restored, table.c.member, in_both), *only))
+        rows = await present.execute(select(table).where(among(present, table.c.member, in_both), *only))
+        await upsert(restored, table, [row._asdict() for row in rows])
+    for table, wanted in ((pauses, among(present, pauses.c.member, in_both)), (state, state.c.name == SPOTIFY_SIGN_IN)):
+        await upsert(restored, table, [row._asdict() for row in await present.execute(select(table).where(wanted))])
+    await _carry_links(present, restored, in_both)
+
+
+async def _carry_links(present: AsyncConnection, restored: AsyncConnection, in_both: set[int]) -> None:
+    wanted = {(link.member, link.source, link.account) for link in await links.of(present) if link.member in in_both}
+    for link in await links.of(restored):
+        if (account := (link.member, link.source, link.account)) in wanted:
+            wanted.remove(account)
+        elif link.member in in_both:
+            await links.remove(restored, link)
+    for member, source, name in wanted:  # read again from the start, since the backup lacks their plays
+        origin = await origins.create(restored, member, source, name, wall_clock())
+        await links.save(restored, links.Link(member, source, origin, name))
