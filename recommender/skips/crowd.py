@@ -29,7 +29,7 @@ class _Poll:
         """How many others voted on each key, and their mean vote, drawn towards 0."""
         own = self._votes.get(member, NO_SCORES)
         place = own.rows.searchsorted(keys)
-        voted = np.append(own.rows, -1)[place] == keys
+        voted = np.append(own.rows, np.int32(-1))[place] == keys
         voters = self._voters.take(keys, mode="clip") - voted
         sums = self._sums.take(keys, mode="clip") - voted * np.append(own.values, np.float32(0))[place]
         return np.log1p(voters), sums / (voters + 2)

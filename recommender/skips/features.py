@@ -126,7 +126,7 @@ def _ahead(line: Timeline, moments: Moments, earlier: Earlier) -> Columns:
         for name, values in (("rate", rates), ("length", np.log(np.diff(edges)))):
             yield f"{name} of {sessions} sessions", trailing(running(values), done, sessions) / done.clip(1, sessions)
 
-    outcome, previous = np.append(line.history.skipped, -1), np.append(line.previous_hearing, -1)
+    outcome, previous = np.append(line.history.skipped, np.int8(-1)), np.append(line.previous_hearing, -1)
     last_two = 3 * outcome[previous] + outcome[previous[previous]]
     asked = 3 * outcome[earlier.latest()] + outcome[earlier.latest(2)]
     yield from _alike(line, moments, "last two outcomes", last_two[:-1], asked, 100)

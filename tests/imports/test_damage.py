@@ -46,7 +46,7 @@ REFUSALS = {
     "Parquet file is damaged": b"PAR1 and no more",
     "nested more than 5 deep": reduce(lambda inner, name: as_zip({name: inner}), "123456", HISTORY),
     "names no artists by itself": exports.apple([play._replace(artist="") for play in PLAYS]),
-    "nested far too deeply": b"[" * 100_000,
+    "nested far too deeply": b"[" * 1_000_000,
     "catalog import": b"artist,genres\nIvo,pop\n",
 }
 

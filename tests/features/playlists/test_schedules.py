@@ -10,6 +10,7 @@ from bot.features.house import matching, writing
 from bot.features.playlists import delivery, making, schedules, sources
 from bot.recipes import Every, Of, Recipe, Timing
 from bot.store import songs
+from bot.store.opinions import Verdict
 from tests.support.playlists import GUILD, run_jobs
 from tests.support.spotify import quota
 
@@ -170,3 +171,11 @@ async def test_the_server_mix_lets_go_of_whoever_hides(server, house):
     assert not await after(app, days=7) and artists() == set()
     await consent.start(app, people[1].id, server.id)
     assert await after(app, days=7) and artists() == {"Gorran"}
+
+
+async def test_a_song_marked_not_for_me_leaves_even_a_playlist_of_top_songs(app, house, asker):
+    await start(app, asker, Of.TOP)
+    (first,) = await after(app, days=1)
+    await steering.judge(app, asker, [first.songs[0].id], Verdict.DISLIKED)
+    (second,) = await after(app, days=1)
+    assert len(second.songs) == 10 and first.songs[0] not in second.songs
