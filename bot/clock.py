@@ -7,6 +7,9 @@ Clock = Callable[[], datetime]
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 MILLISECOND = timedelta(milliseconds=1)
+HOUR_MS = 3_600_000
+DAY_MS = 24 * HOUR_MS
+DAY_S = DAY_MS // 1000
 
 
 def wall_clock() -> datetime:
@@ -19,3 +22,12 @@ def to_ms(moment: datetime) -> int:
 
 def from_ms(ms: int) -> datetime:
     return EPOCH + ms * MILLISECOND
+
+
+def date_text(moment: datetime) -> str:
+    return f"{moment:%d %b %Y}"
+
+
+def time_text(moment: datetime) -> str:
+    """To the minute, in the moment's own time zone."""
+    return f"{date_text(moment)} {moment:%H:%M %Z}"

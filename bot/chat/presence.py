@@ -7,8 +7,8 @@ import discord
 from discord.activity import ActivityTypes
 
 from bot.listening.tracker import Track
+from bot.store.plays import LONGEST_PLAY_MS
 
-LONGEST_TRACK_MS = 24 * 3_600_000
 LATEST_TIME_MS = 2**46
 
 
@@ -28,7 +28,7 @@ def _track(status: Mapping[str, Any]) -> Track | None:
     timestamps = status.get("timestamps") or {}
     start, end = int(timestamps.get("start") or 0), int(timestamps.get("end") or 0)
     title = _text(status.get("details"))
-    if not (title and 0 < start < end <= min(start + LONGEST_TRACK_MS, LATEST_TIME_MS)):
+    if not (title and 0 < start < end <= min(start + LONGEST_PLAY_MS, LATEST_TIME_MS)):
         return None
     album = _text((status.get("assets") or {}).get("large_text"))
     spotify_id = _text(status.get("sync_id"))

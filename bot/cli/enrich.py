@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.common import JsonOption, note, print_json, print_table, run
+from bot.clock import time_text
 from bot.errors import UserError
 
 if TYPE_CHECKING:
@@ -26,7 +27,7 @@ def enrich(
 
     note("Asking the music services about your songs, at the pace that they allow.")
     done = run(enrichment.enrich, minutes, say)
-    waiting = [f"{refusal}. Try again after {refusal.until:%d %b %H:%M %Z}." for refusal in done.refusals]
+    waiting = [f"{refusal}. Try again after {time_text(refusal.until)}." for refusal in done.refusals]
     if waiting and not done.asked:
         raise UserError("\n".join(waiting))
     if as_json:

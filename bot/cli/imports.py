@@ -9,6 +9,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, TextColumn
 from rich.progress import Progress as Bar
 
 from bot.cli.common import note, print_json, print_table, printable, run
+from bot.clock import date_text
 from bot.errors import UserError
 from bot.features import importing
 from bot.wording.imports import account
@@ -45,7 +46,7 @@ def list_imports(member: int | None, as_json: bool) -> None:
         note("Nothing has been imported.")
     else:
         rows = [
-            (one.id, one.name, f"{one.created_at:%d %b %Y}", f"{one.rows:,}", "" if one.finished else "unfinished")
+            (one.id, one.name, date_text(one.created_at), f"{one.rows:,}", "" if one.finished else "unfinished")
             for one in found
         ]
         print_table("Imports", ["Number", "File", "Imported", "Rows", ""], rows)

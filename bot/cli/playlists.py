@@ -5,6 +5,7 @@ import typer
 from bot.cli.common import note, print_json, print_table
 from bot.cli.songs import linked_title, song_json
 from bot.clients.spotify import playlist_url
+from bot.clock import time_text
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.playlists import making, schedules
@@ -37,7 +38,7 @@ def print_delivery(delivery: Delivery, as_json: bool) -> None:
     note(f"{delivery.obstacle} Here are the songs as links. Those to a track can be pasted into a Spotify playlist.")
     typer.echo("\n".join(song.url for song in delivery.songs))
     if delivery.retry_at:
-        note(f"`auxcord run` or `auxcord playlist refresh` tries again after {delivery.retry_at:%d %b %H:%M} UTC.")
+        note(f"`auxcord run` or `auxcord playlist refresh` tries again after {time_text(delivery.retry_at)}.")
 
 
 async def print_playlists(app: App, asker: Asker, as_json: bool) -> None:

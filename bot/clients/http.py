@@ -11,11 +11,13 @@ import msgspec
 from pydantic import HttpUrl
 from yarl import URL
 
+from bot.clock import DAY_S
+
 Shape = TypeVar("Shape")
 
 REPLY_LIMIT = 16 << 20
 USUAL_WAIT_S = 60
-LONGEST_WAIT_S = 7 * 86_400
+LONGEST_WAIT_S = 7 * DAY_S
 NONSENSE = "its reply made no sense"
 
 

@@ -11,6 +11,7 @@ from msgspec import Struct, field
 from bot.clients.http import Endpoint, Http, Reply, Service, address, readable
 from bot.clients.music import Listen, Mbid, Name, Page, Place, Seconds, Track, Unreadable, length_ms, spotify_id_in
 from bot.clients.settings import ServiceSettings
+from bot.clock import DAY_S
 from recommender.names import song_key
 
 Row = TypeVar("Row")
@@ -20,7 +21,6 @@ HISTORY, GENRES = Endpoint(SERVICE, "histories"), Endpoint(SERVICE, "genres")
 RECORDINGS, SPOTIFY_IDS, SIMILAR = (Endpoint(LABS, use) for use in ("recordings", "Spotify ids", "similar songs"))
 
 PAGE_SIZE, RECENT_PAGE_SIZE = 1000, 100
-DAY_S = 86_400
 SEARCHED_S = 30 * DAY_S  # the least that one call looks back
 UNKNOWN_USER = (
     "ListenBrainz has no user of that name. Use the name in your profile's address, listenbrainz.org/user/NAME."

@@ -6,6 +6,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
+from bot.clock import DAY_MS
 from bot.errors import UserError
 
 Name = Annotated[str, Meta(max_length=1000, pattern=r"^[^\x00]*\Z")]
@@ -13,7 +14,7 @@ Mbid = Annotated[str, Meta(pattern=r"^[0-9a-f-]{36}\Z")]
 Seconds = Annotated[int, Meta(ge=0, le=2**32)]
 
 SPOTIFY_ID = re.compile(r"(?:^|track[/:])([0-9A-Za-z]{22})(?:\?|\Z)")
-LONGEST_SONG_MS = 86_400_000
+LONGEST_SONG_MS = DAY_MS
 
 
 class Track(NamedTuple):

@@ -25,8 +25,5 @@ class App:
 @asynccontextmanager
 async def open_app(settings: Settings, clock: Clock = wall_clock, *, serving: bool = False) -> AsyncIterator[App]:
     """A `serving` app refits in a worker process while its old model answers. Any other refits when asked."""
-    db = await open_database(settings)
-    try:
+    async with await open_database(settings) as db:
         yield App(settings, db, Models(settings, db, clock, serving=serving), clock)
-    finally:
-        await db.close()

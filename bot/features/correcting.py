@@ -38,8 +38,7 @@ async def look_up(app: App, text: str) -> Entry:
     if not found:
         matches = await app.models.names.ask(lambda names: names.index.search(text, MOST_SUGGESTED))
         async with app.db.read() as conn:
-            known = await songs.get(conn, [match.song for match in matches])
-        found = [known[match.song] for match in matches if match.song in known]
+            found = await songs.in_order(conn, [match.song for match in matches])
     nearest = "".join(f" {reference(song)} is {song.artist} - {song.title}." for song in found)
     raise UserError(f"“{text}” does not name exactly one song.{nearest}")
 

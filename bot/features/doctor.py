@@ -13,6 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.clients import lastfm
 from bot.clients.http import Endpoint
 from bot.clients.settings import ServiceSettings
+from bot.clock import time_text
 from bot.errors import UserError
 from bot.features.app import App, open_app
 from bot.features.enrichment.steps import STEPS
@@ -118,7 +119,7 @@ def _models(settings: Settings) -> Iterator[Check]:
     saved = sorted((settings.data_dir / "models").glob("*.pickle"))
     for path in saved:
         stat = path.stat()
-        when = _moment(datetime.fromtimestamp(stat.st_mtime, UTC))
+        when = time_text(datetime.fromtimestamp(stat.st_mtime, UTC))
         yield Check("Saved model", Level.OK, f"{path.name}, {_size(stat.st_size)}, built {when}.")
     if not saved:
         yield Check("Saved model", Level.OFF, "None yet. Models are built when first needed.")
@@ -132,19 +133,15 @@ async def _service(app: App, conn: AsyncConnection, keys: ServiceSettings, endpo
         return Check(name, Level.OFF, "AUXCORD_OFFLINE is set.")
     state = await services.get(conn, name)
     if until := (await services.get(conn, endpoint.service.name)).blocked(now):
-        return Check(name, Level.WARNING, f"Its rate limit was reached. Waiting until {_moment(until)}.")
+        return Check(name, Level.WARNING, f"Its rate limit was reached. Waiting until {time_text(until)}.")
     if state.fault:
-        waiting = f" Waiting until {_moment(until)}." if (until := state.blocked(now)) else ""
+        waiting = f" Waiting until {time_text(until)}." if (until := state.blocked(now)) else ""
         return Check(
             name, Level.WARNING, f"Failed calls in a row: {state.failures}. Last time, {state.fault}.{waiting}"
         )
     if state.answered_at:
-        return Check(name, Level.OK, f"Last answered {_moment(state.answered_at)}.")
+        return Check(name, Level.OK, f"Last answered {time_text(state.answered_at)}.")
     return Check(name, Level.OFF, "Not asked yet.")
-
-
-def _moment(moment: datetime) -> str:
-    return f"{moment:%d %b %Y %H:%M} UTC"
 
 
 def _size(size: int) -> str:

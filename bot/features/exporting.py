@@ -31,12 +31,8 @@ async def zipped(app: App, member: int) -> bytes:
 
 
 async def _zip(settings: Settings, member: int) -> bytes:
-    db = await open_database(settings)
-    try:
-        async with db.read() as conn:
-            data = await export.document(conn, member)
-    finally:
-        await db.close()
+    async with await open_database(settings) as db, db.read() as conn:
+        data = await export.document(conn, member)
     packed = io.BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED) as archive:
         archive.writestr(f"{NAME}.json", data)

@@ -9,7 +9,7 @@ from rapidfuzz import fuzz
 from bot.errors import UserError
 from bot.features.app import App
 from bot.features.askers import Asker
-from bot.store import opinions, songs, statistics
+from bot.store import opinions, songs, statistics, visibility
 from bot.store.songs import Song
 from recommender import SongIndex
 from recommender.names import Resolution, artist_key
@@ -25,7 +25,7 @@ class Ambiguous(UserError):
     """No song matches clearly best, so a front should ask."""
 
     def __init__(self, candidates: Sequence[Song]) -> None:
-        names = "; ".join(f"{song.title} by {song.artist}" for song in candidates)
+        names = "; ".join(song.title_by_artist for song in candidates)
         super().__init__(f"Which song do you mean? Give its artist and whole title. The nearest are: {names}.")
         self.candidates = candidates
 
@@ -49,7 +49,7 @@ async def one_song(app: App, asker: Asker, text: str) -> Song:
     """The song meant. Raises `Ambiguous` rather than guess."""
     if referred := REFERENCE.fullmatch(text):
         async with app.db.read() as conn:
-            known = await statistics.known_to(conn, asker.audience, [int(referred[1])])
+            known = await visibility.known_to(conn, asker.audience, [int(referred[1])])
         resolution = Resolution(min(known, default=None), [])
     else:
         resolution = await _among_known(app, asker, text, CHOICES, SongIndex.resolve)
@@ -90,7 +90,7 @@ async def _among_known(app: App, asker: Asker, text: str, count: int, look_up: C
     for length in SHORTLISTS:
         shortlist = await app.models.names.ask(lambda names: names.index.search(text, length))  # noqa: B023
         async with app.db.read() as conn:
-            known = await statistics.known_to(conn, asker.audience, [match.song for match in shortlist])
+            known = await visibility.known_to(conn, asker.audience, [match.song for match in shortlist])
             own = await statistics.played_by(conn, asker.id, known)
         if len(known) >= count or len(shortlist) < length:
             break
@@ -99,5 +99,4 @@ async def _among_known(app: App, asker: Asker, text: str, count: int, look_up: C
 
 async def _songs(app: App, ids: list[int]) -> list[Song]:
     async with app.db.read() as conn:
-        found = await songs.get(conn, ids)
-    return [found[song] for song in ids if song in found]
+        return await songs.in_order(conn, ids)

@@ -8,7 +8,7 @@ from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.recommending import SUGGESTION_REST
 from bot.features.suggestions import Suggestion, describe, options_for
-from bot.store import mixes
+from bot.store import opinions
 from bot.store.songs import Song
 
 NOBODY = "Nobody in that group has run /start on this server, so there is no listening to go on."
@@ -43,7 +43,7 @@ async def mix(
     if not listeners:
         raise UserError(NOBODY)
     async with app.db.read() as conn:
-        put_aside = await mixes.rested_by_any(conn, listeners, app.clock() + SUGGESTION_REST)  # not merely suggested
+        put_aside = await opinions.resting(conn, listeners, app.clock() + SUGGESTION_REST)  # not merely suggested
     options = replace(await options_for(app, asker, listeners), rested=put_aside.union(rested))
     picks = await app.models.ask(
         asker.member,

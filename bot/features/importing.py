@@ -154,8 +154,5 @@ async def _in_worker(app: App, owner: Owner, file: File, progress: Callable[[Pro
 
 
 async def _work(settings: Settings, owner: Owner, file: File, now: datetime, reporter: Connection) -> Imported:
-    db = await open_database(settings)
-    try:
+    async with await open_database(settings) as db:
         return await storing.import_file(db, owner, file, now, lambda *at: reporter.send(at))
-    finally:
-        await db.close()

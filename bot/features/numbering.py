@@ -6,8 +6,7 @@ from typing import Self
 
 import polars as pl
 
-from bot.features.songlists import UNSTORED
-from bot.store.songs import Song, first_artist
+from bot.store.songs import UNSTORED, Song, first_artist
 from recommender.names import song_key
 
 

@@ -80,8 +80,8 @@ async def _suggest(
 ) -> Recommendations:
     now = app.clock()
     async with app.db.read() as conn:
-        put_aside = await opinions.resting(conn, asker.id, now + SUGGESTION_REST)  # by the member, for longer
-        rested = await opinions.resting(conn, asker.id, now) if unrepeated else put_aside
+        put_aside = await opinions.resting(conn, [asker.id], now + SUGGESTION_REST)  # by the member, for longer
+        rested = await opinions.resting(conn, [asker.id], now) if unrepeated else put_aside
         latest = await statistics.recent(conn, asker.id, 1)
         plays = await statistics.count(conn, asker.id, up_to=THIN_HISTORY)
 

@@ -11,7 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.clients import lastfm, listenbrainz
 from bot.clients.http import Endpoint
 from bot.clients.music import Listen, Page, Place, Unreadable
-from bot.clock import to_ms
+from bot.clock import DAY_S, to_ms
 from bot.errors import UserError
 from bot.features.app import App
 from bot.features.services import Clients, Unavailable, connect, wait_out
@@ -29,7 +29,6 @@ POLL = timedelta(minutes=5)
 UNREADABLE_RETRY = timedelta(hours=1)
 PAGES_A_TURN = 5  # then other members' links get theirs
 PAGES_A_REPORT = 20
-DAY_S = 86_400
 FIRST_SCROBBLE = 1_009_843_200  # 2002. Last.fm dates the scrobbles whose time it has lost in 1970.
 LATE_S, VERY_LATE_S = 3 * 3600, 14 * DAY_S  # a phone that was offline scrobbles up to two weeks late
 USUAL_SONG_MS = 5 * 60_000

@@ -4,19 +4,16 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from bot.errors import UserError
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.skip_report import Tired, tired_of
-from bot.store import jobs, members, opinions, skips, songs, statistics
+from bot.store import jobs, members, opinions, skips
 from bot.store.jobs import Job
-from bot.store.songs import Song
 
 JOB = "skip notice"
 WEEK = timedelta(days=7)
 NEWS_LASTS = timedelta(days=30)  # since the last skip; an import of old history is no news
 MOST_SONGS = 10
-REST = timedelta(days=30)
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,7 @@ async def send(app: App, deliver: Deliver, job: Job) -> datetime | None:
     async with app.db.read() as conn:
         withdrawn = not await members.guilds(conn, member)
         told = await skips.noticed(conn, member)
-        dealt_with = (await opinions.of(conn, [member])).disliked | await opinions.resting(conn, member, now + WEEK)
+        dealt_with = (await opinions.of(conn, [member])).disliked | await opinions.resting(conn, [member], now + WEEK)
     fresh = [each for each in tired if now - each.streak.last_skip_at <= NEWS_LASTS and not withdrawn]
     news = [each for each in fresh if each.song.id not in told and each.song.id not in dealt_with]
     named = news[:MOST_SONGS]
@@ -65,14 +62,3 @@ async def send(app: App, deliver: Deliver, job: Job) -> datetime | None:
             still_tired = told & {each.song.id for each in tired}
             await skips.set_noticed(conn, member, still_tired | {each.song.id for each in named})
     return now + WEEK
-
-
-async def rest(app: App, asker: Asker, resting: list[int]) -> tuple[list[Song], datetime]:
-    """Keep songs out of the asker's picks for a while. Returns them, and when the rest ends."""
-    now = app.clock()
-    async with app.db.write() as conn:
-        found = await songs.get(conn, await statistics.known_to(conn, asker.audience, resting))
-        if not found:
-            raise UserError("That song is no longer known here.")
-        await opinions.rest(conn, asker.id, found, now, now + REST)
-    return list(found.values()), now + REST

@@ -12,21 +12,14 @@ from bot.errors import UserError
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.house import reading
-from bot.imports.parts import File
+from bot.imports.parts import MB, File
 from bot.imports.reading import read_songs
-from bot.store import playlists, songs, statistics
-from bot.store.entries import UNSTORED as UNSTORED
-from bot.store.songs import DESCRIPTION, Song
+from bot.store import playlists, songs, visibility
+from bot.store.songs import DESCRIPTION, UNSTORED, Song
 
 MOST_SONGS = 10_000  # as on Spotify
-MOST_BYTES = 50_000_000
+MOST_BYTES = 50 * MB
 REFERENCE = re.compile(r"playlist#(\d{1,18})")
-
-
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    data: bytes
 
 
 @dataclass(frozen=True)
@@ -40,7 +33,7 @@ class SongList:
         return [song for song in self.songs if song.id != UNSTORED]
 
 
-async def given(app: App, asker: Asker, playlist: str | None, file: Upload | Path | None = None) -> SongList:
+async def given(app: App, asker: Asker, playlist: str | None, file: File | None = None) -> SongList:
     """`playlist` is a Spotify link, an imported playlist's name, or the name of one of several in `file`."""
     if file:
         name, rows = await asyncio.to_thread(from_file, file, playlist)
@@ -56,13 +49,13 @@ async def given(app: App, asker: Asker, playlist: str | None, file: Upload | Pat
 async def named(app: App, asker: Asker, text: str) -> SongList:
     """For the command line, where `text` may also be a path."""
     if await asyncio.to_thread(os.path.isfile, text):  # which, unlike Path, takes text of any length
-        return await given(app, asker, None, Path(text))
+        return await given(app, asker, None, File(Path(text).name, Path(text)))
     return await given(app, asker, text)
 
 
-def from_file(file: Upload | Path, playlist: str | None = None) -> tuple[str, pl.DataFrame]:
+def from_file(file: File, playlist: str | None = None) -> tuple[str, pl.DataFrame]:
     """The name and rows of the file's one playlist, or of the one called `playlist`."""
-    rows = read_songs(File(file.name, file.data if isinstance(file, Upload) else file))
+    rows = read_songs(file)
     headings = rows.select("playlist", pl.col("playlist_name").fill_null(file.name))
     names = dict(headings.unique(maintain_order=True).rows())
     chosen = next(iter(names)) if len(names) == 1 else _called(playlist or "", names)
@@ -99,7 +92,7 @@ async def _matched(app: App, asker: Asker, name: str, rows: pl.DataFrame) -> Son
         raise UserError(f"That playlist has {rows.height:,} songs, and the limit is {MOST_SONGS:,}.")
     async with app.db.read() as conn:
         found = await songs.find(conn, rows)
-        known = await songs.get(conn, await statistics.known_to(conn, asker.audience, found.drop_nulls()))
+        known = await visibility.known_songs(conn, asker.audience, found.drop_nulls())
     described = rows.select("artist", "title", "spotify_id", "duration_ms").iter_rows()
     listed = [
         known.get(song) or Song(UNSTORED, songs.first_artist(artist), title, spotify_id, duration_ms)

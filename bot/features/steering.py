@@ -1,24 +1,23 @@
-"""A member's say in what they are offered: likes, blocks and settings."""
+"""A member's say in what they are offered: likes, rests, blocks and settings."""
 
-import asyncio
-import functools
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
-from zoneinfo import available_timezones
+from datetime import datetime, timedelta
 
-from rapidfuzz import fuzz, process, utils
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.errors import UserError
+from bot.features import time_zones
 from bot.features.app import App
 from bot.features.askers import Asker
-from bot.store import members, opinions, songs, statistics
+from bot.store import members, opinions, songs, visibility
 from bot.store.opinions import Verdict
 from bot.store.songs import Song
 from recommender import MoodWeights
 from recommender.names import artist_key
 
 MOST_BLOCKED_ARTISTS = 1_000
+REST = timedelta(days=30)
 
 
 @dataclass(frozen=True)
@@ -35,15 +34,22 @@ class Preferences:
 
 async def judge(app: App, asker: Asker, judged: Iterable[int], verdict: Verdict) -> list[Song]:
     async with app.db.write() as conn:
-        found = await songs.get(conn, await statistics.known_to(conn, asker.audience, judged))
-        if not found:
-            raise UserError("That song is no longer known here.")
+        found = await _still_known(conn, asker, judged)
         blocked = (await opinions.of(conn, [asker.id])).blocked_songs
         await _make_room(conn, asker)
         await opinions.judge(conn, asker.id, found, verdict)
         if verdict is Verdict.BLOCKED or blocked & found.keys():
             await members.touch(conn, asker.id)
     return list(found.values())
+
+
+async def rest(app: App, asker: Asker, resting: Iterable[int]) -> tuple[list[Song], datetime]:
+    """Keep songs out of the asker's picks for a while. Returns them, and when the rest ends."""
+    now = app.clock()
+    async with app.db.write() as conn:
+        found = await _still_known(conn, asker, resting)
+        await opinions.rest(conn, asker.id, found, now, now + REST)
+    return list(found.values()), now + REST
 
 
 async def block_artist(app: App, asker: Asker, artist: str) -> None:
@@ -81,7 +87,7 @@ async def unblock(app: App, asker: Asker, blocked: Song | str) -> None:
 async def configure(app: App, asker: Asker, timezone: str | None, weights: Mapping[str, float | None]) -> Preferences:
     """Change what is given, and return all the member's settings."""
     changed = {name: weight for name, weight in weights.items() if weight is not None}
-    zone = await _time_zone(timezone) if timezone else asker.member.timezone
+    zone = await time_zones.named(timezone) if timezone else asker.member.timezone
     try:
         mood_weights = MoodWeights(**(asker.member.mood_weights or {}) | changed)
     except ValueError as error:
@@ -94,29 +100,13 @@ async def configure(app: App, asker: Asker, timezone: str | None, weights: Mappi
     return Preferences(zone, mood_weights)
 
 
-async def time_zones(text: str, count: int) -> list[str]:
-    zones = await asyncio.to_thread(_all_time_zones)
-    alike = process.extract(text, zones, scorer=fuzz.partial_ratio, processor=utils.default_process, limit=count)
-    return [zone for zone, _, _ in alike]
+async def _still_known(conn: AsyncConnection, asker: Asker, chosen: Iterable[int]) -> dict[int, Song]:
+    if found := await visibility.known_songs(conn, asker.audience, chosen):
+        return found
+    raise UserError("That song is no longer known here.")
 
 
 async def _make_room(conn: AsyncConnection, asker: Asker) -> None:
     """A command-line listener may have no row yet. One who ran /start and has none was erased, and stays so."""
     if asker.member.started_at is None:
         await members.ensure(conn, asker.id)
-
-
-async def _time_zone(text: str) -> str:
-    """A zone by its whole name or its city, in any letter case."""
-    wanted = text.strip().replace(" ", "_").casefold()
-    zones = await asyncio.to_thread(_all_time_zones)
-    named = [zone for zone in zones if zone.casefold() == wanted]
-    if matches := named or [zone for zone in zones if zone.casefold().endswith(f"/{wanted}")]:
-        return matches[0]
-    raise UserError("That is not a time zone. Give a city or a name such as Europe/Paris, or pick one from the list.")
-
-
-@functools.cache
-def _all_time_zones() -> list[str]:
-    # The Etc/GMT+2 family is two hours behind, not ahead, so it would only mislead.
-    return sorted(zone for zone in available_timezones() if not zone.startswith("Etc/") and zone != "localtime")

@@ -76,7 +76,8 @@ async def of_list(app: App, asker: Asker, given: SongList, count: int, method: M
 
 def of_file(path: Path, playlist: str | None, count: int, method: Method = DEFAULT) -> Unique:
     """From nothing but what a file says of its songs: all of them, or those of one `playlist` in it."""
-    listed = Numbered.of(from_file(path, playlist)[1] if playlist else read_songs(File(path.name, path)))
+    file = File(path.name, path)
+    listed = Numbered.of(from_file(file, playlist)[1] if playlist else read_songs(file))
     return _of_numbered(Recommender.fit(listed.rows), listed, count, method)
 
 

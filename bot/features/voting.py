@@ -9,7 +9,7 @@ from bot.features import groups
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.groups import Mix
-from bot.store import entries, mixes, statistics
+from bot.store import entries, mixes, visibility
 from bot.store.mixes import StoredMix
 from bot.store.songs import Song
 
@@ -47,7 +47,7 @@ async def vote(app: App, asker: Asker, number: int, against: Iterable[int]) -> B
     """Count the votes, take out the songs that have enough, and refill the mix for those who are still visible."""
     async with app.db.write() as conn:
         stored, listeners = _open_to(asker, await mixes.get(conn, number, app.clock()))
-        listed = await statistics.known_to(conn, asker.audience, set(against).intersection(stored.songs))
+        listed = await visibility.known_to(conn, asker.audience, set(against).intersection(stored.songs))
         await mixes.vote(conn, number, asker.id, listed)
         votes = await mixes.votes(conn, number, listeners)
         out = [song for song in stored.songs if votes.get(song, 0) >= votes_needed(len(listeners))]

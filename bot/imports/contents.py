@@ -6,14 +6,13 @@ from typing import Any, Self
 
 import polars as pl
 
+from bot.store.plays import LONGEST_PLAY_MS, SKIP_MARK_MS
 from bot.store.songs import descriptions
 from bot.store.sources import Source
 
 MAX_ROWS = 3_000_000
 MAX_NAME_LENGTH = 1_000
 FIRST_PLAY_MS = 946_684_800_000  # 2000. Services write 1970 for a time that they have lost.
-LONGEST_PLAY_MS = 24 * 3_600_000
-SKIP_MARK_MS = 60_000
 PLACEHOLDERS = ["unknown artist", "[unknown]", "[unknown artist]", "<unknown>"]
 
 

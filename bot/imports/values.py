@@ -2,9 +2,9 @@
 
 import polars as pl
 
+from bot.clock import DAY_MS
 from bot.imports.contents import Unreadable
 
-DAY_MS = 86_400_000
 SPREADSHEET_EPOCH = 25_569  # 1970 as a spreadsheet's day number
 MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 MONTHS = {name: str(number) for number, name in enumerate(MONTH_NAMES, 1)}

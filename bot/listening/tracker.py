@@ -3,7 +3,8 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-SKIP_MARK = 60_000
+from bot.store.plays import SKIP_MARK_MS
+
 CROSSFADE = 15_000  # Spotify overlaps songs by up to 12 s
 JITTER = 2_000
 OVERDUE = 30_000  # a status up to this far past its end is late, and no sign of a slow clock
@@ -151,6 +152,6 @@ def _play(listen: Listen, at: int, *, moved: bool) -> Play | None:
     if not track.artist:
         return None
     played = min(max(listen.reached, listen.position(at)), track.duration)
-    early = played < min(SKIP_MARK, track.duration // 2)
+    early = played < min(SKIP_MARK_MS, track.duration // 2)
     skipped = None if early and not moved else early
     return Play(listen.ref, track, min(at, track.end + listen.skew), played, skipped)

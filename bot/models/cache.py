@@ -41,11 +41,8 @@ class Recipe(Generic[Kind]):
 
     async def build_apart(self, settings: Settings, now: datetime) -> bytes:
         """For a worker process. Returns the version of the code that it ran."""
-        db = Database(database_url(settings))
-        try:
+        async with Database(database_url(settings)) as db:
             await self.build(db, now)
-        finally:
-            await db.close()
         return files.code_version()
 
 

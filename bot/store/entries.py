@@ -4,10 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store import songs, statistics
-from bot.store.songs import Song
-
-UNSTORED = 0  # the id of a song that is not stored, or that the asker may not see
+from bot.store import visibility
+from bot.store.songs import UNSTORED, Song
 
 Entry = int | tuple[str, str, str | None, int | None]  # a song's id, or its artist, title, Spotify id and length
 
@@ -19,6 +17,6 @@ def pack(listed: Iterable[Song]) -> list[Entry]:
 async def unpack(conn: AsyncConnection, entries: Sequence[Entry], audience: Iterable[int]) -> list[Song]:
     """Without the stored songs that have since gone, or that the audience may no longer see."""
     ids = [entry for entry in entries if isinstance(entry, int)]
-    known = await songs.get(conn, await statistics.known_to(conn, audience, ids))
+    known = await visibility.known_songs(conn, audience, ids)
     found = (known.get(entry) if isinstance(entry, int) else Song(UNSTORED, *entry) for entry in entries)
     return [song for song in found if song]

@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.shown_lists import KEPT_FOR
 from bot.store.sql import among, insert
-from bot.store.tables.members import members, rests
+from bot.store.tables.members import members
 from bot.store.tables.servers import mix_listeners, mix_votes, mixes
 
 
@@ -63,8 +63,3 @@ async def votes(conn: AsyncConnection, number: int, voters: Iterable[int]) -> di
     theirs = (mix_votes.c.mix == number) & among(conn, mix_votes.c.member + 0, voters)
     rows = await conn.execute(select(mix_votes.c.song, func.count()).where(theirs).group_by(mix_votes.c.song))
     return dict(rows.all())
-
-
-async def rested_by_any(conn: AsyncConnection, listeners: Iterable[int], at: datetime) -> frozenset[int]:
-    theirs = among(conn, rests.c.member, listeners)
-    return frozenset(await conn.scalars(select(rests.c.song).where(theirs, rests.c.until > at)))

@@ -81,5 +81,7 @@ async def rest(conn: AsyncConnection, member: int, resting: Iterable[int], now: 
         )
 
 
-async def resting(conn: AsyncConnection, member: int, at: datetime) -> frozenset[int]:
-    return frozenset(await conn.scalars(select(rests.c.song).where(rests.c.member == member, rests.c.until > at)))
+async def resting(conn: AsyncConnection, members: Iterable[int], at: datetime) -> frozenset[int]:
+    """The songs that will still be resting at that time, for any of these members."""
+    theirs = among(conn, rests.c.member, members)
+    return frozenset(await conn.scalars(select(rests.c.song).where(theirs, rests.c.until > at)))

@@ -7,12 +7,14 @@ import polars as pl
 from sqlalchemy import ColumnElement, delete, exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.clock import DAY_MS, HOUR_MS
 from bot.store import bulk, matching, members
 from bot.store.sources import Source
 from bot.store.sql import among, frame
 from bot.store.tables.music import origins, plays, reports
 
-HOUR_MS = 3_600_000
+SKIP_MARK_MS = 60_000  # moving on before this, or before half of a shorter song, is a skip
+LONGEST_PLAY_MS = DAY_MS
 SAID = {"ended_ms": pl.Int64, "played_ms": pl.Int64, "skipped": pl.Boolean, "spelling": pl.Int64}
 REPORT = {"member": pl.Int64, "origin": pl.Int64, "song": pl.Int64, **SAID, "started_ms": pl.Int64, "ref": pl.Int64}
 STORED: dict[str, Any] = {**REPORT, "play": pl.Int64, "source": pl.String}

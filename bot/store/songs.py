@@ -1,7 +1,7 @@
 """Which stored song a description means, and reading songs back."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 from urllib.parse import quote
@@ -15,6 +15,7 @@ from bot.store.sql import among
 from bot.store.tables.music import songs, spellings, spotify_ids
 from recommender.names import artist_key, song_key
 
+UNSTORED = 0  # the id of a song that is not stored, or that the asker may not see
 NAMESAKE_GAP_MS = 30_000
 MOST_COMPARED = 200  # spellings of one key, which keeps a file with thousands of them linear
 NOBODY = artist_key("Various Artists")  # what Spotify's histories credit for a compilation
@@ -32,6 +33,10 @@ class Song:
     duration_ms: int | None = None
 
     @property
+    def title_by_artist(self) -> str:
+        return f"{self.title} by {self.artist}"
+
+    @property
     def url(self) -> str:
         if self.spotify_id:
             return f"https://open.spotify.com/track/{quote(self.spotify_id, safe='')}"
@@ -41,6 +46,12 @@ class Song:
 async def get(conn: AsyncConnection, ids: Iterable[int]) -> dict[int, Song]:
     query = select(songs.c.id, songs.c.artist, songs.c.title, songs.c.spotify_id, songs.c.duration_ms)
     return {row.id: Song(*row) for row in await conn.execute(query.where(among(conn, songs.c.id, ids)))}
+
+
+async def in_order(conn: AsyncConnection, ids: Sequence[int]) -> list[Song]:
+    """Those of the songs that are still stored."""
+    found = await get(conn, ids)
+    return [found[song] for song in ids if song in found]
 
 
 async def resolve(conn: AsyncConnection, rows: pl.DataFrame, *, public: bool = False) -> pl.Series:

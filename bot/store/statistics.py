@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.clock import from_ms, to_ms
 from bot.store.opinions import not_blocked
 from bot.store.sql import among
-from bot.store.tables.music import playlist_songs, playlists, plays, related_songs, reports, songs
+from bot.store.tables.music import plays, reports, songs
 
 
 @dataclass(frozen=True)
@@ -69,25 +69,6 @@ async def top_artists(
         .order_by(total.desc(), songs.c.artist_key)
     )
     return [(artist, int(times)) for artist, times in await conn.execute(query.limit(limit))]
-
-
-async def known_to(conn: AsyncConnection, audience: Iterable[int], candidates: Iterable[int]) -> set[int]:
-    """Those of the songs that are public, in a history or playlist of the audience, or related to one that is."""
-    audience = list(audience)
-
-    def theirs(song: ColumnElement[int]) -> ColumnElement[bool]:
-        # + 0 hides a column from its index, or each song would be looked up once for every member.
-        played = exists().where(plays.c.song == song, among(conn, plays.c.member + 0, audience))
-        listed = exists().where(
-            playlist_songs.c.song == song,
-            playlist_songs.c.playlist == playlists.c.id,
-            among(conn, playlists.c.member + 0, audience),
-        )
-        return played | listed
-
-    related = exists().where(related_songs.c.other == songs.c.id, theirs(related_songs.c.song))
-    query = select(songs.c.id).where(among(conn, songs.c.id, candidates), songs.c.public | theirs(songs.c.id) | related)
-    return set(await conn.scalars(query))
 
 
 async def played_by(conn: AsyncConnection, member: int, candidates: Iterable[int]) -> set[int]:

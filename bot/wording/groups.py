@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from bot.wording.joining import listed
+from bot.wording import listed
 from recommender import Pick, Why
 
 # Half is about how alike a listener is to themselves of a few months ago, and a twentieth is two strangers.

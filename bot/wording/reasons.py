@@ -1,8 +1,7 @@
 """Why a song was suggested."""
 
 from bot.features.suggestions import Suggestion
-from bot.wording import counted, times
-from bot.wording.names import quoted
+from bot.wording import counted, quoted, times
 from recommender import Why
 from recommender.names.keys import split_notes
 

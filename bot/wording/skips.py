@@ -7,9 +7,7 @@ import numpy as np
 from bot.features.skip_checks import Check
 from bot.features.skip_report import SkipWeek, Tired
 from bot.features.skip_risks import SkipRisk
-from bot.wording import counted, times
-from bot.wording.joining import listed
-from bot.wording.names import quoted
+from bot.wording import counted, listed, quoted, times
 
 DAYS = ("Mondays", "Tuesdays", "Wednesdays", "Thursdays", "Fridays", "Saturdays", "Sundays")
 HOURS_A_BLOCK = 3

@@ -4,8 +4,7 @@ import math
 
 from bot.features.taste import Cluster, Taste
 from bot.features.unique import Unique
-from bot.wording import counted, minutes
-from bot.wording.joining import listed
+from bot.wording import counted, listed, minutes
 from recommender import Standout, Trait
 
 # For each feature: the comparative when low and when high, and the gap from the typical value that counts as far.
@@ -93,7 +92,7 @@ def basis(taste: Taste) -> str:
 def taste_alt_text(taste: Taste) -> str:
     parts = [f"{each.number}, {each.name}, {share(each)}" for each in taste.clusters]
     words = f"A map of {counted(len(taste.map.songs), 'song')} in {counted(len(parts), 'cluster')}: {'; '.join(parts)}."
-    outliers = listed([f"{song.title} by {song.artist}" for song, _ in taste.outliers])
+    outliers = listed([song.title_by_artist for song, _ in taste.outliers])
     return f"{words} Marked as outliers: {outliers}." if outliers else words
 
 

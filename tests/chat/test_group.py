@@ -4,7 +4,7 @@ import re
 import discord
 import pytest
 
-from bot.features import askers, finding, skip_notices, voting
+from bot.features import askers, finding, steering, voting
 from tests.support.server import controls_of
 
 
@@ -85,7 +85,7 @@ async def test_what_anyone_in_the_group_blocks_or_rests_stays_out(server, app):
     await ana.listens(("Foxglen", "Saltwater"), ("Gorran", "Low Tide"), ("Ivo", "Kiln"))
     await ben.run("block", artist="foxglen")
     resting = await askers.on_discord(app, cai.id, server.id)
-    await skip_notices.rest(app, resting, [(await finding.one_song(app, resting, "ivo kiln")).id])
+    await steering.rest(app, resting, [(await finding.one_song(app, resting, "ivo kiln")).id])
     await ben.run("recommend")  # what was only suggested lately is still welcome
     assert set((await ana.run("group", who=f"<@{ben.id}>")).titles) == {"Low Tide", "Kiln"}
     assert set((await ana.run("group", who=f"<@{cai.id}>")).titles) == {"Low Tide", "Saltwater"}

@@ -156,7 +156,7 @@ async def test_the_notices_buttons_rest_block_and_stop(server, member):
         await member.actor.user.click(notice, custom_id=buttons[label])
 
     async with server.app.db.read() as conn:
-        resting = await opinions.resting(conn, member.id, server.app.clock() + timedelta(days=29))
+        resting = await opinions.resting(conn, [member.id], server.app.clock() + timedelta(days=29))
         blocked = (await opinions.of(conn, [member.id])).blocked_songs
     assert resting == {member.songs["Tin Orchard"]} and blocked == {ids[Reply([notice]).titles[1]]}
     assert "are off" in (await member.run("skips warn")).text

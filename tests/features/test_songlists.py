@@ -8,9 +8,9 @@ from sqlalchemy import func, select
 from bot.errors import UserError
 from bot.features import songlists
 from bot.features.song_files import as_csv, as_m3u
-from bot.features.songlists import UNSTORED, Upload
+from bot.imports.parts import File
 from bot.store import songs as song_store
-from bot.store.songs import Song
+from bot.store.songs import UNSTORED, Song
 from bot.store.tables.music import playlists, songs, spellings
 from tests.support.playlists import member_of, numbered, stored
 
@@ -77,12 +77,12 @@ async def test_a_link_without_spotify_points_to_files(app):
 async def test_a_song_known_only_outside_the_audience_counts_as_unknown(app):
     async with app.db.write() as conn:
         await song_store.resolve(conn, pl.DataFrame({"artist": ["Pia"], "title": ["Tide"], "spotify_id": ["1" * 22]}))
-    given = await songlists.given(app, await member_of(app), None, Upload("mix.txt", b"Pia - Tide\nIvo - Ebb\n"))
+    given = await songlists.given(app, await member_of(app), None, File("mix.txt", b"Pia - Tide\nIvo - Ebb\n"))
     assert given.songs == [Song(UNSTORED, "Pia", "Tide"), Song(UNSTORED, "Ivo", "Ebb")]
 
 
 def test_a_file_of_several_playlists_needs_a_name():
-    table = Upload("all.csv", b"Track name,Artist name,Playlist name\nTide,Pia,Sea\nEbb,Ivo,Sea\nDust,Nel,Desert\n")
+    table = File("all.csv", b"Track name,Artist name,Playlist name\nTide,Pia,Sea\nEbb,Ivo,Sea\nDust,Nel,Desert\n")
     with pytest.raises(UserError, match="Sea, Desert"):
         songlists.from_file(table)
     name, rows = songlists.from_file(table, "desert")
@@ -95,7 +95,7 @@ def test_no_cell_is_a_formula_and_no_name_a_line():
     assert len(as_m3u("Two\nlines", ODD_SONGS).splitlines()) == 2 + 2 * 3
 
 
-@pytest.mark.parametrize("upload", [Upload("a.csv", as_csv(ODD_SONGS)), Upload("a.m3u", as_m3u("Odd", ODD_SONGS))])
+@pytest.mark.parametrize("upload", [File("a.csv", as_csv(ODD_SONGS)), File("a.m3u", as_m3u("Odd", ODD_SONGS))])
 def test_the_files_are_read_back(upload):
     _, rows = songlists.from_file(upload)
     expected = [(song.artist, " ".join(song.title.split()), song.spotify_id) for song in ODD_SONGS]

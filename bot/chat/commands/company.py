@@ -17,9 +17,8 @@ from bot.features import company
 from bot.features.askers import Asker
 from bot.features.company import Fans, Match
 from bot.store.songs import Song
-from bot.wording import counted
+from bot.wording import counted, listed
 from bot.wording.groups import closeness
-from bot.wording.joining import listed
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord

@@ -11,6 +11,7 @@ from bot.chat.cards import Card, show
 from bot.chat.controls import MENU_LIMIT, action
 from bot.chat.guard import ERROR_LIMIT, Interaction, asker_of
 from bot.chat.text import inert, shorten
+from bot.clock import date_text
 from bot.errors import UserError
 from bot.features import importing, uploads
 from bot.features.importing import Import, Progress, Upload
@@ -99,7 +100,7 @@ async def _imports(interaction: Interaction) -> list[Import]:
 
 
 def _details(one: Import) -> str:
-    return f"{counted(one.rows, 'row')} · {one.created_at:%d %b %Y}{'' if one.finished else ' · unfinished'}"
+    return f"{counted(one.rows, 'row')} · {date_text(one.created_at)}{'' if one.finished else ' · unfinished'}"
 
 
 async def _download(attachment: discord.Attachment) -> bytes:

@@ -17,7 +17,7 @@ from bot.chat.saving import list_controls, song_files
 from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import inert, song_label, song_line
 from bot.errors import UserError
-from bot.features import skip_checks, skip_notices, skip_report, skip_risks
+from bot.features import skip_checks, skip_notices, skip_report, skip_risks, steering
 from bot.features.skip_notices import Notice
 from bot.features.skip_report import FEWEST_FOR_A_RATE, Tired
 from bot.store.opinions import Verdict
@@ -127,7 +127,7 @@ async def flip(interaction: Interaction, switch: str) -> None:
 
 @action("rest")
 async def rest(interaction: Interaction, *songs: str) -> None:
-    rested, until = await skip_notices.rest(interaction.client.app, await asker_of(interaction), [*map(int, songs)])
+    rested, until = await steering.rest(interaction.client.app, await asker_of(interaction), map(int, songs))
     lines = [*map(song_line, rested), f"Out of your picks and automatic playlists until {format_dt(until, 'D')}."]
     await show(interaction, Card("Resting", lines))
 

@@ -14,7 +14,7 @@ from bot.chat.text import inert, song_line
 from bot.errors import UserError
 from bot.features import skip_risks, statistics
 from bot.features.statistics import Period, Playing, Ranked
-from bot.store.songs import Song
+from bot.store.songs import UNSTORED, Song
 from bot.store.statistics import StoredPlay
 from bot.wording import counted, minutes, times
 from bot.wording.skips import assessment
@@ -81,7 +81,7 @@ def _playing_lines(playing: Playing) -> list[str]:
     track = playing.track
     if not track.artist:
         return [f"**{inert(track.title)}**", "This is a local file with no artist, so it is not recorded."]
-    song = Song(0, track.artist.replace("; ", ", "), track.title, track.spotify_id, track.duration)
+    song = Song(UNSTORED, track.artist.replace("; ", ", "), track.title, track.spotify_id, track.duration)
     history = f"played {times(playing.plays)} before" if playing.plays else "your first play"
     return [song_line(song), f"{minutes(playing.position_ms)} of {minutes(track.duration)} · {history}"]
 

@@ -11,7 +11,7 @@ from bot.chat.lists import judge
 from bot.chat.options import MOST_CHOICES, Text, complete_artist, complete_song, completing, song_or_ask
 from bot.chat.text import inert, song_label, song_line
 from bot.errors import UserError
-from bot.features import finding, steering
+from bot.features import finding, steering, time_zones
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.store.opinions import Verdict
@@ -91,8 +91,8 @@ async def unblock_song(interaction: Interaction, text: str) -> None:
 
 
 @completing
-async def time_zones(_app: App, _asker: Asker, text: str) -> list[tuple[str, str]]:
-    return [(zone, zone) for zone in await steering.time_zones(text, MOST_CHOICES)]
+async def complete_zone(_app: App, _asker: Asker, text: str) -> list[tuple[str, str]]:
+    return [(zone, zone) for zone in await time_zones.search(text, MOST_CHOICES)]
 
 
 @app_commands.command(description="Your time zone, and the weights of the mood window method")
@@ -103,7 +103,7 @@ async def time_zones(_app: App, _asker: Asker, text: str) -> list[tuple[str, str
     tempo="Mood window: how much tempo counts (default 0.2)",
     popularity="Mood window: popularity's share of the score (default 0.2)",
 )
-@app_commands.autocomplete(timezone=time_zones)
+@app_commands.autocomplete(timezone=complete_zone)
 async def settings(
     interaction: Interaction,
     timezone: Text | None = None,

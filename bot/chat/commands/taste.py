@@ -20,9 +20,8 @@ from bot.features import taste as tastes
 from bot.features import unique as uniques
 from bot.features.taste import Cluster
 from bot.features.unique import Unique
-from bot.wording import counted
+from bot.wording import counted, listed
 from bot.wording import unique as words
-from bot.wording.joining import listed
 from recommender import OutlierMethod
 
 if TYPE_CHECKING:

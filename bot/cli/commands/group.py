@@ -76,7 +76,7 @@ def whoknows(
         return await company.fans_of_artist(app, asker, typed)
 
     fans = run_as(member, ask)
-    name = fans.of if isinstance(fans.of, str) else f"{fans.of.title} by {fans.of.artist}"
+    name = fans.of if isinstance(fans.of, str) else fans.of.title_by_artist
     ranked = list(fans.plays.items())[:count]
     if as_json:
         print_json([{"member": listener, "plays": plays} for listener, plays in ranked])
@@ -113,7 +113,7 @@ def match(
             _name(each.member),
             closeness(each.likeness),
             ", ".join(each.shared_artists),
-            "; ".join(f"{song.title} by {song.artist}" for song in each.to_borrow),
+            "; ".join(song.title_by_artist for song in each.to_borrow),
         )
         for each in found
     ]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.common import CountOption, JsonOption, MemberOption, note, print_json, print_table, run_as
+from bot.clock import time_text
 
 if TYPE_CHECKING:
     from bot.features.app import App
@@ -33,10 +34,10 @@ def recommend(
     async def ask(app: "App", asker: "Asker") -> None:
         seed = await finding.one_song(app, asker, song) if song else None
         found = await recommending.recommend(app, asker, count, chosen, seed)
-        _print(f"Starting from {seed.title} by {seed.artist}" if seed else "For you right now", found, as_json)
+        _print(f"Starting from {seed.title_by_artist}" if seed else "For you right now", found, as_json)
         if found.quiet_since:
             seen = found.quiet_since.astimezone(asker.zone)
-            note(f"The last play was on {seen:%d %b %Y at %H:%M %Z}, so these follow the hour and recent habits.")
+            note(f"The last play was on {time_text(seen)}, so these follow the hour and recent habits.")
 
     run_as(member, ask)
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from bot.cli.common import JsonOption, note, print_json, printable, run
+from bot.clock import date_text
 
 commands = typer.Typer()
 spotify = typer.Typer(help="The one Spotify account that writes everyone's playlists.", no_args_is_help=True)
@@ -23,7 +24,7 @@ def login(
 
     attempt = sign_in.begin()
     account = run(sign_in.finish, attempt, redirected_address(attempt, paste=paste))
-    typer.echo(printable(f"Signed in as {account.name}, until {account.expires_at:%d %b %Y}."))
+    typer.echo(printable(f"Signed in as {account.name}, until {date_text(account.expires_at)}."))
 
 
 @spotify.command()

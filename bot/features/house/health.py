@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from bot.clients.spotify import SpotifySettings
+from bot.clock import date_text, time_text
 from bot.features.app import App
 from bot.features.house import account as accounts
 from bot.features.house.account import Account
@@ -40,9 +41,9 @@ async def state(app: App) -> HouseState:
         blocks = [await services.get(conn, group) for group in Group]
     blocked = [(until, block) for block in blocks if (until := block.blocked(now))]
     trouble = _trouble(app, settings, account)
-    working = f"Signed in to Spotify as {account.name}, until {account.expires_at:%d %b %Y}."
+    working = f"Signed in to Spotify as {account.name}, until {date_text(account.expires_at)}."
     sentences = [trouble[1] if trouble else working]
-    sentences += [f"No '{each.name}' calls until {until:%d %b %H:%M} UTC: {each.fault}." for until, each in blocked]
+    sentences += [f"No '{each.name}' calls until {time_text(until)}: {each.fault}." for until, each in blocked]
     latest = max((until for until, _ in blocked), default=None)
     return HouseState(" ".join(sentences), trouble is None, account.sealed is not None, account.expires_at, latest)
 
@@ -69,5 +70,5 @@ def _trouble(app: App, settings: SpotifySettings, account: Account) -> tuple[str
     if account.refusal:
         return "refused", f"Spotify refuses this bot: {account.refusal}. {MEANWHILE}"
     if app.clock() >= account.expires_at - WARN_AHEAD:
-        return "expiring", f"The Spotify sign-in lasts only until {account.expires_at:%d %b %Y}. {SIGN_IN}"
+        return "expiring", f"The Spotify sign-in lasts only until {date_text(account.expires_at)}. {SIGN_IN}"
     return None

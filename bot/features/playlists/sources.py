@@ -135,7 +135,7 @@ async def _candidates(
 async def _options(app: App, asker: Asker, rested: frozenset[int]) -> Options:
     """Songs that the member has put aside stay out. Those that were only suggested lately do not."""
     async with app.db.read() as conn:
-        put_aside = await opinions.resting(conn, asker.id, app.clock() + SUGGESTION_REST)
+        put_aside = await opinions.resting(conn, [asker.id], app.clock() + SUGGESTION_REST)
     return replace(await options_for(app, asker), rested=rested | put_aside)
 
 

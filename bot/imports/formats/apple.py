@@ -8,6 +8,7 @@ from dataclasses import replace
 import msgspec
 import polars as pl
 
+from bot.clock import DAY_MS
 from bot.imports import documents, values
 from bot.imports.contents import Contents, Unreadable, checked_plays, left_early
 from bot.imports.documents import Document
@@ -55,7 +56,7 @@ def play_activity(rows: pl.DataFrame) -> Contents:
     )
     # A seek's "duration" is the distance jumped.
     heard = pl.when(pl.col("end_reason") == "SCRUB_END").then(0).otherwise(pl.col("played_ms").clip(0))
-    day = pl.from_epoch((pl.col("ended_ms") // values.DAY_MS).cast(pl.Int32, strict=False), "d")
+    day = pl.from_epoch((pl.col("ended_ms") // DAY_MS).cast(pl.Int32, strict=False), "d")
     return (
         Contents(Source.APPLE_MUSIC, rows.with_columns(played_ms=heard, day=day, credit=False))
         .leave_out("not a play", pl.col("event") != "PLAY_END")
