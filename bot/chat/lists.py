@@ -1,15 +1,16 @@
 """Lists of songs, and the controls that every one of them has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from bot.chat.cards import Card, show
 from bot.chat.controls import Control, action
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.text import inert, song_label, song_line
+from bot.chat.text import inert, song_choices, song_line
 from bot.features import steering
 from bot.features.suggestions import Suggestion
 from bot.store.opinions import Verdict
 from bot.store.songs import Song
+from bot.wording import counted
 from bot.wording.reasons import why
 
 REASON_LIMIT = 200
@@ -18,6 +19,15 @@ REASON_LIMIT = 200
 def entry(number: int, song: Song, note: str = "", marks: str = "") -> str:
     """A numbered song with, beneath it, a note that is already safe markdown."""
     return f"{number}. {song_line(song)}{marks}" + (f"\n-# {note}" if note else "")
+
+
+def song_lines(songs: Sequence[Song], most: int) -> list[str]:
+    lines = [entry(number, song) for number, song in enumerate(songs[:most], 1)]
+    return lines + [f"…and {len(songs) - most:,} more"] * (len(songs) > most)
+
+
+def played_lines(played: Iterable[tuple[Song, int]]) -> list[str]:
+    return [f"{entry(number, song)} · {counted(plays, 'play')}" for number, (song, plays) in enumerate(played, 1)]
 
 
 def suggestion_lines(suggestions: Sequence[Suggestion], *, for_playlist: bool = False) -> list[str]:
@@ -32,7 +42,7 @@ def marks(suggestion: Suggestion) -> str:
 
 
 def feedback_menus(songs: Sequence[Song]) -> list[Control]:
-    choices = {song.id: song_label(song) for song in songs}
+    choices = song_choices(songs)
     return [
         judge.menu("👍 Like…", choices, Verdict.LIKED, several=True),
         judge.menu("👎 Not for me…", choices, Verdict.DISLIKED, several=True),

@@ -8,7 +8,7 @@ from discord.utils import format_dt
 from bot.chat.cards import Attachment, Card, show
 from bot.chat.controls import Control, action
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.lists import entry
+from bot.chat.lists import song_lines
 from bot.chat.text import inert
 from bot.features import lists
 from bot.features.askers import Asker
@@ -77,11 +77,6 @@ def links_card(name: str, songs: Sequence[Song], opening: Sequence[str] = ()) ->
     unlinked = len(songs) - len(links)
     footer = f"No track link is known for {counted(unlinked, 'song')}: ▶ searches Spotify for those."
     return Card(inert(name), lines, footer if unlinked else "", files=files)
-
-
-def song_lines(songs: Sequence[Song], most: int) -> list[str]:
-    lines = [entry(number, song) for number, song in enumerate(songs[:most], 1)]
-    return lines + [f"…and {len(songs) - most:,} more"] * (len(songs) > most)
 
 
 def song_files(name: str, songs: Sequence[Song]) -> list[Attachment]:

@@ -10,8 +10,9 @@ from discord import app_commands
 from bot.chat.cards import Card, post, show
 from bot.chat.controls import action
 from bot.chat.guard import Interaction, asker_of
+from bot.chat.lists import song_lines
 from bot.chat.managers import fit_for_announcing, require_manager
-from bot.chat.saving import PREVIEW, delivery_card, links_card, song_lines, spotify_lines
+from bot.chat.saving import PREVIEW, delivery_card, links_card, spotify_lines
 from bot.chat.text import inert, mention
 from bot.clients.spotify import playlist_url
 from bot.errors import UserError
@@ -30,12 +31,16 @@ log = logging.getLogger(__name__)
 
 Hour = app_commands.Range[int, 0, 23]
 Size = app_commands.Range[int, 1, 100]
-EVERY_HELP = "How often it gets new songs (default: week)"
-HOUR_HELP = f"At what hour, in your time zone (default {DEFAULT_HOUR})"
-DAY_HELP = "On which day, if weekly (default: Monday)"
 SIZE_HELP = f"How many songs (default {DEFAULT_SIZE})"
-CHANNEL_HELP = "Announce each new edition here"
 FRESH_HELP = "For a group: only songs that are new to everyone"
+SCHEDULE_HELP = {
+    "every": "How often it gets new songs (default: week)",
+    "hour": f"At what hour, in your time zone (default {DEFAULT_HOUR})",
+    "day": "On which day, if weekly (default: Monday)",
+    "channel": "Announce each new edition here",
+    "count": SIZE_HELP,
+    "fresh": FRESH_HELP,
+}
 
 
 async def timing_of(interaction: Interaction, every: str, hour: int, day: Weekday | None) -> Timing:

@@ -1,6 +1,7 @@
 """Other people's words, made safe to show in Discord."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from bot.store.songs import Song
@@ -39,3 +40,8 @@ def song_line(song: Song) -> str:
 
 def song_label(song: Song) -> str:
     return shorten(f"{shorten(song.title, 60)} · {song.artist}")
+
+
+def song_choices(songs: Iterable[Song]) -> dict[int, str]:
+    """For a menu."""
+    return {song.id: song_label(song) for song in songs}

@@ -3,10 +3,12 @@
 import re
 
 import discord
+from discord import app_commands
 
 from bot.chat.guard import Interaction
 from bot.errors import UserError
 
+Who = app_commands.Range[str, 1, 2000]
 WHO_HELP = "server (the default), voice, a voice channel, a @role, or @members to join you"
 MENTION = re.compile(r"<(@!?|@&|#)(\d{1,20})>")
 SEPARATOR = re.compile(r"[,;&+]|\band\b|\s(?=@)", re.IGNORECASE)

@@ -10,6 +10,8 @@ if TYPE_CHECKING:
     from bot.features.app import App
     from bot.features.askers import Asker
 
+BRING_HISTORY = "Bring a history with `auxcord import FILE`."
+
 Result = TypeVar("Result")
 Arguments = ParamSpec("Arguments")
 

@@ -3,7 +3,7 @@
 import typer
 
 from bot.cli.common import note, print_json, print_table
-from bot.cli.songs import linked_title, song_json
+from bot.cli.songs import print_songs, song_json
 from bot.clients.spotify import playlist_url
 from bot.clock import time_text
 from bot.features.app import App
@@ -29,7 +29,7 @@ def print_delivery(delivery: Delivery, as_json: bool) -> None:
     if as_json:
         print_json(delivery_json(delivery))
         return
-    print_table(delivery.name, ["Song", "Artist"], [(linked_title(song), song.artist) for song in delivery.songs])
+    print_songs(delivery.name, delivery.songs)
     for change in changes(delivery):
         note(change)
     if delivery.url:

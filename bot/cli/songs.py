@@ -1,6 +1,6 @@
 """Songs and suggestions, in the terminal and as JSON."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from rich.style import Style
 from rich.text import Text
@@ -17,6 +17,18 @@ def song_json(song: Song) -> dict[str, object]:
 
 def linked_title(song: Song, marks: str = "") -> Text:
     return Text.assemble((printable(song.title), Style(link=song.url, bold=True)), (marks, "green"))
+
+
+def played_json(played: Iterable[tuple[Song, int]]) -> list[dict[str, object]]:
+    return [song_json(song) | {"plays": plays} for song, plays in played]
+
+
+def print_played(title: str, played: Iterable[tuple[Song, int]]) -> None:
+    print_table(title, ["Song", "Artist", "Plays"], [(linked_title(song), song.artist, n) for song, n in played])
+
+
+def print_songs(title: str, songs: Iterable[Song]) -> None:
+    print_table(title, ["Song", "Artist"], [(linked_title(song), song.artist) for song in songs])
 
 
 def print_suggestions(

@@ -12,6 +12,7 @@ from bot.store import opinions
 from bot.store.songs import Song
 
 NOBODY = "Nobody in that group has run /start on this server, so there is no listening to go on."
+NOTHING_FRESH = "No song known here is new to all of them yet. Leave out fresh, or try a smaller group."
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,7 @@ from discord import app_commands
 from bot.chat.cards import Card, show
 from bot.chat.guard import Interaction
 from bot.chat.managers import can_announce_in, fit_for_announcing, require_manager
-from bot.chat.schedules import (
-    CHANNEL_HELP,
-    DAY_HELP,
-    EVERY_HELP,
-    FRESH_HELP,
-    HOUR_HELP,
-    SIZE_HELP,
-    Hour,
-    Size,
-    playlist_line,
-    schedule_server_mix,
-)
+from bot.chat.schedules import SCHEDULE_HELP, Hour, Size, playlist_line, schedule_server_mix
 from bot.features import admin as options
 from bot.features.playlists import schedules
 from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Weekday
@@ -66,8 +55,7 @@ async def set_channel(interaction: Interaction, channel: discord.TextChannel | N
 
 
 @admin.command(description="Refresh the server's mix daily or weekly, or change when")
-@app_commands.describe(every=EVERY_HELP, hour=HOUR_HELP, day=DAY_HELP, channel=CHANNEL_HELP)
-@app_commands.describe(count=SIZE_HELP, fresh=FRESH_HELP)
+@app_commands.describe(**SCHEDULE_HELP)
 async def schedule(
     interaction: Interaction,
     every: Literal["day", "week"] = "week",

@@ -11,8 +11,8 @@ from bot.chat.guard import Interaction, asker_of
 from bot.chat.lists import entry, marks
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count
 from bot.chat.saving import SAVE, delivery_card
-from bot.chat.text import inert, mention, song_label
-from bot.chat.who import WHO_HELP, members_meant
+from bot.chat.text import inert, mention, song_choices
+from bot.chat.who import WHO_HELP, Who, members_meant
 from bot.errors import UserError
 from bot.features import groups, voting
 from bot.features.playlists import making
@@ -26,14 +26,13 @@ if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
 TOO_LITTLE = "There is too little to go on yet. Play a few songs, or /import a history."
-NOTHING_FRESH = "No song known here is new to all of them yet. Leave out fresh, or try a smaller group."
 
 
 @app_commands.command(description="A mix that is fair to everyone in a group, posted to this channel")
 @app_commands.describe(who=WHO_HELP, fresh="Only songs that none of them has played", count=COUNT_HELP)
 async def group(
     interaction: Interaction,
-    who: app_commands.Range[str, 1, 2000] | None = None,
+    who: Who | None = None,
     fresh: bool = False,
     count: Count = DEFAULT_COUNT,
 ) -> None:
@@ -41,7 +40,7 @@ async def group(
     meant = members_meant(interaction, who)
     mix = await groups.mix(app, asker, count, meant, fresh=fresh)
     if not mix.suggestions:
-        raise UserError(NOTHING_FRESH if fresh else TOO_LITTLE)
+        raise UserError(groups.NOTHING_FRESH if fresh else TOO_LITTLE)
     ballot = await voting.open_ballot(app, asker, mix, for_everyone=meant is None)
     await publish(interaction, _card(ballot))
 
@@ -71,8 +70,7 @@ def _card(ballot: Ballot) -> Card:
     footer = f"A song is replaced at {counted(ballot.needed, 'vote')} against it."
     if ballot.voted_out:
         footer += f" {counted(ballot.voted_out, 'song')} voted out so far."
-    choices = {song.id: song_label(song) for song in mix.songs}
-    menu = vote_out.menu("👎 Vote out…", choices, ballot.number, several=True)
+    menu = vote_out.menu("👎 Vote out…", song_choices(mix.songs), ballot.number, several=True)
     controls = [menu, save_mix.button(SAVE, ballot.number, name, style=ButtonStyle.green)]
     return Card(title, _lines(ballot), f"{footer} Only members who ran /start here are in a mix.", controls)
 

@@ -13,20 +13,10 @@ from bot.chat.lists import feedback_menus, suggestion_lines
 from bot.chat.managers import can_announce_in, require_manager
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, completing
 from bot.chat.saving import delivery_card, list_controls
-from bot.chat.schedules import (
-    CHANNEL_HELP,
-    DAY_HELP,
-    EVERY_HELP,
-    FRESH_HELP,
-    HOUR_HELP,
-    SIZE_HELP,
-    Hour,
-    Size,
-    playlist_line,
-)
+from bot.chat.schedules import FRESH_HELP, SCHEDULE_HELP, SIZE_HELP, Hour, Size, playlist_line
 from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import inert, shorten
-from bot.chat.who import WHO_HELP, members_meant
+from bot.chat.who import WHO_HELP, Who, members_meant
 from bot.errors import UserError
 from bot.features import taste
 from bot.features.app import App
@@ -57,8 +47,8 @@ group = app_commands.Group(name="playlist", description="Spotify playlists, once
 
 @completing
 async def complete_cluster(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
-    clusters = await taste.clusters(app, asker)
-    return [(f"{each.number}. {each.name}", str(each.number)) for each in clusters if text.lower() in each.name.lower()]
+    clusters, typed = await taste.clusters(app, asker), text.casefold()
+    return [(f"{each.number}. {each.name}", str(each.number)) for each in clusters if typed in each.name.casefold()]
 
 
 @group.command(description="Make a Spotify playlist, with no sign-in")
@@ -72,7 +62,7 @@ async def create(
     count: Size = DEFAULT_SIZE,
     name: Name | None = None,
     cluster: Text | None = None,
-    who: Text | None = None,
+    who: Who | None = None,
     fresh: bool = False,
 ) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
@@ -106,9 +96,8 @@ async def extend(
 
 
 @group.command(description="Keep a playlist fresh, daily or weekly, at the same link")
-@app_commands.describe(of="What goes in it (default: a personal mix)", every=EVERY_HELP, hour=HOUR_HELP, day=DAY_HELP)
-@app_commands.describe(channel=CHANNEL_HELP, count=SIZE_HELP, name=NAME_HELP)
-@app_commands.describe(cluster=CLUSTER_HELP, fresh=FRESH_HELP)
+@app_commands.describe(of="What goes in it (default: a personal mix)", name=NAME_HELP, cluster=CLUSTER_HELP)
+@app_commands.describe(**SCHEDULE_HELP)
 @app_commands.choices(of=AUTO_SOURCES)
 @app_commands.autocomplete(cluster=complete_cluster)
 async def auto(
@@ -133,8 +122,10 @@ async def auto(
         raise UserError("Choose a channel where both you and Auxcord may send messages with embeds.")
     recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
     _, first = await schedules.start(app, asker, recipe, timing, subject, name, channel.id if channel else None)
-    news = f"Each edition is announced in {channel.mention}." if channel else ""
-    news = news or "Songs that cannot be put on Spotify come to you in a direct message."
+    if channel:
+        news = f"Each edition is announced in {channel.mention}."
+    else:
+        news = "Songs that cannot be put on Spotify come to you in a direct message."
     opening = f"It gets new songs {inert(when(timing))} (**/settings** has your time zone). {news}\n"
     await show(interaction, delivery_card(first, [opening]))
 

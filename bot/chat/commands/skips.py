@@ -11,11 +11,11 @@ from bot import charts
 from bot.chat.cards import Attachment, Card, post, show
 from bot.chat.controls import Control, action
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.lists import entry, judge
+from bot.chat.lists import entry, judge, played_lines
 from bot.chat.options import Count, Text, complete_song, song_or_ask
 from bot.chat.saving import list_controls, song_files
 from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
-from bot.chat.text import inert, song_label, song_line
+from bot.chat.text import inert, song_choices, song_line
 from bot.errors import UserError
 from bot.features import skip_checks, skip_notices, skip_report, skip_risks, steering
 from bot.features.skip_notices import Notice
@@ -86,17 +86,15 @@ async def report(interaction: Interaction, count: Count = REPORTED) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
     found = await skip_report.report(app, asker, count)
     habits = words.habits(found.week)
-    loved = [f"{entry(n, song)} · {counted(plays, 'play')}" for n, (song, plays) in enumerate(found.never_skipped, 1)]
     lines = [habits, "### Tired of", *(_tired_lines(found.tired) or [words.NOTHING_TIRED])]
-    lines += ["### Never skipped", *(loved or [words.NOTHING_UNSKIPPED])]
+    lines += ["### Never skipped", *(played_lines(found.never_skipped) or [words.NOTHING_UNSKIPPED])]
 
     controls: list[Control] = []
-    if choices := {each.song.id: song_label(each.song) for each in found.tired}:
+    if choices := song_choices(each.song for each in found.tired):
         controls.append(rest.menu("💤 Rest for a month…", choices, several=True))
         controls.append(judge.menu("🚫 Block…", choices, Verdict.BLOCKED, several=True))
-    if found.never_skipped:
-        unskipped = [song for song, _ in found.never_skipped]
-        controls += await list_controls(interaction, asker, "Never skipped", unskipped, label="Save the never skipped")
+    unskipped = [song for song, _ in found.never_skipped]
+    controls += await list_controls(interaction, asker, "Never skipped", unskipped, label="Save the never skipped")
     picture, footer = None, "A chart by hour and day appears once there are more plays."
     if found.week.total >= 3 * FEWEST_FOR_A_RATE:
         chart = await charts.picture(app, asker, charts.skip_week, found.week)
@@ -108,12 +106,11 @@ async def report(interaction: Interaction, count: Count = REPORTED) -> None:
 @skips.command(description="A weekly direct message about songs that you have begun to skip")
 @app_commands.describe(switch="On or off. Leave it out to see which it is")
 async def warn(interaction: Interaction, switch: Literal["on", "off"] | None = None) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
-    if switch == "on":
-        await skip_notices.switch_on(app, asker)
-    elif switch == "off":
-        await skip_notices.switch_off(app, asker.id)
-    await _show_switch(interaction)
+    await asker_of(interaction)  # unlike the button in a direct message, the command needs /start here
+    if switch:
+        await flip.run(interaction, switch)
+    else:
+        await _show_switch(interaction)
 
 
 @action("skip notices")

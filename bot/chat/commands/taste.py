@@ -10,7 +10,7 @@ from bot import charts
 from bot.chat.cards import Attachment, Card, show
 from bot.chat.controls import Control, action
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.lists import entry
+from bot.chat.lists import entry, played_lines
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text
 from bot.chat.saving import list_controls
 from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
@@ -48,7 +48,7 @@ async def unique(
     how = uniques.Method(OutlierMethod(method))
     if of == "playlist" or playlist or file:
         if of in ("me", "server"):
-            raise UserError("Choose one: your history, the server, or a playlist.")
+            raise UserError(words.CHOOSE_ONE)
         given = await song_list(interaction, asker, playlist, file)
         title, found = f"What stands out in {inert(given.name)}", await uniques.of_list(app, asker, given, count, how)
     elif of == "server":
@@ -56,9 +56,9 @@ async def unique(
     else:
         title, found = "Your unique songs", await uniques.of_history(app, asker, count, how)
     songs = [song for song, _ in found.standouts]
-    controls = await list_controls(interaction, asker, "Unique songs", songs) if songs else []
-    if alone := [song for song, _ in found.theirs_alone or ()]:
-        controls += await list_controls(interaction, asker, "Own favourites", alone, label="Save the favourites")
+    controls = await list_controls(interaction, asker, "Unique songs", songs)
+    alone = [song for song, _ in found.theirs_alone or ()]
+    controls += await list_controls(interaction, asker, "Own favourites", alone, label="Save the favourites")
     await show(interaction, Card(title, _unique_lines(found), words.compared(found), controls, shareable=True))
 
 
@@ -70,9 +70,7 @@ def _unique_lines(found: Unique) -> list[str]:
     if found.bad_data:
         lines.append("\n" + inert(words.bad_data(found), 2 * NOTE_LIMIT))
     if found.theirs_alone is not None:
-        alone = [
-            f"{entry(n, song)} · {counted(plays, 'play')}" for n, (song, plays) in enumerate(found.theirs_alone, 1)
-        ]
+        alone = played_lines(found.theirs_alone)
         lines += ["### Favourites that nobody else here plays", *(alone or [words.NOTHING_ALONE])]
     return lines
 

@@ -36,7 +36,9 @@ def list_(as_json: JsonOption = False) -> None:
 
 
 @catalog.command()
-def undo(number: int, as_json: JsonOption = False) -> None:
+def undo(
+    number: Annotated[int, typer.Argument(help="From `auxcord catalog list`.")], as_json: JsonOption = False
+) -> None:
     """Remove what one file brought to the catalog."""
     from bot.cli import imports
 

@@ -49,7 +49,7 @@ def group(
         rows = [(linked_title(song, " new" * pick.new), song.artist, why) for song, pick, why in reasoned]
         print_table(f"A mix for {counted(len(mix.listeners), 'person', 'people')}", ["Song", "Artist", "Why"], rows)
     if not reasoned:
-        note("No known song is new to all of them." if fresh else "There is too little listening to go on yet.")
+        note(groups.NOTHING_FRESH if fresh else "There is too little listening to go on yet.")
     if absent := sorted(set(who or ()) - mix.listeners):
         note(f"Left out, since they have not run /start on a server in common: {', '.join(map(str, absent))}.")
     elif len(mix.listeners) == 1:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import CountOption, JsonOption, MemberOption, note, print_json, print_table, run_as
+from bot.cli.common import BRING_HISTORY, CountOption, JsonOption, MemberOption, note, print_json, run_as
 from bot.clock import time_text
 
 if TYPE_CHECKING:
@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 METHODS = "ranker, mood-window, co-occurrence, neighbours, markov, clusters, least-skipped or popular."
-BRING_HISTORY = "Bring a history with `auxcord import FILE`."
 
 
 @commands.command()
@@ -71,14 +70,14 @@ def search(
     as_json: JsonOption = False,
 ) -> None:
     """Find a song by its name."""
-    from bot.cli.songs import linked_title, song_json
+    from bot.cli.songs import print_songs, song_json
     from bot.features import finding
 
     found = run_as(member, finding.search, " ".join(text), count)
     if as_json:
         print_json([song_json(song) for song in found])
     elif found:
-        print_table("Best matches", ["Song", "Artist"], [(linked_title(song), song.artist) for song in found])
+        print_songs("Best matches", found)
     else:
         note(f"No known song matches that. {BRING_HISTORY}")
 

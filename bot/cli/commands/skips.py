@@ -124,13 +124,13 @@ def _print_check(checked: "Check", count: int, as_json: bool) -> None:
 
 
 def _print_report(report: "SkipReport", as_json: bool) -> None:
-    from bot.cli.songs import linked_title, song_json
+    from bot.cli.songs import linked_title, played_json, print_played, song_json
     from bot.wording import skips as words
 
     week = report.week
     if as_json:
         tired = [song_json(t.song) | {"evidence": words.tiring(t), "playlists": t.playlists} for t in report.tired]
-        loved = [song_json(song) | {"plays": plays} for song, plays in report.never_skipped]
+        loved = played_json(report.never_skipped)
         by_hour = {"timezone": week.zone, "plays": week.plays.tolist(), "skips": week.skips.tolist()}
         print_json({"tired_of": tired, "never_skipped": loved, "skip_rate": week.rate, "by_day_and_hour": by_hour})
         return
@@ -138,8 +138,8 @@ def _print_report(report: "SkipReport", as_json: bool) -> None:
         print_table("Tired of", ["Song", "Artist", "Evidence"], rows)
     else:
         typer.echo(f"Tired of: {words.NOTHING_TIRED}")
-    if unskipped := [(linked_title(song), song.artist, plays) for song, plays in report.never_skipped]:
-        print_table("Never skipped", ["Song", "Artist", "Plays"], unskipped)
+    if report.never_skipped:
+        print_played("Never skipped", report.never_skipped)
     else:
         typer.echo(f"Never skipped: {words.NOTHING_UNSKIPPED}")
     typer.echo(f"{words.habits(week)} Hours are in {week.zone}.")

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from bot.cli.common import CountOption, JsonOption, MemberOption, note, print_json, print_table, run_as
+from bot.cli.common import BRING_HISTORY, CountOption, JsonOption, MemberOption, note, print_json, print_table, run_as
 
 if TYPE_CHECKING:
     from bot.features.app import App
@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 commands = typer.Typer()
 
-NO_PLAYS = "There are no plays to show. Bring a history with `auxcord import FILE`."
+NO_PLAYS = f"There are no plays to show. {BRING_HISTORY}"
 
 
 @commands.command()

@@ -44,10 +44,11 @@ def unique(
     """The songs that stand out from your history, the server, a playlist or a file."""
     from bot.features import songlists
     from bot.features import unique as uniques
+    from bot.wording.unique import CHOOSE_ONE
     from recommender import OutlierMethod
 
     if of and (file or playlist):
-        raise UserError("Choose one: your history, the server, or a playlist.")
+        raise UserError(CHOOSE_ONE)
     if clusters and method != "k-prototypes":
         raise UserError("--clusters belongs to --method k-prototypes.")
     how = uniques.Method(OutlierMethod(method), clusters)
@@ -108,19 +109,18 @@ def _standouts_json(standouts: list[tuple["Song", "Standout"]]) -> list[dict[str
 
 
 def _unique_json(found: "Unique") -> dict[str, object]:
-    from bot.cli.songs import song_json
+    from bot.cli.songs import played_json, song_json
 
-    alone = [song_json(song) | {"plays": plays} for song, plays in found.theirs_alone or ()]
     return {
         "compared": found.compared,
         "unique": _standouts_json(found.standouts),
         "bad_data": [song_json(song) for song in found.bad_data],
-        "yours_alone": alone,
+        "yours_alone": played_json(found.theirs_alone or ()),
     }
 
 
 def _print_unique(title: str, found: "Unique") -> None:
-    from bot.cli.songs import linked_title
+    from bot.cli.songs import linked_title, print_played
     from bot.wording import unique as words
 
     if found.standouts:
@@ -129,8 +129,7 @@ def _print_unique(title: str, found: "Unique") -> None:
     else:
         note(words.NOTHING_STANDS_OUT)
     if found.theirs_alone:
-        alone = [(linked_title(song), song.artist, plays) for song, plays in found.theirs_alone]
-        print_table("Favourites that nobody else plays", ["Song", "Artist", "Plays"], alone)
+        print_played("Favourites that nobody else here plays", found.theirs_alone)
     note(words.compared(found) + " Beyond is the share of them that stand out less." * bool(found.standouts))
     if found.bad_data:
         note(words.bad_data(found))

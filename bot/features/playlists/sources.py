@@ -58,7 +58,7 @@ async def recipe_for(
 
 def nothing_for(recipe: Recipe) -> UserError:
     if recipe.fresh:
-        return UserError("No song known here is new to everyone yet. Leave out fresh.")
+        return UserError(groups.NOTHING_FRESH)
     return UserError("None of your songs stands out from the rest yet." if recipe.of is Of.UNIQUE else TOO_LITTLE)
 
 
