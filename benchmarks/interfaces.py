@@ -25,7 +25,7 @@ from bot.chat.connection import log_in
 from bot.chat.guard import SURPRISE
 from bot.features.app import open_app
 from bot.settings import Settings
-from bot.worker import keep_to_one_thread
+from bot.threads import keep_to_one_thread
 from tests.support.gateway import loopback_discord
 
 ARTIST, TITLE, _ = crowd.describe(int(crowd.listening(crowd.FIRST_MEMBER)[0]))

@@ -26,7 +26,8 @@ from bot.features.app import open_app
 from bot.settings import Settings
 from bot.store.migrate import open_database
 from bot.store.tables.music import plays
-from bot.worker import in_worker, keep_to_one_thread
+from bot.threads import keep_to_one_thread
+from bot.worker import in_worker
 from tests.support.gateway import loopback_discord
 from tests.support.process import eventually, running_bot
 from tests.support.server import spotify_status

@@ -19,12 +19,6 @@ Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
 
 
-def keep_to_one_thread() -> None:
-    """Call before numpy is imported. Its libraries' threads spin while they wait, and would starve the event loop."""
-    for library in ("OMP", "OPENBLAS"):
-        os.environ.setdefault(f"{library}_NUM_THREADS", "1")
-
-
 async def in_worker(work: Callable[[*Arguments], Coroutine[Any, Any, Result]], *arguments: *Arguments) -> Result:
     """Await `work(*arguments)` in a new process, which ends if this call is cancelled or this process dies."""
     context = multiprocessing.get_context("spawn")

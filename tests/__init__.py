@@ -1,3 +1,3 @@
-from bot.worker import keep_to_one_thread
+from bot.threads import keep_to_one_thread
 
 keep_to_one_thread()  # tests run side by side

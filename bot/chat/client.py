@@ -22,6 +22,7 @@ from bot.store import state
 INTENTS = discord.Intents(guilds=True, members=True, presences=True, voice_states=True)
 REQUESTS_A_MINUTE = 60
 KEYSTROKES_A_MINUTE = 300
+FRESH_STARTS_AN_HOUR = 3  # an erasure is never refused, but costs everyone a refit, so coming back is rationed
 
 
 class Auxcord(discord.AutoShardedClient):
@@ -38,6 +39,7 @@ class Auxcord(discord.AutoShardedClient):
         self.recorder = Recorder(app.db, app.clock)
         self.background = Background(app)
         self.cooldowns, self.keystrokes = Cooldowns(REQUESTS_A_MINUTE), Cooldowns(KEYSTROKES_A_MINUTE)
+        self.fresh_starts = Cooldowns(FRESH_STARTS_AN_HOUR, seconds=3600)
         self.tree = Tree(
             self,
             allowed_contexts=app_commands.AppCommandContext(guild=True),

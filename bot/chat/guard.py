@@ -28,17 +28,17 @@ SURPRISE = "Something went wrong on the bot's side. Try again, and tell whoever 
 
 
 class Cooldowns:
-    """At most `rate` uses a minute for each member."""
+    """At most `rate` uses for each member in a window of `seconds`."""
 
-    def __init__(self, rate: int) -> None:
-        self._rate = rate
-        self._minute = 0
+    def __init__(self, rate: int, seconds: int = 60) -> None:
+        self._rate, self._seconds = rate, seconds
+        self._window = 0
         self._uses: dict[int, int] = {}
 
     def allows(self, interaction: Interaction) -> bool:
-        minute = int(interaction.client.app.clock().timestamp()) // 60
-        if minute != self._minute:
-            self._minute, self._uses = minute, {}
+        window = int(interaction.client.app.clock().timestamp()) // self._seconds
+        if window != self._window:
+            self._window, self._uses = window, {}
         uses = self._uses[interaction.user.id] = self._uses.get(interaction.user.id, 0) + 1
         return uses <= self._rate
 

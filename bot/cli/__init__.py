@@ -9,6 +9,7 @@ import typer
 
 from bot.cli.common import printable
 from bot.errors import UserError
+from bot.threads import keep_to_one_thread
 
 PANELS = {  # the modules of bot.cli.commands, as --help lists them
     "Get started": ("demo", "transfer", "links", "run"),
@@ -44,8 +45,7 @@ def build() -> typer.Typer:
 def main() -> None:
     os.umask(0o077)  # everything that Auxcord writes is personal
     gc.set_threshold(50_000)  # Python's default collects so often that it slows start-up and imports
-    for pool in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(pool, "1")  # the matrices are small, and spinning threads would starve the bot
+    keep_to_one_thread()
     try:
         build()()
     except UserError as error:

@@ -9,13 +9,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from bot.clock import wall_clock
+from bot.clock import DAY_S, wall_clock
 from bot.errors import UserError
 from bot.settings import Settings
 from bot.store import copying, versions
 from bot.store.database import Database, sqlite_url
 
-DAY_S = 86_400
 DRAFT = "unfinished-"
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from bot.chat.client import FRESH_STARTS_AN_HOUR
 from bot.features import consent
 from bot.store import members
 
@@ -113,3 +114,13 @@ async def test_a_song_can_be_unblocked_after_its_only_listener_has_hidden(server
 async def test_no_command_can_be_installed_on_an_account(server):
     tree = server.bot.tree
     assert {tuple(command.to_dict(tree)["integration_types"]) for command in tree.get_commands()} == {(0,)}
+
+
+async def test_erasing_is_never_refused_but_starting_over_and_over_is(server, clock):
+    member = await server.join(start=False)
+    for _ in range(FRESH_STARTS_AN_HOUR):
+        await member.run("start")
+        assert "Erased" in (await member.press(await member.run("privacy erase"), "Erase everything")).text
+    assert "within an hour" in (await member.run("start")).text
+    clock.advance(hours=1)
+    assert "You're in" in (await member.run("start")).text

@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.chat.cards import Card, show
 from bot.chat.guard import Interaction
 from bot.chat.presence import spotify_track
+from bot.errors import UserError
 from bot.features import consent
 from bot.features.consent import Standing
 from bot.wording import counted
@@ -47,6 +48,10 @@ session. Phones are often unseen: **/link** covers them."""
 async def start(interaction: Interaction) -> None:
     app, member = interaction.client.app, _member(interaction)
     assert interaction.guild_id
+    if not await consent.is_stored(app, interaction.user.id) and not interaction.client.fresh_starts.allows(
+        interaction
+    ):
+        raise UserError("You have erased and started again several times. /start will work again within an hour.")
     await interaction.client.recorder.flush()  # what was seen before now is dropped, not recorded late
     await consent.start(app, interaction.user.id, interaction.guild_id)
     interaction.client.look_at([member])
