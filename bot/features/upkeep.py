@@ -1,6 +1,8 @@
 """What keeps an installation sound over the years: nightly backups, their expiry, and finishing erasures."""
 
 import asyncio
+import ctypes
+import sys
 from datetime import datetime, timedelta
 from functools import partial
 
@@ -13,6 +15,7 @@ NIGHTLY_JOB = "upkeep"
 REWRITE_JOB = "rewrite"
 QUIET_HOUR = 4  # by the machine's clock
 TIDY_EVERY_S = 60
+TRIM_EVERY_S = 15
 REWRITTEN = "erasures at the last rewrite"
 
 
@@ -20,6 +23,7 @@ def keep_up(app: App, background: Background) -> None:
     background.handle(NIGHTLY_JOB, partial(nightly, app))
     background.handle(REWRITE_JOB, partial(rewrite, app))
     background.every(TIDY_EVERY_S, "tidying", partial(tidy, app))
+    background.every(TRIM_EVERY_S, "freeing memory", _give_memory_back)
 
 
 async def nightly(app: App, _job: Job) -> datetime:
@@ -52,6 +56,12 @@ async def tidy(app: App) -> None:
             await jobs.schedule(conn, NIGHTLY_JOB, "", _next_night(app.clock()))
     elif job.due_at > app.clock() and not job.failures:  # while no new backup can be taken, the old ones stay
         await asyncio.to_thread(backups.expire, app.settings)
+
+
+async def _give_memory_back() -> None:
+    """glibc keeps what each thread has freed, such as a replaced model, until it is asked."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        await asyncio.to_thread(trim, 0)
 
 
 def _next_night(now: datetime) -> datetime:
