@@ -289,8 +289,12 @@ async def test_a_large_file_is_rewritten_in_the_night_after_an_erasure(app, back
     assert files_holding(app.settings.data_dir, "Another Rarity") == []
 
 
-def test_the_commands(auxcord, tmp_path):
+@pytest.mark.sqlite_only
+def test_a_backup_from_the_wrong_data_folder_is_refused(auxcord):
     assert "There is no database" in auxcord("backup").err
+
+
+def test_the_commands(auxcord, tmp_path):
     auxcord("doctor")
     made = auxcord("backup", "--json").json
     assert made["file"].startswith(str(tmp_path / "data" / "backups"))
