@@ -1,7 +1,7 @@
 """How fast presence events are absorbed, against a discord.py client whose handler does nothing.
 
 Both clients get the same gateway frames, decoded and parsed by discord.py. Auxcord's time runs until the last play is
-on disk. Usage: python benchmarks/presence.py
+on disk. Usage: python -m benchmarks.presence
 """
 
 import asyncio
