@@ -55,9 +55,11 @@ async def risks(app: App, asker: Asker, song_ids: Iterable[int], *, ahead: bool 
 
 
 async def risky(app: App, asker: Asker, listed: Iterable[Song]) -> set[int]:
-    """The ids of the songs that a playlist for later should leave out."""
-    assessed = await risks(app, asker, [song.id for song in listed], ahead=True)
-    return {song for song, risk in assessed.items() if risk.warn}
+    """The ids of the likely skips, which lists mark and playlists for later leave out. It fetches no evidence."""
+    if not (ids := [song.id for song in listed]):
+        return set()
+    outlooks = await app.models.ask(asker.member, lambda model: model.skip_outlook(asker.id, ids, app.clock()))
+    return {outlook.song for outlook in outlooks if outlook.warn}
 
 
 async def check_song(app: App, asker: Asker, song: Song) -> SkipRisk:

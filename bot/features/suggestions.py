@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from bot.features import skip_risks
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.store import opinions, songs
@@ -41,10 +42,5 @@ async def describe(app: App, picks: Sequence[Pick], warning: Asker | None = None
     async with app.db.read() as conn:
         known = await songs.get(conn, {song for pick in picks for song in (pick.song, pick.reason.song) if song})
     picks = [pick for pick in picks if pick.song in known]
-    risky = await _likely_skips(app, warning, [pick.song for pick in picks]) if warning and picks else set()
+    risky = await skip_risks.risky(app, warning, [known[pick.song] for pick in picks]) if warning else set()
     return [Suggestion(known[pick.song], pick, known.get(pick.reason.song or 0), pick.song in risky) for pick in picks]
-
-
-async def _likely_skips(app: App, asker: Asker, picked: list[int]) -> set[int]:
-    outlooks = await app.models.ask(asker.member, lambda model: model.skip_outlook(asker.id, picked, app.clock()))
-    return {outlook.song for outlook in outlooks if outlook.warn}
