@@ -32,11 +32,6 @@ async def standing(app: App, member: int, guild: int | None) -> Standing:
     return Standing(stored is not None, guild in guilds, bool(guilds), stored is not None and stored.paused, plays)
 
 
-async def is_stored(app: App, member: int) -> bool:
-    async with app.db.read() as conn:
-        return await members.get(conn, member) is not None
-
-
 async def start(app: App, member: int, guild: int) -> None:
     async with app.db.write() as conn:
         stored = await members.get(conn, member)

@@ -48,9 +48,8 @@ session. Phones are often unseen: **/link** covers them."""
 async def start(interaction: Interaction) -> None:
     app, member = interaction.client.app, _member(interaction)
     assert interaction.guild_id
-    if not await consent.is_stored(app, interaction.user.id) and not interaction.client.fresh_starts.allows(
-        interaction
-    ):
+    before = await consent.standing(app, interaction.user.id, interaction.guild_id)
+    if not before.stored and not interaction.client.fresh_starts.allows(interaction):
         raise UserError("You have erased and started again several times. /start will work again within an hour.")
     await interaction.client.recorder.flush()  # what was seen before now is dropped, not recorded late
     await consent.start(app, interaction.user.id, interaction.guild_id)
