@@ -14,12 +14,12 @@ from bot.chat.lists import song_lines
 from bot.chat.managers import fit_for_announcing, require_manager
 from bot.chat.saving import PREVIEW, delivery_card, links_card, spotify_lines
 from bot.chat.text import inert, mention
-from bot.clients.spotify import playlist_url
 from bot.errors import UserError
 from bot.features import admin
 from bot.features.playlists import making, schedules
 from bot.features.playlists.delivery import Delivery
 from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, Timing, Weekday
+from bot.spotify_links import playlist_url
 from bot.store.house_playlists import Playlist
 from bot.wording import counted
 from bot.wording.playlists import when

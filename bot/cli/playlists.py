@@ -4,12 +4,12 @@ import typer
 
 from bot.cli.common import note, print_json, print_table
 from bot.cli.songs import print_songs, song_json
-from bot.clients.spotify import playlist_url
 from bot.clock import time_text
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.playlists import making, schedules
 from bot.features.playlists.delivery import Delivery
+from bot.spotify_links import playlist_url
 from bot.wording.playlists import changes, when
 
 

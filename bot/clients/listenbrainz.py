@@ -9,9 +9,10 @@ from urllib.parse import quote
 from msgspec import Struct, field
 
 from bot.clients.http import Endpoint, Http, Reply, Service, address, readable
-from bot.clients.music import Listen, Mbid, Name, Page, Place, Seconds, Track, Unreadable, length_ms, spotify_id_in
+from bot.clients.music import Listen, Mbid, Name, Page, Place, Seconds, Track, Unreadable, length_ms
 from bot.clients.settings import ServiceSettings
 from bot.clock import DAY_S
+from bot.spotify_links import track_in
 from recommender.names import song_key
 
 Row = TypeVar("Row")
@@ -117,7 +118,7 @@ class ListenBrainz:
         body = [{"artist_name": one.artist, "release_name": one.album or "", "track_name": one.title} for one in songs]
         rows = await self._lab(SPOTIFY_IDS, "spotify-id-from-metadata", body, _SpotifyIds)
         found = {song_key(row.artist_name, row.track_name): ids[0] for row in rows if (ids := row.spotify_track_ids)}
-        return [spotify_id_in(found.get(song_key(song.artist, song.title))) for song in songs]
+        return [track_in(found.get(song_key(song.artist, song.title))) for song in songs]
 
     async def similar(self, recording: str, count: int) -> list[Track]:
         """Most alike first."""
@@ -151,7 +152,7 @@ def _track(said: _Metadata) -> Track:
         case _:
             artist = said.artist_name
     length = length_ms(more.get("duration_ms")) or length_ms(more.get("duration"), unit_ms=1000)
-    return Track(artist, said.track_name, said.release_name, spotify_id_in(more.get("spotify_id")), length)
+    return Track(artist, said.track_name, said.release_name, track_in(more.get("spotify_id")), length)
 
 
 def _genres(tags: _Tags) -> list[str]:

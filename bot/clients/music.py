@@ -1,6 +1,5 @@
 """What the services say about music, in one shape for all of them."""
 
-import re
 from dataclasses import dataclass
 from typing import Annotated, NamedTuple
 
@@ -13,7 +12,6 @@ Name = Annotated[str, Meta(max_length=1000, pattern=r"^[^\x00]*\Z")]
 Mbid = Annotated[str, Meta(pattern=r"^[0-9a-f-]{36}\Z")]
 Seconds = Annotated[int, Meta(ge=0, le=2**32)]
 
-SPOTIFY_ID = re.compile(r"(?:^|track[/:])([0-9A-Za-z]{22})(?:\?|\Z)")
 LONGEST_SONG_MS = DAY_MS
 
 
@@ -49,12 +47,6 @@ class Page:
 
 class Unreadable(UserError):
     """The service works, but this account does not exist or is private."""
-
-
-def spotify_id_in(text: object) -> str | None:
-    """The id in a track's link or URI, or the bare id."""
-    found = SPOTIFY_ID.search(text) if isinstance(text, str) else None
-    return found[1] if found else None
 
 
 def length_ms(value: object, unit_ms: int = 1) -> int | None:

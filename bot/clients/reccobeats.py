@@ -6,8 +6,8 @@ from typing import Any
 from msgspec import Struct
 
 from bot.clients.http import Endpoint, Http, Reply, Service, address, readable
-from bot.clients.music import spotify_id_in
 from bot.clients.settings import ServiceSettings
+from bot.spotify_links import track_in
 
 FEATURES = Endpoint(Service("ReccoBeats", gap_s=1), "audio features")
 
@@ -29,7 +29,7 @@ class ReccoBeats:
 
 def _read(reply: Reply) -> dict[str, dict[str, float]]:
     rows = readable(reply.as_a(_Content).content, dict[str, Any])
-    return {track: _numbers(row) for row in rows if (track := spotify_id_in(row.get("href")))}
+    return {track: _numbers(row) for row in rows if (track := track_in(row.get("href")))}
 
 
 def _numbers(row: dict[str, Any]) -> dict[str, float]:

@@ -24,7 +24,6 @@ SCOPES = "playlist-modify-private playlist-modify-public playlist-read-private"
 ITEMS_A_WRITE = 100
 ITEMS_A_PAGE = 50
 RESULTS_A_SEARCH = 10
-ID = re.compile(r"[0-9A-Za-z]{22}")
 
 
 class SpotifySettings(Environment):
@@ -95,10 +94,6 @@ class Page:
     tracks: list[Track]
     total: int
     more: bool
-
-
-def playlist_url(playlist: str) -> str:
-    return f"https://open.spotify.com/playlist/{playlist}"
 
 
 class Accounts:

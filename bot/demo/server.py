@@ -11,7 +11,7 @@ from bot.demo.listeners import Listener
 from bot.demo.music import InventedSong, invent_albums
 from bot.features import consent
 from bot.features.app import App
-from bot.store import catalog, origins, plays, songs
+from bot.store import catalog, origins, plays, register
 
 GUILD = 1
 MEMBERS = (1, 2, 3, 4, 5, 6, 7, 8)
@@ -30,7 +30,7 @@ async def populate(
         for s in invented
     )
     async with app.db.write() as conn:
-        ids = await songs.resolve(conn, described, public=True)
+        ids = await register.resolve(conn, described, public=True)
         await catalog.describe(conn, described.with_columns(song=ids))
     song_id = dict(zip(map(id, invented), ids, strict=True))
 

@@ -9,10 +9,11 @@ import polars as pl
 from bot.errors import UserError
 from bot.features.app import App
 from bot.features.finding import REFERENCE, reference
-from bot.store import corrections, songs
-from bot.store.songs import Song, Spelling
+from bot.spotify_links import track_in
+from bot.store import corrections, register, songs
+from bot.store.register import Spelling
+from bot.store.songs import Song
 
-SPOTIFY_ID = re.compile(r"track[:/]([0-9A-Za-z]{22})")
 MOST_SUGGESTED = 5
 
 
@@ -27,8 +28,8 @@ async def look_up(app: App, text: str) -> Entry:
     async with app.db.read() as conn:
         if referred := REFERENCE.fullmatch(text):
             ids = {int(referred[1])}
-        elif linked := SPOTIFY_ID.search(text):
-            ids = set((await songs.find(conn, _linked(linked[1]))).drop_nulls())
+        elif linked := track_in(text):
+            ids = set((await register.find(conn, _linked(linked))).drop_nulls())
         else:
             cuts = [(text[: dash.start()], text[dash.end() :]) for dash in re.finditer(" [-–—] ", text)]
             ids = await corrections.named(conn, cuts)

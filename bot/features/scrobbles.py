@@ -15,7 +15,7 @@ from bot.clock import DAY_S, to_ms
 from bot.errors import UserError
 from bot.features.app import App
 from bot.features.services import Clients, Unavailable, connect, wait_out
-from bot.store import links, members, origins, pauses, plays, songs
+from bot.store import links, members, origins, pauses, plays, register, songs
 from bot.store.jobs import Job
 from bot.store.links import Link
 from bot.store.sources import Source
@@ -152,7 +152,7 @@ async def _store(conn: AsyncConnection, link: Link, listens: list[Listen]) -> No
     listens = sorted((listen for listen in listens if listen.track.named), key=lambda listen: listen.at)
     if listens:
         described = pl.DataFrame([tuple(listen.track) for listen in listens], songs.DESCRIPTION, orient="row")
-        identified = await songs.identify(conn, described)
+        identified = await register.identify(conn, described)
         times = pl.Series([listen.at * 1000 for listen in listens])
         await plays.report(conn, identified.with_columns(member=link.member, origin=link.origin, ended_ms=times))
 

@@ -14,7 +14,7 @@ from bot.features.askers import Asker
 from bot.features.house import reading
 from bot.imports.parts import MB, File
 from bot.imports.reading import read_songs
-from bot.store import playlists, songs, visibility
+from bot.store import playlists, register, songs, visibility
 from bot.store.songs import DESCRIPTION, UNSTORED, Song
 
 MOST_SONGS = 10_000  # as on Spotify
@@ -91,7 +91,7 @@ async def _matched(app: App, asker: Asker, name: str, rows: pl.DataFrame) -> Son
     if rows.height > MOST_SONGS:
         raise UserError(f"That playlist has {rows.height:,} songs, and the limit is {MOST_SONGS:,}.")
     async with app.db.read() as conn:
-        found = await songs.find(conn, rows)
+        found = await register.find(conn, rows)
         known = await visibility.known_songs(conn, asker.audience, found.drop_nulls())
     described = rows.select("artist", "title", "spotify_id", "duration_ms").iter_rows()
     listed = [

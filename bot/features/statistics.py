@@ -9,7 +9,7 @@ from bot.features.app import App
 from bot.features.askers import Asker
 from bot.listening.recorder import current_listen, described
 from bot.listening.tracker import Track
-from bot.store import songs, statistics
+from bot.store import register, songs, statistics
 from bot.store.songs import Song
 from bot.store.statistics import StoredPlay
 
@@ -50,7 +50,7 @@ async def playing_now(app: App, asker: Asker) -> Playing | None:
         if listen is None:
             return None
         track = listen.track
-        found = (await songs.find(conn, described([track]))).drop_nulls()
+        found = (await register.find(conn, described([track]))).drop_nulls()
         song = next(iter((await songs.get(conn, found)).values()), None)
         plays = await statistics.times_played(conn, asker.id, song.id, listen.ref) if song else 0
     return Playing(track, listen.position(to_ms(now)), song, plays)

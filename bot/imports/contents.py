@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import polars as pl
 
+from bot import spotify_links
 from bot.store.plays import LONGEST_PLAY_MS, SKIP_MARK_MS
 from bot.store.songs import descriptions
 from bot.store.sources import Source
@@ -67,7 +68,7 @@ def checked_songs(contents: Contents) -> Contents:
         .leave_out("name too long", too_long)
         .with_columns(
             pl.when(pl.col("duration_ms") <= LONGEST_PLAY_MS).then("duration_ms"),
-            pl.col("spotify_id").str.extract(r"^\s*(?:spotify:track:|https?://\S+/track/)?([0-9A-Za-z]{22})\b"),
+            pl.col("spotify_id").str.extract(spotify_links.TRACK),
         )
     )
 

@@ -14,7 +14,7 @@ from bot.errors import UserError
 from bot.imports.contents import Contents
 from bot.imports.parts import File
 from bot.imports.reading import read_file
-from bot.store import catalog, members, origins, playlists, plays, songs, state
+from bot.store import catalog, members, origins, playlists, plays, register, songs, state
 from bot.store.database import Database
 from bot.store.members import Member
 from bot.store.pacing import Pace
@@ -186,7 +186,7 @@ class _Writer:
         is_catalog = self.owner is None
         new = rows.unique("description", keep="first", maintain_order=True)
         new = new.join(self.known, on="description", how="anti", maintain_order="left")
-        new = new.hstack(await songs.identify(conn, new, public=is_catalog))
+        new = new.hstack(await register.identify(conn, new, public=is_catalog))
         await catalog.describe(conn, new, overwrite=is_catalog)
         self.known = pl.concat([self.known, new.select(self.known.columns)])
         return rows.join(self.known, on="description", maintain_order="left")

@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot import metrics
 from bot.clock import Clock, to_ms
 from bot.listening.tracker import Listen, Play, Sighting, Track, advance
-from bot.store import listening, members, origins, plays, songs
+from bot.store import listening, members, origins, plays, register, songs
 from bot.store.database import Database
 
 log = logging.getLogger(__name__)
@@ -98,7 +98,7 @@ async def _record(conn: AsyncConnection, batch: list[tuple[int, Sighting]], now:
 async def _report(conn: AsyncConnection, ended: list[tuple[int, Play]], now: datetime) -> None:
     origin = await origins.for_presence(conn, (member for member, _ in ended), now)
     rows = [(member, origin[member], play.ref, play.ended, play.played, play.skipped) for member, play in ended]
-    identified = await songs.identify(conn, described(play.track for _, play in ended), live=True)
+    identified = await register.identify(conn, described(play.track for _, play in ended), live=True)
     reported = pl.DataFrame(rows, REPORT_SCHEMA, orient="row").hstack(identified)
     added = await plays.report(conn, reported)
     # Models read only new plays, so they would miss a skip of a song that was stored at a pause.

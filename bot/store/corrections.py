@@ -8,7 +8,8 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import bulk, matching, members, plays, state
 from bot.store.catalog import FACTS
-from bot.store.songs import Spelling, first_artist
+from bot.store.register import Spelling
+from bot.store.songs import first_artist
 from bot.store.sql import among
 from bot.store.tables import complete_schema, music
 from bot.store.tables.music import playlist_songs, related_songs, reports, songs, spellings, spotify_ids

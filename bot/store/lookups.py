@@ -9,6 +9,7 @@ import polars as pl
 from sqlalchemy import ColumnElement, delete, exists, func, literal, select, true, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.store import register
 from bot.store import songs as song_store
 from bot.store.sql import among, frame, insert, upsert
 from bot.store.tables.music import playlist_songs, playlists, plays, related_songs, songs, spellings, spotify_ids
@@ -99,7 +100,7 @@ async def by_same_artist(conn: AsyncConnection, song: int) -> list[int]:
 
 async def relate(conn: AsyncConnection, song: int, others: pl.DataFrame) -> None:
     """Store songs, described and with a `score`, as similar to one. They stay private, for they tell of that one."""
-    pairs = others.select("score", other=await song_store.resolve(conn, others)).filter(pl.col("other") != song)
+    pairs = others.select("score", other=await register.resolve(conn, others)).filter(pl.col("other") != song)
     if rows := pairs.group_by("other").max().with_columns(song=song).to_dicts():
         statement = insert(conn, related_songs)
         better = statement.on_conflict_do_update(
@@ -120,5 +121,5 @@ async def add_spotify_ids(conn: AsyncConnection, found: Mapping[Subject, str]) -
 
     rows = [(one.artist, one.title, one.album, track, one.duration_ms) for one, track in own.items()]
     described = pl.DataFrame(rows, song_store.DESCRIPTION, orient="row")
-    meant = await song_store.find(conn, described) == pl.Series([one.song for one in own], dtype=pl.Int64)
-    await song_store.identify(conn, described.filter(meant))
+    meant = await register.find(conn, described) == pl.Series([one.song for one in own], dtype=pl.Int64)
+    await register.identify(conn, described.filter(meant))

@@ -14,7 +14,7 @@ from bot.clock import wall_clock
 from bot.demo.server import populate
 from bot.features.app import open_app
 from bot.features.house import sign_in
-from bot.features.playlists import schedules
+from bot.features.playlists import editions
 
 
 @pytest.fixture
@@ -83,7 +83,7 @@ def test_auto_refresh_list_and_stop(auxcord, settings, spotify, catalog):
 
     async def next_week():
         async with open_app(settings, lambda: wall_clock() + timedelta(days=7)) as app:
-            return await schedules.catch_up(app)
+            return await editions.catch_up(app)
 
     assert [each.url for each in asyncio.run(next_week())] == [first["url"]]
     (listed,) = auxcord("playlist", "list", "--member", 1, "--json").json

@@ -9,7 +9,7 @@ from bot.errors import UserError
 from bot.features import songlists
 from bot.features.song_files import as_csv, as_m3u
 from bot.imports.parts import File
-from bot.store import songs as song_store
+from bot.store import register
 from bot.store.songs import UNSTORED, Song
 from bot.store.tables.music import playlists, songs, spellings
 from tests.support.playlists import member_of, numbered, stored
@@ -76,7 +76,7 @@ async def test_a_link_without_spotify_points_to_files(app):
 
 async def test_a_song_known_only_outside_the_audience_counts_as_unknown(app):
     async with app.db.write() as conn:
-        await song_store.resolve(conn, pl.DataFrame({"artist": ["Pia"], "title": ["Tide"], "spotify_id": ["1" * 22]}))
+        await register.resolve(conn, pl.DataFrame({"artist": ["Pia"], "title": ["Tide"], "spotify_id": ["1" * 22]}))
     given = await songlists.given(app, await member_of(app), None, File("mix.txt", b"Pia - Tide\nIvo - Ebb\n"))
     assert given.songs == [Song(UNSTORED, "Pia", "Tide"), Song(UNSTORED, "Ivo", "Ebb")]
 

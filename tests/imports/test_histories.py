@@ -6,7 +6,7 @@ import pytest
 from bot.clock import to_ms
 from bot.imports.parts import File
 from bot.imports.reading import read_file
-from bot.store import members, origins, plays, songs
+from bot.store import members, origins, plays, register
 from tests.support import exports
 from tests.support.exports import START, Heard, as_csv, as_json, as_zip, stream
 
@@ -90,7 +90,7 @@ async def test_a_song_left_paused_for_hours_meets_its_live_play_and_its_scrobble
     async with app.db.write() as conn:
         await members.ensure(conn, 1)
         live = (await origins.for_presence(conn, [1], START))[1]
-        seen = await songs.identify(conn, pl.DataFrame({"artist": "Ivo", "title": "B"}))
+        seen = await register.identify(conn, pl.DataFrame({"artist": "Ivo", "title": "B"}))
         said = {"ended_ms": to_ms(paused.ended), "played_ms": 91_000, "ref": to_ms(START)}
         await plays.report(conn, seen.with_columns(member=1, origin=live, **said))
     history = exports.spotify_extended([first, paused._replace(ended=after(3 * 3600))])

@@ -3,7 +3,7 @@
 import polars as pl
 
 from bot.features import correcting
-from bot.store import members, songs
+from bot.store import members, register, songs
 from bot.store.tables import music
 from tests.support.exports import as_csv
 
@@ -17,7 +17,7 @@ def table(*rows):
 async def heard(app, artist, title, spotify_id):
     status = pl.DataFrame({"artist": [artist], "title": [title], "spotify_id": [spotify_id], "duration_ms": [90_000]})
     async with app.db.write() as conn:
-        [song] = (await songs.identify(conn, status, live=True))["song"]
+        [song] = (await register.identify(conn, status, live=True))["song"]
         return (await songs.get(conn, [song]))[song]
 
 

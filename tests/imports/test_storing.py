@@ -8,7 +8,7 @@ from bot.features import consent, importing
 from bot.imports import storing
 from bot.imports.parts import File
 from bot.store import members, opinions, origins, pacing, statistics
-from bot.store.songs import resolve
+from bot.store.register import resolve
 from bot.store.tables import music
 from bot.store.tables.music import songs
 from tests.support import exports

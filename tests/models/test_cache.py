@@ -12,7 +12,7 @@ from bot.features import askers, consent, recommending
 from bot.features.app import open_app
 from bot.models import cache, files
 from bot.models.kinds import Taste
-from bot.store import members, origins, plays, songs, training
+from bot.store import members, origins, plays, register, training
 from recommender import Recommender
 
 SECRET = "Qwxyjv Nocturne"
@@ -39,7 +39,7 @@ async def populated(app):
 async def store_plays(app, member, *titles):
     async with app.db.write() as conn:
         await members.ensure(conn, member)
-        ids = await songs.resolve(conn, pl.DataFrame({"artist": titles, "title": titles}))
+        ids = await register.resolve(conn, pl.DataFrame({"artist": titles, "title": titles}))
         origin = await origins.create(conn, member, "demo", "test", app.clock())
         ended = [to_ms(app.clock()) - 200_000 * step for step in range(len(titles), 0, -1)]
         rows = pl.DataFrame({"song": ids, "ended_ms": ended, "played_ms": 200_000, "member": member, "origin": origin})

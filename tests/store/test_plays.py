@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from sqlalchemy import select
 
-from bot.store import members, origins, plays, songs, state
+from bot.store import members, origins, plays, register, state
 from bot.store.sources import Source
 from bot.store.tables import music
 
@@ -20,7 +20,7 @@ class History:
         return await origins.create(self.conn, member, source, "test", self.now)
 
     async def report(self, origin, *rows, member=1):
-        song = (await songs.resolve(self.conn, pl.DataFrame({"artist": ["Foxglen"], "title": ["Tin Orchard"]})))[0]
+        song = (await register.resolve(self.conn, pl.DataFrame({"artist": ["Foxglen"], "title": ["Tin Orchard"]})))[0]
         padded = [(*row, None, None, None)[:4] for row in rows]
         rows = [(member, origin, song, (T + end) * 1000, s and s * 1000, skip, ref) for end, s, skip, ref in padded]
         columns = ["member", "origin", "song", "ended_ms", "played_ms", "skipped", "ref"]

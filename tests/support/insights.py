@@ -6,7 +6,7 @@ from datetime import timedelta
 import polars as pl
 
 from bot.clock import to_ms
-from bot.store import catalog, members, origins, playlists, plays, songs
+from bot.store import catalog, members, origins, playlists, plays, register
 
 OUTCOMES = {"k": (200_000, False), "s": (4_000, True), "?": (None, None)}
 ODD_ONE = {"artist": "Ida Marsh Trio", "title": "Slow Snow", "genres": ["jazz"], "tempo": 62.0, "acousticness": 0.95}
@@ -23,7 +23,7 @@ async def history(app, member, outcomes, *, apart=timedelta(days=1)):
     async with app.db.write() as conn:
         await members.ensure(conn, member)
         origin = await origins.create(conn, member, "demo", "Invented listening", app.clock())
-        ids = await songs.resolve(conn, rows)
+        ids = await register.resolve(conn, rows)
         played = rows.select("ended_ms", "played_ms", "skipped", song=ids, member=pl.lit(member), origin=pl.lit(origin))
         await plays.report(conn, played)
     return dict(zip(rows["title"], ids, strict=True))
@@ -34,7 +34,7 @@ async def saved_playlist(app, member, name, listed):
     async with app.db.write() as conn:
         origin = await origins.create(conn, member, "demo", name, app.clock())
         rows = playlists.numbered(rows)
-        await playlists.add(conn, origin, member, rows.hstack(await songs.identify(conn, rows)))
+        await playlists.add(conn, origin, member, rows.hstack(await register.identify(conn, rows)))
 
 
 def punk_with_one_jazz_song(size=24):

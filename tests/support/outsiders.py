@@ -9,7 +9,7 @@ import discord
 import polars as pl
 
 from bot.clock import to_ms
-from bot.store import catalog, members, opinions, origins, plays, songs
+from bot.store import catalog, members, opinions, origins, plays, register
 from bot.store.opinions import Verdict
 from bot.store.tables.music import AUDIO_FEATURES
 
@@ -87,7 +87,7 @@ async def _store_songs(app, named, rng, public=False):
         for artist, title in named
     )
     async with app.db.write() as conn:
-        ids = await songs.resolve(conn, described, public=public)
+        ids = await register.resolve(conn, described, public=public)
         await catalog.describe(conn, described.with_columns(song=ids))
     return dict(zip(named, ids, strict=True))
 

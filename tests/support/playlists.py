@@ -4,8 +4,8 @@ import polars as pl
 
 from bot.features import askers, consent
 from bot.features.background import Background
-from bot.features.playlists import delivery, schedules
-from bot.store import songs
+from bot.features.playlists import delivery, editions
+from bot.store import register, songs
 from tests.support.spotify import track_id
 
 GUILD, MEMBER = 1, 7_654_321_098_765
@@ -24,7 +24,7 @@ async def stored(app, names, *, linked=True, seconds=200):
         for artist, title in names
     )
     async with app.db.write() as conn:
-        ids = await songs.resolve(conn, rows, public=True)
+        ids = await register.resolve(conn, rows, public=True)
         known = await songs.get(conn, ids)
     return [known[song] for song in ids]
 
@@ -42,7 +42,7 @@ async def run_jobs(app):
 
     async def tend(job):
         try:
-            return await schedules.tend(app, announce, int(job.key))
+            return await editions.tend(app, announce, int(job.key))
         except Exception as error:
             failures.append(error)
             raise

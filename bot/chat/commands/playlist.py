@@ -22,7 +22,7 @@ from bot.features import taste
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.house import health, writing
-from bot.features.playlists import delivery, making, schedules, sources
+from bot.features.playlists import delivery, editions, making, schedules, sources
 from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Of, Weekday
 from bot.store.house_playlists import Playlist
 from bot.wording.playlists import coverage, when
@@ -184,7 +184,7 @@ def _may_post(interaction: Interaction, channel: discord.TextChannel) -> bool:
 def setup(bot: "Auxcord") -> None:
     bot.add_commands(group)
     announce = partial(notices.announce, bot)
-    bot.background.handle(delivery.JOB, lambda job: schedules.tend(bot.app, announce, int(job.key)))
+    bot.background.handle(delivery.JOB, lambda job: editions.tend(bot.app, announce, int(job.key)))
     bot.background.every(SWEEP_EVERY_S, "emptying playlists", partial(writing.sweep, bot.app))
     warn = partial(health.warn_operator, bot.app, partial(notices.tell_operator, bot))
     bot.background.every(HEALTH_EVERY_S, "Spotify sign-in", warn)

@@ -165,9 +165,9 @@ def stop(
 def refresh(as_json: JsonOption = False) -> None:
     """Do what is due for the playlists made here. For cron, where `auxcord run` is not running."""
     from bot.cli.playlists import delivery_json, print_delivery
-    from bot.features.playlists import schedules
+    from bot.features.playlists import editions
 
-    refreshed = run(schedules.catch_up)
+    refreshed = run(editions.catch_up)
     if as_json:
         print_json([delivery_json(each) for each in refreshed])
         return

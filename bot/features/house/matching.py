@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-from bot.clients import spotify
 from bot.clients.spotify import Api, Track
 from bot.features.app import App
 from bot.features.house.calls import Group, House, Rejected, Unavailable
+from bot.spotify_links import track_in
 from bot.store import spotify_playlists
 from bot.store.songs import NAMESAKE_GAP_MS, Song
 from recommender.names import song_key
@@ -84,8 +84,8 @@ class _Finder:
 
     async def track_of(self, song: Song) -> str | None:
         """Its id, empty if Spotify lacks it, or None if Spotify could not be asked."""
-        if song.spotify_id and spotify.ID.fullmatch(song.spotify_id):
-            return song.spotify_id
+        if track := track_in(song.spotify_id):
+            return track
         if song.id in self._remembered:
             return self._remembered[song.id] or ""
         if self.fault or self._searches == MOST_SEARCHES:

@@ -10,18 +10,18 @@ from bot.clients.spotify import Api, Track
 from bot.errors import UserError
 from bot.features.app import App
 from bot.features.house.calls import House, Unavailable
+from bot.spotify_links import playlist_in
 from bot.store.songs import DESCRIPTION
 
 MOST_SONGS = 2_000  # each 50 cost a call of a small daily quota
-PLAYLIST_LINK = re.compile(rf"spotify(?::|\.com/)(?:[\w.-]+[:/]){{0,2}}playlist[:/]({spotify.ID.pattern})(?!\w)")
 ANY_LINK = re.compile(r"https?://|spotify:\w+:|spotify\.(?:com|link)/")
 INSTEAD = "Give it as a file instead: an Exportify CSV, an M3U, or lines of “artist - title”."
 
 
 def linked_playlist(text: str) -> str | None:
     """The id in a playlist's link or URI. None for text that is no link at all."""
-    if link := PLAYLIST_LINK.search(text):
-        return link[1]
+    if playlist := playlist_in(text):
+        return playlist
     if ANY_LINK.search(text):
         raise UserError("That link is not to a Spotify playlist. One starts with open.spotify.com/playlist/.")
     return None

@@ -14,6 +14,7 @@ from bot.features.house import writing
 from bot.features.house.calls import House, NotSetUp, Rejected, Unanswered, Unavailable
 from bot.features.house.matching import Matched, match
 from bot.features.playlists.sources import Selection
+from bot.spotify_links import playlist_url
 from bot.store import entries, house_playlists, jobs, spotify_playlists
 from bot.store.entries import Entry
 from bot.store.house_playlists import Contents, Playlist
@@ -63,7 +64,7 @@ async def deliver(app: App, asker: Asker, playlist: Playlist) -> Delivery:
     async with app.db.read() as conn:
         songs = await entries.unpack(conn, playlist.contents.songs, asker.audience)
     if not playlist.pending and playlist.spotify_id:
-        return Delivery(playlist.name, songs, spotify.playlist_url(playlist.spotify_id))
+        return Delivery(playlist.name, songs, playlist_url(playlist.spotify_id))
     try:
         return await _write(app, asker, playlist)
     except (Rejected, NotSetUp) as fault:
@@ -103,7 +104,7 @@ async def _write(app: App, asker: Asker, playlist: Playlist) -> Delivery:
     written = Contents(stored, [], fair=contents.fair)
     async with app.db.write() as conn:
         await house_playlists.change(conn, playlist, pending=False, contents=written)
-    return Delivery(playlist.name, songs, spotify.playlist_url(spotify_id), matched=matched)
+    return Delivery(playlist.name, songs, playlist_url(spotify_id), matched=matched)
 
 
 async def _put(app: App, house: House, playlist: Playlist, tracks: list[str]) -> tuple[Playlist, str]:

@@ -9,7 +9,7 @@ from bot.features import askers, consent, skip_risks, steering
 from bot.features.house import matching, writing
 from bot.features.playlists import delivery, making, schedules, sources
 from bot.recipes import Every, Of, Recipe, Timing
-from bot.store import songs
+from bot.store import register
 from bot.store.opinions import Verdict
 from tests.support.playlists import GUILD, run_jobs
 from tests.support.spotify import quota
@@ -59,7 +59,7 @@ async def test_a_change_of_clock_or_zone_repeats_no_period(app, clock, house, as
 async def test_refreshing_fifty_known_songs_costs_one_call_and_a_token(app, house, asker):
     async with app.db.write() as conn:
         known = [(each["artists"][0]["name"], each["name"], id) for id, each in house.tracks.items()]
-        await songs.resolve(conn, pl.DataFrame(known, ["artist", "title", "spotify_id"], orient="row"))
+        await register.resolve(conn, pl.DataFrame(known, ["artist", "title", "spotify_id"], orient="row"))
     await start(app, asker, Of.DISCOVERIES, 50)
     house.calls.clear()
     (delivered,) = await after(app, days=1)

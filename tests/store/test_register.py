@@ -1,7 +1,7 @@
 import polars as pl
 import pytest
 
-from bot.store import songs, state
+from bot.store import register, songs, state
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def described(*rows):
 
 
 async def resolve(conn, *rows, **options):
-    return (await songs.resolve(conn, described(*rows), **options)).to_list()
+    return (await register.resolve(conn, described(*rows), **options)).to_list()
 
 
 async def test_a_single_and_its_album_track_are_one_song_with_both_ids(conn):
@@ -56,5 +56,5 @@ async def test_a_song_learns_its_id_and_length_and_only_changes_are_counted(conn
 
 async def test_finding_stores_nothing(conn):
     [song] = await resolve(conn, ("Ivo", "Won’t Wait"))
-    assert (await songs.find(conn, described(("ivo", "wont wait"), ("Ivo", "New")))).to_list() == [song, None]
+    assert (await register.find(conn, described(("ivo", "wont wait"), ("Ivo", "New")))).to_list() == [song, None]
     assert await resolve(conn) == []
