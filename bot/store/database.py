@@ -7,14 +7,15 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from sqlalchemy import URL, BigInteger, ColumnElement, Dialect, event, func, literal, make_url, select
 from sqlalchemy.exc import ArgumentError
-from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
 from bot.errors import UserError
 from bot.settings import Settings
+from bot.store.driver import Connection
 from bot.store.faults import Unreachable
 
 SQLITE, POSTGRESQL = "sqlite+aiosqlite", "postgresql+asyncpg"
@@ -61,21 +62,8 @@ class Database:
 
     def __init__(self, url: URL, *, foreign_keys: bool = True) -> None:
         self.file = sqlite_file(url)
-        self._foreign_keys = foreign_keys
         self._writer = asyncio.Lock()
-        # The keepalive frees the locks of a machine that has vanished.
-        on_server = {"lock_timeout": f"{LOCK_WAIT_S}s", "tcp_keepalives_idle": "30", "application_name": "auxcord"}
-        self.engine = create_async_engine(
-            url,
-            hide_parameters=True,
-            max_overflow=30,
-            pool_pre_ping=not self.file,
-            connect_args={"timeout": LOCK_WAIT_S} | ({} if self.file else {"server_settings": on_server}),
-        )
-        if self.file:
-            event.listen(self.engine.sync_engine, "connect", self._configure_sqlite)
-        else:
-            event.listen(self.engine.sync_engine, "do_connect", _connect_to_postgresql)
+        self.engine = _sqlite_engine(self.file, foreign_keys) if self.file else _postgresql_engine(url)
 
     async def __aenter__(self) -> Self:
         return self
@@ -87,7 +75,10 @@ class Database:
     async def read(self) -> AsyncIterator[AsyncConnection]:
         """One consistent view of the database, which holds up no writer."""
         async with self.engine.connect() as conn:
-            await conn.exec_driver_sql("BEGIN" if self.file else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            if self.file:
+                cast(Any, conn.sync_connection).connection.driver_connection.begin_reading()
+            else:
+                await conn.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield conn
 
     @asynccontextmanager
@@ -142,12 +133,22 @@ class Database:
         while not await asyncio.to_thread(attempt):
             await asyncio.sleep(1)  # a long reader still needs the log; writers go on meanwhile
 
-    def _configure_sqlite(self, connection: Any, _record: Any) -> None:
-        connection.isolation_level = None  # `read` and `write` begin their own transactions
-        cursor = connection.cursor()
-        for pragma in (*SQLITE_PRAGMAS, f"foreign_keys={self._foreign_keys}"):
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
+
+def _sqlite_engine(file: Path, foreign_keys: bool) -> AsyncEngine:
+    pragmas = (*SQLITE_PRAGMAS, f"foreign_keys={foreign_keys}")
+    return _engine(sqlite_url(file), async_creator=lambda: Connection(file, LOCK_WAIT_S, pragmas))
+
+
+def _postgresql_engine(url: URL) -> AsyncEngine:
+    # The keepalive frees the locks of a machine that has vanished.
+    on_server = {"lock_timeout": f"{LOCK_WAIT_S}s", "tcp_keepalives_idle": "30", "application_name": "auxcord"}
+    engine = _engine(url, pool_pre_ping=True, connect_args={"timeout": LOCK_WAIT_S, "server_settings": on_server})
+    event.listen(engine.sync_engine, "do_connect", _connect_to_postgresql)
+    return engine
+
+
+def _engine(url: URL, **options: Any) -> AsyncEngine:
+    return create_async_engine(url, hide_parameters=True, max_overflow=30, **options)
 
 
 def _connect_to_postgresql(dialect: Dialect, _record: Any, arguments: Any, options: Any) -> Any:
