@@ -1,7 +1,8 @@
 """The shape of every answer, and how it reaches Discord within Discord's limits."""
 
+import asyncio
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -65,6 +66,12 @@ async def show(interaction: Interaction, card: Card) -> None:
     await interaction.edit_original_response(content=None, attachments=first.pop("files"), **first)
     for message in rest:
         await interaction.followup.send(ephemeral=True, **message)
+    await asyncio.gather(*(chore() for chore in interaction.extras.pop("chores", ())))
+
+
+def once_shown(interaction: Interaction, chore: Callable[[], Awaitable[None]]) -> None:
+    """Leave to `show` some bookkeeping that the answer need not wait for."""
+    interaction.extras.setdefault("chores", []).append(chore)
 
 
 async def publish(interaction: Interaction, card: Card) -> None:

@@ -1,11 +1,12 @@
 """Save to Spotify, under every list of songs, and what a member gets when Spotify is out of reach."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import discord
 from discord.utils import format_dt
 
-from bot.chat.cards import Attachment, Card, show
+from bot.chat.cards import Attachment, Card, once_shown, show
 from bot.chat.controls import Control, action
 from bot.chat.guard import Interaction, asker_of
 from bot.chat.lists import song_lines
@@ -27,7 +28,7 @@ CHANGES_LIMIT = 2000
 HOW_TO_PASTE = "Copy these links, open a playlist in Spotify's desktop app or web player, and paste:"
 
 
-async def list_controls(
+def list_controls(
     interaction: Interaction,
     asker: Asker,
     name: str,
@@ -39,7 +40,8 @@ async def list_controls(
     """What can be done with any list of songs. `name` must identify nobody."""
     if not songs:
         return []
-    shown = await lists.remember(interaction.client.app, asker, name, songs)
+    shown = lists.new_id()
+    once_shown(interaction, partial(lists.remember, interaction.client.app, asker, shown, name, songs))
     return [save.button(label, shown, "in order" * keep_order, style=discord.ButtonStyle.green)]
 
 

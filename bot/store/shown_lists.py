@@ -20,11 +20,9 @@ class ShownList:
     songs: list[Entry]
 
 
-async def add(conn: AsyncConnection, member: int, name: str, songs: Sequence[Entry], now: datetime) -> int:
+async def add(conn: AsyncConnection, shown: int, member: int, name: str, songs: Sequence[Entry], now: datetime) -> None:
     await conn.execute(delete(shown_lists).where(shown_lists.c.shown_at < now - KEPT_FOR))
-    statement = insert(shown_lists).values(member=member, name=name, songs=list(songs), shown_at=now)
-    shown: int = (await conn.execute(statement.returning(shown_lists.c.id))).scalar_one()
-    return shown
+    await conn.execute(insert(shown_lists).values(id=shown, member=member, name=name, songs=list(songs), shown_at=now))
 
 
 async def get(conn: AsyncConnection, shown: int) -> ShownList | None:

@@ -73,7 +73,7 @@ async def match(
     asker = await asker_of(interaction)
     found = await company.matches(interaction.client.app, asker, count, who.id if who else None)
     songs = [song for each in found for song in each.to_borrow]
-    controls = await list_controls(interaction, asker, "Borrowed songs", songs)
+    controls = list_controls(interaction, asker, "Borrowed songs", songs)
     footer = "Likeness compares how your listening is shared among artists."
     if not any(each.shared_artists for each in found):
         footer += " A few plays seldom overlap: /import brings whole histories."

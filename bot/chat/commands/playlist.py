@@ -88,8 +88,8 @@ async def extend(
     whole = await making.joined(app, asker, given.songs, songs)
     controls = [
         *feedback_menus(songs),
-        *await list_controls(interaction, asker, "Playlist continuation", songs),
-        *await list_controls(interaction, asker, sources.EXTENDED, whole, keep_order=True, label=SAVE_WHOLE),
+        *list_controls(interaction, asker, "Playlist continuation", songs),
+        *list_controls(interaction, asker, sources.EXTENDED, whole, keep_order=True, label=SAVE_WHOLE),
     ]
     lines = suggestion_lines(found, for_playlist=True)
     await show(interaction, Card(f"More for {inert(given.name)}", lines, coverage(given), controls, shareable=True))

@@ -81,7 +81,7 @@ async def _show(
     if found.quiet_since:
         seen = format_dt(found.quiet_since, "R")
         lines.insert(0, f"Your last play was seen {seen}, so these follow the hour and your recent habits.\n")
-    controls = [*feedback_menus(songs), more, *await list_controls(interaction, asker, name, songs)]
+    controls = [*feedback_menus(songs), more, *list_controls(interaction, asker, name, songs)]
     footer = f"For much better picks, {MORE_HISTORY}." if found.thin else ""
     await show(interaction, Card(title, lines, footer, controls, shareable=True))
 

@@ -62,7 +62,7 @@ async def check(
     if 0 < len(found.copy) < len(given.songs):
         files = song_files(f"{found.name} without skips", found.copy)
         # On Spotify the copy goes without the list's own name, which could identify the member.
-        controls = await list_controls(
+        controls = list_controls(
             interaction, asker, "Without the skips", found.copy, keep_order=True, label="Save the copy"
         )
         footer = f"The copy has the other {counted(len(found.copy), 'song')}, in their order."
@@ -94,7 +94,7 @@ async def report(interaction: Interaction, count: Count = REPORTED) -> None:
         controls.append(rest.menu("💤 Rest for a month…", choices, several=True))
         controls.append(judge.menu("🚫 Block…", choices, Verdict.BLOCKED, several=True))
     unskipped = [song for song, _ in found.never_skipped]
-    controls += await list_controls(interaction, asker, "Never skipped", unskipped, label="Save the never skipped")
+    controls += list_controls(interaction, asker, "Never skipped", unskipped, label="Save the never skipped")
     picture, footer = None, "A chart by hour and day appears once there are more plays."
     if found.week.total >= 3 * FEWEST_FOR_A_RATE:
         chart = await charts.picture(app, asker, charts.skip_week, found.week)

@@ -48,7 +48,7 @@ async def recent(interaction: Interaction, count: Count = DEFAULT_COUNT) -> None
     if not plays:
         raise UserError(NO_PLAYS)
     lines = [entry(number, song, _outcome(play)) for number, (song, play) in enumerate(plays, 1)]
-    controls = await list_controls(interaction, asker, "Recent plays", list(dict.fromkeys(song for song, _ in plays)))
+    controls = list_controls(interaction, asker, "Recent plays", list(dict.fromkeys(song for song, _ in plays)))
     await show(interaction, Card("Your recent plays", lines, controls=controls, shareable=True))
 
 
@@ -72,7 +72,7 @@ async def top(
         for number, (item, plays) in enumerate(found.entries, 1)
     ]
     songs = [item for item, _ in found.entries if isinstance(item, Song)]
-    controls = await list_controls(interaction, asker, f"Top songs {span(found.period)}", songs)
+    controls = list_controls(interaction, asker, f"Top songs {span(found.period)}", songs)
     title = top_title(of, found.period, everyone=everyone)
     await show(interaction, Card(title, lines, "Skips do not count.", controls, shareable=True))
 

@@ -56,9 +56,9 @@ async def unique(
     else:
         title, found = "Your unique songs", await uniques.of_history(app, asker, count, how)
     songs = [song for song, _ in found.standouts]
-    controls = await list_controls(interaction, asker, "Unique songs", songs)
+    controls = list_controls(interaction, asker, "Unique songs", songs)
     alone = [song for song, _ in found.theirs_alone or ()]
-    controls += await list_controls(interaction, asker, "Own favourites", alone, label="Save the favourites")
+    controls += list_controls(interaction, asker, "Own favourites", alone, label="Save the favourites")
     await show(interaction, Card(title, _unique_lines(found), words.compared(found), controls, shareable=True))
 
 
@@ -114,7 +114,7 @@ async def open_cluster(interaction: Interaction, landmarks: str) -> None:
     songs = cluster.songs[:CLUSTER_SONGS]
     lines = [entry(number, song) for number, song in enumerate(songs, 1)]
     footer = f"Your most played of its {len(cluster.songs):,} songs." if len(cluster.songs) > len(songs) else ""
-    controls = await list_controls(interaction, asker, cluster.name, songs)
+    controls = list_controls(interaction, asker, cluster.name, songs)
     await show(interaction, Card(inert(cluster.name), lines, footer, controls, shareable=True))
 
 
