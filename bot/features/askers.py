@@ -27,8 +27,8 @@ class Asker:
 async def on_discord(app: App, member: int, guild: int | None) -> Asker:
     """A member on a server where they ran /start, or alone in a direct message."""
     async with app.db.read() as conn:
-        stored = await members.get(conn, member)
-        audience = frozenset([member]) if guild is None else await members.visible(conn, guild)
+        stored, visible = await members.get_with_visible(conn, member, guild)
+    audience = frozenset([member]) if guild is None else visible
     if stored is None or stored.started_at is None or member not in audience:
         raise UserError("Run /start on this server first. Until then, Auxcord records and shows nothing of yours here.")
     return Asker(stored, guild, audience)

@@ -76,8 +76,7 @@ async def matches(app: App, asker: Asker, count: int, other: int | None = None) 
 async def _fans_of_exactly(app: App, asker: Asker, artist: str) -> Fans:
     async with app.db.read() as conn:
         counted = await fans.of_artist(conn, asker.audience, artist_key(artist))
-        played = await songs.get(conn, [song for _, song, _ in counted[:1]])
-    spelled = next((song.artist for song in played.values()), artist)
+    spelled = next((spelling for _, spelling, _ in counted), artist)
     return Fans(spelled, {member: plays for member, _, plays in counted})
 
 

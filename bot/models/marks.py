@@ -5,7 +5,7 @@ from typing import Self
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.store import state, training
+from bot.store import training
 from bot.store.state import Counter
 
 
@@ -20,10 +20,8 @@ class Marks:
 
     @classmethod
     async def read(cls, conn: AsyncConnection) -> Self:
-        counts = await state.counts(conn)
         wanted = (Counter.DATABASE, Counter.ERASURES, Counter.CATALOG, Counter.MEMBERS, Counter.SONGS)
-        database, erasures, catalog, members, songs = (counts[counter] for counter in wanted)
-        return cls(database, erasures, catalog, members, songs, await training.newest_play(conn))
+        return cls(*await training.progress(conn, *wanted))
 
     def forbid(self, earlier: Self) -> bool:
         """Whether a model built at `earlier` may hold an erased member, or belongs to another database."""

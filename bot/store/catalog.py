@@ -39,7 +39,7 @@ async def describe(conn: AsyncConnection, rows: pl.DataFrame, *, overwrite: bool
     given = rows.group_by(pl.col("song").cast(pl.Int64).alias("id")).agg(pl.col(names).drop_nulls().first())
 
     columns = (cast(songs.c.genres, Text) if name == "genres" else songs.c[name] for name in given.columns)
-    stored = await frame(conn, select(*columns).where(among(conn, songs.c.id, given["id"])), dict(given.schema))
+    stored = await frame(conn, select(*columns).where(among(songs.c.id, given["id"])), dict(given.schema))
     given = given.join(stored, on="id", how="semi")
     merged = stored.update(given, on="id") if overwrite else given.update(stored, on="id")
     changed = merged.join(stored, on=stored.columns, how="anti", nulls_equal=True)
@@ -53,11 +53,11 @@ async def add_artist_genres(conn: AsyncConnection, rows: pl.DataFrame, origin: i
     """Store `genres` for each `artist` who has none. Their songs without any get them, now and when added later."""
     keys = pl.Series("artist_key", [artist_key(artist) for artist in rows["artist"]], pl.String)
     given = pl.DataFrame([keys, _as_json(rows["genres"])]).drop_nulls().unique("artist_key", keep="first")
-    known = await conn.scalars(select(artist_genres.c.artist_key).where(among(conn, artist_genres.c.artist_key, keys)))
+    known = await conn.scalars(select(artist_genres.c.artist_key).where(among(artist_genres.c.artist_key, keys)))
     new = given.filter(~pl.col("artist_key").is_in(list(known)))
     await bulk.append(conn, artist_genres, new.with_columns(origin=pl.lit(origin, pl.Int64)))
 
-    bare = among(conn, songs.c.artist_key, new["artist_key"]) & songs.c.genres.is_(None)
+    bare = among(songs.c.artist_key, new["artist_key"]) & songs.c.genres.is_(None)
     if await conn.scalar(select(exists().where(bare))):
         revision = await state.bump(conn, state.Counter.SONGS)
         await inherit_genres(conn, await conn.scalars(select(songs.c.id).where(bare)), revision)
@@ -67,13 +67,13 @@ async def add_artist_genres(conn: AsyncConnection, rows: pl.DataFrame, origin: i
 async def inherit_genres(conn: AsyncConnection, ids: Iterable[int], revision: int) -> None:
     theirs = artist_genres.c.artist_key == songs.c.artist_key
     genres = select(artist_genres.c.genres).where(theirs).scalar_subquery()
-    chosen = update(songs).where(among(conn, songs.c.id, ids), exists().where(theirs))
+    chosen = update(songs).where(among(songs.c.id, ids), exists().where(theirs))
     await conn.execute(chosen.values(genres=genres, revision=revision))
 
 
 async def hold(conn: AsyncConnection, origin: int, ids: pl.Series) -> int:
     """Note that a catalog file has these songs. Returns how many no catalog had."""
-    query = select(catalog_songs.c.song, catalog_songs.c.origin).where(among(conn, catalog_songs.c.song, ids.unique()))
+    query = select(catalog_songs.c.song, catalog_songs.c.origin).where(among(catalog_songs.c.song, ids.unique()))
     held = await frame(conn, query, {"song": pl.Int64, "origin": pl.Int64})
     given = pl.DataFrame({"song": ids.unique().sort()}).with_columns(origin=pl.lit(origin, pl.Int64))
     new = given.join(held, on=["song", "origin"], how="anti")
@@ -88,10 +88,10 @@ async def release(conn: AsyncConnection, origin: int, limit: int | None = None) 
     its = catalog_songs.c.origin == origin
     ids = list(await conn.scalars(select(catalog_songs.c.song).where(its).limit(limit)))
     if ids:
-        await conn.execute(catalog_songs.delete().where(its, among(conn, catalog_songs.c.song, ids)))
+        await conn.execute(catalog_songs.delete().where(its, among(catalog_songs.c.song, ids)))
         elsewhere = exists().where(catalog_songs.c.song == songs.c.id)
         revision = await state.bump(conn, state.Counter.SONGS)
-        chosen = update(songs).where(among(conn, songs.c.id, ids), ~elsewhere)
+        chosen = update(songs).where(among(songs.c.id, ids), ~elsewhere)
         await conn.execute(chosen.values(public=False, revision=revision))
     return len(ids)
 

@@ -18,13 +18,13 @@ async def carry_over(present: AsyncConnection, restored: AsyncConnection) -> Non
     started = select(members.c.id).where(members.c.started_at.is_not(None))
     in_both = set(await present.scalars(started)) & set(await restored.scalars(started))
     paused = await present.scalars(select(members.c.id).where(members.c.paused))
-    theirs = update(members).where(among(restored, members.c.id, in_both))
-    await restored.execute(theirs.values(paused=among(restored, members.c.id, paused)))
+    theirs = update(members).where(among(members.c.id, in_both))
+    await restored.execute(theirs.values(paused=among(members.c.id, paused)))
     for table, only in ((memberships, ()), (jobs, (jobs.c.kind.in_(ASKED_FOR_JOBS),))):
-        await restored.execute(delete(table).where(among(restored, table.c.member, in_both), *only))
-        rows = await present.execute(select(table).where(among(present, table.c.member, in_both), *only))
+        await restored.execute(delete(table).where(among(table.c.member, in_both), *only))
+        rows = await present.execute(select(table).where(among(table.c.member, in_both), *only))
         await upsert(restored, table, [row._asdict() for row in rows])
-    for table, wanted in ((pauses, among(present, pauses.c.member, in_both)), (state, state.c.name == SPOTIFY_SIGN_IN)):
+    for table, wanted in ((pauses, among(pauses.c.member, in_both)), (state, state.c.name == SPOTIFY_SIGN_IN)):
         await upsert(restored, table, [row._asdict() for row in await present.execute(select(table).where(wanted))])
     await _carry_links(present, restored, in_both)
 

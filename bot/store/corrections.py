@@ -27,7 +27,7 @@ async def spellings_of(conn: AsyncConnection, song: int) -> list[tuple[Spelling,
 async def named(conn: AsyncConnection, names: Collection[tuple[str, str]]) -> set[int]:
     """Every song that has one of these artists and titles, namesakes included."""
     keys = [song_key(artist, title) for artist, title in names]
-    return set(await conn.scalars(select(spellings.c.song).where(among(conn, spellings.c.key, keys))))
+    return set(await conn.scalars(select(spellings.c.song).where(among(spellings.c.key, keys))))
 
 
 async def merge(conn: AsyncConnection, song: int, into: int) -> None:
@@ -64,18 +64,14 @@ async def split(conn: AsyncConnection, song: int, leaving: Collection[Spelling],
 
     moved = [spelling.id for spelling in leaving]
     its_ids = [spelling.spotify_id for spelling in leaving if spelling.spotify_id]
-    await conn.execute(update(spellings).where(among(conn, spellings.c.id, moved)).values(song=new))
-    await conn.execute(update(spotify_ids).where(among(conn, spotify_ids.c.spotify_id, its_ids)).values(song=new))
+    await conn.execute(update(spellings).where(among(spellings.c.id, moved)).values(song=new))
+    await conn.execute(update(spotify_ids).where(among(spotify_ids.c.spotify_id, its_ids)).values(song=new))
     for table in (music.plays, playlist_songs):
-        await conn.execute(
-            update(table).where(table.c.song == song, among(conn, table.c.spelling, moved)).values(song=new)
-        )
+        await conn.execute(update(table).where(table.c.song == song, among(table.c.spelling, moved)).values(song=new))
     # A play that moved keeps no report's claim to a spelling that stayed, nor the reverse.
     for owner, foreign in ((new, [spelling.id for spelling in staying]), (song, moved)):
         its_plays = reports.c.play.in_(select(music.plays.c.id).where(music.plays.c.song == owner))
-        await conn.execute(
-            update(reports).where(its_plays, among(conn, reports.c.spelling, foreign)).values(spelling=None)
-        )
+        await conn.execute(update(reports).where(its_plays, among(reports.c.spelling, foreign)).values(spelling=None))
     catalogs = await conn.scalars(select(music.catalog_songs.c.origin).where(music.catalog_songs.c.song == song))
     await bulk.append(conn, music.catalog_songs, pl.DataFrame([{"song": new, "origin": one} for one in catalogs]))
     return new
@@ -94,7 +90,7 @@ async def _announce(conn: AsyncConnection, listeners: list[int]) -> int:
 
 async def _fold_plays(conn: AsyncConnection, song: int, into: int, listeners: list[int]) -> list[int]:
     """Where both songs have the same play, leave one with the reports of both. Returns the plays left."""
-    theirs = among(conn, music.plays.c.member, listeners)
+    theirs = among(music.plays.c.member, listeners)
     going, staying = [await plays.stored_reports(conn, music.plays.c.song == one, theirs) for one in (song, into)]
     # By the richest reports alone: in one that gives only the minute, two plays may well share it.
     same_moment = matching.richest(going).rename({"play": "row"})
@@ -106,7 +102,7 @@ async def _fold_plays(conn: AsyncConnection, song: int, into: int, listeners: li
     pairs = pl.concat([same_moment, alike.join(shared, on="row", how="anti")]).unique("row", keep="first")
 
     carried = going.join(pairs, on="row").join(staying, on=["play", "origin"], how="anti").unique(["play", "origin"])
-    await conn.execute(delete(music.plays).where(among(conn, music.plays.c.id, pairs["row"])))
+    await conn.execute(delete(music.plays).where(among(music.plays.c.id, pairs["row"])))
     await bulk.append(conn, reports, carried)
     return pairs["play"].to_list()
 

@@ -148,7 +148,8 @@ def _postgresql_engine(url: URL) -> AsyncEngine:
 
 
 def _engine(url: URL, **options: Any) -> AsyncEngine:
-    return create_async_engine(url, hide_parameters=True, max_overflow=30, **options)
+    # Taking the connection last used finds its pages and statements still cached.
+    return create_async_engine(url, hide_parameters=True, max_overflow=30, pool_use_lifo=True, **options)
 
 
 def _connect_to_postgresql(dialect: Dialect, _record: Any, arguments: Any, options: Any) -> Any:

@@ -38,7 +38,7 @@ class Connection(aiosqlite.Connection):
         self._reading = True
 
     @contextmanager
-    async def cursor(self) -> "Cursor":
+    async def cursor(self) -> aiosqlite.Cursor:
         return Cursor(self, self._conn.cursor())
 
     async def rollback(self) -> None:

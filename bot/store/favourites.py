@@ -21,10 +21,10 @@ async def theirs_alone(
         .having(func.count() >= fewest_plays)
         .subquery()
     )
-    shared = exists().where(plays.c.song == counted.c.song, among(conn, plays.c.member + 0, others))
+    shared = exists().where(plays.c.song == counted.c.song, among(plays.c.member + 0, others))
     query = select(counted).where(~shared).order_by(counted.c.plays.desc(), counted.c.song).limit(limit)
     return {song: times for song, times in await conn.execute(query)}  # noqa: C416
 
 
 async def any_listening(conn: AsyncConnection, members: Iterable[int]) -> bool:
-    return bool(await conn.scalar(select(exists().where(among(conn, plays.c.member, members)))))
+    return bool(await conn.scalar(select(exists().where(among(plays.c.member, members)))))

@@ -68,12 +68,12 @@ async def _described(conn: AsyncConnection, rows: pl.DataFrame) -> pl.DataFrame:
     spelled, song = music.spellings.c, music.songs.c
     length = func.coalesce(spelled.duration_ms, song.duration_ms)
     query = select(spelled.id, spelled.artist, spelled.title, spelled.album, spelled.spotify_id, length)
-    query = query.join(music.songs).where(among(conn, spelled.id, rows["spelling"].drop_nulls().unique()))
+    query = query.join(music.songs).where(among(spelled.id, rows["spelling"].drop_nulls().unique()))
     reported = await frame(conn, query, {"spelling": pl.Int64, **songs.DESCRIPTION})
 
     plain = {name: dtype for name, dtype in songs.DESCRIPTION.items() if name != "album"}
     unspelled = rows.filter(pl.col("spelling").is_null())["song"].unique()
-    query = select(song.id, *(song[name] for name in plain)).where(among(conn, song.id, unspelled))
+    query = select(song.id, *(song[name] for name in plain)).where(among(song.id, unspelled))
     stored = await frame(conn, query, {"song": pl.Int64, **plain})
 
     rows = rows.join(reported, on="spelling", how="left", maintain_order="left")

@@ -2,22 +2,24 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import delete, exists, select
+from sqlalchemy import bindparam, delete, exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.sql import among, upsert
 from bot.store.tables.members import listening, members, memberships
 
+_RECORDED = (
+    select(members.c.id, listening.c.state)
+    .outerjoin(listening)
+    .where(among(members.c.id, bindparam("candidates")), ~members.c.paused)
+    .where(exists().where(memberships.c.member == members.c.id))
+)
+
 
 async def recorded(conn: AsyncConnection, candidates: Iterable[int]) -> dict[int, str | None]:
     """The state of each of these members who may be recorded: visible on some server, and not paused."""
-    query = (
-        select(members.c.id, listening.c.state)
-        .outerjoin(listening)
-        .where(among(conn, members.c.id, candidates), ~members.c.paused)
-        .where(exists().where(memberships.c.member == members.c.id))
-    )
-    return {member: state for member, state in await conn.execute(query)}  # noqa: C416
+    rows = await conn.execute(_RECORDED, {"candidates": list(candidates)})
+    return {member: state for member, state in rows}  # noqa: C416
 
 
 async def save(conn: AsyncConnection, states: dict[int, str]) -> None:
@@ -25,4 +27,4 @@ async def save(conn: AsyncConnection, states: dict[int, str]) -> None:
 
 
 async def clear(conn: AsyncConnection, stopped: Iterable[int]) -> None:
-    await conn.execute(delete(listening).where(among(conn, listening.c.member, stopped)))
+    await conn.execute(delete(listening).where(among(listening.c.member, stopped)))

@@ -77,7 +77,7 @@ async def pending(
     found: list[Subject] = []
     for start in range(0, len(ordered), CHUNK):
         chunk = ordered[start : start + CHUNK]
-        rows = {row.id: row for row in await conn.execute(query.where(among(conn, songs.c.id, chunk)))}
+        rows = {row.id: row for row in await conn.execute(query.where(among(songs.c.id, chunk)))}
         found += [Subject(*rows[song]) for song in chunk if song in rows]
         if len(found) >= limit:
             break
@@ -88,7 +88,7 @@ async def remember(
     conn: AsyncConnection, step: str, asked: Iterable[int], again_at: datetime, recordings: Mapping[int, str]
 ) -> None:
     """Note that these songs were asked about, if they still exist."""
-    remaining = await conn.scalars(select(songs.c.id).where(among(conn, songs.c.id, asked)))
+    remaining = await conn.scalars(select(songs.c.id).where(among(songs.c.id, asked)))
     rows = [{"song": song, "step": step, "again_at": again_at, "recording": recordings.get(song)} for song in remaining]
     await upsert(conn, lookups, rows)
 
@@ -113,11 +113,11 @@ async def relate(conn: AsyncConnection, song: int, others: pl.DataFrame) -> None
 
 async def add_spotify_ids(conn: AsyncConnection, found: Mapping[Subject, str]) -> None:
     """An id that another song has already shows this one to be that song misnamed, so it is no longer suggested."""
-    taken = await conn.execute(select(spotify_ids).where(among(conn, spotify_ids.c.spotify_id, found.values())))
+    taken = await conn.execute(select(spotify_ids).where(among(spotify_ids.c.spotify_id, found.values())))
     owners = {row.spotify_id: row.song for row in taken}
     own = {one: track for one, track in found.items() if owners.setdefault(track, one.song) == one.song}
     doubles = [one.song for one in found if one not in own]
-    await conn.execute(delete(related_songs).where(among(conn, related_songs.c.other, doubles)))
+    await conn.execute(delete(related_songs).where(among(related_songs.c.other, doubles)))
 
     rows = [(one.artist, one.title, one.album, track, one.duration_ms) for one, track in own.items()]
     described = pl.DataFrame(rows, song_store.DESCRIPTION, orient="row")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Text, cast, delete, func, select, update
+from sqlalchemy import Text, bindparam, cast, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import state
@@ -25,9 +25,25 @@ class Member:
     revision: int = 0
 
 
+_MEMBER = select(members).where(members.c.id == bindparam("member"))
+# Every command asks this, and one string is far quicker to fetch than ten thousand rows.
+_VISIBLE = select(func.aggregate_strings(cast(memberships.c.member, Text), ",")).where(
+    memberships.c.guild == bindparam("guild")
+)
+_MEMBER_AND_VISIBLE = _MEMBER.add_columns(_VISIBLE.scalar_subquery())
+
+
 async def get(conn: AsyncConnection, member: int) -> Member | None:
-    row = (await conn.execute(select(members).where(members.c.id == member))).first()
+    row = (await conn.execute(_MEMBER, {"member": member})).first()
     return None if row is None else Member(*row)
+
+
+async def get_with_visible(
+    conn: AsyncConnection, member: int, guild: int | None
+) -> tuple[Member | None, frozenset[int]]:
+    """`get` and `visible` at once. Nobody is visible to someone who is no member."""
+    row = (await conn.execute(_MEMBER_AND_VISIBLE, {"member": member, "guild": guild})).first()
+    return (None, frozenset()) if row is None else (Member(*row[:-1]), _ids(row[-1]))
 
 
 async def ensure(conn: AsyncConnection, member: int) -> None:
@@ -42,7 +58,7 @@ async def change(conn: AsyncConnection, member: int, **values: Any) -> None:
 async def touch(conn: AsyncConnection, *changed: int) -> None:
     """Have every process reload these members' histories. Call it for any change other than a new live play."""
     revision = await state.bump(conn, state.Counter.MEMBERS)
-    await conn.execute(update(members).where(among(conn, members.c.id, changed)).values(revision=revision))
+    await conn.execute(update(members).where(among(members.c.id, changed)).values(revision=revision))
 
 
 async def remove(conn: AsyncConnection, member: int) -> None:
@@ -56,19 +72,18 @@ async def show(conn: AsyncConnection, member: int, guild: int) -> None:
 
 
 async def hide(conn: AsyncConnection, guild: int, hidden: Iterable[int]) -> None:
-    await conn.execute(
-        delete(memberships).where(memberships.c.guild == guild, among(conn, memberships.c.member, hidden))
-    )
+    await conn.execute(delete(memberships).where(memberships.c.guild == guild, among(memberships.c.member, hidden)))
 
 
 async def visible(conn: AsyncConnection, guild: int) -> frozenset[int]:
-    # Every command asks this, and one string is far quicker to fetch than ten thousand rows.
-    joined = func.aggregate_strings(cast(memberships.c.member, Text), ",")
-    ids = await conn.scalar(select(joined).where(memberships.c.guild == guild))
-    return frozenset(map(int, ids.split(",") if ids else ()))
+    return _ids(await conn.scalar(_VISIBLE, {"guild": guild}))
 
 
 async def guilds(conn: AsyncConnection, member: int | None = None) -> frozenset[int]:
     """The servers where the member is visible, or where anyone is."""
     query = select(memberships.c.guild).distinct()
     return frozenset(await conn.scalars(query if member is None else query.where(memberships.c.member == member)))
+
+
+def _ids(joined: str | None) -> frozenset[int]:
+    return frozenset(map(int, joined.split(",") if joined else ()))

@@ -35,7 +35,7 @@ async def add(conn: AsyncConnection, mix: StoredMix, now: datetime) -> int:
         made_at=now,
     )
     number: int = (await conn.execute(statement.returning(mixes.c.id))).scalar_one()
-    unerased = select(literal(number), members.c.id).where(among(conn, members.c.id, mix.listeners or ()))
+    unerased = select(literal(number), members.c.id).where(among(members.c.id, mix.listeners or ()))
     await conn.execute(insert(conn, mix_listeners).from_select(["mix", "member"], unerased))
     return number
 
@@ -60,6 +60,6 @@ async def vote(conn: AsyncConnection, number: int, member: int, against: Collect
 
 async def votes(conn: AsyncConnection, number: int, voters: Iterable[int]) -> dict[int, int]:
     """How many of these members have voted against each song."""
-    theirs = (mix_votes.c.mix == number) & among(conn, mix_votes.c.member + 0, voters)
+    theirs = (mix_votes.c.mix == number) & among(mix_votes.c.member + 0, voters)
     rows = await conn.execute(select(mix_votes.c.song, func.count()).where(theirs).group_by(mix_votes.c.song))
     return dict(rows.all())

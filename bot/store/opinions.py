@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ColumnElement, and_, delete, select
+from sqlalchemy import ColumnElement, and_, bindparam, delete, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.sql import among, insert, upsert
@@ -29,13 +29,18 @@ class Opinions:
     blocked_artists: frozenset[str]
 
 
+_VERDICTS = select(opinions).where(among(opinions.c.member, bindparam("members")))
+_BLOCKED_ARTISTS = select(blocked_artists.c.artist).where(among(blocked_artists.c.member, bindparam("members")))
+_RESTING = select(rests.c.song).where(among(rests.c.member, bindparam("members")), rests.c.until > bindparam("at"))
+_END_RESTS = delete(rests).where(rests.c.member == bindparam("member"), rests.c.until <= bindparam("now"))
+
+
 async def of(conn: AsyncConnection, members: Iterable[int]) -> Opinions:
     """Everything that any of these members has said."""
-    members = list(members)
-    rows = (await conn.execute(select(opinions).where(among(conn, opinions.c.member, members)))).all()
-    artists = await conn.scalars(select(blocked_artists.c.artist).where(among(conn, blocked_artists.c.member, members)))
+    theirs = {"members": list(members)}
+    rows = (await conn.execute(_VERDICTS, theirs)).all()
     liked, disliked, blocked = (frozenset(row.song for row in rows if row.verdict == verdict) for verdict in Verdict)
-    return Opinions(liked, disliked, blocked, frozenset(artists))
+    return Opinions(liked, disliked, blocked, frozenset(await conn.scalars(_BLOCKED_ARTISTS, theirs)))
 
 
 async def judge(conn: AsyncConnection, member: int, judged: Iterable[int], verdict: Verdict) -> None:
@@ -71,7 +76,7 @@ def not_blocked() -> ColumnElement[bool]:
 
 async def rest(conn: AsyncConnection, member: int, resting: Iterable[int], now: datetime, until: datetime) -> None:
     """Rest songs until the given time, or as long as they were resting already."""
-    await conn.execute(delete(rests).where(rests.c.member == member, rests.c.until <= now))
+    await conn.execute(_END_RESTS, {"member": member, "now": now})
     if rows := [{"member": member, "song": song, "until": until} for song in set(resting)]:
         statement = insert(conn, rests)
         longer = rests.c.until < statement.excluded.until
@@ -83,5 +88,4 @@ async def rest(conn: AsyncConnection, member: int, resting: Iterable[int], now: 
 
 async def resting(conn: AsyncConnection, members: Iterable[int], at: datetime) -> frozenset[int]:
     """The songs that will still be resting at that time, for any of these members."""
-    theirs = among(conn, rests.c.member, members)
-    return frozenset(await conn.scalars(select(rests.c.song).where(theirs, rests.c.until > at)))
+    return frozenset(await conn.scalars(_RESTING, {"members": list(members), "at": at}))

@@ -34,7 +34,7 @@ async def for_presence(conn: AsyncConnection, listeners: Iterable[int], now: dat
     """Each member's presence origin, made on first need."""
     wanted = set(listeners)
     query = select(origins.c.member, origins.c.id).where(origins.c.source == Source.PRESENCE)
-    found = {row.member: row.id for row in await conn.execute(query.where(among(conn, origins.c.member, wanted)))}
+    found = {row.member: row.id for row in await conn.execute(query.where(among(origins.c.member, wanted)))}
     if missing := wanted - found.keys():
         rows = [{"member": one, "source": Source.PRESENCE, "name": "Discord", "created_at": now} for one in missing]
         await conn.execute(insert(origins), rows)
@@ -80,7 +80,7 @@ async def size(conn: AsyncConnection, origin: int) -> int:
 async def withdraw(conn: AsyncConnection, origin: int, limit: int | None = None) -> bool:
     """Take back about `limit` rows of what the origin brought. Returns whether there were any."""
     reported = list(await conn.scalars(select(reports.c.play).where(reports.c.origin == origin).limit(limit)))
-    await conn.execute(delete(reports).where(reports.c.origin == origin, among(conn, reports.c.play, reported)))
+    await conn.execute(delete(reports).where(reports.c.origin == origin, among(reports.c.play, reported)))
     if changed := await plays.settle(conn, reported):
         await members.touch(conn, *changed)
     lists = limit and limit // USUAL_PLAYLIST_LENGTH + 1

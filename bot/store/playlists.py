@@ -52,7 +52,7 @@ async def add(conn: AsyncConnection, origin: int, member: int | None, rows: pl.D
     rows = rows.join(await _headings(conn, origin, member, rows), on=["name", "digest"], maintain_order="left")
     # Rows arrive in order, so an earlier attempt has stored all of those up to its last.
     last = select(func.max(playlist_songs.c.position)).where(playlist_songs.c.playlist == playlists.c.id)
-    query = select(playlists.c.id, last.scalar_subquery()).where(among(conn, playlists.c.id, rows["playlist"].unique()))
+    query = select(playlists.c.id, last.scalar_subquery()).where(among(playlists.c.id, rows["playlist"].unique()))
     reached = await frame(conn, query, {"playlist": pl.Int64, "reached": pl.Int64})
     new = rows.join(reached, on="playlist").filter(pl.col("position") > pl.col("reached").fill_null(-1))
     new = new.unique(["playlist", "position"])
@@ -95,14 +95,14 @@ async def withdraw(conn: AsyncConnection, origin: int, limit: int | None = None)
     for playlist, newer in going:
         if newer is not None:  # what this one replaced stays replaced
             await conn.execute(update(playlists).where(playlists.c.replaced_by == playlist).values(replaced_by=newer))
-    await conn.execute(delete(playlists).where(among(conn, playlists.c.id, [row.id for row in going])))
+    await conn.execute(delete(playlists).where(among(playlists.c.id, [row.id for row in going])))
     return len(going)
 
 
 async def _headings(conn: AsyncConnection, origin: int, member: int | None, rows: pl.DataFrame) -> pl.DataFrame:
     """The origin's `playlist` for each name and digest, made if need be."""
     wanted = rows.select("name", "digest").unique(maintain_order=True)
-    query = select(*(playlists.c[name] for name in HEADING)).where(among(conn, playlists.c.digest, wanted["digest"]))
+    query = select(*(playlists.c[name] for name in HEADING)).where(among(playlists.c.digest, wanted["digest"]))
     stored = (await frame(conn, query, HEADING)).filter(origin=origin)
     new = wanted.join(stored, on=["name", "digest"], how="anti", maintain_order="left")
     ids = await bulk.new_ids(conn, playlists, new.height)
@@ -113,5 +113,5 @@ async def _headings(conn: AsyncConnection, origin: int, member: int | None, rows
 
 async def _songs(conn: AsyncConnection, ids: pl.Series) -> pl.DataFrame:
     columns = ["playlist", "song"]
-    query = select(*(playlist_songs.c[name] for name in columns)).where(among(conn, playlist_songs.c.playlist, ids))
+    query = select(*(playlist_songs.c[name] for name in columns)).where(among(playlist_songs.c.playlist, ids))
     return await frame(conn, query, dict.fromkeys(columns, pl.Int64))

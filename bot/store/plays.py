@@ -31,7 +31,7 @@ async def report(conn: AsyncConnection, rows: pl.DataFrame) -> pl.DataFrame:
     dropped. Members are touched when anything but presence changes their history.
     """
     given = rows.select(pl.col(name) if name in rows.columns else pl.lit(None).alias(name) for name in REPORT)
-    wanted = select(origins.c.id, origins.c.source).where(among(conn, origins.c.id, given["origin"].unique()))
+    wanted = select(origins.c.id, origins.c.source).where(among(origins.c.id, given["origin"].unique()))
     sources = await frame(conn, wanted, {"origin": pl.Int64, "source": pl.String})
     given = given.cast(pl.Schema(REPORT)).join(sources, on="origin", maintain_order="left")
 
@@ -47,7 +47,7 @@ async def settle(conn: AsyncConnection, ids: Collection[int]) -> set[int]:
     """Make these plays say what their richest reports do, or go if they have none. Returns whose plays changed."""
     if not ids:
         return set()
-    chosen = among(conn, plays.c.id, ids)
+    chosen = among(plays.c.id, ids)
     unreported = delete(plays).where(chosen, ~exists().where(reports.c.play == plays.c.id))
     emptied = set(await conn.scalars(unreported.returning(plays.c.member)))
     best = matching.richest(await stored_reports(conn, chosen)).rename({"play": "id"}).select(list(PLAY))
@@ -108,9 +108,9 @@ async def _resume(conn: AsyncConnection, rows: pl.DataFrame) -> pl.DataFrame:
     parts = []
     for group in rows.with_columns(hour=pl.col("ref") // HOUR_MS).partition_by("hour"):
         query = select(reports.c.origin, reports.c.ref, reports.c.play, reports.c.started_ms).where(
-            among(conn, reports.c.origin, group["origin"].unique()),
+            among(reports.c.origin, group["origin"].unique()),
             reports.c.ref.between(group["ref"].min(), group["ref"].max()),
-            among(conn, reports.c.ref + 0, group["ref"]),
+            among(reports.c.ref + 0, group["ref"]),
         )
         parts.append(await frame(conn, query, dict.fromkeys(["origin", "ref", "play", "first_start"], pl.Int64)))
     earlier = pl.concat(parts)
@@ -131,12 +131,12 @@ async def _nearby(conn: AsyncConnection, rows: pl.DataFrame, others_only: bool) 
     parts = [pl.DataFrame(schema=STORED)]
     for _, group in matching.reach(rows).group_by(hours.name.suffix("_hour")):
         conditions = [
-            among(conn, plays.c.member, group["member"]),
+            among(plays.c.member, group["member"]),
             plays.c.ended_ms.between(group["earliest"].min(), group["latest"].max()),
         ]
         if others_only:
             mine = reports.alias()
-            live_origins = among(conn, mine.c.origin + 0, rows["origin"].unique())  # + 0: check, do not search by it
+            live_origins = among(mine.c.origin + 0, rows["origin"].unique())  # + 0: check, do not search by it
             conditions.append(~exists().where(mine.c.play == plays.c.id, live_origins))
         parts.append(await stored_reports(conn, *conditions))
     return pl.concat(parts)

@@ -92,9 +92,9 @@ class _Register:
         self.confirmed: set[int] = set()
 
     async def load(self, conn: AsyncConnection, wanted: list[Spelling]) -> None:
-        with_id = among(conn, spotify_ids.c.spotify_id, {one.spotify_id for one in wanted if one.spotify_id})
+        with_id = among(spotify_ids.c.spotify_id, {one.spotify_id for one in wanted if one.spotify_id})
         self.by_spotify_id = {row[0]: row[1] for row in await conn.execute(select(spotify_ids).where(with_id))}
-        with_key = among(conn, spellings.c.key, {one.key for one in wanted})
+        with_key = among(spellings.c.key, {one.key for one in wanted})
         stored = sorted(Spelling(*row) for row in await conn.execute(select(spellings).where(with_key)))
         for spelling in stored:
             self._index(spelling)
@@ -175,7 +175,7 @@ class _Register:
     async def confirm(self, conn: AsyncConnection, entered: list[Spelling]) -> None:
         """Give songs the name, link and length that they have here, unless theirs are confirmed already."""
         said = {self.by_spotify_id[one.spotify_id]: one for one in entered if one.spotify_id in self.by_spotify_id}
-        settled = await conn.scalars(select(songs.c.id).where(among(conn, songs.c.id, said), songs.c.confirmed))
+        settled = await conn.scalars(select(songs.c.id).where(among(songs.c.id, said), songs.c.confirmed))
         self.confirmed = said.keys() - set(settled)
         self.changed |= self.confirmed
         for song in self.confirmed:
@@ -184,7 +184,7 @@ class _Register:
             self.songs[song] = Song(song, first_artist(one.artist), one.title, one.spotify_id, length)
 
     async def save(self, conn: AsyncConnection, public: bool) -> None:
-        private = select(songs.c.id).where(among(conn, songs.c.id, self.met - self.new_songs), ~songs.c.public)
+        private = select(songs.c.id).where(among(songs.c.id, self.met - self.new_songs), ~songs.c.public)
         published = list(await conn.scalars(private)) if public else []
         if not self.changed and not published:
             return
@@ -196,9 +196,9 @@ class _Register:
         await bulk.append(conn, spotify_ids, _rows(self.new_spotify_ids, ["spotify_id", "song"]))
         await bulk.append(conn, spellings, _rows(self.new_spellings, list(Spelling._fields)))
         if self.confirmed:
-            await conn.execute(update(songs).where(among(conn, songs.c.id, self.confirmed)).values(confirmed=True))
+            await conn.execute(update(songs).where(among(songs.c.id, self.confirmed)).values(confirmed=True))
         if published:
-            chosen = update(songs).where(among(conn, songs.c.id, published))
+            chosen = update(songs).where(among(songs.c.id, published))
             await conn.execute(chosen.values(public=True, revision=revision))
 
     def _frame(self, ids: set[int], revision: int) -> pl.DataFrame:

@@ -21,7 +21,7 @@ async def latest(
     conn: AsyncConnection, member: int, songs: Iterable[int], most: int
 ) -> defaultdict[int, list[StoredPlay]]:
     """The last few plays of each song, newest first."""
-    numbered = _by_age(_known(member) & among(conn, plays.c.song, songs))
+    numbered = _by_age(_known(member) & among(plays.c.song, songs))
     found = defaultdict(list)
     async with conn.stream(select(numbered).where(numbered.c.age <= most).order_by(numbered.c.age)) as result:
         async for rows in result.partitions(ROWS_PER_TURN):
@@ -65,7 +65,7 @@ async def by_quarter_hour(conn: AsyncConnection, member: int, since: datetime) -
 async def playlists_holding(conn: AsyncConnection, member: int, songs: Iterable[int]) -> defaultdict[int, list[str]]:
     """The names of the member's own playlists, by song."""
     query = select(playlist_songs.c.song, playlists.c.name).join(playlists).distinct().order_by(playlists.c.name)
-    rows = await conn.execute(query.where(playlists.c.member == member, among(conn, playlist_songs.c.song, songs)))
+    rows = await conn.execute(query.where(playlists.c.member == member, among(playlist_songs.c.song, songs)))
     names = defaultdict(list)
     for song, name in rows:
         names[song].append(name)

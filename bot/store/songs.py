@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.spotify_links import search_url, track_url
@@ -35,9 +35,13 @@ class Song:
         return track_url(self.spotify_id) if self.spotify_id else search_url(f"{self.artist} {self.title}")
 
 
+_SONGS = select(songs.c.id, songs.c.artist, songs.c.title, songs.c.spotify_id, songs.c.duration_ms).where(
+    among(songs.c.id, bindparam("ids"))
+)
+
+
 async def get(conn: AsyncConnection, ids: Iterable[int]) -> dict[int, Song]:
-    query = select(songs.c.id, songs.c.artist, songs.c.title, songs.c.spotify_id, songs.c.duration_ms)
-    return {row.id: Song(*row) for row in await conn.execute(query.where(among(conn, songs.c.id, ids)))}
+    return {row[0]: Song(*row) for row in await conn.execute(_SONGS, {"ids": list(ids)})}
 
 
 async def in_order(conn: AsyncConnection, ids: Sequence[int]) -> list[Song]:

@@ -67,12 +67,12 @@ async def count_call(conn: AsyncConnection, member: int, now: datetime) -> None:
 
 async def searched(conn: AsyncConnection, wanted: Iterable[int], now: datetime) -> dict[int, str | None]:
     recent = select(spotify_searches).where(spotify_searches.c.searched_at > now - SEARCHES_KEPT)
-    rows = await conn.execute(recent.where(among(conn, spotify_searches.c.song, wanted)))
+    rows = await conn.execute(recent.where(among(spotify_searches.c.song, wanted)))
     return {row.song: row.spotify_id for row in rows}
 
 
 async def note_searches(conn: AsyncConnection, found: Mapping[int, str | None], now: datetime) -> None:
     await conn.execute(delete(spotify_searches).where(spotify_searches.c.searched_at <= now - SEARCHES_KEPT))
-    stored = await conn.scalars(select(songs.c.id).where(among(conn, songs.c.id, found)))
+    stored = await conn.scalars(select(songs.c.id).where(among(songs.c.id, found)))
     rows = [{"song": song, "spotify_id": found[song], "searched_at": now} for song in stored]
     await upsert(conn, spotify_searches, rows)

@@ -1,13 +1,33 @@
-"""The few pieces of SQL that differ between databases, and rows as frames."""
+"""The few pieces of SQL that differ between databases, and rows as frames.
+
+Building a statement takes longer than running most. Those behind everyday commands are therefore constants, which are
+given their values through `bindparam`.
+"""
 
 import json
 from collections.abc import Iterable
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, Executable, Table, any_, bindparam, func, select
+from sqlalchemy import (
+    ARRAY,
+    BinaryExpression,
+    BindParameter,
+    Boolean,
+    ColumnElement,
+    Dialect,
+    Executable,
+    Table,
+    Text,
+    TypeDecorator,
+    type_coerce,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql import operators
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.types import TypeEngine
 
 ROWS_PER_TURN = 5_000  # between turns of the event loop
 
@@ -25,11 +45,40 @@ async def upsert(conn: AsyncConnection, table: Table, rows: list[dict[str, Any]]
         await conn.execute(statement.on_conflict_do_update(index_elements=list(table.primary_key), set_=values), rows)
 
 
-def among(conn: AsyncConnection, column: ColumnElement[Any], values: Iterable[int | str]) -> ColumnElement[bool]:
+def among(column: ColumnElement[Any], values: Iterable[int | str] | BindParameter[Any]) -> ColumnElement[bool]:
     """`column IN values` as one parameter, since databases cap how many a statement may have."""
-    if conn.dialect.name == "sqlite":
-        return column.in_(select(func.json_each(json.dumps(list(values))).table_valued("value").c.value))
-    return column == any_(bindparam(None, list(values), postgresql.ARRAY(column.type)))
+    given = values if isinstance(values, BindParameter) else list(values)
+    return _Among(column, type_coerce(given, _Values(column.type)), operators.eq, Boolean())
+
+
+class _Among(BinaryExpression[bool]):
+    inherit_cache = True
+
+
+@compiles(_Among)
+def _write_among(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(side, **options) for side in (element.left, element.right))
+    if compiler.dialect.name == "sqlite":
+        return f"{column} IN (SELECT value FROM json_each({values}))"
+    return f"{column} = ANY ({values})"
+
+
+class _Values(TypeDecorator[Iterable[Any]]):
+    """JSON on SQLite, and an array on PostgreSQL."""
+
+    impl = Text
+    cache_ok = True
+
+    def __init__(self, each: TypeEngine[Any]) -> None:
+        super().__init__()
+        self.each = each
+
+    def load_dialect_impl(self, dialect: Dialect) -> TypeEngine[Any]:
+        return dialect.type_descriptor(Text() if dialect.name == "sqlite" else ARRAY(self.each))
+
+    def process_bind_param(self, value: Iterable[Any] | None, dialect: Dialect) -> Any:
+        values = [] if value is None else list(value)
+        return json.dumps(values) if dialect.name == "sqlite" else values
 
 
 async def frame(conn: AsyncConnection, query: Executable, schema: dict[str, Any]) -> pl.DataFrame:

@@ -1,5 +1,6 @@
 """The database as the frames that the recommender learns from."""
 
+import functools
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -10,9 +11,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from bot.store.members import Member
 from bot.store.opinions import not_blocked
 from bot.store.sql import among, frame
+from bot.store.state import Counter
 from bot.store.tables import members as member_tables
 from bot.store.tables import music
 from bot.store.tables.music import AUDIO_FEATURES, plays
+from bot.store.tables.service import counters
 
 RECENT_PLAYS = 50_000  # of each member, so that a model's size follows members and not years
 
@@ -88,12 +91,19 @@ async def histories(conn: AsyncConnection, listeners: Iterable[int]) -> pl.DataF
 
 
 async def plays_after(conn: AsyncConnection, play: int, listeners: set[int]) -> pl.DataFrame:
-    query = select(*PLAY_COLUMNS).where(plays.c.id > play, among(conn, plays.c.member + 0, listeners), not_blocked())
+    query = select(*PLAY_COLUMNS).where(plays.c.id > play, among(plays.c.member + 0, listeners), not_blocked())
     return _dated(await frame(conn, query.order_by(plays.c.id), PLAY_SCHEMA))
 
 
-async def newest_play(conn: AsyncConnection) -> int:
-    return await conn.scalar(select(func.max(plays.c.id))) or 0
+async def progress(conn: AsyncConnection, *wanted: Counter) -> list[int]:
+    """These counters, and then the id of the newest play."""
+    return [value or 0 for value in (await conn.execute(_progress(wanted))).one()]
+
+
+@functools.cache
+def _progress(wanted: tuple[Counter, ...]) -> Executable:
+    counts = (select(counters.c.value).where(counters.c.name == counter).scalar_subquery() for counter in wanted)
+    return select(*counts, select(func.max(plays.c.id)).scalar_subquery())
 
 
 async def playlists(conn: AsyncConnection, owners: Iterable[int]) -> pl.DataFrame:
@@ -102,7 +112,7 @@ async def playlists(conn: AsyncConnection, owners: Iterable[int]) -> pl.DataFram
     query = select(rows.playlist, rows.position, rows.song, owner).join(music.playlists)
     query = query.where(music.playlists.c.replaced_by.is_(None))
     schema = dict.fromkeys(("playlist", "position", "song", "member"), pl.Int64)
-    return await frame(conn, query.where(owner.is_(None) | among(conn, owner, owners)), schema)
+    return await frame(conn, query.where(owner.is_(None) | among(owner, owners)), schema)
 
 
 async def related(conn: AsyncConnection) -> pl.DataFrame:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, exists, select
+from sqlalchemy import ColumnElement, bindparam, exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import songs as song_store
@@ -11,23 +11,26 @@ from bot.store.sql import among
 from bot.store.tables.music import playlist_songs, playlists, plays, related_songs, songs
 
 
+def _theirs(song: ColumnElement[int]) -> ColumnElement[bool]:
+    # + 0 hides a column from its index, or each song would be looked up once for every member.
+    played = exists().where(plays.c.song == song, among(plays.c.member + 0, bindparam("audience")))
+    listed = exists().where(
+        playlist_songs.c.song == song,
+        playlist_songs.c.playlist == playlists.c.id,
+        among(playlists.c.member + 0, bindparam("audience")),
+    )
+    return played | listed
+
+
+_RELATED = exists().where(related_songs.c.other == songs.c.id, _theirs(related_songs.c.song))
+_KNOWN = select(songs.c.id).where(
+    among(songs.c.id, bindparam("candidates")), songs.c.public | _theirs(songs.c.id) | _RELATED
+)
+
+
 async def known_to(conn: AsyncConnection, audience: Iterable[int], candidates: Iterable[int]) -> set[int]:
     """Those of the songs that are public, in a history or playlist of the audience, or related to one that is."""
-    audience = list(audience)
-
-    def theirs(song: ColumnElement[int]) -> ColumnElement[bool]:
-        # + 0 hides a column from its index, or each song would be looked up once for every member.
-        played = exists().where(plays.c.song == song, among(conn, plays.c.member + 0, audience))
-        listed = exists().where(
-            playlist_songs.c.song == song,
-            playlist_songs.c.playlist == playlists.c.id,
-            among(conn, playlists.c.member + 0, audience),
-        )
-        return played | listed
-
-    related = exists().where(related_songs.c.other == songs.c.id, theirs(related_songs.c.song))
-    query = select(songs.c.id).where(among(conn, songs.c.id, candidates), songs.c.public | theirs(songs.c.id) | related)
-    return set(await conn.scalars(query))
+    return set(await conn.scalars(_KNOWN, {"audience": list(audience), "candidates": list(candidates)}))
 
 
 async def known_songs(conn: AsyncConnection, audience: Iterable[int], candidates: Iterable[int]) -> dict[int, Song]:
