@@ -12,11 +12,16 @@ GENRES = {
     "jazz": (0.25, 0.88, 0.5, 0.4, 84),
     "synth pop": (0.7, 0.12, 0.68, 0.75, 116),
 }
+ARTISTS_A_GENRE = 8
 FIRST_WORDS = """Amber Brass Cinder Copper Distant Electric Fallow Glass Hollow Idle Juniper Kindred Lunar Marble Neon
 Opal Paper Quiet Rusted Salt Tin Umber Velvet Wild Winter Yellow Borrowed Crooked Early Northern"""
-BAND_WORDS = "Herons Ferrymen Lanterns Otters Cartographers Kites Satellites Weavers Magpies Tailors Pilots Moths"
+BAND_WORDS = """Herons Ferrymen Lanterns Otters Cartographers Kites Satellites Weavers Magpies Tailors Pilots Moths
+Badgers Bellringers Cobblers Comets Curlews Divers Drovers Embers Foxgloves Gardeners Glaziers Hares Jackdaws Lodgers
+Marmots Masons Minnows Newts Orbits Pelicans Plovers Porters Radios Rowers Sandpipers Scribes Skaters Spindles Stoats
+Surveyors Thistles Trams Typists Ushers Wagtails Wrens"""
 TITLE_WORDS = """Orchard Harbour Staircase Weather Postcard Engine Meadow Signal Window Parade Compass Morning Avenue
-Letters River Carousel Static Balcony Thunder Ticket Garden Mirror Island Railway Summer Shadow Fever Station"""
+Letters River Carousel Static Balcony Thunder Ticket Garden Mirror Island Railway Summer Shadow Fever Station Anthem
+Bridge Canyon Daylight Echo Frost Highway Lullaby Market Midnight Promise Rooftop Season Tide Valley Waltz"""
 
 
 @dataclass(frozen=True)
@@ -34,21 +39,20 @@ class InventedSong:
 Album = list[InventedSong]
 
 
-def invent_albums(rng: random.Random, artists_per_genre: int = 8) -> list[Album]:
-    bands = iter(rng.sample(_pairs(BAND_WORDS), len(GENRES) * artists_per_genre))
+def invent_albums(rng: random.Random) -> list[Album]:
+    """Two albums of ten songs by each of 48 bands. No two songs have the same title."""
+    titles = [f"{first} {second}" for first in FIRST_WORDS.split() for second in TITLE_WORDS.split()]
+    bands = BAND_WORDS.split()
+    rng.shuffle(titles)
+    rng.shuffle(bands)
     albums = []
     for genre in GENRES:
-        for _ in range(artists_per_genre):
-            artist, fame = f"The {next(bands)}", rng.betavariate(2, 3)
-            titles = rng.sample(_pairs(TITLE_WORDS), 20)
-            for tracks in (titles[:10], titles[10:]):
-                year = rng.randint(1995, 2025)
+        for _ in range(ARTISTS_A_GENRE):
+            artist, fame = f"The {rng.choice(FIRST_WORDS.split())} {bands.pop()}", rng.betavariate(2, 3)
+            for _ in range(2):
+                tracks, year = [titles.pop() for _ in range(10)], rng.randint(1995, 2025)
                 albums.append([_song(rng, artist, title, tracks[0], genre, year, fame) for title in tracks])
     return albums
-
-
-def _pairs(second_words: str) -> list[str]:
-    return [f"{first} {second}" for first in FIRST_WORDS.split() for second in second_words.split()]
 
 
 def _song(rng: random.Random, artist: str, title: str, album: str, genre: str, year: int, fame: float) -> InventedSong:
