@@ -50,11 +50,12 @@ async def _serve(settings: Settings) -> None:
     shards = settings.shard_ids
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     async with AsyncExitStack() as parts:
-        await parts.enter_async_context(sole_bot(database_url(settings), ALREADY_RUNNING, shards))
+        retake = await parts.enter_async_context(sole_bot(database_url(settings), ALREADY_RUNNING, shards))
         listener = parts.enter_context(listen(settings))
         settings = settings.model_copy(update={"web_port": listener.getsockname()[1]})
         app = await parts.enter_async_context(open_app(settings, serving=True))
         bot = await parts.enter_async_context(Auxcord(app, settings.shard_count, shards))
+        bot.background.every(REFRESH_EVERY_S, "shard locks", retake)
         uploads.clear_leftovers(settings)
         routes = [*monitoring.routes(partial(_examine, bot)), *uploading.routes(app)]
         await parts.enter_async_context(serving_web(listener, routes))
