@@ -12,6 +12,7 @@ from bot.cli.common import note, print_json, print_table, printable, run
 from bot.clock import date_text
 from bot.errors import UserError
 from bot.features import importing
+from bot.store.members import LOCAL_LISTENER
 from bot.wording.imports import account
 
 
@@ -29,11 +30,16 @@ def import_files(member: int | None, paths: Sequence[Path], as_json: bool) -> No
         outcome = run(importing.import_paths, member, paths, show)
 
     if as_json and outcome.imported:
-        files = [{"id": each.id, "name": each.name, **vars(each.tally)} for each in outcome.imported]
+        files = [
+            {"id": each.id, "name": each.name, **vars(each.tally), "choices": each.choices, "code_page": each.code_page}
+            for each in outcome.imported
+        ]
         print_json({**vars(outcome.tally), "files": files, "refused": outcome.refusals})
     elif not as_json:
         for each in outcome.imported:
-            typer.echo(printable(f"{each.name}: {account(each.tally)}"))
+            typer.echo(printable(f"{each.name}: {account(each)}"))
+        if outcome.imported and member == LOCAL_LISTENER:
+            note("Next, try `auxcord recommend`, `auxcord top` or `auxcord taste --chart taste.png`.")
     if outcome.refusals:
         raise UserError("\n".join(map(printable, outcome.refusals)))
 

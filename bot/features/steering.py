@@ -10,13 +10,13 @@ from bot.errors import UserError
 from bot.features import time_zones
 from bot.features.app import App
 from bot.features.askers import Asker
+from bot.imports.choices import MOST_BLOCKED_ARTISTS
 from bot.store import members, opinions, songs, visibility
 from bot.store.opinions import Verdict
 from bot.store.songs import Song
 from recommender import MoodWeights
 from recommender.names import artist_key
 
-MOST_BLOCKED_ARTISTS = 1_000
 REST = timedelta(days=30)
 
 

@@ -7,6 +7,7 @@ from typing import Any, Self
 import polars as pl
 
 from bot import spotify_links
+from bot.imports.choices import Choices
 from bot.store.plays import LONGEST_PLAY_MS, SKIP_MARK_MS
 from bot.store.songs import descriptions
 from bot.store.sources import Source
@@ -34,6 +35,8 @@ class Contents:
     left_out: Counter[str] = field(default_factory=Counter)
     duplicates: int = 0
     guessed: bool = False  # a bare table or list, which in an archive may well be something else
+    choices: tuple[Choices, ...] = ()
+    code_page: str | None = None  # of text that was not Unicode, which can only be guessed
 
     @property
     def holds_plays(self) -> bool:

@@ -1,4 +1,4 @@
-"""A member's data as one JSON document, whose plays and playlists `formats.own` reads back."""
+"""A member's data as one JSON document, which `formats.own` reads back."""
 
 import msgspec
 import polars as pl

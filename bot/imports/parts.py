@@ -66,6 +66,11 @@ class Part:
         """None for a file that is not text."""
         return chardet.detect(self.data, max_bytes=len(self.data) + 1, include_encodings=ENCODINGS)["encoding"]
 
+    @property
+    def code_page(self) -> str | None:
+        """The encoding, where it is a guess."""
+        return None if self.data.isascii() or "utf" in str(self.encoding).lower() else self.encoding
+
     def lines(self) -> IO[str]:
         return io.TextIOWrapper(io.BytesIO(self.data), self.encoding, newline="")
 

@@ -1,6 +1,7 @@
 """Recognises a file by its content, and reads and checks all of it. Nothing here touches the database."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import islice
 
 import polars as pl
@@ -71,7 +72,7 @@ def _read_part(part: Part) -> list[Contents]:
         contents = _read_text(part)
     except UnicodeError:
         raise Unreadable("its text is damaged. Save it again as UTF-8.") from None
-    return [] if contents is None else [contents]
+    return [] if contents is None else [replace(contents, code_page=part.code_page)]
 
 
 def _why_not(part: Part) -> str:
@@ -151,4 +152,6 @@ def _joined(parts: list[Contents]) -> Contents:
     left_out = sum((part.left_out for part in parts), Counter[str]())
     rows = pl.concat(frames, how="diagonal_relaxed")
     duplicates, guessed = sum(part.duplicates for part in parts), any(part.guessed for part in parts)
-    return Contents(parts[0].source, rows, left_out, duplicates, guessed)
+    choices = tuple(each for part in parts for each in part.choices)
+    code_page = next((part.code_page for part in parts if part.code_page), None)
+    return Contents(parts[0].source, rows, left_out, duplicates, guessed, choices, code_page)

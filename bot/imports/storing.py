@@ -11,6 +11,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import to_ms
 from bot.errors import UserError
+from bot.imports import choices
 from bot.imports.contents import Contents
 from bot.imports.parts import File
 from bot.imports.reading import read_file
@@ -60,13 +61,16 @@ class Imported:
     id: int | None  # for undoing; None if the file had nothing to store
     name: str
     tally: Tally
+    choices: int = 0  # likes, blocks and settings that were restored. They are no rows of the tally
+    code_page: str | None = None
 
 
 async def import_file(db: Database, owner: Owner | None, file: File, now: datetime, progress: Progress) -> Imported:
     """Store the file for a member or, with no owner, in the public catalog. Reading it blocks the event loop."""
     name = file.name
     found = [_for_owner(contents, owner, name, now) for contents in read_file(file)]
-    if not any(contents.read for contents in found):
+    chosen = [each for contents in found for each in contents.choices if each and owner]
+    if not chosen and not any(contents.read for contents in found):
         raise UserError(f"{name}: it has no plays or songs in it.")
 
     writer = _Writer(db, owner, name, progress, total=sum(contents.rows.height for contents in found))
@@ -75,8 +79,10 @@ async def import_file(db: Database, owner: Owner | None, file: File, now: dateti
     for contents in found:
         added = await writer.write(contents)
         tally += Tally(contents.read, added, contents.duplicates + contents.rows.height - added, contents.left_out)
+    restored = sum([await writer.restore(each) for each in chosen])
     await writer.finish()
-    return Imported(min(writer.origins.values(), default=None), name, tally)
+    code_page = next((contents.code_page for contents in found if contents.code_page), None)
+    return Imported(min(writer.origins.values(), default=None), name, tally, restored, code_page)
 
 
 def _for_owner(contents: Contents, owner: Owner | None, name: str, now: datetime) -> Contents:
@@ -106,11 +112,7 @@ class _Writer:
             return
         async with self.db.write() as conn:
             if self.owner:
-                stored = await members.get(conn, self.owner.id)
-                erased = stored is None or (self.owner.started_at and stored.started_at != self.owner.started_at)
-                if self.owner.is_stored and erased:
-                    raise self._stopped()
-                await members.ensure(conn, self.owner.id)
+                await self._make_room(conn, self.owner)
             earlier = {one.source: one.id for one in await origins.of(conn, self.member) if one.digest == digest}
             for source in sorted(sources):
                 origin = earlier.get(source) or await origins.create(conn, self.member, source, self.name, now, digest)
@@ -129,10 +131,23 @@ class _Writer:
             return await self._write_catalog(origin, contents.rows)
         return await self._write_playlists(origin, contents.rows)
 
+    async def restore(self, chosen: choices.Choices) -> int:
+        assert self.owner
+        async with self._transaction(0) as conn:
+            await self._make_room(conn, self.owner)
+            return await choices.restore(conn, self.owner.id, chosen)
+
     async def finish(self) -> None:
         async with self._transaction(0) as conn:
             for origin in self.origins.values():
                 await origins.finish(conn, origin)
+
+    async def _make_room(self, conn: AsyncConnection, owner: Owner) -> None:
+        stored = await members.get(conn, owner.id)
+        erased = stored is None or (owner.started_at and stored.started_at != owner.started_at)
+        if owner.is_stored and erased:
+            raise self._stopped()
+        await members.ensure(conn, owner.id)
 
     async def _write_plays(self, origin: int, rows: pl.DataFrame) -> int:
         rows = rows.with_columns(member=self.member, origin=origin)

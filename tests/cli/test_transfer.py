@@ -47,3 +47,10 @@ def test_the_catalog_is_imported_corrected_and_undone(auxcord):
 def test_an_export_to_a_json_file_is_json(auxcord, tmp_path):
     auxcord("export", str(tmp_path / "mine.json"))
     assert json.loads((tmp_path / "mine.json").read_text())["plays"] == []
+
+
+def test_a_guessed_code_page_is_named(auxcord):
+    text = "Ivo - Low Tide\nRua - Canción del mar"
+    for encoding, named in (("cp1252", True), ("utf-8", False), ("utf-16", False)):
+        Path("mix.txt").write_text(text, encoding)
+        assert ("taken for Windows-1252" in auxcord("import", "mix.txt").out) is named

@@ -54,7 +54,7 @@ async def import_file(
     await show(interaction, Card("Importing", ["Waiting for its turn."]))
     files = [Upload(one.filename, partial(_download, one)) for one in attached]
     outcome = await importing.import_uploads(interaction.client.app, asker.id, files, tell)
-    lines = [f"**{inert(each.name)}**: {account(each.tally)}" for each in outcome.imported]
+    lines = [f"**{inert(each.name)}**: {account(each)}" for each in outcome.imported]
     lines += [inert(refusal, ERROR_LIMIT) for refusal in outcome.refusals]
     if outcome.imported:
         await show(interaction, Card("Imported", lines, "Try /recommend or /top. /import undo takes an import back."))

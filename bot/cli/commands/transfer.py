@@ -55,7 +55,7 @@ def export(
     member: MemberOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Everything that is stored of you. `auxcord import` reads its plays and playlists back."""
+    """Everything that is stored of you. `auxcord import` reads it back."""
     from bot.cli.saved import check_new
     from bot.features import exporting
 
