@@ -4,12 +4,13 @@ import functools
 import hashlib
 import logging
 import os
-import pickle
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
 
+from bot.models import pickling
 from bot.models.kinds import Model
+from bot.store import members, training
 
 log = logging.getLogger(__name__)
 
@@ -20,20 +21,24 @@ def save(model: Model, path: Path) -> None:
     try:
         with draft.open("wb") as file:
             file.write(code_version())
-            pickle.dump(model, file, pickle.HIGHEST_PROTOCOL)
+            pickling.dump(model, file)
         with suppress(FileNotFoundError):  # an erasure has purged the folder, and the model is unwanted
             draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
 
 
-def load(path: Path) -> Model | None:
-    """The saved model, unless it is missing, damaged or from other code."""
+def load(path: Path, *, briefly: bool = False) -> Model | None:
+    """The saved model, unless it is missing, damaged or from other code.
+
+    One that is needed only `briefly` is used straight from the file. A bot's is not: its answers must not wait for the
+    disk, and an erased file must not live on there. Nor is any on Windows, where that would bar replacing the file.
+    """
     try:
         with path.open("rb") as file:
             if file.read(len(code_version())) != code_version():
                 return None
-            model: Model = pickle.load(file)
+            model: Model = pickling.load(file, mapped=briefly and os.name == "posix")
             return model
     except FileNotFoundError:
         return None
@@ -50,4 +55,5 @@ def purge(folder: Path) -> None:
 @functools.cache
 def code_version() -> bytes:
     sources = [*Path(str(files("recommender"))).rglob("*.py"), *Path(__file__).parent.glob("*.py")]
+    sources += [Path(members.__file__), Path(training.__file__)]  # what a model holds of a member, and learns from
     return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources))).digest()
