@@ -1,5 +1,6 @@
 """The command line."""
 
+import atexit
 import gc
 import importlib
 import os
@@ -45,6 +46,7 @@ def build() -> typer.Typer:
 def main() -> None:
     os.umask(0o077)  # everything that Auxcord writes is personal
     gc.set_threshold(50_000)  # Python's default collects so often that it slows start-up and imports
+    atexit.register(gc.freeze)  # spares a search for garbage among all that is about to go anyway
     keep_to_one_thread()
     try:
         build()()

@@ -7,6 +7,8 @@ import time
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
+import spotipy  # noqa: F401  # now, or its first use would stall the event loop
+
 from bot import metrics
 from bot.chat.client import Auxcord
 from bot.chat.connection import log_in, stay_connected, token_of

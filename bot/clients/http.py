@@ -4,14 +4,16 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
-from typing import Any, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
-import aiohttp
 import msgspec
 from pydantic import HttpUrl
 from yarl import URL
 
 from bot.clock import DAY_S
+
+if TYPE_CHECKING:
+    import aiohttp
 
 Shape = TypeVar("Shape")
 
@@ -93,7 +95,7 @@ def address(base: HttpUrl, path: str, **query: str | int) -> URL:
 
 
 class Http:
-    def __init__(self, session: aiohttp.ClientSession, gate: Gate) -> None:
+    def __init__(self, session: "aiohttp.ClientSession", gate: Gate) -> None:
         self._session, self._gate = session, gate
 
     async def call(
@@ -105,6 +107,8 @@ class Http:
         headers: Mapping[str, str] | None = None,
     ) -> Shape:
         """GET, or POST a `body`. `read` runs within the turn, so that a reply it rejects counts as a failure."""
+        import aiohttp  # slow to import, and most commands call no service
+
         async with self._gate.turn(endpoint):
             try:
                 async with self._session.request(
@@ -122,7 +126,7 @@ class Http:
             return read(reply)
 
 
-async def _json(response: aiohttp.ClientResponse) -> Any:
+async def _json(response: "aiohttp.ClientResponse") -> Any:
     data = bytearray()
     async for chunk in response.content.iter_any():
         data += chunk

@@ -1,4 +1,7 @@
-"""Spotify's Web API through spotipy. Each call is one attempt that blocks, so it belongs in a worker thread."""
+"""Spotify's Web API through spotipy. Each call is one attempt that blocks, so it belongs in a worker thread.
+
+spotipy and requests are slow to import, and most commands call neither, so they are imported where they are used.
+"""
 
 import logging
 import re
@@ -6,15 +9,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import requests
-import spotipy
 from pydantic import Field, HttpUrl, SecretStr
-from spotipy.cache_handler import MemoryCacheHandler
-from spotipy.exceptions import SpotifyException, SpotifyOauthError
 
 from bot.settings import Environment
+
+if TYPE_CHECKING:
+    import requests
+    import spotipy
 
 # These print tokens and the client secret.
 for _name in ("spotipy.client", "spotipy.oauth2"):
@@ -100,6 +103,9 @@ class Accounts:
     """The sign-in service. Nothing is cached: spotipy's own cache is a plain file."""
 
     def __init__(self, settings: SpotifySettings) -> None:
+        import requests
+        import spotipy
+
         assert settings.spotify_client_secret
         session = requests.Session()
         session.hooks["response"].append(_check_status)
@@ -110,7 +116,7 @@ class Accounts:
             scope=SCOPES,
             show_dialog=True,
             open_browser=False,
-            cache_handler=MemoryCacheHandler(),
+            cache_handler=spotipy.MemoryCacheHandler(),
             requests_session=session,
             requests_timeout=settings.spotify_timeout_s,
         )
@@ -132,6 +138,9 @@ class Accounts:
 
 class Api:
     def __init__(self, settings: SpotifySettings, access_token: str) -> None:
+        import requests
+        import spotipy
+
         # Given a session, spotipy neither retries nor sleeps, and its errors keep their true status and headers.
         self._api = spotipy.Spotify(
             auth=access_token, requests_session=requests.Session(), requests_timeout=settings.spotify_timeout_s
@@ -205,7 +214,7 @@ def _tokens(reply: dict[str, Any]) -> Tokens:
     return Tokens(reply["access_token"], reply["refresh_token"], reply["expires_in"])
 
 
-def _check_status(response: requests.Response, **_: object) -> None:
+def _check_status(response: "requests.Response", **_: object) -> None:
     """spotipy's sign-in errors lose the status and `Retry-After`, so these two are caught before it sees them."""
     if response.status_code == 429:
         raise Throttled(response.headers.get("Retry-After", ""), quota=False)
@@ -216,11 +225,14 @@ def _check_status(response: requests.Response, **_: object) -> None:
 @contextmanager
 def _faults(*, missing: tuple[int, ...] = ()) -> Iterator[None]:
     """`missing` holds the statuses which, for this call, mean that the playlist is out of reach."""
+    import requests
+    import spotipy
+
     try:
         yield
-    except SpotifyException as error:
+    except spotipy.SpotifyException as error:
         raise _fault(error, missing) from None
-    except SpotifyOauthError as error:
+    except spotipy.SpotifyOauthError as error:
         if error.error == "invalid_grant":
             raise GrantDead("the sign-in has expired or was withdrawn") from None
         raise NotAllowed("check AUXCORD_SPOTIFY_CLIENT_ID and AUXCORD_SPOTIFY_CLIENT_SECRET") from None
@@ -230,7 +242,7 @@ def _faults(*, missing: tuple[int, ...] = ()) -> Iterator[None]:
         raise NoAnswer("its answer could not be read") from None
 
 
-def _fault(error: SpotifyException, missing: tuple[int, ...]) -> Fault:
+def _fault(error: "spotipy.SpotifyException", missing: tuple[int, ...]) -> Fault:
     status = error.http_status
     if status == 429:
         return Throttled(error.headers.get("Retry-After", ""), quota=error.reason == "QUOTA_EXCEEDED")

@@ -6,8 +6,6 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-import aiohttp
-
 from bot.clients.deezer import Deezer
 from bot.clients.http import Endpoint, Fault, Http, Limited, Service
 from bot.clients.lastfm import LastFm
@@ -42,6 +40,8 @@ class Clients:
 
 @asynccontextmanager
 async def connect(app: App) -> AsyncIterator[Clients]:
+    import aiohttp  # slow to import, and most commands call no service
+
     settings = ServiceSettings.load()
     async with aiohttp.ClientSession(
         headers={"User-Agent": f"Auxcord ({settings.service_contact or 'a self-hosted Discord bot'})"},

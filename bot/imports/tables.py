@@ -5,7 +5,6 @@ import io
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
-import clevercsv
 import polars as pl
 
 from bot.imports import headers
@@ -58,6 +57,10 @@ def header_fault(part: Part) -> str | None:
 def _top(part: Part) -> tuple[str, list[list[str]]]:
     """The separator, and the first rows that are not empty."""
     sample = "".join(islice(filter(str.strip, part.lines()), HEADER_WITHIN))[:SAMPLE_LENGTH].replace("\0", "?")
+    if not any(separator in sample for separator in SEPARATORS):
+        return "", []
+    import clevercsv  # slow to import, and most commands read no table
+
     dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
     if dialect is None or not dialect.delimiter:
         return "", []
