@@ -1,16 +1,20 @@
-"""What people have allowed or withdrawn, which a restore must not turn back in either direction."""
+"""What a restore must not turn back: what people have allowed or withdrawn, and what is on Spotify."""
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.clock import wall_clock
+from bot.store import jobs as job_store
 from bot.store import links, origins
+from bot.store import members as member_store
 from bot.store.sql import among, upsert
+from bot.store.tables.house import house_playlists, spotify_playlists
 from bot.store.tables.members import members, memberships
 from bot.store.tables.outside import pauses
 from bot.store.tables.service import jobs, state
 
 ASKED_FOR_JOBS = ("link", "skip notice")
+PLAYLIST_JOB = "playlist"
 SPOTIFY_SIGN_IN = "spotify account"
 
 
@@ -27,6 +31,7 @@ async def carry_over(present: AsyncConnection, restored: AsyncConnection) -> Non
     for table, wanted in ((pauses, among(pauses.c.member, in_both)), (state, state.c.name == SPOTIFY_SIGN_IN)):
         await upsert(restored, table, [row._asdict() for row in await present.execute(select(table).where(wanted))])
     await _carry_links(present, restored, in_both)
+    await _carry_playlists(present, restored)
 
 
 async def _carry_links(present: AsyncConnection, restored: AsyncConnection, in_both: set[int]) -> None:
@@ -39,3 +44,22 @@ async def _carry_links(present: AsyncConnection, restored: AsyncConnection, in_b
     for member, source, name in wanted:  # read again from the start, since the backup lacks their plays
         origin = await origins.create(restored, member, source, name, wall_clock())
         await links.save(restored, links.Link(member, source, origin, name))
+
+
+async def _carry_playlists(present: AsyncConnection, restored: AsyncConnection) -> None:
+    """They stay on Spotify whatever is restored. One that was forgotten could never be emptied, even by an erasure."""
+    await upsert(
+        restored, spotify_playlists, [row._asdict() for row in await present.execute(select(spotify_playlists))]
+    )
+    stored = house_playlists.c
+    for row in (await present.execute(select(house_playlists))).all():
+        if row.member is not None:
+            await member_store.ensure(restored, row.member)
+        same = (stored.member == row.member) & (stored.guild == row.guild) & (stored.key == row.key)
+        await restored.execute(delete(house_playlists).where(same))
+        values = row._asdict()
+        if await restored.scalar(select(stored.id).where(stored.id == row.id)):  # the backup is another installation's
+            del values["id"]
+        number = await restored.scalar(insert(house_playlists).values(values).returning(stored.id))
+        if job := await job_store.get(present, PLAYLIST_JOB, str(row.id)):
+            await job_store.schedule(restored, PLAYLIST_JOB, str(number), job.due_at, job.member)

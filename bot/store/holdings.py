@@ -59,7 +59,7 @@ def _is_secret(column: Column[Any]) -> bool:
 
 async def _with_song_names(conn: AsyncConnection, rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     known = await songs.get(conn, {row["song"] for row in rows if row["song"]})
-    names = {song.id: {"artist": song.artist, "title": song.title} for song in known.values()}
+    names = {song.id: {name: value for name, value in vars(song).items() if name != "id"} for song in known.values()}
     return [row | names.get(row["song"], {}) for row in rows]
 
 

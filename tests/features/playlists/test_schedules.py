@@ -9,8 +9,9 @@ from bot.features import askers, consent, skip_risks, steering
 from bot.features.house import matching, writing
 from bot.features.playlists import delivery, making, schedules, sources
 from bot.recipes import Every, Of, Recipe, Timing
-from bot.store import register
+from bot.store import backups, register
 from bot.store.opinions import Verdict
+from bot.store.restoring import restore
 from tests.support.playlists import GUILD, run_jobs
 from tests.support.spotify import quota
 
@@ -179,3 +180,28 @@ async def test_a_song_marked_not_for_me_leaves_even_a_playlist_of_top_songs(app,
     await steering.judge(app, asker, [first.songs[0].id], Verdict.DISLIKED)
     (second,) = await after(app, days=1)
     assert len(second.songs) == 10 and first.songs[0] not in second.songs
+
+
+async def test_a_playlist_made_after_a_backup_outlasts_its_restore(app, house, asker, tmp_path):
+    await backups.take(app.db, backup := tmp_path / "backup.db")
+    await start(app, asker)
+    await restore(app.settings, backup)
+    await writing.sweep(app)
+    assert len(house.made[0]["tracks"]) == 10
+    assert len(await after(app, days=1)) == 1 and len(house.made) == 1
+    await consent.erase(app, asker.id)
+    await writing.sweep(app)
+    assert house.made[0]["tracks"] == []
+
+
+async def test_someone_who_joined_after_a_backup_can_still_erase_their_playlists(app, house, tmp_path):
+    await backups.take(app.db, backup := tmp_path / "backup.db")
+    house.stock(await populate(app, GUILD, (1,), days=2))
+    await start(app, await askers.on_discord(app, 1, GUILD))
+    await restore(app.settings, backup)
+    await run_jobs(app)
+    await writing.sweep(app)
+    assert len(house.made[0]["tracks"]) == 10
+    await consent.erase(app, 1)
+    await writing.sweep(app)
+    assert house.made[0]["tracks"] == []
