@@ -12,6 +12,7 @@ from bot.charts.canvas import INK, MUTED, NORMAL, PANEL, SMALL, WIDTH, lettered,
 from bot.charts.lettering import drawable
 from bot.features.taste import Cluster, Taste
 from bot.store.songs import Song
+from recommender.names.keys import split_notes
 
 # Neighbours in this order differ in lightness as well as hue. Numbers on the map spare anyone telling them apart.
 COLOURS = ("#1ed760", "#5aa9ff", "#ffb347", "#ff7eb6", "#b79cff", "#f9f871", "#4fe0d8", "#ff6b5e", "#c9b79c", "#a3d977")
@@ -84,7 +85,7 @@ def _key(figure: Figure, top: float, cluster: Cluster) -> None:
 
 def _caption(letter: str, song: Song) -> str:
     """The letter leads to the song in the message, where any script can be shown."""
-    name = drawable(song.title, 18) or drawable(song.artist, 18)
+    name = drawable(split_notes(song.title)[0], 18) or drawable(song.artist, 18)
     return f"{letter} · {name}" if name else letter
 
 

@@ -29,7 +29,7 @@ def by_day_and_hour(week: SkipWeek) -> Figure:
     bars.set(xlim=(0, 24), ylim=(0, min(1, 1.1 * np.nanmax([0.1, week.rate, *hours]))))
     bars.set_xticks(range(0, 25, HOURS_A_CELL), [f"{hour}h" for hour in range(0, 25, HOURS_A_CELL)])
     bars.yaxis.set(
-        major_locator=MaxNLocator(3, steps=[1, 2, 5, 10], prune="lower"), major_formatter=PercentFormatter(1, 0)
+        major_locator=MaxNLocator(4, steps=[1, 2, 5, 10], prune="lower"), major_formatter=PercentFormatter(1, 0)
     )
 
     grid = panel(figure, LEFT, 2, GRID_WIDTH, 2.4)

@@ -65,7 +65,9 @@ async def admit(interaction: Interaction, *, in_place: bool = False) -> bool:
 async def report(interaction: Interaction, error: BaseException) -> None:
     if isinstance(error, app_commands.CommandInvokeError):
         error = error.original
-    if isinstance(error, UserError | app_commands.CheckFailure | app_commands.TransformerError):
+    if isinstance(error, UserError):
+        message = error.worded("/{}")
+    elif isinstance(error, app_commands.CheckFailure | app_commands.TransformerError):
         message = str(error)
     else:
         metrics.SURPRISES.inc()

@@ -1,17 +1,14 @@
-"""Lists of songs, and the controls that every one of them has."""
+"""Lists of songs, as lines of a card."""
 
 from collections.abc import Iterable, Sequence
 
-from bot.chat.cards import Card, show
-from bot.chat.controls import Control, action
-from bot.chat.guard import Interaction, asker_of
-from bot.chat.text import inert, song_choices, song_line
-from bot.features import steering
+from bot.chat.text import inert, mention, song_line
 from bot.features.suggestions import Suggestion
-from bot.store.opinions import Verdict
 from bot.store.songs import Song
 from bot.wording import counted
+from bot.wording.groups import who_plays
 from bot.wording.reasons import why
+from recommender import Why
 
 REASON_LIMIT = 200
 
@@ -31,35 +28,19 @@ def played_lines(played: Iterable[tuple[Song, int]]) -> list[str]:
 
 
 def suggestion_lines(suggestions: Sequence[Suggestion], *, for_playlist: bool = False) -> list[str]:
+    all_new = all(each.pick.new for each in suggestions)
     return [
-        entry(number, each.song, inert(why(each, for_playlist=for_playlist), REASON_LIMIT), marks(each))
+        entry(number, each.song, _reason(each, for_playlist), marks(each, all_new=all_new))
         for number, each in enumerate(suggestions, 1)
     ]
 
 
-def marks(suggestion: Suggestion) -> str:
-    return " `new`" * suggestion.pick.new + " `likely skip`" * suggestion.risky
+def marks(suggestion: Suggestion, *, all_new: bool) -> str:
+    return " `new`" * (suggestion.pick.new and not all_new) + " `likely skip`" * suggestion.risky
 
 
-def feedback_menus(songs: Sequence[Song]) -> list[Control]:
-    choices = song_choices(songs)
-    return [
-        judge.menu("👍 Like…", choices, Verdict.LIKED, several=True),
-        judge.menu("👎 Not for me…", choices, Verdict.DISLIKED, several=True),
-    ]
-
-
-@action("judge")
-async def judge(interaction: Interaction, verdict: str, *songs: str) -> None:
-    judged = await steering.judge(
-        interaction.client.app, await asker_of(interaction), map(int, songs), Verdict(verdict)
-    )
-    title, footer = {
-        Verdict.LIKED: ("Liked", "You will get more like this."),
-        Verdict.DISLIKED: (
-            "Not for you",
-            "It will not be suggested again, and less like it will. /unblock undoes this.",
-        ),
-        Verdict.BLOCKED: ("Blocked", "It stays out of your taste, statistics and picks. /unblock undoes this."),
-    }[Verdict(verdict)]
-    await show(interaction, Card(title, [song_line(song) for song in judged], footer))
+def _reason(suggestion: Suggestion, for_playlist: bool) -> str:
+    """Here, unlike on the command line, members have names."""
+    if suggestion.pick.reason.kind is Why.LISTENERS:
+        return who_plays(suggestion.pick.reason.members, mention)
+    return inert(why(suggestion, for_playlist=for_playlist), REASON_LIMIT)

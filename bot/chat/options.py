@@ -1,6 +1,6 @@
 """Options that several commands share."""
 
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import Any
 
 from discord import app_commands
@@ -13,6 +13,7 @@ from bot.errors import UserError
 from bot.features import finding
 from bot.features.app import App
 from bot.features.askers import Asker
+from bot.store.opinions import Verdict
 from bot.store.songs import Song
 
 MOST_CHOICES = 25
@@ -41,9 +42,14 @@ def completing(
     return complete
 
 
+def song_offers(songs: Iterable[Song], holding: str = "") -> list[tuple[str, str]]:
+    labelled = [(song_label(song), finding.reference(song)) for song in songs]
+    return [(label, value) for label, value in labelled if holding.casefold() in label.casefold()]
+
+
 @completing
 async def complete_song(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
-    return [(song_label(song), finding.reference(song)) for song in await finding.search(app, asker, text, 15)]
+    return song_offers(await finding.search(app, asker, text, 15))
 
 
 @completing
@@ -57,11 +63,15 @@ async def song_or_ask(
     text: str,
     then: Action,
     *arguments: object,
-    find: Callable[[App, Asker, str], Awaitable[Song]] = finding.one_song,
+    among: Sequence[Verdict] = (),
 ) -> Song | None:
-    """The song meant. If it could be several, shows a menu that calls `then` with the choice as its last argument."""
+    """The song meant. If it could be several, shows a menu that calls `then` with the choice as its last argument.
+
+    `among` keeps to the songs that have one of those verdicts from the asker.
+    """
     try:
-        return await find(interaction.client.app, asker, text)
+        app = interaction.client.app
+        return await (finding.judged_song(app, asker, text, *among) if among else finding.one_song(app, asker, text))
     except finding.Ambiguous as doubt:
         choices = {finding.reference(song): song_label(song) for song in doubt.candidates}
         await show(interaction, Card("Which song do you mean?", controls=[then.menu("Choose", choices, *arguments)]))

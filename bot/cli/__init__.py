@@ -8,7 +8,7 @@ import sys
 
 import typer
 
-from bot.cli.common import printable
+from bot.cli.common import COMMAND, printable
 from bot.errors import UserError
 from bot.threads import keep_to_one_thread
 
@@ -51,7 +51,7 @@ def main() -> None:
     try:
         build()()
     except UserError as error:
-        sys.exit("\n".join(map(printable, str(error).split("\n"))))  # it may quote names from a file
+        sys.exit("\n".join(map(printable, error.worded(COMMAND).split("\n"))))  # it may quote names from a file
     except Exception as error:
         from bot.store.faults import explain
 

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from bot.features.app import App
     from bot.features.askers import Asker
 
+COMMAND = "`auxcord {}`"
 BRING_HISTORY = "Bring a history with `auxcord import FILE`."
 
 Result = TypeVar("Result")

@@ -2,7 +2,7 @@
 
 import typer
 
-from bot.cli.common import note, print_json, print_table
+from bot.cli.common import COMMAND, note, print_json, print_table
 from bot.cli.songs import print_songs, song_json
 from bot.clock import time_text
 from bot.features.app import App
@@ -35,7 +35,8 @@ def print_delivery(delivery: Delivery, as_json: bool) -> None:
     if delivery.url:
         typer.echo(delivery.url)
         return
-    note(f"{delivery.obstacle} Here are the songs as links. Those to a track can be pasted into a Spotify playlist.")
+    pasting = " Those to a track can be pasted into a playlist." * any(song.spotify_id for song in delivery.songs)
+    note(f"{delivery.obstacle} Here are the songs as links.{pasting}")
     typer.echo("\n".join(song.url for song in delivery.songs))
     if delivery.retry_at:
         note(f"`auxcord run` or `auxcord playlist refresh` tries again after {time_text(delivery.retry_at)}.")
@@ -58,4 +59,4 @@ async def print_playlists(app: App, asker: Asker, as_json: bool) -> None:
         cells = [(row["id"], row["name"], row["schedule"] or "", row["url"] or "not on Spotify") for row in rows]
         print_table("Playlists", ["#", "Name", "Schedule", "Link"], cells)
     else:
-        note(await making.why_none(app))
+        note((await making.why_none(app)).worded(COMMAND))

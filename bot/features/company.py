@@ -2,18 +2,15 @@
 
 from dataclasses import dataclass
 
-from rapidfuzz import fuzz
-
-from bot.errors import UserError
+from bot.errors import BRING_HISTORY, UserError
 from bot.features import finding, statistics
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.suggestions import options_for
 from bot.store import fans, songs
+from bot.store.members import LOCAL_LISTENER
 from bot.store.songs import Song
 from recommender.names import artist_key
-
-CLOSE_SPELLING = 80
 
 
 @dataclass(frozen=True)
@@ -45,10 +42,8 @@ async def fans_of_artist(app: App, asker: Asker, text: str | None = None) -> Fan
     """Of the artist typed, however sloppily, or else of the one that the asker is playing or last played."""
     artist = text.strip() if text else await _current_artist(app, asker)
     found = await _fans_of_exactly(app, asker, artist)
-    if not found.plays:
-        for known in await finding.artists(app, asker, artist, 1):
-            if fuzz.WRatio(artist_key(artist), artist_key(known)) >= CLOSE_SPELLING:
-                return await _fans_of_exactly(app, asker, known)
+    if not found.plays and (known := await finding.nearest_artist(app, asker, artist)):
+        return await _fans_of_exactly(app, asker, known)
     return found
 
 
@@ -61,7 +56,9 @@ async def matches(app: App, asker: Asker, count: int, other: int | None = None) 
         asker.member, lambda model: model.neighbours(asker.id, others, app.clock(), count, options)
     )
     if not found and not await statistics.recent(app, asker, 1):
-        raise UserError("You have no plays to compare yet. Play a few songs, or import your history.")
+        raise UserError("You have no plays to compare yet. Play a few songs.", BRING_HISTORY)
+    if not found and asker.id == LOCAL_LISTENER:
+        raise UserError("The local listener has nobody to compare with. Give --member ID to ask for a Discord user.")
     if not found:  # the same words whether someone is hidden, has left, never opted in or has no plays
         whom = "Nobody else here has" if other is None else "That member has no"
         raise UserError(f"{whom} listening to compare with. People count once they have run /start and played a song.")

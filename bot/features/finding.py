@@ -4,12 +4,13 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from rapidfuzz import fuzz
+from rapidfuzz import process
 
 from bot.errors import UserError
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.store import opinions, songs, statistics, visibility
+from bot.store.opinions import Verdict
 from bot.store.songs import Song
 from recommender import SongIndex
 from recommender.names import Resolution, artist_key
@@ -18,6 +19,7 @@ Found = TypeVar("Found")
 
 SHORTLISTS = (50, 1_000)  # the longer one is for when other servers' songs crowd the first
 CHOICES = 5
+LOOSE_SPELLING, CLOSE_SPELLING = 60, 80  # of 100
 REFERENCE = re.compile(r"song#(\d{1,18})")
 
 
@@ -58,23 +60,29 @@ async def one_song(app: App, asker: Asker, text: str) -> Song:
     )
 
 
-async def blocked_song(app: App, asker: Asker, text: str) -> Song:
-    """Like `one_song`, among those that the asker blocked or marked Not for me, on whichever server."""
+async def judged_song(app: App, asker: Asker, text: str, *verdicts: Verdict) -> Song:
+    """Like `one_song`, among those that have one of these verdicts from the asker, on whichever server."""
     async with app.db.read() as conn:
-        said = await opinions.of(conn, [asker.id])
-    among = said.blocked_songs | said.disliked
+        among = (await opinions.of(conn, [asker.id])).songs(*verdicts)
     if referred := REFERENCE.fullmatch(text):
         resolution = Resolution(min(among & {int(referred[1])}, default=None), [])
     else:
         resolution = await app.models.names.ask(lambda names: names.index.resolve(text, CHOICES, among=among))
-    return await _decide(app, resolution, "None of your blocked songs matches that.")
+    return await _decide(app, resolution, f"None of your {verdicts[0]} songs matches that.")
 
 
-async def artists(app: App, asker: Asker, text: str, count: int) -> list[str]:
-    """Known artists, the likeliest first."""
+async def artists(app: App, asker: Asker, text: str, count: int, least_alike: int = LOOSE_SPELLING) -> list[str]:
+    """Known artists, the likeliest first or, for no text, the asker's latest."""
     names = {artist_key(song.artist): song.artist for song in await search(app, asker, text, 30)}
-    wanted = artist_key(text)
-    return [names[key] for key in sorted(names, key=lambda key: -fuzz.WRatio(wanted, key))][:count]
+    if not text.strip():
+        return list(names.values())[:count]
+    alike = process.extract(artist_key(text), list(names), limit=count, score_cutoff=least_alike)
+    return [names[key] for key, _, _ in alike]
+
+
+async def nearest_artist(app: App, asker: Asker, text: str) -> str | None:
+    """The known artist whom the text names, or nearly does."""
+    return next(iter(await artists(app, asker, text, 1, CLOSE_SPELLING)), None)
 
 
 async def _decide(app: App, resolution: Resolution, no_match: str) -> Song:

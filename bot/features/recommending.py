@@ -24,6 +24,7 @@ class Recommendations:
     suggestions: list[Suggestion]
     quiet_since: datetime | None  # the last play, when it is too old to say what the member's mood is
     thin: bool  # more history would clearly improve the answer
+    method: Method
 
 
 def method_named(name: str) -> Method:
@@ -96,4 +97,4 @@ async def _suggest(
         async with app.db.write() as conn:
             await opinions.rest(conn, asker.id, [each.song.id for each in suggestions], now, now + SUGGESTION_REST)
     quiet = [play.ended_at for play in latest if now - play.ended_at > QUIET]
-    return Recommendations(suggestions, quiet[0] if quiet else None, thin=plays < THIN_HISTORY)
+    return Recommendations(suggestions, quiet[0] if quiet else None, plays < THIN_HISTORY, options.method)

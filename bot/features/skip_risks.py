@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 
 import polars as pl
 
-from bot.errors import UserError
+from bot.errors import Step, UserError
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.blocks import blocked_by
@@ -66,7 +66,9 @@ async def check_song(app: App, asker: Asker, song: Song) -> SkipRisk:
     """Whatever the member happens to be skipping through at the moment does not count against the song."""
     if risk := (await risks(app, asker, [song.id], ahead=True)).get(song.id):
         return risk
-    raise UserError("You have blocked that song or its artist, so it has no skip risk. /unblock lets it back in.")
+    raise UserError(
+        "You have blocked that song or its artist, so it has no skip risk.", Step("unblock", "lets it back in")
+    )
 
 
 async def assess(

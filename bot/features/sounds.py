@@ -33,11 +33,15 @@ def cluster_names(clusters: Sequence[TasteCluster]) -> list[str]:
 def _choices(cluster: TasteCluster) -> list[str]:
     words = [word for trait in cluster.traits if (word := _adjective(trait))]
     strongest = [word for word in words if ALIKE.get(word) not in words][:2]
-    sound = ", ".join(sorted(strongest, key=SPOKEN_ORDER.index))
-    kinds = cluster.genres or ["songs"] * bool(sound)
-    by_sound = [f"{sound} {kind}".strip() for kind in kinds]
+    sound = sorted(strongest, key=SPOKEN_ORDER.index)
+    by_sound = [_described(kind, sound) for kind in cluster.genres or ["songs"] * bool(sound)]
     by_artist = [f"Around {artist}" for artist in cluster.artists]
     return [name[0].upper() + name[1:] for name in [*by_sound, *by_artist, "Other songs"]]
+
+
+def _described(kind: str, sound: list[str]) -> str:
+    """Without saying a thing twice, as "danceable dance pop" would."""
+    return f"{', '.join(word for word in sound if word.removesuffix('able') not in kind)} {kind}".strip()
 
 
 def _adjective(trait: Trait) -> str | None:

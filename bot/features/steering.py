@@ -6,13 +6,13 @@ from datetime import datetime, timedelta
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.errors import UserError
+from bot.errors import Step, UserError
 from bot.features import time_zones
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.imports.choices import MOST_BLOCKED_ARTISTS
 from bot.store import members, opinions, songs, visibility
-from bot.store.opinions import Verdict
+from bot.store.opinions import KEPT_OUT, Verdict
 from bot.store.songs import Song
 from recommender import MoodWeights
 from recommender.names import artist_key
@@ -52,6 +52,13 @@ async def rest(app: App, asker: Asker, resting: Iterable[int]) -> tuple[list[Son
     return list(found.values()), now + REST
 
 
+async def end_rest(app: App, asker: Asker, resting: Iterable[int]) -> list[Song]:
+    async with app.db.write() as conn:
+        found = await _still_known(conn, asker, resting)
+        await opinions.end_rest(conn, asker.id, found)
+    return list(found.values())
+
+
 async def block_artist(app: App, asker: Asker, artist: str) -> None:
     """The artist need not be known yet, so a block can come before an import."""
     if not artist.strip():
@@ -67,21 +74,35 @@ async def block_artist(app: App, asker: Asker, artist: str) -> None:
 async def blocks(app: App, asker: Asker) -> Blocks:
     async with app.db.read() as conn:
         said = await opinions.of(conn, [asker.id])
-        found = await songs.get(conn, said.blocked_songs | said.disliked)
-    return Blocks(sorted(said.blocked_artists), sorted(found.values(), key=lambda song: song.title))
+        return Blocks(sorted(said.blocked_artists), await _by_title(conn, said.songs(*KEPT_OUT)))
 
 
-async def unblock(app: App, asker: Asker, blocked: Song | str) -> None:
-    """Let a song or an artist back into taste and picks, with all the plays from meanwhile."""
-    before = await blocks(app, asker)
+async def likes(app: App, asker: Asker) -> list[Song]:
+    async with app.db.read() as conn:
+        return await _by_title(conn, (await opinions.of(conn, [asker.id])).liked)
+
+
+async def take_back(app: App, asker: Asker, judged: Iterable[int], *verdicts: Verdict) -> list[Song]:
+    """Withdraw these verdicts, and no later ones. A blocked song comes back with all the plays from meanwhile."""
     async with app.db.write() as conn:
-        if isinstance(blocked, Song) and blocked in before.songs:
-            await opinions.withdraw(conn, asker.id, blocked.id)
-        elif isinstance(blocked, str) and artist_key(blocked) in map(artist_key, before.artists):
-            await opinions.unblock_artist(conn, asker.id, blocked)
-        else:
-            raise UserError("You have not blocked that. /unblock on its own lists your blocks.")
+        said = await opinions.of(conn, [asker.id])
+        if not (standing := said.songs(*verdicts).intersection(judged)):
+            raise UserError("That has been undone or changed already.")
+        await opinions.withdraw(conn, asker.id, standing)
+        if standing & said.blocked_songs:
+            await members.touch(conn, asker.id)
+        return await _by_title(conn, standing)
+
+
+async def unblock_artist(app: App, asker: Asker, artist: str) -> str:
+    """Returns the name as it was blocked."""
+    blocked = {artist_key(name): name for name in (await blocks(app, asker)).artists}
+    if artist_key(artist) not in blocked:
+        raise UserError("You have not blocked that artist.", Step("unblock", "on its own lists your blocks"))
+    async with app.db.write() as conn:
+        await opinions.unblock_artist(conn, asker.id, artist)
         await members.touch(conn, asker.id)
+    return blocked[artist_key(artist)]
 
 
 async def configure(app: App, asker: Asker, timezone: str | None, weights: Mapping[str, float | None]) -> Preferences:
@@ -98,6 +119,10 @@ async def configure(app: App, asker: Asker, timezone: str | None, weights: Mappi
             await members.change(conn, asker.id, timezone=zone, mood_weights=asdict(mood_weights))
             await members.touch(conn, asker.id)
     return Preferences(zone, mood_weights)
+
+
+async def _by_title(conn: AsyncConnection, ids: Iterable[int]) -> list[Song]:
+    return sorted((await songs.get(conn, ids)).values(), key=lambda song: song.title.casefold())
 
 
 async def _still_known(conn: AsyncConnection, asker: Asker, chosen: Iterable[int]) -> dict[int, Song]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from bot.errors import BRING_HISTORY, UserError
 from bot.features import skip_risks
 from bot.features.app import App
 from bot.features.askers import Asker
@@ -19,6 +20,10 @@ class Suggestion:
     pick: Pick
     related: Song | None  # the song that the pick's reason refers to
     risky: bool = False  # the asker is likely to skip it
+
+
+def too_little() -> UserError:
+    return UserError("There is too little to go on yet. Play a few songs.", BRING_HISTORY)
 
 
 async def options_for(app: App, asker: Asker, listeners: Iterable[int] | None = None) -> Options:

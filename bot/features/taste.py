@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from bot.errors import UserError
+from bot.errors import BRING_HISTORY, UserError
 from bot.features import unique
 from bot.features.app import App
 from bot.features.askers import Asker
@@ -58,7 +58,7 @@ async def cluster_around(app: App, asker: Asker, song_ids: Iterable[int]) -> Clu
 async def _mapped(app: App, asker: Asker) -> TasteMap:
     mapped = await app.models.ask(asker.member, lambda model: model.member_taste(asker.id))
     if len(mapped.songs) < FEWEST_SONGS:
-        raise UserError(f"It takes {FEWEST_SONGS} songs to map a taste. Play a few more, or import a history.")
+        raise UserError(f"It takes {FEWEST_SONGS} songs to map a taste. Play a few more.", BRING_HISTORY)
     return mapped
 
 

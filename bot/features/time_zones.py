@@ -22,7 +22,7 @@ async def named(text: str) -> str:
     exact = [zone for zone in zones if zone.casefold() == wanted]
     if matches := exact or [zone for zone in zones if zone.casefold().endswith(f"/{wanted}")]:
         return matches[0]
-    raise UserError("That is not a time zone. Give a city or a name such as Europe/Paris, or pick one from the list.")
+    raise UserError("That is not a time zone. Give the nearest capital, or a name such as America/Los_Angeles.")
 
 
 @functools.cache

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.clock import EPOCH
-from bot.errors import UserError
+from bot.errors import BRING_HISTORY, UserError
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.blocks import blocked_by
@@ -47,7 +47,8 @@ class Unique:
     standouts: list[tuple[Song, Standout]]  # the furthest out first
     compared: int
     bad_data: Sequence[Song] = ()  # a list's songs with impossible audio features, which would pass for unusual
-    theirs_alone: list[tuple[Song, int]] | None = None  # favourites and their plays; none without other listeners
+    theirs_alone: list[tuple[Song, int]] | None = None  # with their plays; none without favourites or other listeners
+    has_favourites: bool = False  # whether or not they are shared
     from_listening: bool = False  # as opposed to a list
 
 
@@ -55,7 +56,7 @@ async def of_history(app: App, asker: Asker, count: int, method: Method = DEFAUL
     found = await of_listening(app, asker, [asker.id], count, method)
     others = asker.audience - {asker.id}
     async with app.db.read() as conn:
-        if not await favourites.any_listening(conn, others):
+        if not found.has_favourites or not await favourites.any_listening(conn, others):
             return found
         alone = await favourites.theirs_alone(conn, asker.id, others, FAVOURITE_PLAYS, FAVOURITES_LOOKED_AT)
         known = await songs.get(conn, alone)
@@ -91,7 +92,7 @@ async def of_listening(app: App, asker: Asker, listeners: list[int], count: int,
         played = dict(await statistics.top_songs(conn, listeners, EPOCH, MOST_COMPARED))
         known = {n: song for n, song in (await songs.get(conn, played)).items() if not blocked(n, song.artist)}
     if len(known) < FEWEST_SONGS:
-        raise UserError(f"It takes {FEWEST_SONGS} songs for one to stand out. Play a few more, or import a history.")
+        raise UserError(f"It takes {FEWEST_SONGS} songs for one to stand out. Play a few more.", BRING_HISTORY)
     owner = listeners[0] if len(listeners) == 1 else None
     fewest_plays = 2 if sum(plays > 1 for plays in played.values()) >= ENOUGH_REPEATED else 1
 
@@ -101,7 +102,8 @@ async def of_listening(app: App, asker: Asker, listeners: list[int], count: int,
             ranked = [each._replace(only_of_artist=False) for each in ranked]
         return _varied((known[x.song], x) for x in ranked if _stands_out(x, method) and played[x.song] >= fewest_plays)
 
-    return Unique((await app.models.ask(asker.member, ask))[:count], len(known), from_listening=True)
+    standouts = (await app.models.ask(asker.member, ask))[:count]
+    return Unique(standouts, len(known), has_favourites=max(played.values()) >= FAVOURITE_PLAYS, from_listening=True)
 
 
 def _of_numbered(model: Recommender, listed: Numbered, count: int, method: Method) -> Unique:

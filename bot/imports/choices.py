@@ -38,8 +38,7 @@ async def restore(conn: AsyncConnection, member: int, choices: Choices) -> int:
 
 
 async def _verdicts(conn: AsyncConnection, member: int, rows: pl.DataFrame) -> int:
-    said = await opinions.of(conn, [member])
-    judged = said.liked | said.disliked | said.blocked_songs
+    judged = (await opinions.of(conn, [member])).songs(*Verdict)
     given = zip(await register.resolve(conn, rows), rows["verdict"], strict=True)
     new = {song: verdict for song, verdict in given if song not in judged}
     for verdict in Verdict:

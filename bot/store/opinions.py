@@ -21,12 +21,19 @@ class Verdict(StrEnum):
     BLOCKED = "blocked"
 
 
+KEPT_OUT = (Verdict.BLOCKED, Verdict.DISLIKED)
+
+
 @dataclass(frozen=True)
 class Opinions:
     liked: frozenset[int]
     disliked: frozenset[int]
     blocked_songs: frozenset[int]
     blocked_artists: frozenset[str]
+
+    def songs(self, *verdicts: Verdict) -> frozenset[int]:
+        given = {Verdict.LIKED: self.liked, Verdict.DISLIKED: self.disliked, Verdict.BLOCKED: self.blocked_songs}
+        return frozenset().union(*(given[verdict] for verdict in verdicts))
 
 
 _VERDICTS = select(opinions).where(among(opinions.c.member, bindparam("members")))
@@ -47,8 +54,8 @@ async def judge(conn: AsyncConnection, member: int, judged: Iterable[int], verdi
     await upsert(conn, opinions, [{"member": member, "song": song, "verdict": verdict} for song in judged])
 
 
-async def withdraw(conn: AsyncConnection, member: int, song: int) -> None:
-    await conn.execute(delete(opinions).where(opinions.c.member == member, opinions.c.song == song))
+async def withdraw(conn: AsyncConnection, member: int, judged: Iterable[int]) -> None:
+    await conn.execute(delete(opinions).where(opinions.c.member == member, among(opinions.c.song, judged)))
 
 
 async def block_artist(conn: AsyncConnection, member: int, artist: str) -> None:
@@ -84,6 +91,10 @@ async def rest(conn: AsyncConnection, member: int, resting: Iterable[int], now: 
         await conn.execute(
             statement.on_conflict_do_update(index_elements=["member", "song"], set_=later, where=longer), rows
         )
+
+
+async def end_rest(conn: AsyncConnection, member: int, rested: Iterable[int]) -> None:
+    await conn.execute(delete(rests).where(rests.c.member == member, among(rests.c.song, rested)))
 
 
 async def resting(conn: AsyncConnection, members: Iterable[int], at: datetime) -> frozenset[int]:

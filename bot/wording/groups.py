@@ -21,6 +21,10 @@ def for_whom(pick: Pick, name: Callable[[int], str], most: int = 3) -> str:
     return f"For {whom}, who {'plays' if one else 'play'} {played}"
 
 
+def who_plays(members: Sequence[int], name: Callable[[int], str], most: int = 2) -> str:
+    return f"{_named(members, name, most)} {'plays' if len(members) == 1 else 'play'} it"
+
+
 def closeness(likeness: float) -> str:
     words = next(words for least, words in LIKENESS if round(likeness, 2) >= least)
     return f"{likeness:.0%} alike, {words}"

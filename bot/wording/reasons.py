@@ -1,8 +1,8 @@
-"""Why a song was suggested."""
+"""Why songs were suggested."""
 
 from bot.features.suggestions import Suggestion
 from bot.wording import counted, quoted, times
-from recommender import Why
+from recommender import Method, Why
 from recommender.names.keys import split_notes
 
 
@@ -23,7 +23,8 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
             return f"You have played it {times(reason.count)} at about this time of day"
         case Why.ARTIST:
             holder = "The playlist has" if for_playlist else "You play"
-            return f"{holder} {counted(reason.count, 'other song')} by {reason.artist}"
+            others = "another song" if reason.count == 1 else f"{reason.count:,} other songs"
+            return f"{holder} {others} by {reason.artist}"
         case Why.LISTENERS:
             return f"{counted(reason.count, 'person here listens', 'people here listen')} to it"
         case Why.SIMILAR if reason.artist:
@@ -32,5 +33,13 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
             return f"Shares a genre with {other}: {reason.genre}" if reason.genre else f"Similar to {other}"
         case Why.LIKED:
             return "You liked it" if related == suggestion.song else f"Because you liked {other}"
+        case Why.POPULAR if reason.count:
+            return f"Played by {counted(reason.count, 'person', 'people')} here"
         case Why.POPULAR:
-            return f"Played by {counted(reason.count, 'person', 'people')} here" if reason.count else "From the catalog"
+            return "A long shot: nobody here has played it yet"
+
+
+def gone_quiet(seen: str, method: Method) -> str:
+    """Only the ranker turns to habits then."""
+    habits = ", so these follow the hour and your recent habits" * (method is Method.RANKER)
+    return f"Your last play was seen {seen}{habits}."

@@ -30,12 +30,6 @@ CHOOSE_ONE = "Choose one: your history, the server, or a playlist."
 NOTHING_ALONE = "None: someone else here has played each of your favourites."
 
 
-def how_far(standout: Standout) -> str:
-    if standout.percentile >= 100:
-        return "Further out than any other"
-    return f"Further out than {percentile(standout)} of the others"
-
-
 def percentile(standout: Standout) -> str:
     """Rounded down, so that only the furthest song has 100%."""
     steps = 10 if standout.percentile >= 99 else 1
@@ -82,9 +76,9 @@ def share(cluster: Cluster) -> str:
 def basis(taste: Taste) -> str:
     """What the map was made from, and what would improve it."""
     how = "how they sound" if taste.map.basis == "sound" else "artist, genre and what gets played together"
-    sentences = [f"Your {len(taste.map.songs):,} most played songs, grouped by {how}."]
+    sentences = [f"Your {len(taste.map.songs) + taste.map.left_out:,} most played songs, grouped by {how}."]
     if taste.map.left_out:
-        sentences.append(f"It leaves out {taste.map.left_out:,} whose sound is unknown.")
+        sentences.append(f"The map leaves out {taste.map.left_out:,} whose sound is unknown.")
     if taste.thin:
         sentences.append("It will sharpen as you play more, or import a history.")
     return " ".join(sentences)
@@ -98,7 +92,8 @@ def taste_alt_text(taste: Taste) -> str:
 
 
 def compared(found: Unique) -> str:
-    return f"Among {found.compared:,} {'most played' if found.from_listening else 'different'} songs."
+    among = f"Among {found.compared:,} {'most played' if found.from_listening else 'different'} songs."
+    return among + " Beyond is the share of them that stand out less." * bool(found.standouts)
 
 
 def sentence(words: str) -> str:

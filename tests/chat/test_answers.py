@@ -23,7 +23,7 @@ async def test_now_shows_the_song_its_position_and_its_history(member, clock):
     clock.advance(seconds=75)
     reply = await member.run("now")
     assert reply.titles == ["Saltwater"] and "1:15 of 3:20" in reply.text and "played once before" in reply.text
-    assert "Too little to go on" in reply.text
+    assert "skip" not in reply.text  # one play is too little to go on
 
 
 async def test_a_pause_does_not_make_a_first_play_a_second(member, clock):

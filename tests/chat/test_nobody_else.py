@@ -16,6 +16,7 @@ from bot.chat.controls import ACTIONS, SEPARATOR
 from bot.chat.guard import SURPRISE
 from bot.features.suggestions import Suggestion
 from bot.models.kinds import Taste
+from bot.store.opinions import Verdict
 from bot.wording.reasons import why
 from recommender import Pick, Why
 from recommender.reasons import Facts
@@ -200,6 +201,9 @@ async def test_every_command_control_and_reason(online, lastfm_key, services, se
     await walk.commands(commands[: -len(LAST_COMMANDS)])
     await cast.asker.run("admin channel")  # the walk left announcements off
     await walk.jobs()
+    await cast.judge_namesakes(Verdict.LIKED)
+    await walk.commands([named["unlike"]])
+    await cast.judge_namesakes(Verdict.DISLIKED)
     await walk.commands(commands[-len(LAST_COMMANDS) :])
     for step, message in await walk.commands([named["privacy erase"]], pressing=False):
         await walk.controls(step, message, set(), only=LAST_ACTION)

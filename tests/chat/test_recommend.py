@@ -1,9 +1,10 @@
+import json
 from collections import Counter
 
 import pytest
 
 from bot.chat.lists import suggestion_lines
-from bot.features import askers, finding
+from bot.features import askers, exporting, finding
 from bot.features.suggestions import describe
 from recommender import Method, Pick, Reason, Why
 
@@ -80,7 +81,8 @@ async def test_a_song_unlike_the_members_own_leads_to_its_kind_and_not_to_their_
 
 async def test_discoveries_are_all_unheard(member):
     reply = await member.run("discover", adventure=8)
-    assert reply.text.count("`new`") == len(reply.titles) == 10
+    heard = json.loads(await exporting.document(member.server.app, member.id))["plays"]
+    assert len(reply.titles) == 10 and {play["title"] for play in heard}.isdisjoint(reply.titles)
 
 
 async def test_not_for_me_removes_a_song_until_it_is_unblocked(server, member):

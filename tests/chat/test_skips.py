@@ -192,3 +192,10 @@ async def test_a_notice_that_failed_for_another_reason_is_sent_later(server, mem
     server.app.clock.advance(minutes=1)
     await server.bot.background.run_due(skip_notices.JOB)
     assert Reply(messages_to(member)).titles == ["Tin Orchard"]
+
+
+async def test_a_rest_can_be_undone(server, member):
+    resting = await member.choose(await member.run("skips report"), "Rest for a month", "Tin Orchard")
+    assert (await member.press(resting, "Undo")).titles == ["Tin Orchard"]
+    async with server.app.db.read() as conn:
+        assert not await opinions.resting(conn, [member.id], server.app.clock())

@@ -90,3 +90,19 @@ def test_the_local_listener_can_block_and_choose_a_time_zone_before_any_import(a
     assert auxcord("unblock", "--artist", "rain loop studio", "--json").json["artists"] == []
     auxcord("settings", "--timezone", "lisbon")
     assert auxcord("settings", "--json").json["timezone"] == "Europe/Lisbon"
+
+
+def test_the_local_listener_likes_and_unlikes(auxcord, catalog):
+    name = f"{catalog[0].artist} {catalog[0].title}"
+    assert [song["title"] for song in auxcord("like", "--song", name, "--json").json] == [catalog[0].title]
+    assert auxcord("unlike", "--song", name, "--json").json == []
+    assert "None of your liked songs" in auxcord("unlike", "--song", name).err
+
+
+@pytest.mark.parametrize(
+    ("command", "step"),
+    [("unblock --artist Moss", "unblock"), ("taste", "import file"), ("playlist stop mix", "playlist list")],
+)
+def test_a_next_step_is_spelled_for_the_command_line(auxcord, command, step):
+    said = auxcord(*command.split()).err
+    assert f"`auxcord {step}`" in said and "/" not in said

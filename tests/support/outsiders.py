@@ -43,6 +43,13 @@ class Cast:
         self.leaver.server.guild.remove_member(self.leaver.actor)
         await self.leaver.server.env.settle()
 
+    async def judge_namesakes(self, verdict):
+        """So that taking a verdict back has to ask which song."""
+        app = self.asker.server.app
+        judged = await _store_songs(app, NAMESAKES, random.Random(0))
+        async with app.db.write() as conn:
+            await opinions.judge(conn, self.asker.id, judged.values(), verdict)
+
     def traces(self, text):
         """Whatever in the text shows, names or counts an outsider."""
         found = re.findall("|".join([SECRET, *(str(person.id) for person in self.outsiders)]), text, re.IGNORECASE)

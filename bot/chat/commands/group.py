@@ -17,15 +17,13 @@ from bot.errors import UserError
 from bot.features import groups, voting
 from bot.features.playlists import making
 from bot.features.playlists.sources import Selection
-from bot.features.suggestions import Suggestion
+from bot.features.suggestions import Suggestion, too_little
 from bot.features.voting import Ballot
 from bot.wording import counted
 from bot.wording.groups import for_whom
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
-
-TOO_LITTLE = "There is too little to go on yet. Play a few songs, or /import a history."
 
 
 @app_commands.command(description="A mix that is fair to everyone in a group, posted to this channel")
@@ -40,7 +38,7 @@ async def group(
     meant = members_meant(interaction, who)
     mix = await groups.mix(app, asker, count, meant, fresh=fresh)
     if not mix.suggestions:
-        raise UserError(groups.NOTHING_FRESH if fresh else TOO_LITTLE)
+        raise UserError(groups.NOTHING_FRESH) if fresh else too_little()
     ballot = await voting.open_ballot(app, asker, mix, for_everyone=meant is None)
     await publish(interaction, _card(ballot))
 
@@ -78,21 +76,20 @@ def _card(ballot: Ballot) -> Card:
 def _lines(ballot: Ballot) -> list[str]:
     """The fullest layout that fits one message, since a vote can redraw only the message that it came from."""
     for layout in (_full, partial(_brief, width=40), partial(_brief, width=10)):
-        lines = [
-            layout(number, each, _tally(ballot, each)) for number, each in enumerate(ballot.mix.suggestions, start=1)
-        ]
+        lines = [layout(number, each, ballot) for number, each in enumerate(ballot.mix.suggestions, start=1)]
         if len("\n".join(lines)) < PAGE_LIMIT:
             break
     return lines
 
 
-def _full(number: int, suggestion: Suggestion, tally: str) -> str:
-    return entry(number, suggestion.song, for_whom(suggestion.pick, mention), marks(suggestion) + tally)
+def _full(number: int, suggestion: Suggestion, ballot: Ballot) -> str:
+    shown = marks(suggestion, all_new=ballot.mix.fresh) + _tally(ballot, suggestion)
+    return entry(number, suggestion.song, for_whom(suggestion.pick, mention), shown)
 
 
-def _brief(number: int, suggestion: Suggestion, tally: str, width: int) -> str:
+def _brief(number: int, suggestion: Suggestion, ballot: Ballot, width: int) -> str:
     song = f"**{inert(suggestion.song.title, width)}** · {inert(suggestion.song.artist, width)}"
-    return f"{number}. {song}{tally}\n-# {for_whom(suggestion.pick, mention, most=1)}"
+    return f"{number}. {song}{_tally(ballot, suggestion)}\n-# {for_whom(suggestion.pick, mention, most=1)}"
 
 
 def _tally(ballot: Ballot, suggestion: Suggestion) -> str:

@@ -8,8 +8,9 @@ from discord import app_commands
 
 from bot.chat import schedules as notices
 from bot.chat.cards import Card, show
+from bot.chat.feedback import feedback_menus
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.lists import feedback_menus, suggestion_lines
+from bot.chat.lists import suggestion_lines
 from bot.chat.managers import can_announce_in, require_manager
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, completing
 from bot.chat.saving import delivery_card, list_controls
@@ -134,7 +135,7 @@ async def auto(
 async def list_(interaction: Interaction) -> None:
     app, playlists = interaction.client.app, await _playlists(interaction)
     if not playlists:
-        raise UserError(await making.why_none(app))
+        raise await making.why_none(app)
     lines = []
     for playlist in playlists[:MOST_LISTED]:
         timing = await schedules.current_timing(app, playlist) if playlist.schedule else None

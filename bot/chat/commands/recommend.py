@@ -7,8 +7,9 @@ from discord.utils import format_dt
 
 from bot.chat.cards import Card, show
 from bot.chat.controls import Control, action
+from bot.chat.feedback import feedback_menus
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.lists import feedback_menus, suggestion_lines
+from bot.chat.lists import suggestion_lines
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, complete_song, song_or_ask
 from bot.chat.saving import list_controls
 from bot.chat.text import inert
@@ -16,12 +17,14 @@ from bot.errors import UserError
 from bot.features import finding, recommending
 from bot.features.askers import Asker
 from bot.features.recommending import Recommendations
+from bot.features.suggestions import too_little
+from bot.wording.reasons import gone_quiet
 from recommender import Method
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
-MORE_HISTORY = "/import your Spotify history or /link Last.fm"
+NOT_BY_THAT_METHOD = "That method has too little to go on yet. Leave the method out, or /import a history."
 METHODS = [app_commands.Choice(name=method.value, value=method.value) for method in Method]
 
 
@@ -45,9 +48,8 @@ async def answer(interaction: Interaction, method: str, count: str, more: str, s
         interaction.client.app, asker, int(count), Method(method), seed, more=bool(more)
     )
     if not found.suggestions:
-        other_way = "" if method == Method.RANKER else " Or leave the method out."
-        raise UserError(f"There is too little to go on yet. Play a few more songs, or {MORE_HISTORY}.{other_way}")
-    title = f"Starting from {inert(seed.title)}" if seed else "For you right now"
+        raise too_little() if method == Method.RANKER else UserError(NOT_BY_THAT_METHOD)
+    title = f"Starting from {inert(seed.title)} by {inert(seed.artist)}" if seed else "For you right now"
     if method != Method.RANKER:
         title += f" · {method}"
     again = answer.button("More", method, count, "more", seed and finding.reference(seed))
@@ -79,10 +81,9 @@ async def _show(
     songs = [suggestion.song for suggestion in found.suggestions]
     lines = suggestion_lines(found.suggestions)
     if found.quiet_since:
-        seen = format_dt(found.quiet_since, "R")
-        lines.insert(0, f"Your last play was seen {seen}, so these follow the hour and your recent habits.\n")
+        lines.insert(0, gone_quiet(format_dt(found.quiet_since, "R"), found.method) + "\n")
     controls = [*feedback_menus(songs), more, *list_controls(interaction, asker, name, songs)]
-    footer = f"For much better picks, {MORE_HISTORY}." if found.thin else ""
+    footer = "For much better picks, /import your Spotify history or /link Last.fm." if found.thin else ""
     await show(interaction, Card(title, lines, footer, controls, shareable=True))
 
 

@@ -10,14 +10,15 @@ from discord.utils import format_dt
 from bot import charts
 from bot.chat.cards import Attachment, Card, post, show
 from bot.chat.controls import Control, action
+from bot.chat.feedback import judge, rest
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.lists import entry, judge, played_lines
+from bot.chat.lists import entry, played_lines
 from bot.chat.options import Count, Text, complete_song, song_or_ask
 from bot.chat.saving import list_controls, song_files
 from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import inert, song_choices, song_line
 from bot.errors import UserError
-from bot.features import skip_checks, skip_notices, skip_report, skip_risks, steering
+from bot.features import skip_checks, skip_notices, skip_report, skip_risks
 from bot.features.skip_notices import Notice
 from bot.features.skip_report import FEWEST_FOR_A_RATE, Tired
 from bot.store.opinions import Verdict
@@ -120,13 +121,6 @@ async def flip(interaction: Interaction, switch: str) -> None:
     else:
         await skip_notices.switch_off(interaction.client.app, interaction.user.id)
     await _show_switch(interaction)
-
-
-@action("rest")
-async def rest(interaction: Interaction, *songs: str) -> None:
-    rested, until = await steering.rest(interaction.client.app, await asker_of(interaction), map(int, songs))
-    lines = [*map(song_line, rested), f"Out of your picks and automatic playlists until {format_dt(until, 'D')}."]
-    await show(interaction, Card("Resting", lines))
 
 
 async def deliver(bot: "Auxcord", notice: Notice) -> bool:

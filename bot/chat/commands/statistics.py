@@ -31,7 +31,8 @@ async def now(interaction: Interaction) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
     if playing := await statistics.playing_now(app, asker):
         risks = await skip_risks.risks(app, asker, [playing.song.id]) if playing.song else {}
-        lines = [*_playing_lines(playing), *(inert(assessment(risk), REASON_LIMIT) for risk in risks.values())]
+        lines = _playing_lines(playing)
+        lines += [inert(assessment(risk), REASON_LIMIT) for risk in risks.values() if not risk.thin]
         await show(interaction, Card("Now playing", lines, shareable=True))
         return
     last = [f"Last played: {song_line(song)} {_outcome(play)}" for song, play in await statistics.recent(app, asker, 1)]

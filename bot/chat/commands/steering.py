@@ -6,15 +6,15 @@ from discord import app_commands
 
 from bot.chat.cards import Card, show
 from bot.chat.controls import action
+from bot.chat.feedback import judge
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.lists import judge
-from bot.chat.options import MOST_CHOICES, Text, complete_artist, complete_song, completing, song_or_ask
-from bot.chat.text import inert, song_label, song_line
+from bot.chat.options import MOST_CHOICES, Text, complete_artist, complete_song, completing, song_offers, song_or_ask
+from bot.chat.text import CHOICE_LIMIT, inert, shorten, song_line
 from bot.errors import UserError
 from bot.features import finding, steering, time_zones
 from bot.features.app import App
 from bot.features.askers import Asker
-from bot.store.opinions import Verdict
+from bot.store.opinions import KEPT_OUT, Verdict
 from recommender.names import artist_key
 
 if TYPE_CHECKING:
@@ -33,15 +33,25 @@ async def block(interaction: Interaction, artist: Text | None = None, song: Text
         return
     if song or not artist:
         raise UserError("Name either an artist or a song. /unblock lists what you have blocked.")
-    app, asker = interaction.client.app, await asker_of(interaction)
-    known = await finding.artists(app, asker, artist, 1)
-    await steering.block_artist(app, asker, artist)
-    lines = [f"**{inert(artist)}**"]
-    if artist_key(artist) not in map(artist_key, known):
-        nearest = "".join(f" The nearest name is **{inert(name)}**." for name in known)
-        lines.append(f"Nobody here has played an artist of that name yet.{nearest}")
-    footer = "They stay out of your taste, statistics and picks. /unblock undoes this."
-    await show(interaction, Card("Blocked", lines, footer))
+    known = await finding.nearest_artist(interaction.client.app, await asker_of(interaction), artist)
+    if known and artist_key(known) == artist_key(artist):
+        await block_artist.run(interaction, known)
+    elif known and max(len(known), len(artist)) <= CHOICE_LIMIT:
+        choices = {known: shorten(known), artist: shorten(f"{artist} (nobody here has played them)")}
+        await show(interaction, Card("Which artist do you mean?", controls=[block_artist.menu("Choose", choices)]))
+    else:
+        await _block_artist(interaction, artist, "Nobody here has played an artist of that name yet.")
+
+
+@action("block artist")
+async def block_artist(interaction: Interaction, artist: str) -> None:
+    await _block_artist(interaction, artist)
+
+
+async def _block_artist(interaction: Interaction, artist: str, remark: str = "") -> None:
+    await steering.block_artist(interaction.client.app, await asker_of(interaction), artist)
+    footer = "They stay out of your taste, statistics and picks until you /unblock them."
+    await show(interaction, Card("Blocked", [f"**{inert(artist)}**", remark], footer))
 
 
 @action("block")
@@ -58,8 +68,7 @@ async def blocked_artists(app: App, asker: Asker, text: str) -> list[tuple[str, 
 
 @completing
 async def blocked_songs(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
-    labelled = [(song_label(song), finding.reference(song)) for song in (await steering.blocks(app, asker)).songs]
-    return [(label, value) for label, value in labelled if text.casefold() in label.casefold()]
+    return song_offers((await steering.blocks(app, asker)).songs, text)
 
 
 @app_commands.command(description="Let an artist or a song back in, or list what you have blocked")
@@ -72,8 +81,7 @@ async def unblock(interaction: Interaction, artist: Text | None = None, song: Te
     if song:
         await unblock_song.run(interaction, song)
     elif artist:
-        await steering.unblock(app, asker, artist)
-        await show(interaction, Card("Unblocked", [f"**{inert(artist)}**"]))
+        await show(interaction, Card("Unblocked", [f"**{inert(await steering.unblock_artist(app, asker, artist))}**"]))
     else:
         blocks = await steering.blocks(app, asker)
         lines = [*(f"**{inert(name)}**" for name in blocks.artists), *map(song_line, blocks.songs)]
@@ -85,8 +93,8 @@ async def unblock(interaction: Interaction, artist: Text | None = None, song: Te
 @action("unblock")
 async def unblock_song(interaction: Interaction, text: str) -> None:
     asker = await asker_of(interaction)
-    if song := await song_or_ask(interaction, asker, text, unblock_song, find=finding.blocked_song):
-        await steering.unblock(interaction.client.app, asker, song)
+    if song := await song_or_ask(interaction, asker, text, unblock_song, among=KEPT_OUT):
+        await steering.take_back(interaction.client.app, asker, [song.id], *KEPT_OUT)
         await show(interaction, Card("Unblocked", [song_line(song)]))
 
 

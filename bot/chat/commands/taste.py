@@ -22,7 +22,7 @@ from bot.features.taste import Cluster
 from bot.features.unique import Unique
 from bot.wording import counted, listed
 from bot.wording import unique as words
-from recommender import OutlierMethod
+from recommender import OutlierMethod, Standout
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -64,7 +64,7 @@ async def unique(
 
 def _unique_lines(found: Unique) -> list[str]:
     lines = [
-        entry(number, song, inert(f"{words.how_far(each)}: {words.why_unique(each)}", NOTE_LIMIT))
+        entry(number, song, _why(each), f" `beyond {words.percentile(each)}`")
         for number, (song, each) in enumerate(found.standouts, 1)
     ] or [words.NOTHING_STANDS_OUT]
     if found.bad_data:
@@ -85,14 +85,16 @@ async def taste(interaction: Interaction) -> None:
     if found.outliers:
         lines.append("### Outliers")
     for letter, (song, standout) in zip(ascii_uppercase, found.outliers, strict=False):
-        lines.append(
-            f"`{letter}` {song_line(song)}\n-# {inert(words.sentence(words.why_unique(standout)), NOTE_LIMIT)}"
-        )
+        lines.append(f"`{letter}` {song_line(song)}\n-# {_why(standout)}")
     chart = await charts.picture(app, asker, charts.taste_map, found)
     picture = Attachment("taste.png", chart, words.taste_alt_text(found))
     await show(
         interaction, Card("Your taste", lines, words.basis(found), [_menu(found.clusters)], picture, shareable=True)
     )
+
+
+def _why(standout: Standout) -> str:
+    return inert(words.sentence(words.why_unique(standout)), NOTE_LIMIT)
 
 
 def _about(cluster: Cluster) -> str:

@@ -35,7 +35,7 @@ COMMANDS = """\
 **Know your taste**
 /now · /recent · /top · /skips · /unique · /taste · /whoknows · /match
 **Bring and steer**
-/import · /link · /unlink · /block · /unblock · /settings · /privacy · /admin"""
+/import · /link · /unlink · /like · /unlike · /block · /unblock · /settings · /privacy · /admin"""
 
 NOT_SHOWING = """\
 **If plays are not showing**

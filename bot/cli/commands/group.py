@@ -81,7 +81,9 @@ def whoknows(
     if as_json:
         print_json([{"member": listener, "plays": plays} for listener, plays in ranked])
     elif ranked:
-        print_table(f"Who knows {name}", ["Member", "Plays"], [(_name(listener), plays) for listener, plays in ranked])
+        print_table(
+            f"Who knows {name}", ["Member", "Plays"], [(_name(listener), f"{plays:,}") for listener, plays in ranked]
+        )
     if not ranked:
         note(f"Nobody here has listened to {name} yet.")
 

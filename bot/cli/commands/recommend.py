@@ -27,6 +27,7 @@ def recommend(
 ) -> None:
     """Songs for right now, or starting from a song."""
     from bot.features import finding, recommending
+    from bot.wording.reasons import gone_quiet
 
     chosen = recommending.method_named(method)
 
@@ -36,7 +37,7 @@ def recommend(
         _print(f"Starting from {seed.title_by_artist}" if seed else "For you right now", found, as_json)
         if found.quiet_since:
             seen = found.quiet_since.astimezone(asker.zone)
-            note(f"The last play was on {time_text(seen)}, so these follow the hour and recent habits.")
+            note(gone_quiet(f"on {time_text(seen)}", chosen))
 
     run_as(member, ask)
 
@@ -59,7 +60,7 @@ def discover(
         return
     if as_json:
         print_json([])
-    note("No known song is new to you. `auxcord catalog import FILE` adds some; so does `catalog enrich`, online.")
+    note("No known song is new to you. `auxcord catalog enrich` fetches songs like yours from music services.")
 
 
 @commands.command()

@@ -143,3 +143,5 @@ def _print_report(report: "SkipReport", as_json: bool) -> None:
     else:
         typer.echo(f"Never skipped: {words.NOTHING_UNSKIPPED}")
     typer.echo(f"{words.habits(week)} Hours are in {week.zone}.")
+    if week.zone == "UTC":
+        note("`auxcord settings --timezone CITY` sets your own time zone.")

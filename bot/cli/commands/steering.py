@@ -1,14 +1,15 @@
-"""auxcord block, unblock and settings."""
+"""auxcord like, unlike, block, unblock and settings."""
 
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from bot.cli.common import JsonOption, MemberOption, print_json, print_table, run_as
+from bot.cli.common import JsonOption, MemberOption, note, print_json, print_table, run_as
 
 if TYPE_CHECKING:
     from bot.features.app import App
     from bot.features.askers import Asker
+    from bot.store.opinions import Verdict
 
 commands = typer.Typer()
 
@@ -18,18 +19,52 @@ Weight = Annotated[float | None, typer.Option(min=0, max=1, help="A weight of th
 
 
 @commands.command()
+def like(song: SongOption = None, member: MemberOption = None, as_json: JsonOption = False) -> None:
+    """Get more like a song. With none, list your likes."""
+    from bot.features import finding, steering
+    from bot.store.opinions import Verdict
+
+    async def change(app: "App", asker: "Asker") -> None:
+        if song:
+            await steering.judge(app, asker, [(await finding.one_song(app, asker, song)).id], Verdict.LIKED)
+        await _print_likes(app, asker, as_json)
+
+    run_as(member, change)
+
+
+@commands.command()
+def unlike(
+    song: Annotated[str, typer.Option(help="A song that you liked.")],
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Take a like back."""
+    from bot.store.opinions import Verdict
+
+    async def change(app: "App", asker: "Asker") -> None:
+        await _take_back(app, asker, song, Verdict.LIKED)
+        await _print_likes(app, asker, as_json)
+
+    run_as(member, change)
+
+
+@commands.command()
 def block(
     artist: ArtistOption = None, song: SongOption = None, member: MemberOption = None, as_json: JsonOption = False
 ) -> None:
     """Keep an artist or a song out of your taste, statistics and picks. With neither, list your blocks."""
     from bot.features import finding, steering
     from bot.store.opinions import Verdict
+    from recommender.names import artist_key
 
     async def change(app: "App", asker: "Asker") -> None:
         if song:
             await steering.judge(app, asker, [(await finding.one_song(app, asker, song)).id], Verdict.BLOCKED)
         if artist:
+            known = await finding.nearest_artist(app, asker, artist)
             await steering.block_artist(app, asker, artist)
+            if artist_key(known or "") != artist_key(artist):
+                note("No known artist has that name yet." + f" The nearest is {known}." * bool(known))
         await _print_blocks(app, asker, as_json)
 
     run_as(member, change)
@@ -40,13 +75,14 @@ def unblock(
     artist: ArtistOption = None, song: SongOption = None, member: MemberOption = None, as_json: JsonOption = False
 ) -> None:
     """Let an artist or a song back in. With neither, list your blocks."""
-    from bot.features import finding, steering
+    from bot.features import steering
+    from bot.store.opinions import KEPT_OUT
 
     async def change(app: "App", asker: "Asker") -> None:
         if song:
-            await steering.unblock(app, asker, await finding.blocked_song(app, asker, song))
+            await _take_back(app, asker, song, *KEPT_OUT)
         if artist:
-            await steering.unblock(app, asker, artist)
+            await steering.unblock_artist(app, asker, artist)
         await _print_blocks(app, asker, as_json)
 
     run_as(member, change)
@@ -74,6 +110,25 @@ def settings(
     else:
         rows = [("timezone", chosen.timezone), *asdict(chosen.mood_weights).items()]
         print_table("Your settings", ["Setting", "Value"], rows)
+
+
+async def _take_back(app: "App", asker: "Asker", text: str, *verdicts: "Verdict") -> None:
+    from bot.features import finding, steering
+
+    await steering.take_back(app, asker, [(await finding.judged_song(app, asker, text, *verdicts)).id], *verdicts)
+
+
+async def _print_likes(app: "App", asker: "Asker", as_json: bool) -> None:
+    from bot.cli.songs import print_songs, song_json
+    from bot.features import steering
+
+    liked = await steering.likes(app, asker)
+    if as_json:
+        print_json([song_json(song) for song in liked])
+    elif liked:
+        print_songs("Your likes", liked)
+    else:
+        typer.echo("You have no likes.")
 
 
 async def _print_blocks(app: "App", asker: "Asker", as_json: bool) -> None:

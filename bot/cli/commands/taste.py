@@ -130,7 +130,7 @@ def _print_unique(title: str, found: "Unique") -> None:
         note(words.NOTHING_STANDS_OUT)
     if found.theirs_alone:
         print_played("Favourites that nobody else here plays", found.theirs_alone)
-    note(words.compared(found) + " Beyond is the share of them that stand out less." * bool(found.standouts))
+    note(words.compared(found))
     if found.bad_data:
         note(words.bad_data(found))
 

@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 
-from bot.errors import UserError
+from bot.errors import Step, UserError
 from bot.features.app import App
 from bot.features.askers import Asker
 from bot.features.house import calls
 from bot.features.house.writing import SETTLE
 from bot.features.playlists import sources
 from bot.features.playlists.delivery import JOB, Delivery, deliver, in_order, look_again, stage
-from bot.features.playlists.sources import TOO_LITTLE, Selection
+from bot.features.playlists.sources import Selection
+from bot.features.suggestions import too_little
 from bot.recipes import Of, Recipe
 from bot.store import entries, house_playlists, jobs, members
 from bot.store.house_playlists import Playlist
@@ -21,7 +22,6 @@ from bot.store.songs import Song
 NAME_LIMIT = 100
 MOST_SONGS = 1_000
 MOST_A_DAY = 20  # for each member: an account holds only about 11,000 playlists
-NO_SUCH_PLAYLIST = "You have no such playlist. The playlist list command shows yours."
 
 
 async def create(app: App, asker: Asker, recipe: Recipe, name: str, who: set[int] | None = None) -> Delivery:
@@ -52,7 +52,7 @@ async def make(app: App, asker: Asker, name: str, selection: Selection) -> Deliv
 
     async with app.db.write() as conn:
         if await members.get(conn, asker.id) is None:
-            raise UserError(TOO_LITTLE)
+            raise too_little()
         playlist = await house_playlists.find(conn, asker.id, asker.guild, key)
         playlist = playlist or await house_playlists.add(conn, asker.id, asker.guild, key, name, now)
         if not playlist.pending and not playlist.spotify_id:
@@ -77,11 +77,11 @@ async def mine(app: App, member: int) -> list[Playlist]:
         return sorted(await house_playlists.of(conn, member), key=lambda playlist: not playlist.schedule)
 
 
-async def why_none(app: App) -> str:
+async def why_none(app: App) -> UserError:
     """For an empty list of playlists."""
     if await calls.is_set_up(app):
-        return "There are no playlists yet. The playlist create and playlist auto commands make them."
-    return f"{calls.NOT_SET_UP} So only scheduled playlists are kept, and there are none. Try playlist auto."
+        return UserError("There are no playlists yet.", Step("playlist create", "makes one"))
+    return UserError(f"{calls.NOT_SET_UP} So only scheduled playlists are kept.", Step("playlist auto", "starts one"))
 
 
 async def contents(app: App, asker: Asker, playlist_id: int) -> tuple[str, list[Song]]:
@@ -102,14 +102,14 @@ def pick(playlists: Sequence[Playlist], text: str) -> Playlist:
         numbers = ", ".join(f"#{each.id}" for each in found[:10])
         raise UserError(f"Several playlists have that name. Give the number of one: {numbers}.")
     if not found:
-        raise UserError(NO_SUCH_PLAYLIST)
+        raise UserError("You have no such playlist.", Step("playlist list", "shows yours"))
     return found[0]
 
 
 async def stop(app: App, playlist: Playlist, *, empty: bool = False) -> None:
     """End its schedule. With `empty`, forget it, which has `writing.sweep` empty it."""
     if not empty and not playlist.schedule:
-        raise UserError("That playlist is on no schedule. To take its songs off Spotify, stop it with empty.")
+        raise UserError("That playlist is on no schedule. The empty option takes its songs off Spotify.")
     async with app.db.write() as conn:
         if empty:
             await jobs.cancel(conn, JOB, str(playlist.id))

@@ -11,7 +11,7 @@ from bot.features.askers import Asker
 from bot.features.recommending import NEW_SHARE, SUGGESTION_REST
 from bot.features.songlists import SongList
 from bot.features.statistics import Ranked
-from bot.features.suggestions import Suggestion, describe, options_for
+from bot.features.suggestions import Suggestion, describe, options_for, too_little
 from bot.recipes import Of, Recipe
 from bot.store import fans, opinions
 from bot.store.songs import Song
@@ -21,7 +21,6 @@ from recommender.names import artist_key
 FEWEST_SPARES = 10
 CLUSTER_ANCHORS = 20
 EXTENDED = "Extended playlist"  # its own name may identify its maker
-TOO_LITTLE = "There is too little listening to make that playlist from yet. Play more songs, or import a history."
 
 
 @dataclass(frozen=True)
@@ -59,7 +58,11 @@ async def recipe_for(
 def nothing_for(recipe: Recipe) -> UserError:
     if recipe.fresh:
         return UserError(groups.NOTHING_FRESH)
-    return UserError("None of your songs stands out from the rest yet." if recipe.of is Of.UNIQUE else TOO_LITTLE)
+    if recipe.of is Of.DISCOVERIES:
+        return UserError("No song known here is new to you yet. More come with other listeners, look-ups or a catalog.")
+    if recipe.of is Of.UNIQUE:
+        return UserError("None of your songs stands out from the rest yet.")
+    return too_little()
 
 
 async def select(app: App, asker: Asker, recipe: Recipe, who: set[int] | None = None) -> Selection:

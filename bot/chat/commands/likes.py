@@ -1,0 +1,66 @@
+"""/like and /unlike."""
+
+from typing import TYPE_CHECKING
+
+from discord import app_commands
+
+from bot.chat.cards import Card, show
+from bot.chat.controls import action
+from bot.chat.feedback import judge, take_back
+from bot.chat.guard import Interaction, asker_of
+from bot.chat.lists import song_lines
+from bot.chat.options import Text, complete_song, completing, song_offers, song_or_ask
+from bot.chat.saving import list_controls
+from bot.errors import UserError
+from bot.features import steering
+from bot.features.app import App
+from bot.features.askers import Asker
+from bot.store.opinions import Verdict
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+MOST_LISTED = 25
+
+
+@app_commands.command(description="Get more like a song, or list your likes")
+@app_commands.describe(song="Leave it out to list your likes")
+@app_commands.autocomplete(song=complete_song)
+async def like(interaction: Interaction, song: Text | None = None) -> None:
+    await (like_song.run(interaction, song) if song else _show_likes(interaction))
+
+
+@action("like")
+async def like_song(interaction: Interaction, text: str) -> None:
+    if song := await song_or_ask(interaction, await asker_of(interaction), text, like_song):
+        await judge.run(interaction, Verdict.LIKED, str(song.id))
+
+
+@completing
+async def liked_songs(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
+    return song_offers(await steering.likes(app, asker), text)
+
+
+@app_commands.command(description="Take a like back")
+@app_commands.describe(song="A song that you liked")
+@app_commands.autocomplete(song=liked_songs)
+async def unlike(interaction: Interaction, song: Text) -> None:
+    await unlike_song.run(interaction, song)
+
+
+@action("unlike")
+async def unlike_song(interaction: Interaction, text: str) -> None:
+    if song := await song_or_ask(interaction, await asker_of(interaction), text, unlike_song, among=[Verdict.LIKED]):
+        await take_back.run(interaction, Verdict.LIKED, str(song.id))
+
+
+async def _show_likes(interaction: Interaction) -> None:
+    asker = await asker_of(interaction)
+    if not (liked := await steering.likes(interaction.client.app, asker)):
+        raise UserError("You have liked nothing yet. Give /like a song, or use the menu under /recommend.")
+    lines, controls = song_lines(liked, MOST_LISTED), list_controls(interaction, asker, "Liked songs", liked)
+    await show(interaction, Card("Your likes", lines, "/unlike takes one back.", controls, shareable=True))
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(like, unlike)
