@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Literal
 import discord
 from discord import app_commands
 
-from bot.chat import schedules as notices
+from bot.chat import announcements
 from bot.chat.cards import Card, show
 from bot.chat.feedback import feedback_menus
 from bot.chat.guard import Interaction, asker_of
@@ -14,7 +14,16 @@ from bot.chat.lists import suggestion_lines
 from bot.chat.managers import can_announce_in, require_manager
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, completing
 from bot.chat.saving import delivery_card, list_controls
-from bot.chat.schedules import FRESH_HELP, SCHEDULE_HELP, SIZE_HELP, Hour, Size, playlist_line
+from bot.chat.schedules import (
+    FRESH_HELP,
+    SCHEDULE_HELP,
+    SIZE_HELP,
+    Hour,
+    Size,
+    playlist_line,
+    schedule_server_mix,
+    timing_of,
+)
 from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import inert, shorten
 from bot.chat.who import WHO_HELP, Who, members_meant
@@ -115,10 +124,10 @@ async def auto(
 ) -> None:
     source = Of(of) if of else sources.implied(cluster, for_group=fresh)
     if source is Of.GROUP:
-        await notices.schedule_server_mix(interaction, every, hour, day, count, fresh, channel, name)
+        await schedule_server_mix(interaction, every, hour, day, count, fresh, channel, name)
         return
     app, asker = interaction.client.app, await asker_of(interaction)
-    timing = await notices.timing_of(interaction, every, hour, day)
+    timing = await timing_of(interaction, every, hour, day)
     if channel and not (can_announce_in(channel) and _may_post(interaction, channel)):
         raise UserError("Choose a channel where both you and Auxcord may send messages with embeds.")
     recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
@@ -145,7 +154,7 @@ async def list_(interaction: Interaction) -> None:
         elif playlist.schedule and await schedules.listener(app, playlist) is None:
             lines[-1] += " · paused until you run /start on its server"
     here = {each.id: _label(each) for each in playlists if each.guild == interaction.guild_id and each.contents.songs}
-    controls = [notices.links.menu("Links and files…", here)] if here else []
+    controls = [announcements.links.menu("Links and files…", here)] if here else []
     older = len(playlists) - MOST_LISTED
     await show(interaction, Card("Playlists", lines, f"And {older:,} older." if older > 0 else "", controls))
 
@@ -184,8 +193,8 @@ def _may_post(interaction: Interaction, channel: discord.TextChannel) -> bool:
 
 def setup(bot: "Auxcord") -> None:
     bot.add_commands(group)
-    announce = partial(notices.announce, bot)
+    announce = partial(announcements.announce, bot)
     bot.background.handle(delivery.JOB, lambda job: editions.tend(bot.app, announce, int(job.key)))
     bot.background.every(SWEEP_EVERY_S, "emptying playlists", partial(writing.sweep, bot.app))
-    warn = partial(health.warn_operator, bot.app, partial(notices.tell_operator, bot))
+    warn = partial(health.warn_operator, bot.app, partial(announcements.tell_operator, bot))
     bot.background.every(HEALTH_EVERY_S, "Spotify sign-in", warn)
