@@ -7,7 +7,7 @@ from itertools import pairwise
 import discord
 import pytest
 
-from bot.chat.schedules import tell_operator
+from bot.chat.announcements import tell_operator
 from bot.features.house import health, writing
 from bot.features.playlists.delivery import JOB
 from tests.support.insights import ODD_ONE, history, listens_to, punk_with_one_jazz_song
