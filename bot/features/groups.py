@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from bot.errors import UserError
 from bot.features.app import App
 from bot.features.askers import Asker
-from bot.features.recommending import SUGGESTION_REST
 from bot.features.suggestions import Suggestion, describe, options_for
 from bot.store import opinions
 from bot.store.songs import Song
@@ -44,7 +43,7 @@ async def mix(
     if not listeners:
         raise UserError(NOBODY)
     async with app.db.read() as conn:
-        put_aside = await opinions.resting(conn, listeners, app.clock() + SUGGESTION_REST)  # not merely suggested
+        put_aside = await opinions.put_aside(conn, listeners, app.clock())
     options = replace(await options_for(app, asker, listeners), rested=put_aside.union(rested))
     picks = await app.models.ask(
         asker.member,

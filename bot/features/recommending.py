@@ -10,11 +10,11 @@ from bot.features.askers import Asker
 from bot.features.statistics import playing_now
 from bot.features.suggestions import Suggestion, describe, options_for
 from bot.store import opinions, statistics
+from bot.store.opinions import SUGGESTION_REST
 from bot.store.songs import Song
 from recommender import Method, Options, Pick, Recommender
 
 NEW_SHARE = 1 / 3
-SUGGESTION_REST = timedelta(hours=3)
 QUIET = timedelta(minutes=30)
 THIN_HISTORY = 200
 
@@ -81,7 +81,7 @@ async def _suggest(
 ) -> Recommendations:
     now = app.clock()
     async with app.db.read() as conn:
-        put_aside = await opinions.resting(conn, [asker.id], now + SUGGESTION_REST)  # by the member, for longer
+        put_aside = await opinions.put_aside(conn, [asker.id], now)
         rested = await opinions.resting(conn, [asker.id], now) if unrepeated else put_aside
         latest = await statistics.recent(conn, asker.id, 1)
         plays = await statistics.count(conn, asker.id, up_to=THIN_HISTORY)

@@ -10,9 +10,8 @@ from bot.errors import Step, UserError
 from bot.features import time_zones
 from bot.features.app import App
 from bot.features.askers import Asker
-from bot.imports.choices import MOST_BLOCKED_ARTISTS
 from bot.store import members, opinions, songs, visibility
-from bot.store.opinions import KEPT_OUT, Verdict
+from bot.store.opinions import KEPT_OUT, MOST_BLOCKED_ARTISTS, Verdict
 from bot.store.songs import Song
 from recommender import MoodWeights
 from recommender.names import artist_key

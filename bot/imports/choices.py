@@ -8,11 +8,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store import members, opinions, register
 from bot.store.members import Member
-from bot.store.opinions import Verdict
+from bot.store.opinions import MOST_BLOCKED_ARTISTS, Verdict
 from recommender import MoodWeights
 from recommender.names import artist_key
-
-MOST_BLOCKED_ARTISTS = 1_000
 
 
 @dataclass(frozen=True)

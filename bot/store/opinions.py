@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 
 from sqlalchemy import ColumnElement, and_, bindparam, delete, select
@@ -13,6 +13,9 @@ from bot.store.sql import among, insert, upsert
 from bot.store.tables.members import blocked_artists, opinions, rests
 from bot.store.tables.music import plays, songs
 from recommender.names import artist_key
+
+MOST_BLOCKED_ARTISTS = 1_000
+SUGGESTION_REST = timedelta(hours=3)
 
 
 class Verdict(StrEnum):
@@ -100,3 +103,8 @@ async def end_rest(conn: AsyncConnection, member: int, rested: Iterable[int]) ->
 async def resting(conn: AsyncConnection, members: Iterable[int], at: datetime) -> frozenset[int]:
     """The songs that will still be resting at that time, for any of these members."""
     return frozenset(await conn.scalars(_RESTING, {"members": list(members), "at": at}))
+
+
+async def put_aside(conn: AsyncConnection, members: Iterable[int], now: datetime) -> frozenset[int]:
+    """The songs that any of these members chose to rest, as opposed to those that were only suggested lately."""
+    return await resting(conn, members, now + SUGGESTION_REST)

@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.features import groups, skip_risks, statistics, taste, unique
 from bot.features.app import App
 from bot.features.askers import Asker
-from bot.features.recommending import NEW_SHARE, SUGGESTION_REST
+from bot.features.recommending import NEW_SHARE
 from bot.features.songlists import SongList
 from bot.features.statistics import Ranked
 from bot.features.suggestions import Suggestion, describe, options_for, too_little
@@ -136,9 +136,8 @@ async def _candidates(
 
 
 async def _options(app: App, asker: Asker, rested: frozenset[int]) -> Options:
-    """Songs that the member has put aside stay out. Those that were only suggested lately do not."""
     async with app.db.read() as conn:
-        put_aside = await opinions.resting(conn, [asker.id], app.clock() + SUGGESTION_REST)
+        put_aside = await opinions.put_aside(conn, [asker.id], app.clock())
     return replace(await options_for(app, asker), rested=rested | put_aside)
 
 

@@ -6,12 +6,12 @@ import msgspec
 import polars as pl
 
 from bot.imports import documents, values
-from bot.imports.choices import MOST_BLOCKED_ARTISTS, Choices
+from bot.imports.choices import Choices
 from bot.imports.contents import MAX_NAME_LENGTH, Contents, checked_plays, checked_songs
 from bot.imports.documents import Document, Whole
 from bot.imports.formats.playlists import Entry, listed
 from bot.store.members import Member
-from bot.store.opinions import Verdict
+from bot.store.opinions import MOST_BLOCKED_ARTISTS, Verdict
 from bot.store.songs import DESCRIPTION
 from bot.store.sources import Source
 from recommender import MoodWeights
