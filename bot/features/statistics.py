@@ -50,8 +50,9 @@ async def playing_now(app: App, asker: Asker) -> Playing | None:
         if listen is None:
             return None
         track = listen.track
-        found = (await register.find(conn, described([track]))).drop_nulls()
-        song = next(iter((await songs.get(conn, found)).values()), None)
+        if not (song := await songs.with_spotify_id(conn, track.spotify_id)):  # far quicker, and mostly enough
+            found = (await register.find(conn, described([track]))).drop_nulls()
+            song = next(iter((await songs.get(conn, found)).values()), None)
         plays = await statistics.times_played(conn, asker.id, song.id, listen.ref) if song else 0
     return Playing(track, listen.position(to_ms(now)), song, plays)
 

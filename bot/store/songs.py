@@ -9,7 +9,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.spotify_links import search_url, track_url
 from bot.store.sql import among
-from bot.store.tables.music import songs
+from bot.store.tables.music import songs, spotify_ids
 
 UNSTORED = 0  # the id of a song that is not stored, or that the asker may not see
 NAMESAKE_GAP_MS = 30_000
@@ -35,13 +35,18 @@ class Song:
         return track_url(self.spotify_id) if self.spotify_id else search_url(f"{self.artist} {self.title}")
 
 
-_SONGS = select(songs.c.id, songs.c.artist, songs.c.title, songs.c.spotify_id, songs.c.duration_ms).where(
-    among(songs.c.id, bindparam("ids"))
-)
+_SONGS = select(songs.c.id, songs.c.artist, songs.c.title, songs.c.spotify_id, songs.c.duration_ms)
+_BY_ID = _SONGS.where(among(songs.c.id, bindparam("ids")))
+_BY_SPOTIFY_ID = _SONGS.join(spotify_ids).where(spotify_ids.c.spotify_id == bindparam("spotify_id"))
 
 
 async def get(conn: AsyncConnection, ids: Iterable[int]) -> dict[int, Song]:
-    return {row[0]: Song(*row) for row in await conn.execute(_SONGS, {"ids": list(ids)})}
+    return {row[0]: Song(*row) for row in await conn.execute(_BY_ID, {"ids": list(ids)})}
+
+
+async def with_spotify_id(conn: AsyncConnection, spotify_id: str | None) -> Song | None:
+    row = (await conn.execute(_BY_SPOTIFY_ID, {"spotify_id": spotify_id})).first()
+    return None if row is None else Song(*row)
 
 
 async def in_order(conn: AsyncConnection, ids: Sequence[int]) -> list[Song]:

@@ -35,6 +35,11 @@ _RECENT = (
 _COUNT = select(func.count()).select_from(
     select(plays.c.id).where(plays.c.member == bindparam("member")).limit(bindparam("limit")).subquery()
 )
+_TIMES_PLAYED = select(func.count()).where(
+    plays.c.member == bindparam("member"),
+    plays.c.song == bindparam("song"),
+    ~exists().where(reports.c.play == plays.c.id, reports.c.ref == bindparam("listen")),
+)
 _BY_SONG = (
     select(plays.c.song, func.count().label("plays"))
     .where(among(plays.c.member, bindparam("members")), plays.c.ended_ms >= bindparam("since"), kept())
@@ -66,10 +71,7 @@ async def count(conn: AsyncConnection, member: int, up_to: int = 2**31 - 1) -> i
 
 async def times_played(conn: AsyncConnection, member: int, song: int, but_listen: int) -> int:
     """Not counting the listen with this ref, which is stored already if it was ever paused."""
-    under_way = exists().where(reports.c.play == plays.c.id, reports.c.ref == but_listen)
-    return (
-        await conn.scalar(select(func.count()).where(plays.c.member == member, plays.c.song == song, ~under_way)) or 0
-    )
+    return await conn.scalar(_TIMES_PLAYED, {"member": member, "song": song, "listen": but_listen}) or 0
 
 
 async def top_songs(
