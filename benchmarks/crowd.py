@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 from bot.clock import to_ms, wall_clock
-from bot.store import bulk, members, origins, songs
+from bot.store import bulk, members, origins, register
 from bot.store.sources import Source
 from bot.store.tables import members as member_tables
 from bot.store.tables import music
@@ -60,7 +60,7 @@ async def populate(db, count):
     described = pl.DataFrame(map(describe, heard.tolist()), ["artist", "title", "spotify_id"], orient="row")
     places = [(guild, member) for guild, present in servers(count).items() for member in present]
     async with db.write() as conn:
-        known = await songs.identify(conn, described.with_columns(duration_ms=SONG_MS))
+        known = await register.identify(conn, described.with_columns(duration_ms=SONG_MS))
         await bulk.append(conn, member_tables.members, pl.DataFrame({"id": people, "started_at": 0, "paused": False}))
         await bulk.append(conn, member_tables.memberships, pl.DataFrame(places, ["guild", "member"], orient="row"))
         await members.touch(conn, *people)

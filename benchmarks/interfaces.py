@@ -1,57 +1,48 @@
 """Every feature, timed as a slash command, as the library calls behind it, and on the command line.
 
-Slash commands go through the real client to a loopback Discord, from the event to the answer. Each is the median over
-several members of a server of 100. Usage: python -m benchmarks.interfaces --help
+Slash commands go through the real client to a loopback Discord, from the event to the answer's last message. Each is
+the median over members of a server of 100, who are playing a song. Usage: python -m benchmarks.interfaces --help
 """
 
 import argparse
 import asyncio
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from contextlib import asynccontextmanager
 from pathlib import Path
 from statistics import median
 
 import discord
+import typer
 
 from benchmarks import crowd
+from benchmarks.features import ANSWERS, CHANGES, LEFT_OUT, Feature, inputs
 from benchmarks.load import prepare
+from bot import cli
 from bot.chat.cards import Card, show
 from bot.chat.client import Auxcord
 from bot.chat.connection import log_in
 from bot.chat.guard import SURPRISE
+from bot.clock import to_ms, wall_clock
 from bot.features.app import open_app
 from bot.settings import Settings
 from bot.threads import keep_to_one_thread
 from tests.support.gateway import loopback_discord
+from tests.support.server import spotify_status
 
-ARTIST, TITLE, _ = crowd.describe(int(crowd.listening(crowd.FIRST_MEMBER)[0]))
-SONG = f"{ARTIST} {TITLE}"
-PLAYLIST = "\n".join(" - ".join(crowd.describe(song)[:2]) for song in crowd.listening(crowd.FIRST_MEMBER, 40).tolist())
-FEATURES = [  # slash command, its options, command line
-    ("recommend", {}, "recommend"),
-    ("recommend", {"song": SONG}, f"recommend --song '{SONG}'"),
-    ("discover", {}, "discover"),
-    ("group", {}, "group"),
-    ("playlist create", {}, "playlist create"),
-    ("playlist extend", {"file": ("mix.txt", PLAYLIST.encode())}, "playlist extend mix.txt"),
-    ("skips check", {"song": SONG}, f"skips --song '{SONG}'"),
-    ("unique", {}, "unique"),
-    ("match", {}, "match"),
-    ("whoknows", {}, "whoknows"),
-    ("top", {}, "top"),
-    ("recent", {}, "recent"),
-    ("now", {}, None),
-    ("skips report", {}, "skips --chart chart.png"),
-    ("taste", {}, "taste --chart chart.png"),
-]
 EMPTY_TYPER = "import typer; cli = typer.Typer(); cli.command('a')(lambda: 0); cli.command('b')(lambda: 0); cli()"
 LIBRARIES = (
     "import aiosqlite, msgspec, numpy, polars, pydantic_settings, rapidfuzz, rich.table, sqlalchemy.ext.asyncio, typer"
 )
+NOTHING = Feature("nothing", None)
+PAUSE_S = 0.03  # between commands, which on a real server find the processor's caches cold
+SLOW_ROUNDS = 3  # of charts and the like
 
 
 @discord.app_commands.command(description="Acknowledges and answers, and does nothing else")
@@ -59,83 +50,181 @@ async def nothing(interaction: discord.Interaction) -> None:
     await show(interaction, Card("Nothing"))
 
 
-class LibraryClock:
-    """Adds up the time that a command spends inside the models."""
+class Stopwatch:
+    """Times slash commands, and the part of each that is spent inside the models."""
 
-    def __init__(self, models):
-        self.seconds = 0.0
-        for cache in (models.taste, models.names):
+    def __init__(self, server, bot):
+        self._server, self._bot, self._inside = server, bot, 0.0
+        for cache in (bot.app.models.taste, bot.app.models.names):
             cache.ask = lambda question, ask=cache.ask: ask(lambda model: self._timed(question, model))
+
+    async def medians(self, features, people):
+        """For each feature, seconds for the whole answer and inside the library; None if it was always refused.
+
+        Each member goes through them all, so that a busy moment weighs on all alike. The first only warms up.
+        """
+        times = defaultdict(list)
+        for turn, member in enumerate(people):
+            await self._start_song(member, turn)
+            for number, feature in enumerate(features):
+                if not feature.slash or (feature.apart and turn > SLOW_ROUNDS):
+                    continue
+                if (timed := await self._time(feature, member)) and turn:
+                    times[number].append(timed)
+        return [[median(column) for column in zip(*times[n], strict=True)] or None for n in range(len(features))]
+
+    async def _start_song(self, member, turn):
+        artist, title, spotify_id = crowd.describe(int(crowd.listening(member)[4 * turn]))
+        status = spotify_status(artist, title, to_ms(wall_clock()), sync_id=spotify_id)
+        await self._server.show(crowd.small_server_of(member), member, status)
+        await asyncio.sleep(PAUSE_S)
+        await self._bot.recorder.flush()
+
+    async def _time(self, feature, member):
+        asked = (crowd.small_server_of(member), member, feature.slash)
+        options = {name: filled(value, member) for name, value in feature.options.items()}
+        earlier = asyncio.all_tasks()
+        if feature.press:
+            shown = await self._server.run(*asked)
+            await self._settle(earlier)
+        self._inside = 0
+        if feature.press:
+            exchange = await self._server.press(shown, feature.press)
+        else:
+            exchange = await (self._server.complete if feature.typing else self._server.run)(*asked, **options)
+        await self._settle(earlier)
+        assert SURPRISE not in exchange.text, feature.name
+        answered = exchange.messages[-1].get("embeds") or exchange.messages[-1].get("choices")
+        return (exchange.finished_at - exchange.sent_at, self._inside) if answered else None
+
+    async def _settle(self, earlier):
+        """Let the bot finish with the command, including what it does once it has answered."""
+        for task in asyncio.all_tasks() - earlier:
+            if task.get_name() in ("CommandTree-invoker", "discord.py: on_interaction"):
+                await task
+        await asyncio.sleep(PAUSE_S)
 
     def _timed(self, question, model):
         began = time.perf_counter()
         try:
             return question(model)
         finally:
-            self.seconds += time.perf_counter() - began
+            self._inside += time.perf_counter() - began
 
 
-async def time_slash(server, library, people, command, options):
-    """Median seconds for the whole answer, and inside the library. The first round only warms up."""
-    rounds = []
-    for member in people:
-        library.seconds = 0
-        exchange = await server.run(crowd.small_server_of(member), member, command, **options)
-        assert SURPRISE not in exchange.text
-        if not exchange.messages[-1].get("embeds"):
-            return None  # a refusal, such as /match for someone alone
-        rounds.append((exchange.answered_at - exchange.sent_at, library.seconds))
-        await asyncio.sleep(0.05)  # for any further messages of that answer
-    return [median(column) for column in zip(*rounds[1:], strict=True)]
+def filled(value, member):
+    if isinstance(value, tuple):
+        return value[0], filled(value[1], member).encode()
+    return value.format(**inputs(member)) if isinstance(value, str) else value
 
 
-def time_process(arguments, runs, **options):
-    """The quickest of several runs."""
-    times = []
-    for _ in range(runs):
-        began = time.perf_counter()
-        subprocess.run([sys.executable, *arguments], capture_output=True, check=True, **options)
-        times.append(time.perf_counter() - began)
-    return min(times)
+def time_process(*arguments, folder=None):
+    """None if it refuses."""
+    began = time.perf_counter()
+    ended = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, cwd=folder, check=False)
+    assert "Traceback" not in ended.stderr and "Usage:" not in ended.stderr, ended.stderr
+    return None if ended.returncode else time.perf_counter() - began
 
 
-async def measure(folder, members, options):
-    data_dir = (await prepare(folder, members)).data_dir
-    (data_dir / "mix.txt").write_text(PLAYLIST)
-    people = [crowd.FIRST_MEMBER + turn % min(members, crowd.SMALL_SERVER) for turn in range(options.rounds + 1)]
+def time_lines(features, folder, runs):
+    """For each feature its quickest run, and the quickest import of the libraries in between."""
+    times, imports = defaultdict(list), []
+    for run in range(runs):
+        for number, feature in enumerate(features):
+            if number % 8 == 0:
+                imports.append(time_process("-c", LIBRARIES))
+            if feature.line and not (feature.apart and run):
+                whose = ["--member", str(crowd.FIRST_MEMBER)] if feature.slash else []
+                words = shlex.split(filled(feature.line, crowd.FIRST_MEMBER))
+                times[number].append(time_process("-m", "bot", *words, *whose, folder=folder))
+    return [min(filter(None, times[number]), default=None) for number in range(len(features))], min(imports)
+
+
+def check_coverage(bot):
+    """Fail if a command is neither timed nor listed as left out."""
+    slash = {each.qualified_name for each in bot.tree.walk_commands() if isinstance(each, discord.app_commands.Command)}
+    timed = {name for feature in (NOTHING, *ANSWERS, *CHANGES) for name in (feature.slash, feature.command)}
+    left_out = tuple(start for starts in LEFT_OUT.values() for start in starts)
+    missing = slash.union(command_names(typer.main.get_command(cli.build()))) - timed
+    assert all(name.startswith(left_out) for name in missing), missing
+
+
+def command_names(command, words=()):
+    if not hasattr(command, "commands"):
+        return [" ".join(words)]
+    return [name for word, below in command.commands.items() for name in command_names(below, (*words, word))]
+
+
+@asynccontextmanager
+async def connected_bot(folder, members):
+    """On a fresh copy of the population. Its models are kept, and serve the next run unless the code has changed."""
+    data_dir, kept = (await prepare(folder, members)).data_dir, folder / f"models-{members}"
+    if kept.exists():
+        shutil.copytree(kept, data_dir / "models")
+    (data_dir / "mix.txt").write_text(inputs(crowd.FIRST_MEMBER)["playlist"])
     async with loopback_discord(crowd.servers(members)) as server:
         os.environ.update(
             server.environment, AUXCORD_DATA_DIR=str(data_dir), AUXCORD_DATABASE_URL="", AUXCORD_OFFLINE="1"
         )
         async with open_app(Settings.load(), serving=True) as app, Auxcord(app) as bot:
             bot.add_commands(nothing)
-            bot.cooldowns.allows = lambda interaction: True
+            check_coverage(bot)
+            bot.cooldowns.allows = bot.keystrokes.allows = lambda interaction: True
+            await asyncio.gather(app.models.taste.refresh(), app.models.names.refresh())
+            shutil.copytree(data_dir / "models", kept, dirs_exist_ok=True)
+            await asyncio.to_thread(os.sync)  # or the first commits would wait for those copies
             await log_in(bot)
             connection = asyncio.create_task(bot.connect())
-            await asyncio.gather(bot.wait_until_ready(), app.models.taste.refresh(), app.models.names.refresh())
-            library = LibraryClock(app.models)
-            idle, _ = await time_slash(server, library, people, "nothing", {})
-            print(f"\n{members * crowd.PLAYS_EACH:,} plays. A do-nothing command takes {1000 * idle:.1f} ms.")
-            print(f"{'':24}{'library ms':>12}{'slash ms':>10}{'of the aim':>12}{'command line s':>16}")
-            for command, given, line in FEATURES:
-                if not (timed := await time_slash(server, library, people, command, given)):
-                    print(f"{' '.join([command, *given]):24}has no answer on this data")
-                    continue
-                whole, inside = timed
-                row = f"{' '.join([command, *given]):24}{1000 * inside:12.1f}{1000 * whole:10.1f}"
-                row += f"{whole / (3 * inside + 3 * idle):12.2f}"
-                if line and not options.slash_only:
-                    arguments = ["-m", "bot", *shlex.split(line), "--member", str(crowd.FIRST_MEMBER)]
-                    row += f"{await asyncio.to_thread(time_process, arguments, 1, cwd=data_dir):16.2f}"
-                print(row, flush=True)
+            await bot.wait_until_ready()
+            yield server, bot
             connection.cancel()
 
 
+async def measure(folder, members, options):
+    people = [crowd.FIRST_MEMBER + turn % min(members, crowd.SMALL_SERVER) for turn in range(options.rounds + 1)]
+    async with connected_bot(folder, members) as (server, bot):
+        stopwatch = Stopwatch(server, bot)
+        for title, features in (("answers", ANSWERS), ("changes", CHANGES)):
+            lines, imports = [None] * len(features), None
+            if options.runs:
+                lines, imports = await asyncio.to_thread(time_lines, features, bot.app.settings.data_dir, options.runs)
+            (idle, _), *slashes = await stopwatch.medians([NOTHING, *features], people)
+            print(f"\n{members * crowd.PLAYS_EACH:,} plays, {title}. A do-nothing command takes {1000 * idle:.1f} ms.")
+            if imports:
+                print(f"Importing the libraries that auxcord recommend needs takes {imports:.2f} s.")
+            print(
+                f"{'':30}{'library ms':>11}{'slash ms':>10}{'of the aim':>15}{'command line s':>16}{'of the aim':>15}"
+            )
+            for feature, slash, line in zip(features, slashes, lines, strict=True):
+                print(row(feature, slash, idle, line, imports), flush=True)
+
+
+def row(feature, slash, idle, line, imports):
+    cells = [""] * 5
+    if slash:
+        whole, inside = slash
+        cells[:3] = (
+            f"{1000 * inside:.1f}",
+            f"{1000 * whole:.1f}",
+            feature.apart or f"{whole / (3 * inside + 3 * idle):.2f}",
+        )
+    elif feature.slash:
+        cells[1] = "refused"
+    if line:
+        cells[3:] = f"{line:.2f}", feature.apart or f"{line / (2 * imports):.2f}"
+    elif feature.line and imports:
+        cells[3] = "refused"
+    return "{:30}{:>11}{:>10}{:>15}{:>16}{:>15}".format(feature.name, *cells).rstrip()
+
+
 async def main(options, folder):
-    ours, empty = (time_process(start, 5) for start in (["-m", "bot", "--help"], ["-c", EMPTY_TYPER, "--help"]))
-    print(f"auxcord --help: {ours:.2f} s, {ours / empty:.2f}× an empty Typer app")
-    print(f"Importing the libraries that auxcord recommend needs: {time_process(['-c', LIBRARIES], 5):.2f} s")
-    print("The aim for a slash command is 3× its library calls plus 3× a do-nothing command; charts are extra.")
+    starts = (("-m", "bot", "--help"), ("-c", EMPTY_TYPER, "--help"))
+    ours, empty = map(min, zip(*([time_process(*start) for start in starts] for _ in range(5)), strict=True))
+    print(f"auxcord --help: {ours:.2f} s, {ours / (1.5 * empty):.2f} of the aim, which is 1.5× an empty Typer app.")
+    print("The aim for a slash command is 3× its library calls plus 3× a do-nothing command.")
+    print("The aim for auxcord recommend, and so the measure of the other commands, is 2× importing its libraries.")
+    for reason, commands in LEFT_OUT.items():
+        print(f"Left out, as they {reason}: {', '.join(commands)}.")
     for members in options.members:
         await measure(folder, members, options)
 
@@ -143,10 +232,11 @@ async def main(options, folder):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--members", type=int, nargs="+", default=[1, 1_000, 10_000], help="each has 1,000 plays")
-    parser.add_argument("--rounds", type=int, default=7, help="of each slash command")
-    parser.add_argument("--slash-only", action="store_true", help="leave the command line out")
-    parser.add_argument("--keep", type=Path, help="a folder in which to keep the populations for the next run")
+    parser.add_argument("--rounds", type=int, default=11, help="of each slash command")
+    parser.add_argument("--runs", type=int, default=2, help="of each command line; 0 leaves them out")
+    parser.add_argument("--keep", type=Path, help="a folder in which to keep populations and models for the next run")
     arguments = parser.parse_args()
     keep_to_one_thread()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed Auxcord is compiled, as its libraries are
     with tempfile.TemporaryDirectory() as scratch:
         asyncio.run(main(arguments, arguments.keep or Path(scratch)))

@@ -26,6 +26,7 @@ class Exchange:
     sent_at: float = field(default_factory=time.monotonic)
     acknowledged_at: float | None = None
     answered_at: float | None = None  # of the first message
+    finished_at: float | None = None  # of the latest
     messages: list = field(default_factory=list)  # every version of every message, in order
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -54,7 +55,8 @@ class Exchange:
         return self
 
     def record(self, message):
-        self.answered_at = self.answered_at or time.monotonic()
+        self.finished_at = time.monotonic()
+        self.answered_at = self.answered_at or self.finished_at
         self.messages.append(message)
         self.changed.set()
 
@@ -112,6 +114,12 @@ class LoopbackDiscord:
 
     async def run(self, guild, member, command, **options):
         return await (await self.send(guild, member, command, **options)).answer()
+
+    async def complete(self, guild, member, command, **typed):
+        """Ask for the choices of an option that is being typed. The command has no subcommands."""
+        fields = payloads.command(command, typed, {}) | {"type": 4}
+        fields["data"]["options"][0]["focused"] = True
+        return await (await self._interact(guild, member, fields)).answer()
 
     async def press(self, exchange, label):
         fields = payloads.press(exchange.control(label)["custom_id"], next(self._ids), exchange.messages[-1])

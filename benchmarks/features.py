@@ -1,0 +1,104 @@
+"""What benchmarks.interfaces asks for. Words in braces stand for each member's own `inputs`."""
+
+from dataclasses import dataclass, field
+
+from benchmarks import crowd
+
+
+@dataclass(frozen=True)
+class Feature:
+    slash: str | None
+    line: str | None  # on the command line
+    options: dict = field(default_factory=dict)  # of the slash command
+    press: str | None = None  # time this button under the answer instead
+    typing: bool = False  # time the choices for its option instead
+    apart: str | None = None  # why the aims do not apply
+
+    @property
+    def name(self):
+        if not self.slash:
+            return self.command
+        return (
+            " ".join([f"/{self.slash}", *self.options])
+            + ", typing" * self.typing
+            + f", {self.press}" * bool(self.press)
+        )
+
+    @property
+    def command(self):
+        return (self.line or "").partition(" -")[0].partition(" '")[0]
+
+
+def inputs(member):
+    """A song from their history as people type one, and a playlist that is half theirs."""
+    theirs = crowd.listening(member, 20).tolist()
+    artist, title, _ = crowd.describe(theirs[0])
+    playlist = "\n".join(
+        " - ".join(crowd.describe(song)[:2]) for song in theirs + crowd.listening(-member % 997, 20).tolist()
+    )
+    return {"artist": artist, "song": f"{title} {artist}".lower(), "half": title[:9].lower(), "playlist": playlist}
+
+
+PLAYLIST_FILE = {"file": ("mix.txt", "{playlist}")}
+CHART, WORKER, WHOLE = "chart", "own process", "whole database"
+
+ANSWERS = [
+    Feature("recommend", "recommend"),
+    Feature("recommend", "recommend --song '{song}'", {"song": "{song}"}),
+    Feature("recommend", "recommend --method mood-window", {"method": "mood window"}),
+    Feature("recommend", "search '{half}'", {"song": "{half}"}, typing=True),
+    Feature("recommend", None, press="More"),
+    Feature("discover", "discover"),
+    Feature("group", "group"),
+    Feature("playlist create", "playlist create"),
+    Feature("playlist extend", "playlist extend 'mix.txt'", PLAYLIST_FILE),
+    Feature("skips check", "skips check --song '{song}'", {"song": "{song}"}),
+    Feature("skips check", "skips check 'mix.txt'", PLAYLIST_FILE),
+    Feature("unique", "unique"),
+    Feature("unique", "unique 'mix.txt'", PLAYLIST_FILE),
+    Feature("unique", "unique --of server", {"of": "server"}),
+    Feature("match", "match"),
+    Feature("whoknows", "whoknows"),
+    Feature("whoknows", "whoknows --song '{song}'", {"song": "{song}"}),
+    Feature("top", "top"),
+    Feature("top", "top --who server", {"who": "server"}),
+    Feature("top", None, press="Save"),
+    Feature("recent", "recent"),
+    Feature("now", None),
+    Feature("help", None),
+    Feature("skips report", "skips report --chart chart.png", apart=CHART),
+    Feature("taste", "taste --chart chart.png", apart=CHART),
+]
+
+# These come last, since they outdate the models. Each round leaves a member able to go through them again.
+CHANGES = [
+    Feature("playlist auto", "playlist auto --name Weekly", {"name": "Weekly"}),
+    Feature("playlist list", "playlist list"),
+    Feature("playlist stop", "playlist stop 'Weekly' --empty", {"playlist": "Weekly", "empty": True}),
+    Feature("admin channel", None),
+    Feature("admin schedule", None),
+    Feature("admin show", None),
+    Feature("admin stop", None),
+    Feature("skips warn", None),
+    Feature("settings", "settings --timezone Lisbon", {"timezone": "Lisbon"}),
+    Feature("block", "block --artist '{artist}'", {"artist": "{artist}"}),
+    Feature("unblock", "unblock --artist '{artist}'", {"artist": "{artist}"}),
+    Feature("link status", "link status"),
+    Feature("import file", "import file 'mix.txt'", PLAYLIST_FILE, apart=WORKER),
+    Feature("import list", "import list"),
+    Feature("import undo", None),
+    Feature("privacy export", "export --json", apart=WORKER),
+    Feature("privacy pause", None),
+    Feature("privacy resume", None),
+    Feature("privacy erase", None),  # as far as its question: benchmarks.load times an erasure
+    Feature("privacy hide", None),
+    Feature("start", None),
+    Feature(None, "doctor", apart=WHOLE),
+    Feature(None, "backup", apart=WHOLE),
+]
+
+# The commands that are not timed here, by their first words.
+LEFT_OUT = {
+    "wait for an outside service": ("link lastfm", "link listenbrainz", "unlink", "spotify", "playlist refresh"),
+    "are an operator's long jobs": ("run", "demo", "restore", "evaluate", "catalog"),
+}
