@@ -83,6 +83,8 @@ CHANGES = [
     Feature("settings", "settings --timezone Lisbon", {"timezone": "Lisbon"}),
     Feature("block", "block --artist '{artist}'", {"artist": "{artist}"}),
     Feature("unblock", "unblock --artist '{artist}'", {"artist": "{artist}"}),
+    Feature("like", "like --song '{song}'", {"song": "{song}"}),
+    Feature("unlike", "unlike --song '{song}'", {"song": "{song}"}),
     Feature("link status", "link status"),
     Feature("import file", "import file 'mix.txt'", PLAYLIST_FILE, apart=WORKER),
     Feature("import list", "import list"),

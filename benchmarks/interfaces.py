@@ -146,7 +146,8 @@ def check_coverage(bot):
     timed = {name for feature in (NOTHING, *ANSWERS, *CHANGES) for name in (feature.slash, feature.command)}
     left_out = tuple(start for starts in LEFT_OUT.values() for start in starts)
     missing = slash.union(command_names(typer.main.get_command(cli.build()))) - timed
-    assert all(name.startswith(left_out) for name in missing), missing
+    missing = [name for name in missing if not name.startswith(left_out)]
+    assert not missing, f"Add these to benchmarks/features.py: {missing}"
 
 
 def command_names(command, words=()):

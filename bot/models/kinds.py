@@ -55,18 +55,22 @@ class Taste(Model):
         return cls(marks, marks, recommender, owner, members, now, frames.plays.height)
 
     async def catch_up(self, conn: AsyncConnection, marks: Marks) -> None:
-        members = self.members if marks.members == self.seen.members else await training.members(conn, self.owner)
-        changed = {
-            member.id
-            for member in members.values()
-            if member.id not in self.members or member.revision != self.members[member.id].revision
-        }
+        members, changed, gone = self.members, set[int](), set[int]()
+        if marks.members != self.seen.members:
+            members = await training.members(conn, self.owner)
+            gone = self.members.keys() - members.keys()
+            changed = {
+                member.id
+                for member in members.values()
+                if member.id not in self.members or member.revision != self.members[member.id].revision
+            }
         songs = await training.songs(conn, self.seen.songs) if marks.songs != self.seen.songs else None
-        live = await training.plays_after(conn, self.seen.newest_play, members.keys() - changed)
-        plays = pl.concat([live, await training.histories(conn, changed)])
+        plays = await training.plays_after(conn, self.seen.newest_play, self.owner, but=changed)
+        if changed:
+            plays = pl.concat([plays, await training.histories(conn, changed)])
 
         def apply() -> None:
-            for member in changed | (self.members.keys() - members.keys()):
+            for member in changed | gone:
                 self.recommender.forget(member)
             for member in changed:
                 self.recommender.set_time_zone(member, members[member].timezone)

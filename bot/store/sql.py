@@ -81,10 +81,10 @@ class _Values(TypeDecorator[Iterable[Any]]):
         return json.dumps(values) if dialect.name == "sqlite" else values
 
 
-async def frame(conn: AsyncConnection, query: Executable, schema: dict[str, Any]) -> pl.DataFrame:
+async def frame(conn: AsyncConnection, query: Executable, schema: dict[str, Any], **values: Any) -> pl.DataFrame:
     """The query's rows, its columns named and typed by `schema` in order."""
     parts = [pl.DataFrame(schema=schema)]
-    async with conn.stream(query) as result:
+    async with conn.stream(query, values) as result:
         async for rows in result.partitions(ROWS_PER_TURN):
             parts.append(pl.DataFrame(dict(zip(schema, zip(*rows, strict=True), strict=True)), schema=schema))
     return pl.concat(parts, rechunk=True)

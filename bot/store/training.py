@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import polars as pl
-from sqlalchemy import ColumnElement, Executable, func, null, select
+from sqlalchemy import bindparam, exists, ColumnElement, Executable, func, null, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.members import Member
@@ -54,10 +54,8 @@ async def everything(conn: AsyncConnection, listeners: dict[int, Member]) -> Fra
 
 
 async def members(conn: AsyncConnection, owner: int | None) -> dict[int, Member]:
-    """Whom a model learns from: everyone who ran /start, or for a private model its owner alone."""
-    table = member_tables.members
-    chosen = table.c.started_at.is_not(None) if owner is None else table.c.id == owner
-    return {row.id: Member(*row) for row in await conn.execute(select(table).where(chosen))}
+    query = select(member_tables.members).where(_learned_from(owner))
+    return {row.id: Member(*row) for row in await conn.execute(query)}
 
 
 async def songs(conn: AsyncConnection, changed_after: int = -1) -> pl.DataFrame:
@@ -90,9 +88,16 @@ async def histories(conn: AsyncConnection, listeners: Iterable[int]) -> pl.DataF
     return _dated(pl.concat(parts))
 
 
-async def plays_after(conn: AsyncConnection, play: int, listeners: set[int]) -> pl.DataFrame:
-    query = select(*PLAY_COLUMNS).where(plays.c.id > play, among(plays.c.member + 0, listeners), not_blocked())
-    return _dated(await frame(conn, query.order_by(plays.c.id), PLAY_SCHEMA))
+async def plays_after(conn: AsyncConnection, play: int, owner: int | None, but: Iterable[int]) -> pl.DataFrame:
+    """The later plays of `members`, but for some of them."""
+    return _dated(await frame(conn, _plays_after(owner), PLAY_SCHEMA, play=play, but=list(but)))
+
+
+@functools.cache  # on a busy server there are new plays before every answer
+def _plays_after(owner: int | None) -> Executable:
+    theirs = exists().where(member_tables.members.c.id == plays.c.member, _learned_from(owner))
+    wanted = (plays.c.id > bindparam("play"), ~among(plays.c.member, bindparam("but")), theirs, not_blocked())
+    return select(*PLAY_COLUMNS).where(*wanted).order_by(plays.c.id)
 
 
 async def progress(conn: AsyncConnection, *wanted: Counter) -> list[int]:
@@ -119,6 +124,12 @@ async def related(conn: AsyncConnection) -> pl.DataFrame:
     pairs = music.related_songs.c
     query = select(pairs.song, pairs.other, pairs.score)
     return await frame(conn, query, {"song": pl.Int64, "other": pl.Int64, "score": pl.Float32})
+
+
+def _learned_from(owner: int | None) -> ColumnElement[bool]:
+    """A condition on `members`: everyone who ran /start, or for a private model its owner alone."""
+    member = member_tables.members.c
+    return member.started_at.is_not(None) if owner is None else member.id == owner
 
 
 def _last_plays(chosen: ColumnElement[bool]) -> Executable:
