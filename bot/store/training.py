@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import polars as pl
-from sqlalchemy import bindparam, exists, ColumnElement, Executable, func, null, select
+from sqlalchemy import ColumnElement, Executable, bindparam, exists, func, null, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.members import Member
