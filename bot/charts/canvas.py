@@ -57,5 +57,6 @@ def lettered(text: str, size: float, colour: str = INK) -> dict[str, Any]:
 
 def png(figure: Figure) -> bytes:
     picture = io.BytesIO()
-    figure.savefig(picture, format="png", dpi=DPI, facecolor=BACKGROUND)
+    # The usual compression takes nearly twice as long, to save some 15 kB.
+    figure.savefig(picture, format="png", dpi=DPI, facecolor=BACKGROUND, pil_kwargs={"compress_level": 3})
     return picture.getvalue()
