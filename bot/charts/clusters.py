@@ -17,7 +17,8 @@ from recommender.names.keys import split_notes
 # Neighbours in this order differ in lightness as well as hue. Numbers on the map spare anyone telling them apart.
 COLOURS = ("#1ed760", "#5aa9ff", "#ffb347", "#ff7eb6", "#b79cff", "#f9f871", "#4fe0d8", "#ff6b5e", "#c9b79c", "#a3d977")
 MARGIN, MAP_TOP, MAP_HEIGHT, KEY_ROW = 0.15, 0.72, 3.3, 0.44  # inches
-SHORE, MARK = 45, 19  # pixels: around the islands, and around an outlier's dot
+SHORE, MARK, DOT = 45, 19, 10  # pixels: around the islands, around an outlier's dot, and another's radius
+LETTERS_A_ROW = 52
 LEFT_TO_RIGHT = "\u200e"  # keeps an Arabic or Hebrew name from turning its whole line round
 
 Points = NDArray[np.floating]
@@ -78,7 +79,9 @@ def _key(figure: Figure, top: float, cluster: Cluster) -> None:
     name = drawable(cluster.name, 60) or f"Cluster {cluster.number}"
     write(figure, 0.5, top, name, NORMAL, colour, room=3.65)
     write(figure, WIDTH - MARGIN, top, f"{max(cluster.share, 0.01):.0%}", NORMAL, ha="right")
-    names = filter(None, (drawable(artist, 28) for artist in cluster.artists))
+    names = [*filter(None, (drawable(artist, 28) for artist in cluster.artists))]
+    while len(names) > 1 and len(", ".join(names)) > LETTERS_A_ROW:  # fewer names read better than half of one
+        names.pop()
     artists = ", ".join(f"{LEFT_TO_RIGHT}{name}{LEFT_TO_RIGHT}" for name in names)
     write(figure, 0.5, top + 0.19, artists, SMALL, MUTED, room=WIDTH - MARGIN - 0.5)
 
@@ -104,7 +107,7 @@ def _moor(axes: Axes, caption: str, island: Points, dots: Points, taken: list[Bb
     def harm(place: tuple[float, float, int]) -> tuple[bool, int, int]:
         box = covered(*place)
         inside = axes.bbox.contains(box.x0, box.y0) and axes.bbox.contains(box.x1, box.y1)
-        return not inside, box.count_overlaps(taken), box.count_contains(dots)
+        return not inside, box.count_overlaps(taken), box.padded(DOT).count_contains(dots)
 
     x, y, side = min(((x, y, side) for x, y in spots for side in (1, -1)), key=harm)
     label.set(position=(x + side * MARK, y), ha="left" if side > 0 else "right")

@@ -14,7 +14,7 @@ from bot.store.songs import Song
 
 ANSWERS = {
     Verdict.LIKED: ("Liked", "You will get more like this. /like on its own lists your likes."),
-    Verdict.DISLIKED: ("Not for you", "You will get less like this, and this not at all until you /unblock it."),
+    Verdict.DISLIKED: ("Not for you", "You will get less like it. It is not suggested again unless you /unblock it."),
     Verdict.BLOCKED: ("Blocked", "It stays out of your taste, statistics and picks until you /unblock it."),
 }
 

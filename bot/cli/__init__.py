@@ -3,6 +3,7 @@
 import atexit
 import gc
 import importlib
+import io
 import os
 import sys
 
@@ -48,6 +49,8 @@ def main() -> None:
     gc.set_threshold(50_000)  # Python's default collects so often that it slows start-up and imports
     atexit.register(gc.freeze)  # spares a search for garbage among all that is about to go anyway
     keep_to_one_thread()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # Windows gives a pipe or a file a code page that lacks most scripts
     try:
         build()()
     except UserError as error:

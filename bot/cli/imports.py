@@ -38,7 +38,7 @@ def import_files(member: int | None, paths: Sequence[Path], as_json: bool) -> No
     elif not as_json:
         for each in outcome.imported:
             typer.echo(printable(f"{each.name}: {account(each)}"))
-        if outcome.imported and member == LOCAL_LISTENER:
+        if outcome.tally.added and member == LOCAL_LISTENER:
             note("Next, try `auxcord recommend`, `auxcord top` or `auxcord taste --chart taste.png`.")
     if outcome.refusals:
         raise UserError("\n".join(map(printable, outcome.refusals)))

@@ -1,6 +1,7 @@
 """Why songs were suggested."""
 
 from bot.features.suggestions import Suggestion
+from bot.store.songs import Song
 from bot.wording import counted, quoted, times
 from recommender import Method, Why
 from recommender.names.keys import split_notes
@@ -43,3 +44,8 @@ def gone_quiet(seen: str, method: Method) -> str:
     """Only the ranker turns to habits then."""
     habits = ", so these follow the hour and your recent habits" * (method is Method.RANKER)
     return f"Your last play was seen {seen}{habits}."
+
+
+def heading(seed: Song | None, method: Method) -> str:
+    start = f"Starting from {seed.title_by_artist}" if seed else "For you right now"
+    return start if method is Method.RANKER else f"{start} · {method}"

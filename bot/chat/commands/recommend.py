@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from discord import app_commands
 from discord.utils import format_dt
 
-from bot.chat.cards import Card, show
+from bot.chat.cards import TITLE_LIMIT, Card, show
 from bot.chat.controls import Control, action
 from bot.chat.feedback import feedback_menus
 from bot.chat.guard import Interaction, asker_of
@@ -18,7 +18,7 @@ from bot.features import finding, recommending
 from bot.features.askers import Asker
 from bot.features.recommending import Recommendations
 from bot.features.suggestions import too_little
-from bot.wording.reasons import gone_quiet
+from bot.wording.reasons import gone_quiet, heading
 from recommender import Method
 
 if TYPE_CHECKING:
@@ -49,9 +49,7 @@ async def answer(interaction: Interaction, method: str, count: str, more: str, s
     )
     if not found.suggestions:
         raise too_little() if method == Method.RANKER else UserError(NOT_BY_THAT_METHOD)
-    title = f"Starting from {inert(seed.title)} by {inert(seed.artist)}" if seed else "For you right now"
-    if method != Method.RANKER:
-        title += f" · {method}"
+    title = inert(heading(seed, found.method), TITLE_LIMIT)
     again = answer.button("More", method, count, "more", seed and finding.reference(seed))
     await _show(interaction, asker, title, f"From {seed.title}" if seed else "Recommendations", found, again)
 

@@ -27,14 +27,14 @@ def recommend(
 ) -> None:
     """Songs for right now, or starting from a song."""
     from bot.features import finding, recommending
-    from bot.wording.reasons import gone_quiet
+    from bot.wording.reasons import gone_quiet, heading
 
     chosen = recommending.method_named(method)
 
     async def ask(app: "App", asker: "Asker") -> None:
         seed = await finding.one_song(app, asker, song) if song else None
         found = await recommending.recommend(app, asker, count, chosen, seed)
-        _print(f"Starting from {seed.title_by_artist}" if seed else "For you right now", found, as_json)
+        _print(heading(seed, chosen), found, as_json)
         if found.quiet_since:
             seen = found.quiet_since.astimezone(asker.zone)
             note(gone_quiet(f"on {time_text(seen)}", chosen))
