@@ -1,4 +1,4 @@
-"""The operator merges songs that are one, and splits a song that is two."""
+"""The operator merges songs that are one, splits a song that is two, and renames one that is misnamed."""
 
 import re
 from collections.abc import Collection
@@ -68,6 +68,16 @@ async def split(app: App, text: str, numbers: Collection[int]) -> Entry:
     async with app.db.write() as conn:
         new = await corrections.split(conn, entry.song.id, leaving, staying)
     return await look_up(app, f"song#{new}")
+
+
+async def rename(app: App, text: str, number: int) -> Entry:
+    entry = await look_up(app, text)
+    chosen = [spelling for spelling, _ in entry.spellings if spelling.id == number]
+    if not chosen:
+        raise UserError("Name one of the song's spellings by its number, which `auxcord catalog show` lists.")
+    async with app.db.write() as conn:
+        await corrections.rename(conn, chosen[0])
+    return await look_up(app, reference(entry.song))
 
 
 def _followers(leaving: list[Spelling], others: list[Spelling]) -> list[Spelling]:

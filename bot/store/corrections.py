@@ -1,4 +1,4 @@
-"""The operator's merges and splits. They last because they move spellings and ids, by which songs are looked up."""
+"""The operator's corrections. Merges and splits last because they move the spellings and ids that songs are found by."""
 
 from collections.abc import Collection
 
@@ -77,6 +77,14 @@ async def split(conn: AsyncConnection, song: int, leaving: Collection[Spelling],
     return new
 
 
+async def rename(conn: AsyncConnection, to: Spelling) -> None:
+    """Show the spelling's song under that name, which no file or status then changes."""
+    revision = await _announce(conn, await _listeners(conn, to.song))
+    await conn.execute(
+        update(songs).where(songs.c.id == to.song).values(**_name(to), confirmed=True, revision=revision)
+    )
+
+
 async def _listeners(conn: AsyncConnection, song: int) -> list[int]:
     return list(await conn.scalars(select(music.plays.c.member).where(music.plays.c.song == song).distinct()))
 
@@ -117,12 +125,13 @@ async def _repoint(conn: AsyncConnection, table: Table, column: Column[int], son
     await conn.execute(statement)
 
 
+def _name(spelling: Spelling) -> dict[str, object]:
+    return {"artist": first_artist(spelling.artist), "artist_key": artist_key(spelling.artist), "title": spelling.title}
+
+
 def _identity(its: Collection[Spelling]) -> dict[str, object]:
-    first = min(its)
     return {
-        "artist": first_artist(first.artist),
-        "artist_key": artist_key(first.artist),
-        "title": first.title,
+        **_name(min(its)),
         "confirmed": False,
         "spotify_id": next((spelling.spotify_id for spelling in its if spelling.spotify_id), None),
         "duration_ms": next((spelling.duration_ms for spelling in its if spelling.duration_ms), None),

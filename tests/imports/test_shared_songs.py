@@ -1,7 +1,9 @@
 """Songs are shared between members, so one member's file must not have the last word on them."""
 
 import polars as pl
+import pytest
 
+from bot.errors import UserError
 from bot.features import correcting
 from bot.store import members, register, songs
 from bot.store.tables import music
@@ -51,3 +53,13 @@ async def test_a_members_home_made_genres_reach_nobody(importer, app, clock):
         await members.change(conn, 1, started_at=clock())
     await importer(as_csv([("artist", "title", "genre", "energy"), ("Ivo", "A", "songs for my ex", 0.5)]))
     assert await importer.rows(music.songs.c.energy, music.songs.c.genres) == [(0.5, None)]
+
+
+async def test_the_operator_renames_a_song_that_a_file_misnamed(importer, app):
+    await importer(table(("buy", "my mixtape", FIRST)))
+    await importer(table(("Rua", "Low Tide", FIRST)), member=2)
+    with pytest.raises(UserError, match="by its number"):
+        await correcting.rename(app, "Rua - Low Tide", 99)
+    right = next(one.id for one, _ in (await correcting.look_up(app, FIRST)).spellings if one.artist == "Rua")
+    assert (await correcting.rename(app, FIRST, right)).song.title_by_artist == "Low Tide by Rua"
+    assert (await heard(app, "buy", "my mixtape", FIRST)).title == "Low Tide"

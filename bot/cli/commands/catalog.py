@@ -73,6 +73,18 @@ def split(
     _print(run(correcting.split, song, spellings), as_json)
 
 
+@catalog.command()
+def rename(
+    song: SongArgument,
+    spelling: Annotated[int, typer.Argument(help="A number from `auxcord catalog show`.")],
+    as_json: JsonOption = False,
+) -> None:
+    """Show a song under another of its spellings, in later imports too."""
+    from bot.features import correcting
+
+    _print(run(correcting.rename, song, spelling), as_json)
+
+
 def _print(entry: "Entry", as_json: bool) -> None:
     from bot.cli.songs import song_json
     from bot.features.finding import reference
