@@ -1,4 +1,4 @@
-"""The operator's corrections. Merges and splits last because they move the spellings and ids that songs are found by."""
+"""The operator's corrections. Merges and splits last because they move the spellings and ids that find a song."""
 
 from collections.abc import Collection
 

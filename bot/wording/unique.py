@@ -31,7 +31,9 @@ NOTHING_ALONE = "None: someone else here has played each of your favourites."
 
 
 def percentile(standout: Standout) -> str:
-    """Rounded down, so that only the furthest song has 100%."""
+    """How many of the other songs it is beyond. Rounded down, so that none is beyond 100%."""
+    if standout.percentile >= 100:
+        return "all"
     steps = 10 if standout.percentile >= 99 else 1
     return f"{math.floor(standout.percentile * steps) / steps:g}%"
 

@@ -18,7 +18,7 @@ async def member(server):
 async def test_the_odd_song_of_a_history_comes_first_with_why_and_how_far(member):
     reply = await member.run("unique")
     assert reply.private and reply.titles == ["Slow Snow"]
-    for words in ("beyond 100%", "The only jazz here", "far ", "slower (62 bpm)", "more acoustic"):
+    for words in ("beyond all", "The only jazz here", "far ", "slower (62 bpm)", "more acoustic"):
         assert words in reply.text
     assert "nobody else" not in reply.text
 
