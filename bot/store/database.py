@@ -15,7 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_en
 
 from bot.errors import UserError
 from bot.settings import Settings
-from bot.store.driver import Connection
+from bot.store.driver import connect
 from bot.store.faults import Unreachable
 
 SQLITE, POSTGRESQL = "sqlite+aiosqlite", "postgresql+asyncpg"
@@ -136,7 +136,7 @@ class Database:
 
 def _sqlite_engine(file: Path, foreign_keys: bool) -> AsyncEngine:
     pragmas = (*SQLITE_PRAGMAS, f"foreign_keys={foreign_keys}")
-    return _engine(sqlite_url(file), async_creator=lambda: Connection(file, LOCK_WAIT_S, pragmas))
+    return _engine(sqlite_url(file), async_creator=lambda: connect(file, LOCK_WAIT_S, pragmas))
 
 
 def _postgresql_engine(url: URL) -> AsyncEngine:

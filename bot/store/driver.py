@@ -15,21 +15,25 @@ from aiosqlite.context import contextmanager
 ROWS_AHEAD = 5_000  # come back with the statement itself
 
 
+async def connect(file: Path, lock_wait_s: float, pragmas: Iterable[str]) -> "Connection":
+    connection = Connection(file, lock_wait_s)
+    await connection
+    try:
+        await connection.executescript("".join(f"PRAGMA {pragma};" for pragma in pragmas))
+    except BaseException:
+        await connection.close()
+        raise
+    return connection
+
+
 class Connection(aiosqlite.Connection):
     """It begins no transaction by itself."""
 
-    def __init__(self, file: Path, lock_wait_s: float, pragmas: Iterable[str]) -> None:
-        def connect() -> sqlite3.Connection:
-            connection = sqlite3.connect(file, timeout=lock_wait_s, isolation_level=None, check_same_thread=False)
-            try:
-                for pragma in pragmas:
-                    connection.execute(f"PRAGMA {pragma}").close()
-            except sqlite3.Error:
-                connection.close()
-                raise
-            return connection
-
-        super().__init__(connect, ROWS_AHEAD)
+    def __init__(self, file: Path, lock_wait_s: float) -> None:
+        super().__init__(
+            lambda: sqlite3.connect(file, timeout=lock_wait_s, isolation_level=None, check_same_thread=False),
+            ROWS_AHEAD,
+        )
         self._thread.daemon = True  # a connection left open must not keep the process alive
         self._reading = False
 
