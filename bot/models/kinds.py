@@ -55,30 +55,34 @@ class Taste(Model):
         return cls(marks, marks, recommender, owner, members, now, frames.plays.height)
 
     async def catch_up(self, conn: AsyncConnection, marks: Marks) -> None:
-        members, changed, gone = self.members, set[int](), set[int]()
-        if marks.members != self.seen.members:
-            members = await training.members(conn, self.owner)
-            gone = self.members.keys() - members.keys()
-            changed = {
-                member.id
-                for member in members.values()
-                if member.id not in self.members or member.revision != self.members[member.id].revision
-            }
+        changed, gone = await self._changed_members(conn, marks)
         songs = await training.songs(conn, self.seen.songs) if marks.songs != self.seen.songs else None
         plays = await training.plays_after(conn, self.seen.newest_play, self.owner, but=changed)
         if changed:
             plays = pl.concat([plays, await training.histories(conn, changed)])
 
         def apply() -> None:
-            for member in changed | gone:
+            for member in changed.keys() | gone:
                 self.recommender.forget(member)
-            for member in changed:
-                self.recommender.set_time_zone(member, members[member].timezone)
+            for member, stored in changed.items():
+                self.recommender.set_time_zone(member, stored.timezone)
             self.recommender.update(songs=songs, plays=plays)
 
         await asyncio.to_thread(apply)
-        self.members = members
+        self.members.update(changed)
+        for member in gone:
+            del self.members[member]
         self.added_plays += plays.height
+
+    async def _changed_members(self, conn: AsyncConnection, marks: Marks) -> tuple[dict[int, Member], set[int]]:
+        """Those whose histories must be read again, and those who have gone, which only an erasure brings about."""
+        if marks.members == self.seen.members:
+            return {}, set()
+        if marks.erasures == self.seen.erasures:
+            return await training.members(conn, self.owner, changed_after=self.seen.members), set()
+        present = await training.members(conn, self.owner)
+        changed = {number: member for number, member in present.items() if member != self.members.get(number)}
+        return changed, self.members.keys() - present.keys()
 
     def is_stale(self, now: datetime) -> bool:
         return (

@@ -53,8 +53,8 @@ async def everything(conn: AsyncConnection, listeners: dict[int, Member]) -> Fra
     )
 
 
-async def members(conn: AsyncConnection, owner: int | None) -> dict[int, Member]:
-    query = select(member_tables.members).where(_learned_from(owner))
+async def members(conn: AsyncConnection, owner: int | None, changed_after: int = -1) -> dict[int, Member]:
+    query = select(member_tables.members).where(_learned_from(owner), member_tables.members.c.revision > changed_after)
     return {row.id: Member(*row) for row in await conn.execute(query)}
 
 

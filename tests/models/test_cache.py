@@ -136,3 +136,15 @@ async def test_a_bot_whose_code_changed_under_it_says_so_and_does_not_refit_with
             with pytest.raises(UserError, match="restart it"):
                 await bot.models.names.refresh()
             monkeypatch.setattr(cache, "in_worker", None)
+
+
+@pytest.mark.usefixtures("populated")
+async def test_a_member_who_erases_and_starts_again_unseen_brings_nothing_back(app, settings, clock):
+    (old,) = await store_plays(app, 2, SECRET)
+    await store_plays(app, 1, SECRET)  # so that the song stays stored
+    async with open_app(settings, clock, serving=True) as bot:
+        assert await knows(bot, 2, old)
+        await consent.erase(app, 2)
+        await consent.start(app, 2, guild=1)
+        (new,) = await store_plays(app, 2, "Afresh")
+        assert await knows(bot, 2, new) and not await knows(bot, 2, old)
