@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from recommender import feedback
-from recommender.arrays import Bools, Ints, Scores, distinct, places
+from recommender.arrays import NO_SCORES, Bools, Ints, Scores, distinct, within
 from recommender.methods import popular
 from recommender.picks import Pick, Why
 from recommender.query import Query
@@ -23,22 +23,24 @@ class Quota:
     fits: Callable[[Ints], Bools]
     last_resort: Callable[[Ints], Bools] | None = None
     """Songs that are wanted on neither side."""
+    strict: bool = False
+    """Whether to fill the share with songs for which nothing speaks, or else to fall short of it."""
 
     @classmethod
     def of_new_artists(cls, query: Query, share: float) -> "Quota":
         """Artists never played, against favourite ones."""
         artist = query.corpus.catalog.artist
         played = distinct(artist[query.heard.songs])
-        passing = played[places(played, query.profile.favourite_artists().rows) < 0]
+        passing = played[~within(played, query.profile.favourite_artists().rows)]
         return cls(
-            share, lambda rows: places(artist[rows], played) < 0, lambda rows: places(artist[rows], passing) >= 0
+            share, lambda rows: ~within(artist[rows], played), lambda rows: within(artist[rows], passing), strict=True
         )
 
 
 def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -> list[Pick]:
     corpus, catalog = query.corpus, query.corpus.catalog
     ranked = ranking.scores.top(len(ranking.scores))
-    liking = Scores(ranked.rows, np.zeros(len(ranked)))
+    liking = NO_SCORES
     if query.options.liked or query.options.disliked:
         up, down = feedback.nudges(corpus, ranked.rows, query.liked, query.disliked)
         ranked, liking = nudged(ranked, up - down), Scores(ranked.rows, up)
@@ -47,7 +49,7 @@ def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -
         return []
 
     lifts = np.zeros((len(chosen), len(KINDS)))
-    is_ranked = places(chosen.rows, ranking.scores.rows) >= 0
+    is_ranked = within(chosen.rows, ranking.scores.rows)
     if is_ranked.any():
         lifts[is_ranked] = ranking.lifts(chosen.rows[is_ranked])
     lifts[:, KINDS.index(Why.LIKED)] = liking.at(chosen.rows)
@@ -57,11 +59,13 @@ def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -
 
 
 def _filled(query: Query, ranked: Scores, n: int, quota: Quota | None) -> Scores:
-    """The first n under the variety rules. The best known songs make up for too few in all, or of the quota's sort."""
+    """The first n under the variety rules. The best known songs make up for too few in all, or for a strict quota."""
     chosen, wanted = _varied(query, ranked, quota)[:n], 4 * n
-    while len(chosen) < n or (quota is not None and quota.fits(chosen.rows).sum() < int(quota.share * n)):
+    while len(chosen) < n or (
+        quota is not None and quota.strict and quota.fits(chosen.rows).sum() < int(quota.share * n)
+    ):
         spare = popular.rank(query, wanted).scores.rows
-        extra = spare[places(spare, ranked.rows) < 0]
+        extra = spare[~within(spare, ranked.rows)]
         scores = np.concatenate([ranked.values, np.full(len(extra), ranked.values.min(initial=0))])
         chosen = _varied(query, Scores(np.concatenate([ranked.rows, extra]), scores), quota)[:n]
         if len(spare) < wanted:
@@ -71,6 +75,8 @@ def _filled(query: Query, ranked: Scores, n: int, quota: Quota | None) -> Scores
 
 
 def _varied(query: Query, ranked: Scores, quota: Quota | None) -> Scores:
+    if query.options.one_version:
+        ranked = ranked[~query.retreads(ranked.rows)]
     if quota is None:
         return ranked[capped(query.corpus.catalog, ranked.rows, query.options)]
     if quota.last_resort is not None:

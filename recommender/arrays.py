@@ -22,22 +22,39 @@ def grown(array: NDArray[Any], size: int, fill: float = 0) -> NDArray[Any]:
     return larger
 
 
+def _highest(keys: Ints) -> int:
+    return int(keys[keys.argmax()])  # a third of the time of `max` on a short array
+
+
 def numbered(keys: Ints) -> tuple[Ints, Ints]:
     """The distinct keys, in no set order, and each key's place among them. Linear, where np.unique sorts."""
     if not len(keys):
         return NO_ROWS, NO_ROWS
     keys = keys.astype(np.intp, copy=False)
-    slot = np.empty(keys.max() + 1, np.int32)
-    positions = np.arange(len(keys), dtype=np.int32)
-    slot[keys] = positions
+    slot = np.empty(_highest(keys) + 1, np.int32)
+    slot[keys] = positions = np.arange(len(keys), dtype=np.int32)
     distinct = keys.compress(slot.take(keys) == positions)
     slot[distinct] = positions[: len(distinct)]
     return distinct, slot.take(keys).astype(np.intp)
 
 
+def mask(rows: Ints, size: int) -> Bools:
+    """True at those rows."""
+    marked = np.zeros(size, bool)
+    marked[rows.astype(np.intp, copy=False)] = True
+    return marked
+
+
+def within(keys: Ints, among: Ints) -> Bools:
+    """Which keys occur in `among`."""
+    if not len(among):
+        return np.zeros(keys.shape, bool)
+    return mask(among, _highest(among) + 2).take(keys, mode="clip")
+
+
 def distinct(*keys: Ints) -> Ints:
     """The keys that occur in any of the arrays, once each."""
-    return numbered(np.concatenate(keys))[0]
+    return numbered(np.concatenate(keys, dtype=np.intp))[0]
 
 
 def places(keys: Ints, among: Ints) -> Ints:
@@ -45,7 +62,7 @@ def places(keys: Ints, among: Ints) -> Ints:
     if not len(keys) or not len(among):
         return np.full(len(keys), -1)
     keys, among = keys.astype(np.intp, copy=False), among.astype(np.intp, copy=False)
-    slot = np.empty(max(keys.max(), among.max()) + 1, np.int32)
+    slot = np.empty(max(_highest(keys), _highest(among)) + 1, np.int32)
     slot[keys] = -1
     slot[among] = np.arange(len(among), dtype=np.int32)
     return slot.take(keys)
@@ -63,8 +80,10 @@ def picked(values: NDArray[Any], place: Ints) -> Floats:
 
 def best(values: NDArray[Any], n: int) -> Ints:
     """The positions of the n highest values, highest first."""
-    some = np.sort(np.argpartition(-values, n)[:n]) if n < len(values) else np.arange(len(values))
-    return some[np.argsort(-values[some], kind="stable")]
+    if n >= len(values):
+        return (-values).argsort(kind="stable")
+    some = np.sort((-values).argpartition(n)[:n])
+    return some.take((-values.take(some)).argsort(kind="stable"))
 
 
 def occurrence(keys: Ints) -> Ints:
@@ -77,12 +96,12 @@ def occurrence(keys: Ints) -> Ints:
 
 def spans(starts: Ints, sizes: Ints) -> Ints:
     """The ranges start..start+size, end to end."""
-    ends = np.cumsum(sizes)
-    shifts: Ints = np.repeat(starts - ends + sizes, sizes)
-    return shifts + np.arange(len(shifts))
+    spanned: Ints = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    spanned += np.arange(len(spanned))
+    return spanned
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Scores:
     """A sparse vector: one value for each of some distinct rows."""
 
@@ -100,13 +119,15 @@ class Scores:
 
     def __getitem__(self, which: Ints | Bools | slice) -> "Scores":
         if not isinstance(which, slice) and which.dtype == bool:
-            which = np.flatnonzero(which)  # several times quicker than a mask that has no pattern
+            which = which.nonzero()[0]  # several times quicker than a mask that has no pattern
         return Scores(self.rows[which], self.values[which])
 
     def __mul__(self, factor: Floats | float) -> "Scores":
         return Scores(self.rows, self.values * factor)
 
     def __add__(self, other: "Scores") -> "Scores":
+        if not len(other):
+            return self
         return Scores.tally(np.concatenate([self.rows, other.rows]), np.concatenate([self.values, other.values]))
 
     def shares(self) -> "Scores":
@@ -118,6 +139,8 @@ class Scores:
 
     def at(self, rows: Ints) -> Floats:
         """The values of `rows`, with 0 for those absent."""
+        if not len(self):
+            return np.zeros(len(rows))
         return picked(self.values, places(rows, self.rows))
 
 
@@ -158,8 +181,11 @@ class Lists:
 
     def locate(self, keys: Ints, limit: int | Ints | None = None) -> tuple[Ints, Ints]:
         """Where the first `limit` items of each key are stored, and how many each key has."""
-        sizes = self.sizes(keys) if limit is None else np.minimum(self.sizes(keys), limit)
-        return spans(self.starts.take(keys, mode="clip"), sizes), sizes
+        starts = self.starts.take(keys, mode="clip")
+        sizes = self.starts.take(keys + 1, mode="clip") - starts
+        if limit is not None:
+            sizes = np.minimum(sizes, limit)
+        return spans(starts, sizes), sizes
 
     def gather(self, keys: Ints, limit: int | Ints | None = None) -> tuple[Ints, Ints]:
         """The first `limit` items of each key, end to end, and how many each key gave."""
@@ -169,5 +195,7 @@ class Lists:
     def spread(self, keys: Scores, limit: int | None = None) -> Scores:
         """Hand each key's value to its first `limit` items, times their own weights, and sum by item."""
         where, sizes = self.locate(keys.rows, limit)
-        values = np.repeat(keys.values, sizes)
-        return Scores.tally(self.items.take(where), values if self.weights is None else values * self.weights[where])
+        values = keys.values.repeat(sizes)
+        if self.weights is not None:
+            values = values * self.weights.take(where)
+        return Scores.tally(self.items.take(where), values)

@@ -1,7 +1,7 @@
 """What is known of each song, in arrays. Inside the library a song is its row here."""
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 import numpy as np
 import polars as pl
@@ -86,10 +86,20 @@ class Catalog:
             rows[missing] = [self._added.get(song, -1) for song in ids[missing].tolist()]
         return rows
 
-    def known(self, songs: Iterable[int]) -> Ints:
+    def known(self, songs: Collection[int]) -> Ints:
         """The rows of those song ids that are known."""
+        if not len(songs):
+            return NO_ROWS
         rows = self.rows(songs)
         return rows[rows >= 0]
+
+    def versions(self, rows: Ints, others: Ints) -> Bools:
+        """Which songs are one of the others, or a version of one."""
+        if not len(others):
+            return np.zeros(len(rows), bool)
+        works, theirs = self.work.take(rows), np.sort(self.work.take(others))
+        versions: Bools = (theirs.take(theirs.searchsorted(works), mode="clip") == works) & (works > 0)
+        return versions
 
     def admit(self, ids: Ints) -> Ints:
         """The row of each song id. One not yet described gets a blank row, with artist 0."""

@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 import numpy as np
 import polars as pl
 
-from recommender.arrays import NO_ROWS, Floats, Ints, Lists, Scores, distinct, places
+from recommender.adjacency import adjacent_songs
+from recommender.arrays import NO_ROWS, Floats, Ints, Lists, Scores, distinct, within
 from recommender.audience import Audience
 from recommender.baskets import Basket, Baskets, all_baskets, read_playlists
 from recommender.catalog import Catalog, song_ids
@@ -38,6 +39,7 @@ class Corpus:
         self.related = related or Related()
         self.time_zones = dict(time_zones or {})
         self.baskets = Baskets(catalog, all_baskets(histories, playlists))
+        self.adjacent = adjacent_songs(histories.values(), playlists)
         self.listeners = Listeners(histories)
         self.vectors = Vectors(catalog, self.baskets)
 
@@ -98,7 +100,10 @@ class Corpus:
                 lists = [
                     playlist.songs for playlist in self.playlists if playlist.owner in members or playlist.owner is None
                 ]
-                audience.admit(distinct(NO_ROWS, *lists, *(self.history(member).songs for member in members)))
+                known = np.zeros(len(self.catalog), bool)
+                for songs in (*lists, *(self.history(member).songs for member in members)):
+                    known.put(songs, True)
+                audience.admit(np.flatnonzero(known))
         self._audiences[members] = audience
         if len(self._audiences) > CACHED_AUDIENCES:
             del self._audiences[next(iter(self._audiences))]
@@ -128,17 +133,20 @@ class Corpus:
 
     def fame(self, rows: Ints) -> Floats:
         """`fans`, with ties broken by the catalog's popularity, and then scattered so that no one history leads."""
-        return self.fans(rows) + np.fmax(self.catalog.popularity[rows], 0) + 1e-7 * (rows * GOLDEN_RATIO % 1)
+        return self.fans(rows) + np.fmax(self.catalog.popularity.take(rows), 0) + 1e-7 * (rows * GOLDEN_RATIO % 1)
 
     def latest(self) -> Ints:
         """Songs added since the fit."""
-        return np.arange(max(self._fitted, len(self.catalog) - LATEST_SONGS), len(self.catalog))
+        return np.arange(self._latest_start(), len(self.catalog))
+
+    def _latest_start(self) -> int:
+        return max(self._fitted, len(self.catalog) - LATEST_SONGS)
 
     def songs_by(self, artists: Scores, limit: int | Ints) -> Scores:
         """Each artist's `limit` best known songs and any added since the fit, with the artist's value."""
         rows, sizes = self._by_artist.gather(artists.rows, np.where(artists.rows > 0, limit, 0))
-        latest = self.latest()
-        latest = latest[self.catalog.artist[latest] > 0]
-        place = places(self.catalog.artist[latest], artists.rows)
-        values = [np.repeat(artists.values, sizes), artists.values[place[place >= 0]]]
-        return Scores(np.concatenate([rows, latest[place >= 0]]), np.concatenate(values))
+        start = self._latest_start()
+        latest = within(self.catalog.artist[start : len(self.catalog)], artists.rows[artists.rows > 0]).nonzero()[0]
+        latest += start
+        values = [artists.values.repeat(sizes), artists.at(self.catalog.artist.take(latest))]
+        return Scores(np.concatenate([rows, latest]), np.concatenate(values))

@@ -16,7 +16,7 @@ SESSION_GAP = 30 * 60
 UNKNOWN = -1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)  # with slots, thousands of them are slow to unpickle
 class History:
     """Parallel arrays, oldest play first. Index it like an array to get part of it."""
 
@@ -42,12 +42,15 @@ class History:
 
     def until(self, at: int) -> "History":
         """The plays that had ended by then."""
-        return self[: int(np.searchsorted(self.ended, at, "right"))]
+        return self[: int(self.ended.searchsorted(at, "right"))]
 
     def opens_session(self) -> Bools:
         """Which plays began over 30 minutes after the one before. Only for finished plays: it uses their length."""
         opens = np.ones(len(self), bool)
-        opens[1:] = np.diff(self.ended) - np.maximum(self.played_ms[1:], 0) // 1000 > SESSION_GAP
+        apart = self.ended[1:] - self.ended[:-1]
+        late = (apart > SESSION_GAP).nonzero()[0]
+        opens[1:] = False
+        opens[late + 1] = apart.take(late) - np.maximum(self.played_ms.take(late + 1), 0) // 1000 > SESSION_GAP
         return opens
 
     def extended(self, later: "History") -> "History":

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.arrays import Bools, Floats, Ints, Lists, Scores, grown, numbered, places, sums
+from recommender.arrays import Bools, Floats, Ints, Lists, Scores, grown, numbered, places, sums, within
 from recommender.baskets import RECENT_PLAYS
 from recommender.history import History
 
@@ -38,7 +38,7 @@ class Listeners:
         self._by_song = Lists.of(self._all["song"], np.arange(self._fitted))
 
     def add(self, member: int, plays: History, earlier: History) -> None:
-        pairs = self._pairs(member, plays[places(plays.songs, earlier.songs) < 0][-RECENT_PLAYS:])
+        pairs = self._pairs(member, plays[~within(plays.songs, earlier.songs)][-RECENT_PLAYS:])
         self._all = grown(self._all, self._count + len(pairs))
         self._all[self._count : self._count + len(pairs)] = pairs
         self._count += len(pairs)

@@ -8,11 +8,11 @@ class Why(StrEnum):
     """The kinds of evidence. Each names the fields of `Reason` that it fills. To keep a song is not to skip it."""
 
     AFTER = "after"
-    """The member has kept it within five plays after `song`, `count` times."""
+    """The member has kept it within five plays and an hour after `song`, `count` times."""
     TOGETHER = "together"
     """It shares `count` sessions or playlists with `song`: the member's, the audience's or public ones."""
     FAVOURITE = "favourite"
-    """The member has kept it `count` times."""
+    """The member has kept it `count` times, of which `this_week` in the last seven days."""
     HOUR = "hour"
     """The member has kept it `count` times at about this time of day."""
     ARTIST = "artist"
@@ -36,6 +36,7 @@ class Reason(NamedTuple):
     artist: str | None = None
     genre: str | None = None
     members: tuple[int, ...] = ()
+    this_week: int = 0
 
 
 class Pick(NamedTuple):

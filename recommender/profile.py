@@ -10,6 +10,7 @@ from recommender.history import DAY, History
 
 REMEMBERED_PLAYS = 20_000
 FAVOURITE_ARTISTS = 30
+FADED = 10  # half-lives, after which a play no longer counts
 
 
 @cache
@@ -48,7 +49,10 @@ class Profile:
 
     def favourites(self, half_life: int) -> Scores:
         """Each song's kept plays, with older ones fading."""
-        return Scores(self.rows, self.by_song(self.fading(half_life) * self.kept))
+        plays = slice(-FADED * half_life, None)
+        return Scores(
+            self.rows, sums(self.song[plays], self.fading(half_life)[plays] * self.kept[plays], len(self.rows))
+        )
 
     def favourite_artists(self) -> Scores:
         """The most kept lately, of those artists of whom the member has kept a few songs."""

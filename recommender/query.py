@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Scores, best, distinct, places
+from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Scores, best, mask, within
 from recommender.corpus import Corpus
 from recommender.history import NO_HISTORY, SESSION_GAP, UNKNOWN, History
 from recommender.options import Options
@@ -36,8 +36,9 @@ class Query:
         self._blocked_songs = catalog.known(options.blocked_songs)
         self._blocked_artists = catalog.artist_names.find(options.blocked_artists)
         self.disliked = catalog.known(sorted(options.disliked))
-        self._barred = distinct(self._blocked_songs, self.playing, self.disliked, catalog.known(options.rested))
-        self._barred_works: Ints = NO_ROWS
+        self._barred = mask(catalog.known(options.rested), len(catalog))
+        self._barred[np.concatenate([self._blocked_songs, self.playing, self.disliked])] = True
+        self._in_hand = self.playing  # the songs given or just played
         self.liked = self.unblocked(catalog.known(sorted(options.liked)))
         self.given: Ints = NO_ROWS
         """The songs to go on from, the latest last."""
@@ -45,11 +46,16 @@ class Query:
         """Whether the answer goes by the member's taste, or only by the given songs."""
 
     @cached_property
-    def history(self) -> History:
-        """The member's recent plays up to now, less blocked songs."""
-        history = self.heard.until(self.at)[1 - REMEMBERED_PLAYS :]
+    def past(self) -> History:
+        """The member's plays up to now, less blocked songs."""
+        past = self.heard.until(self.at)
         blocks = self.options.blocked_songs or self.options.blocked_artists
-        return history[~self.blocked(history.songs)] if blocks else history
+        return past[~self.blocked(past.songs)] if blocks else past
+
+    @cached_property
+    def history(self) -> History:
+        """The recent part of `past`."""
+        return self.past[1 - REMEMBERED_PLAYS :]
 
     @cached_property
     def profile(self) -> Profile:
@@ -60,7 +66,7 @@ class Query:
             history = history.extended(History(playing, np.array([self.at]), unknown, unknown))
         return Profile(history, self.corpus.catalog)
 
-    @property
+    @cached_property
     def live(self) -> bool:
         """Whether the member is in the middle of a session."""
         return len(self.profile) > 0 and bool(self.at - self.profile.history.ended[-1] <= SESSION_GAP)
@@ -82,7 +88,7 @@ class Query:
         return self.corpus.listeners.closeness(self.taste, self.member)
 
     def _leading(self, songs: Scores, n: int) -> Scores:
-        return songs[(songs.values > 0) & (places(songs.rows, self.disliked) < 0)].top(n)
+        return songs[(songs.values > 0) & ~within(songs.rows, self.disliked)].top(n)
 
     def nearest_histories(self, n: int) -> list[History]:
         """Of the n other members of the audience who are nearest in taste."""
@@ -93,7 +99,7 @@ class Query:
     def for_now(self) -> "Query":
         """Go on from the last few songs or, after a quiet half hour, from the habits of this hour."""
         self.given = self.profile.history.songs[-WINDOW:]
-        self.bar(self.given)
+        self._go_on_from(self.given)
         if not self.live:
             habits = self.profile.habits(self.at) + Scores.tally(self.liked) * 0.01
             self.given = self._leading(habits, WINDOW).rows[::-1]
@@ -102,41 +108,44 @@ class Query:
     def for_discovery(self) -> "Query":
         """Go on from the member's taste, to songs never played."""
         self.given = self.taste.rows[:50][::-1]
-        self.bar(self.heard.songs)
+        self._barred |= self._heard
         return self
 
     def starting_from(self, songs: Ints) -> "Query":
         """Go on from these songs alone."""
         self.given, self.personal = self.unblocked(np.array(list(dict.fromkeys(songs.tolist())), np.int32)), False
-        self.bar(self.given)
+        self._go_on_from(self.given)
         return self
 
-    def bar(self, rows: Ints) -> None:
-        """Keep these songs out of the picks, and under `one_version` their other versions too."""
-        self._barred = distinct(self._barred, rows)
-        if self.options.one_version:
-            self._barred_works = np.sort(np.concatenate([self._barred_works, self.corpus.catalog.work[distinct(rows)]]))
+    def _go_on_from(self, rows: Ints) -> None:
+        self._barred[rows] = True
+        self._in_hand = np.concatenate([self._in_hand, rows])
 
     def blocked(self, rows: Ints) -> Bools:
-        artists = self.corpus.catalog.artist.take(rows)
-        return (places(rows, self._blocked_songs) >= 0) | (places(artists, self._blocked_artists) >= 0)
+        return within(rows, self._blocked_songs) | within(self.corpus.catalog.artist.take(rows), self._blocked_artists)
 
     def unblocked(self, rows: Ints) -> Ints:
-        return rows[~self.blocked(rows)]
+        return rows[~self.blocked(rows)] if len(rows) else rows
 
     def not_barred(self, rows: Ints) -> Bools:
-        return places(rows, self._barred) < 0
+        return ~self._barred.take(rows)
 
     def allowed(self, rows: Ints) -> Bools:
         """Which songs may be picked."""
-        catalog = self.corpus.catalog
-        allowed = self.not_barred(rows) & self.audience.sees(rows)
+        allowed = self.not_barred(rows)
+        if self.audience.members is not None:
+            allowed &= self.audience.sees(rows)
         if len(self._blocked_artists):
-            allowed &= places(catalog.artist.take(rows), self._blocked_artists) < 0
-        if len(self._barred_works):
-            works = catalog.work.take(rows)
-            allowed &= self._barred_works.take(np.searchsorted(self._barred_works, works), mode="clip") != works
+            allowed &= ~within(self.corpus.catalog.artist.take(rows), self._blocked_artists)
         return allowed
+
+    def retreads(self, rows: Ints) -> Bools:
+        """Which songs are versions of one given or just played, or are new only in being another version."""
+        catalog = self.corpus.catalog
+        retreads = catalog.versions(rows, self._in_hand)
+        if self.personal:
+            retreads |= self.unheard(rows) & catalog.versions(rows, self._heard.nonzero()[0])
+        return retreads
 
     def best(self, scores: Scores, n: int) -> Scores:
         """The n highest of the songs that may be picked."""
@@ -144,14 +153,20 @@ class Query:
 
     def some_of(self, scores: Scores, n: int) -> Ints:
         """The rows of `best`, without the cost of sorting them."""
-        scores = scores[self.allowed(scores.rows)]
-        return scores.rows if n >= len(scores) else scores.rows[np.argpartition(-scores.values, n)[:n]]
+        some = self.allowed(scores.rows).nonzero()[0]
+        if len(some) > n:
+            some = some.take(scores.values.take(some).argpartition(-n)[-n:])
+        return scores.rows.take(some)
 
     def unheard_by(self, artists: Scores, limit: int) -> Scores:
         """About `limit` songs of each artist beyond those that the member has played, with the artist's value."""
         played = Scores(self.profile.artists, self.profile.by_artist(None)).at(artists.rows)
         songs = self.corpus.songs_by(artists, limit + played.astype(int))
-        return songs[places(songs.rows, self.profile.rows) < 0]
+        return songs[self.unheard(songs.rows)]
 
     def unheard(self, rows: Ints) -> Bools:
-        return places(rows, self.heard.songs) < 0
+        return ~self._heard.take(rows)
+
+    @cached_property
+    def _heard(self) -> Bools:
+        return mask(self.heard.songs, len(self.corpus.catalog))

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Scores, places
+from recommender.arrays import Floats, Ints, Scores, within
 from recommender.picks import Why
 
 
@@ -25,11 +25,11 @@ class Ranking:
 
     def followed_by(self, other: "Ranking") -> "Ranking":
         """This ranking, and below it the other's remaining songs."""
-        rest = other.scores[places(other.scores.rows, self.scores.rows) < 0]
+        rest = other.scores[~within(other.scores.rows, self.scores.rows)]
         below = rest.values - rest.values.max(initial=0) + self.scores.values.min(initial=0) - 1
 
         def lifts(rows: Ints) -> Floats:
-            lifts, own = np.zeros((len(rows), len(Why))), places(rows, self.scores.rows) >= 0
+            lifts, own = np.zeros((len(rows), len(Why))), within(rows, self.scores.rows)
             for ranking, its in ((self, own), (other, ~own)):
                 if its.any():
                     lifts[its] = ranking.lifts(rows[its])

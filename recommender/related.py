@@ -40,6 +40,11 @@ class Related:
         parts.append(NO_SCORES)
         return Scores.tally(np.concatenate([p.rows for p in parts]), np.concatenate([p.values for p in parts]))
 
+    def sources(self, songs: Ints) -> dict[int, int]:
+        """For each song similar to any of the given ones, the first of them."""
+        known = [song for song in songs.tolist() if song in self._others] if self._others else []
+        return {other: song for song in reversed(known) for other in self.of(song).rows.tolist()}
+
     def reached(self, songs: Ints) -> Ints:
         """The songs similar to any of the given ones."""
         known = self._others.keys() & songs.tolist() if self._others else ()

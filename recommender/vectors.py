@@ -18,11 +18,11 @@ class Vectors:
         common = np.flatnonzero(np.diff(baskets.holding.starts) >= FEWEST_BASKETS)
         factors, directions = _factorise(baskets.holding, common, baskets.featuring, len(baskets))
         nothing = np.zeros((1, factors.shape[1]), np.float32)
+        self.artists: Floats = np.vstack([nothing, factors[len(common) + 1 :], nothing])
+        """Unit vectors by artist number. The last, all zeros, stands for artists newer than the fit."""
         self._songs = np.vstack([nothing, factors[: len(common)]])
         self._slot = np.zeros(len(baskets.holding) + 1, np.int32)
         self._slot[common] = np.arange(1, len(common) + 1)
-        self.artists: Floats = np.vstack([nothing, factors[len(common) + 1 :], nothing])
-        """Unit vectors by artist number. The last, all zeros, stands for artists newer than the fit."""
         self.baskets: Floats = directions.astype(np.float16)
         """The mean direction of each basket's songs."""
 
@@ -35,11 +35,11 @@ class Vectors:
 
     def of(self, rows: Ints) -> Floats:
         """Unit vectors that mix each song's own with its artist's: zeros where both are unknown."""
-        return unit(self.of_songs(rows) + self.of_artists(self._catalog.artist[rows]))
+        return unit(self.of_songs(rows) + self.of_artists(self._catalog.artist.take(rows)))
 
 
 def unit(vectors: Floats) -> Floats:
-    scaled: Floats = vectors / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-9)
+    scaled: Floats = vectors * (1 / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-9))
     return scaled
 
 

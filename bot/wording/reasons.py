@@ -18,6 +18,10 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
             return f"Has turned up alongside {other}"
         case Why.TOGETHER:
             return f"Turns up alongside {other} in {reason.count:,} sessions or playlists"
+        case Why.FAVOURITE if reason.this_week == reason.count:
+            return f"You have let it play {times(reason.count)} in the past week"
+        case Why.FAVOURITE if reason.this_week:
+            return f"You have let it play {times(reason.count)}, {times(reason.this_week)} in the past week"
         case Why.FAVOURITE:
             return f"You have let it play {times(reason.count)}"
         case Why.HOUR:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from recommender.answer import answer
-from recommender.arrays import Bools, distinct, places
+from recommender.arrays import Bools, distinct, within
 from recommender.baskets import all_baskets
 from recommender.corpus import Corpus
 from recommender.evaluation.metrics import PAGE, clicks, ndcg, precision
@@ -94,7 +94,7 @@ def _trial(
             query.options = replace(query.options, method=method)
             rows = catalog.rows(pick.song for pick in answer(query, model.rank(query, ranker, n), n))
             variety = len(distinct(catalog.artist[rows[:PAGE]])) / max(len(rows[:PAGE]), 1)
-            figures[method].append(metrics(places(rows, answers) >= 0, len(answers)) | {"variety": variety})
+            figures[method].append(metrics(within(rows, answers), len(answers)) | {"variety": variety})
             shown[method].update(rows[:PAGE].tolist())
     for method, lists in figures.items():
         means = {name: fmean(own[name] for own in lists) for name in lists[0]}

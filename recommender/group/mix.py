@@ -39,7 +39,10 @@ def group_mix(
     vetoed = heard() if fresh else skipped_by_any(histories, len(catalog))
 
     def welcome(rows: Ints) -> Bools:
-        return allowed(rows) & ~vetoed[rows]
+        barred = vetoed[rows]
+        if fresh and options.one_version:  # another version of a known song is not fresh
+            barred |= catalog.versions(rows, np.flatnonzero(vetoed))
+        return allowed(rows) & ~barred
 
     begun = begun[allowed(begun) if fresh else welcome(begun)]  # trying a fresh mix must not take its songs out
     tastes = Tastes(corpus, list(served.values()))
@@ -60,7 +63,7 @@ def _take_turns(
     needs, works = Needs(chances), catalog.work[chances.rows]
     free, by_artist = np.ones(len(works), bool), np.zeros(len(chances.of_artist), int)
     if options.one_version:  # a song that was taken out does not come back as its live version
-        free = ~np.isin(works, catalog.work[catalog.known(options.rested)])
+        free = ~catalog.versions(chances.rows, catalog.known(options.rested))
     last_artist = -1
     for turn in range(n):
         if not free.any():

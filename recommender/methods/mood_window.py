@@ -4,7 +4,7 @@ from itertools import combinations
 
 import numpy as np
 
-from recommender.arrays import NO_SCORES, Floats, Ints, Scores, best, numbered, places
+from recommender.arrays import NO_SCORES, Floats, Ints, Scores, best, numbered, within
 from recommender.catalog import SOUND, Catalog
 from recommender.options import MoodWeights
 from recommender.picks import Why
@@ -37,7 +37,7 @@ def rank(query: Query, n: int) -> Ranking:
 def likeness(catalog: Catalog, mood: Ints, rows: Ints, weights: MoodWeights) -> Floats:
     """From 0 to 1, for each song of the mood and each row. An unknown loudness or tempo is taken as the usual one."""
     mood_tags, tags = _tags(catalog, mood), _tags(catalog, rows)
-    shared = np.array([(places(tags.ravel(), own[own > 0]) >= 0).reshape(tags.shape).sum(1) for own in mood_tags])
+    shared = np.array([within(tags, own[own > 0]).sum(1) for own in mood_tags])
     total = weights.genre * shared / np.sqrt(np.outer((mood_tags > 0).sum(1), (tags > 0).sum(1)).clip(1))
     for name, weight in (("loudness", weights.loudness), ("tempo", weights.tempo)):
         values = catalog.sound[np.concatenate([mood, rows]), SOUND.index(name)]

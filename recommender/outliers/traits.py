@@ -16,6 +16,8 @@ FEATURES = (*SOUND, "year", "duration_ms")
 MIDDLE = np.array([0.6, 0.67, -7, 0.07, 0.15, 0, 0.15, 0.5, 120, 2012, 220_000])
 SPREAD = np.array([0.16, 0.2, 3.5, 0.1, 0.28, 0.2, 0.16, 0.24, 30, 12, 60_000])
 LIVENESS = FEATURES.index("liveness")  # ignored: it rates many studio recordings as live
+# Many sung songs are rated instrumental, so that counts for less.
+TRUST = np.array([{"liveness": 0, "instrumentalness": 0.5}.get(name, 1) for name in FEATURES])
 FEWEST_KNOWN = 5  # values of a feature, for one of them to count as unusual
 
 
@@ -52,9 +54,8 @@ class Profile:
         self.deviations = self.deviation(self.values)
 
     def deviation(self, values: Floats) -> Floats:
-        """How many spreads from the typical value."""
-        deviation: Floats = (values - self.typical) / self.spread
-        deviation[..., LIVENESS] *= 0
+        """How many spreads from the typical value, as far as the feature can be trusted."""
+        deviation: Floats = (values - self.typical) / self.spread * TRUST
         return deviation
 
     def rare(self) -> Bools:

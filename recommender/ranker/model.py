@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -33,8 +34,13 @@ class Ranker:
             """How far each kind of evidence raised each song over the average candidate, to first order."""
             own = features[places(rows, candidates.rows)]
             slopes = weights if self.network is None else weights + self.network.slopes(own)
-            kinds = np.array([name.partition(".")[0] for name in candidates.names])[:, None] == np.array(list(Why))
-            by_kind: Floats = ((own - features.mean(0)) * slopes) @ kinds.astype(np.float32)
+            by_kind: Floats = ((own - features.mean(0)) * slopes) @ _kinds(candidates.names)
             return by_kind
 
         return Ranking(Scores(candidates.rows, scores), lifts)
+
+
+@cache
+def _kinds(names: tuple[str, ...]) -> Floats:
+    """For each feature and kind of `Why`, 1 if it is evidence of that kind."""
+    return np.array([[name.partition(".")[0] == kind for kind in Why] for name in names], np.float32)

@@ -1,18 +1,22 @@
 """Candidates and features for what a member plays next."""
 
-import numpy as np
-from numpy.typing import ArrayLike
+import math
 
-from recommender.arrays import Floats, Ints, Scores, distinct, picked, places, sums
-from recommender.history import HOUR
+import numpy as np
+
+from recommender.arrays import Bools, Floats, Ints, Scores, distinct, mask, places, sums
+from recommender.history import HOUR, SESSION_GAP
 from recommender.profile import same_hour
 from recommender.query import Query
-from recommender.ranker.candidates import Candidates, damped
+from recommender.ranker.candidates import Candidates, Features, damped
 from recommender.ranker.echoes import AHEAD, AHEAD_WEIGHTS, Echoes
 from recommender.ranker.likeness import Likeness
 
 RECENT = 10  # plays
 RECENT_WEIGHTS = 1 / (1 + np.arange(RECENT)[::-1] / 3)
+SHARPNESS = np.array([2, 3, 2], np.float32)[:, None, None]
+FEW_NEIGHBOURS = 3  # with fewer sessions that share a song, those that share an artist help
+HABIT_PLAYS = 6000  # that are searched for when a song is played, and for what follows an artist
 
 FIXED_WEIGHTS = {
     "after.next": 0.15,
@@ -43,15 +47,15 @@ FIXED_WEIGHTS = {
 
 def candidates(query: Query, n: int) -> Candidates:
     """Needs at least one play."""
-    moment = Moment(query)
-    rows = distinct(query.some_of(moment.likely(), 200 + 2 * n), moment.from_elsewhere(n))
-    song = places(rows, query.profile.rows)
-    features: dict[str, ArrayLike] = {name: damped(picked(votes, song), 0.02) for name, votes in moment.votes.items()}
-    heard = song >= 0
-    for name, values in moment.record(song[heard]).items():
-        features[name] = column = np.zeros(len(rows), np.float32)
-        column[heard] = values
-    return Candidates(rows, features | moment.artist_features(rows) | moment.outside_features(rows) | moment.state())
+    moment, profile = Moment(query), query.profile
+    own = query.some_of(moment.likely(), 150 + 2 * n)
+    rows = distinct(own, moment.from_elsewhere(n, widely=bool(query.options.new_share) or len(own) < 150))
+    song = places(rows, profile.rows)
+    heard_first = (song < 0).argsort(kind="stable")
+    rows, songs = rows.take(heard_first), song.compress(song >= 0)
+    return Candidates(
+        rows, moment.record(songs) | moment.artist_features(rows) | moment.outside_features(rows) | moment.state()
+    )
 
 
 class Moment:
@@ -59,12 +63,12 @@ class Moment:
 
     def __init__(self, query: Query) -> None:
         self.query, self.profile = query, query.profile
-        profile, history = self.profile, self.profile.history
+        profile, history, n = self.profile, self.profile.history, len(self.profile)
         self.now = int(history.ended[-1]) if query.live else query.at
         self.echoes = Echoes(profile, query.live)
         self.recent = profile.song[-RECENT:]
         """The latest songs, as places in the profile."""
-        self.recent_weights = RECENT_WEIGHTS[-len(self.recent) :] / RECENT_WEIGHTS[-len(self.recent) :].sum()
+        self.recent_weights = RECENT_WEIGHTS[-n:] / RECENT_WEIGHTS[-n:].sum()
         if query.live:
             self.mood = Scores.tally(
                 history.songs[-RECENT:], self.recent_weights * (0.4 + 0.6 * profile.kept[-RECENT:])
@@ -73,120 +77,139 @@ class Moment:
             self.mood = Scores.tally(query.given).shares()
         self.likeness = Likeness(query, self.mood)
 
+        last = profile.last.take(self.recent)
+        previous = self.echoes.previous.take(n - 1 - last)
+        self.returned = previous >= 0
+        self.waited = np.log(last - previous)
+        """For the recent songs that had been played before, the log of how many plays ago."""
+
         self.votes = self.echoes.scores()
         self.keeps = {half_life: profile.favourites(half_life).values for half_life in (30, 300, 3000)}
-        self.keep_rate = (profile.by_song(self.echoes.recency * profile.kept) + 0.05) / (self.echoes.presence + 0.1)
+        self.presence = profile.by_song(profile.fading(3000))
+        self.keep_rate = (self.keeps[3000] + self.keeps[300] + 0.2) / (self.presence + self.keeps[300] + 0.4)
         self.artist_keeps = {half_life: profile.by_artist(keeps) for half_life, keeps in self.keeps.items()}
         self.artist_mood = self.likeness.artists.at(profile.artists)
 
         baskets = query.corpus.baskets
-        nearest = baskets.likeness(self.mood, query.member).top(40)
+        nearest = baskets.likeness(self.mood, query.member, 200).top(30)
+        if len(nearest) < FEW_NEIGHBOURS:
+            nearest += baskets.artist_likeness(self.likeness.artists, query.member, 50).top(10) * 0.3
         self.others = baskets.songs.spread(nearest * nearest.values)
-        latest = Scores(history.songs[-2:], np.array([0.3, 1])[-len(history) :] * query.live)
+        latest = Scores(history.songs[-2:], np.array([0.3, 1])[-n:] * query.live)
         self.follows = baskets.beside(latest, AHEAD[:6], AHEAD_WEIGHTS[:6], query.member)
 
     def likely(self) -> Scores:
         """A rough score for every song that the member has played."""
         profile, keeps = self.profile, self.keeps
-        by_artist = (self.artist_mood / (self.artist_keeps[3000] + 3))[profile.artist] * (keeps[3000] + 0.3)
-        votes = sum(votes for name, votes in self.votes.items() if name != "together.lift")
+        by_artist = (3 * self.artist_mood / (self.artist_keeps[3000] + 3)).take(profile.artist) * (keeps[3000] + 0.3)
         habit = 0.02 * keeps[30] + 0.01 * keeps[300] + 0.001 * keeps[3000]
-        return Scores(profile.rows, (votes / 2 + 3 * by_artist + habit) * self.keep_rate)
+        return Scores(profile.rows, (sum(self.votes.values()) + by_artist + habit) * self.keep_rate)
 
-    def from_elsewhere(self, n: int) -> Ints:
-        """Candidates from other people's listening and the catalog."""
-        query, corpus = self.query, self.query.corpus
-        liked = Scores.tally(corpus.catalog.artist[query.liked[-5:]]) * 0.1
-        sources, most = [self.follows, self.others, self._hits(self.likeness.artists + liked, 20)], 10 + n // 2
+    def from_elsewhere(self, n: int, *, widely: bool) -> Ints:
+        """Candidates from other people's listening and the catalog. `widely` is for lists that need new songs."""
+        query, artists = self.query, self.likeness.artists
+        if len(query.liked):
+            artists += Scores.tally(query.corpus.catalog.artist[query.liked[-5:]]) * 0.1
+        sources, most = [self.follows, self.others, self._hits(artists, 20)], 10 + n // 2
         if query.options.new_share:
             sources.append(self._hits(Scores(self.profile.artists, np.sqrt(self.artist_keeps[300])).top(60), 5))
             sources, most = [source[query.unheard(source.rows)] for source in sources], 40 + 2 * n
-        return distinct(*(query.some_of(source, most) for source in sources), self.likeness.candidates(most // 2))
+        found = [query.some_of(source, most) for source in sources]
+        return np.concatenate([*found, self.likeness.candidates(most // 2)] if widely else found)
 
     def _hits(self, artists: Scores, limit: int) -> Scores:
         corpus = self.query.corpus
         hits = self.query.unheard_by(artists, limit)
-        return hits * ((corpus.fame(hits.rows) + 0.5) / (corpus.artist_fans(corpus.catalog.artist[hits.rows]) + 5))
+        artist_fans = corpus.artist_fans(corpus.catalog.artist.take(hits.rows))
+        return hits * ((corpus.fame(hits.rows) + 0.5) / (artist_fans + 5))
 
-    def record(self, songs: Ints) -> dict[str, ArrayLike]:
+    def record(self, songs: Ints) -> Features:
         """The member's past with some songs of the profile."""
-        profile, history, n = self.profile, self.profile.history, len(self.profile)
-        plays = np.flatnonzero((places(np.arange(len(profile.rows)), songs) >= 0).take(profile.song) & profile.kept)
-        age = self.now - history.ended.take(plays)
-        at_this_hour = same_hour(age) * (age > 6 * HOUR) * self.echoes.recency.take(plays)
-        first, last = profile.first[songs], profile.last[songs]
-        since, count, known_for = np.log(n - last), np.log(profile.plays[songs]), np.log(n - first)
-        record: dict[str, ArrayLike] = {
-            f"favourite.{half_life}": damped(keeps[songs], 0.2) for half_life, keeps in self.keeps.items()
-        }
-        return record | {
-            "hour.keeps": damped(sums(profile.song.take(plays), at_this_hour, len(profile.rows))[songs], 0.05),
-            "heard": 1,
-            "plays": count,
-            "keep_rate": self.keep_rate[songs],
-            "last_kept": profile.kept[last],
-            "plays_since": since,
-            "time_since": np.log1p((self.now - history.ended[last]) / 600),
-            "known_for": known_for,
+        profile, n = self.profile, len(self.profile)
+        votes = damped(np.array([votes.take(songs) for votes in self.votes.values()]), 0.02)
+        keeps = damped(np.array([keeps.take(songs) for keeps in self.keeps.values()]), 0.2)
+        last = profile.last.take(songs)
+        own = np.log([n - last, n - profile.first.take(songs), profile.plays.take(songs)], dtype=np.float32)
+
+        # A shuffled playlist gives songs that were last played, first played and played as often as each other.
+        recent = [self.waited, *np.log([n - profile.first.take(self.recent), profile.plays.take(self.recent)])]
+        nearness = np.exp(-SHARPNESS * abs(own[:, None] - np.array(recent, np.float32)[:, :, None]))
+        weights = (self.recent_weights * self.query.live).astype(np.float32)
+        nearness[0] *= self.returned[:, None]
+        return {
+            **dict(zip(self.votes, votes, strict=True)),
+            **{f"favourite.{half_life}": values for half_life, values in zip(self.keeps, keeps, strict=True)},
+            **dict(zip(("plays_since", "known_for", "plays"), own, strict=True)),
+            **dict(zip(("like_since", "like_known_for", "like_plays"), weights @ nearness, strict=True)),
+            **self._occasions(songs),
+            "together.lift": damped(self.votes["together.near"].take(songs) / (self.presence.take(songs) + 1), 0.01),
+            "heard": np.ones(len(songs)),
+            "keep_rate": self.keep_rate.take(songs),
+            "last_kept": profile.kept.take(last),
+            "time_since": damped(self.now - profile.history.ended.take(last), 600),
             "this_session": last >= self.echoes.session_start,
-            # A shuffled playlist gives songs that were last played, first played and played as often as each other.
-            "like_since": self._like(since, self._gaps(), 2),
-            "like_known_for": self._like(known_for, np.log(n - profile.first[self.recent]), 3),
-            "like_plays": self._like(count, np.log(profile.plays[self.recent]), 2),
         }
 
-    def artist_features(self, rows: Ints) -> dict[str, ArrayLike]:
+    def _occasions(self, songs: Ints) -> Features:
+        """When the member keeps these songs: at this hour, to open a session, or after skipping to them."""
+        profile, ended = self.profile, self.profile.history.ended
+        start = max(len(profile) - HABIT_PLAYS, 0)
+        plays = start + (mask(songs, len(profile.rows)).take(profile.song[start:]) & profile.kept[start:]).nonzero()[0]
+        song, recency, at = profile.song.take(plays), self.echoes.recency.take(plays), ended.take(plays)
+        before, age = np.maximum(plays - 1, 0), self.now - at
+
+        def total(per_play: Floats | Bools) -> Floats:
+            return sums(song, recency * per_play, len(profile.rows)).take(songs)
+
+        return {
+            "hour.keeps": damped(total(same_hour(age) * (age > 6 * HOUR)), 0.05),
+            "opens": damped(total(at - ended.take(before) > SESSION_GAP), 0.1),
+            "ends_skipping": damped(total(~profile.kept.take(before)), 0.1),
+        }
+
+    def artist_features(self, rows: Ints) -> Features:
         profile = self.profile
         artist = places(self.query.corpus.catalog.artist.take(rows), profile.artists)
-        features: dict[str, ArrayLike] = {
-            f"artist.{half_life}": damped(picked(keeps, artist), 0.3) for half_life, keeps in self.artist_keeps.items()
+        played = profile.artist.take(profile.song[-HABIT_PLAYS:])
+        earlier = (played[:-3] == played[-1]).nonzero()[0]
+        weights = self.echoes.recency[-len(played) :].take(earlier)
+        weights *= self.query.live / (weights.sum() + 0.1)
+        follows = sums(played.take(earlier[:, None] + AHEAD[:3]).ravel(), weights.repeat(3), len(profile.artists))
+        by_artist = {
+            **{f"artist.{half_life}": keeps / 6 for half_life, keeps in self.artist_keeps.items()},
+            "artist.window": self.artist_mood,
+            "artist.near": profile.by_artist(self.votes["together.near"]),
+            "artist.follows": follows,
         }
-        latest = profile.artist[self.recent[-2:]]
-        is_last = (artist == latest[-1]) & self.query.live
-        return features | {
+        values = damped(np.array(list(by_artist.values())).take(artist, axis=1) * (artist >= 0), 0.05)
+        is_last = (artist == played[-1]) & self.query.live
+        return {
+            **dict(zip(by_artist, values, strict=True)),
             "artist.last": is_last,
-            "artist.streak": is_last & (artist == latest[0]),
-            "artist.window": damped(picked(self.artist_mood, artist), 0.05),
-            "artist.near": damped(picked(profile.by_artist(self.votes["together.near"]), artist), 0.05),
-            "artist_songs": np.log1p(picked(profile.by_artist(None), artist)),
+            "artist.streak": is_last & (played[-2:][0] == played[-1]),
         }
 
-    def outside_features(self, rows: Ints) -> dict[str, ArrayLike]:
+    def outside_features(self, rows: Ints) -> Features:
         return self.likeness.features(rows) | {
             "together.others": damped(self.others.at(rows), 0.0002),
             "together.follows": damped(self.follows.at(rows), 0.02),
         }
 
-    def state(self) -> dict[str, ArrayLike]:
+    def state(self) -> Features:
         """How the member is listening: in order or shuffled, to old songs or new, patiently or not."""
-        profile, echoes, weights, n = self.profile, self.echoes, self.recent_weights, len(self.profile)
-        plays = profile.plays[self.recent]
-        in_order = echoes.lag[echoes.repeats(1) & echoes.is_previous()]
-        same_artist = np.diff(profile.artist[profile.song[-200:]]) == 0
+        profile, weights, n = self.profile, self.recent_weights, len(self.profile)
+        plays, in_order = np.log(profile.plays.take(self.recent)), self.echoes.in_order()
+        artists = profile.artist.take(profile.song[-201:])
+        same_artist = artists[1:] == artists[:-1]
         return {
             "live": self.query.live,
-            "session_length": np.log1p(n - echoes.session_start),
-            "history_length": np.log(n),
+            "history_length": math.log(n),
             "kept_last": profile.kept[-1],
             "kept_lately": profile.kept[-RECENT:] @ weights,
-            "kept_usually": profile.kept[-500:].mean(),
-            "plays_of_last": np.log(plays[-1]),
-            "plays_of_recent": np.log(plays) @ weights,
-            "new_lately": (plays == 1) @ weights,
-            "new_usually": (profile.first >= n - 300).sum() / min(n, 300),
-            "gaps_lately": np.nan_to_num(self._gaps()) @ weights,
-            "repeats_lately": 1 - (profile.last >= n - 50).sum() / min(n, 50),
-            **{f"in_order_{span}": (in_order < span).sum() / span for span in (1, 5, 30)},
-            **{f"same_artist_{span}": same_artist[-span:].sum() / span for span in (1, 10, 200)},
+            "plays_of_last": plays[-1],
+            "plays_of_recent": plays @ weights,
+            "new_lately": ~self.returned @ weights,
+            "gaps_lately": self.waited * self.returned @ weights,
+            **{f"in_order_{span}": np.count_nonzero(in_order < span) / span for span in (1, 5, 30)},
+            **{f"same_artist_{span}": np.count_nonzero(same_artist[-span:]) / span for span in (1, 10, 200)},
         }
-
-    def _gaps(self) -> Floats:
-        """The log of how many plays each recent song had waited; NaN for a first play."""
-        previous = self.echoes.previous[self.recent]
-        return np.where(previous >= 0, np.log(self.profile.last[self.recent] - previous), np.nan)
-
-    def _like(self, values: Floats, recent: Floats, sharpness: float) -> Floats:
-        """How near each value is to those of the recent songs."""
-        known = ~np.isnan(recent) & self.query.live
-        nearness: Floats = self.recent_weights[known] @ np.exp(-sharpness * abs(values - recent[known, None]))
-        return nearness

@@ -10,8 +10,8 @@ import numpy as np
 from recommender.arrays import Floats
 
 BATCH = 32
-LEARNING_RATE = 0.004
-WEIGHT_DECAY = 0.5
+LEARNING_RATE = 0.01
+WEIGHT_DECAY = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,20 +43,24 @@ class Lessons:
 
 
 class Network:
-    """ReLU layers under a listwise softmax loss. It starts out scoring everything 0."""
+    """ReLU layers under a listwise softmax loss, trained on the lessons."""
 
-    def __init__(self, lessons: Lessons, hidden: Sequence[int], rng: np.random.Generator) -> None:
-        sample = lessons.features[:: len(lessons) // 1000 + 1].reshape(-1, lessons.features.shape[2])
-        self.centre: Floats = sample.mean(0, np.float32)
-        self.scale: Floats = 1 / np.maximum(sample.astype(np.float32).std(0), 0.05)
-        sizes = [len(self.centre), *hidden, 1]
+    def __init__(self, lessons: Lessons, hidden: Sequence[int], epochs: int, rng: np.random.Generator) -> None:
+        sizes = [lessons.features.shape[2], *hidden, 1]
         self.weights = [rng.standard_normal((n, m), np.float32) / np.float32(n**0.5) for n, m in pairwise(sizes)]
         self.weights[-1] *= 0
         self.biases = [np.zeros(size, np.float32) for size in sizes[1:]]
 
+        # It learns on scaled features. The first layer then takes over the scaling, which saves each query the work.
+        sample = lessons.features[:: len(lessons) // 1000 + 1].reshape(-1, sizes[0]).astype(np.float32)
+        centre, scale = sample.mean(0), 1 / np.maximum(sample.std(0), 0.05)
+        self._train(lessons, centre, scale, epochs, rng)
+        self.weights[0] *= scale[:, None]
+        self.biases[0] -= centre @ self.weights[0]
+
     def layers(self, features: Floats) -> list[Floats]:
-        """The activations of each layer, from the scaled features to a column of scores."""
-        layers: list[Floats] = [(features - self.centre) * self.scale]
+        """The activations of each layer, from the features to a column of scores."""
+        layers = [features]
         for weight, bias in zip(self.weights, self.biases, strict=True):
             layer = layers[-1] @ weight
             layer += bias
@@ -69,10 +73,10 @@ class Network:
     def slopes(self, features: Floats) -> Floats:
         """How each candidate's score moves with each of its features."""
         layers = self.layers(features)
-        slopes: Floats = self._errors(layers, np.ones_like(layers[-1]))[0] @ self.weights[0].T * self.scale
+        slopes: Floats = self._errors(layers, np.ones_like(layers[-1]))[0] @ self.weights[0].T
         return slopes
 
-    def train(self, lessons: Lessons, epochs: int, rng: np.random.Generator) -> None:
+    def _train(self, lessons: Lessons, centre: Floats, scale: Floats, epochs: int, rng: np.random.Generator) -> None:
         """AdamW, with a learning rate that falls to zero."""
         parameters = self.weights + self.biases
         means, squares = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
@@ -83,7 +87,8 @@ class Network:
         ]
         for step, batch in enumerate(batches, 1):
             rate = LEARNING_RATE * min(step / 20, 1) * (1 - step / len(batches))
-            gradients = self._gradients(lessons.features[batch], lessons.targets[batch], lessons.offsets[batch])
+            features = (lessons.features[batch] - centre) * scale
+            gradients = self._gradients(features, lessons.targets[batch], lessons.offsets[batch])
             for parameter, gradient, mean, square in zip(parameters, gradients, means, squares, strict=True):
                 mean += 0.1 * (gradient - mean)
                 square += 0.01 * (gradient**2 - square)

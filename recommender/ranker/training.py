@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from recommender.arrays import best, places
+from recommender.arrays import best, within
 from recommender.corpus import Corpus
 from recommender.query import END_OF_TIME
 from recommender.questions import Question, discovery_questions, held_out, list_questions, moment_questions, times_at
@@ -17,7 +17,7 @@ from recommender.ranker.network import Lessons, Network
 CHECKPOINTS = 6
 TAUGHT_SHARE = 0.45  # the latest plays, which are asked about; the earlier ones are only ever history
 PLAYS_PER_QUESTION = 20
-ASKED_PER_PLAYLIST = 3
+ASKED_PER_PLAYLIST = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,9 +36,9 @@ class Course:
     epochs: int
 
 
-MOMENT = Course(fewest=300, most=7000, asked=20, width=80, hidden=(64, 32), epochs=5)
-DISCOVERY = Course(fewest=100, most=600, asked=20, width=400, hidden=(), epochs=20)
-PLAYLIST = Course(fewest=200, most=4000, asked=400, width=200, hidden=(64, 32), epochs=6)
+MOMENT = Course(fewest=300, most=12_000, asked=20, width=80, hidden=(64, 32), epochs=5)
+DISCOVERY = Course(fewest=100, most=600, asked=20, width=400, hidden=(), epochs=10)
+PLAYLIST = Course(fewest=350, most=8000, asked=400, width=200, hidden=(64, 32), epochs=6)
 
 
 @dataclass(slots=True)
@@ -78,7 +78,7 @@ class Pupil:
         width = self.course.width
         for query, answers in questions:
             candidates = self.ranker.candidates(query, self.course.asked)
-            is_right = places(candidates.rows, answers) >= 0
+            is_right = within(candidates.rows, answers)
             if not is_right.any():
                 continue
             scores = candidates.features @ self.ranker.weights(candidates)
@@ -97,14 +97,12 @@ class Pupil:
 
             lesson = Lessons.blank(width, len(candidates.names))
             lesson.features[0, : len(kept)] = candidates.features[kept]
-            lesson.targets[0, : len(right)] = is_right.sum() / len(answers) / len(right)
+            lesson.targets[0, : len(right)] = np.sqrt(is_right.sum() / len(answers)) / len(right)
             lesson.offsets[0, : len(kept)] = scores[kept] + np.log(stands_for)
             self.lessons.append(lesson)
 
     def taught(self) -> Ranker:
         if len(self.lessons) < self.course.fewest:
             return self.ranker
-        lessons = Lessons.joined(self.lessons)
-        network = Network(lessons, self.course.hidden, self.rng)
-        network.train(lessons, self.course.epochs, self.rng)
+        network = Network(Lessons.joined(self.lessons), self.course.hidden, self.course.epochs, self.rng)
         return replace(self.ranker, network=network)

@@ -32,7 +32,9 @@ def expected(member, song, reason, at):
             days = kept(SESSIONS).group_by("member", "day").agg("song")["song"].to_list()
             return sum(song in day and reason.song in day for day in days)
         case Why.FAVOURITE:
-            return kept(own).filter(song=song).height
+            times = kept(own).filter(song=song)["ended_at"]
+            assert reason.this_week == (times > at - timedelta(days=7)).sum()
+            return len(times)
         case Why.HOUR:
             times = kept(own).filter(song=song)["ended_at"]
             return sum((at - time + timedelta(hours=2)).seconds < 4 * 3600 for time in times)
@@ -53,7 +55,8 @@ def expected(member, song, reason, at):
 @pytest.fixture(scope="module")
 def picks():
     model, found = Recommender.fit(worlds.songs(described=True), plays=PLAYS), []
-    for member, method in enumerate([Method.RANKER, Method.RANKER, Method.MOOD_WINDOW, Method.CLUSTERS, Method.MARKOV]):
+    methods = [Method.RANKER, Method.RANKER, Method.MOOD_WINDOW, Method.CLUSTERS, Method.MARKOV, Method.POPULAR]
+    for member, method in enumerate(methods):
         options = Options(method, AUDIENCE, liked=frozenset({LIKED} if member == 0 else ()))
         now = worlds.end_of(PLAYS, member)
         for at, ask in ((now, model.next_songs), (now + timedelta(days=2), model.next_songs), (now, model.discover)):

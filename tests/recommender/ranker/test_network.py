@@ -11,8 +11,7 @@ def taught():
     features = rng.standard_normal((1200, 8, 3), np.float32)
     right = (features[..., 0] * features[..., 1]).argmax(1)
     lessons = Lessons(features[:1000], np.eye(8, dtype="f4")[right[:1000]], np.zeros((1000, 8), "f4"))
-    network = Network(lessons, (32, 16), rng)
-    network.train(lessons, 20, rng)
+    network = Network(lessons, (32, 16), 20, rng)
     return network, features[1000:].reshape(-1, 3), right[1000:]
 
 

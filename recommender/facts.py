@@ -1,0 +1,193 @@
+"""Counts the facts behind some picks, from the member's whole past. Each table is made when it is first needed."""
+
+from functools import cached_property
+
+import numpy as np
+
+from recommender import feedback
+from recommender.arrays import Bools, Floats, Ints, Lists, Scores, distinct, mask, numbered, places, within
+from recommender.baskets import BASKETS_PER_SONG
+from recommender.history import DAY, HOUR
+from recommender.picks import Reason, Why
+from recommender.profile import same_hour
+from recommender.query import WINDOW, Query
+from recommender.ranker.likeness import SOUND_WEIGHTS
+
+MOST_ANCHORS = 50
+ABOUT_THIS_HOUR = 0.65  # two hours either way
+TIMELY_SHARE = 0.25  # of a song's plays; chance alone would put a sixth in those four hours
+SIMILAR_SOUND = 0.6  # in standard deviations
+STEPS_BACK = np.arange(1, WINDOW + 1)
+
+Ties = tuple[list[int], list[int]]
+"""For each pick, another song's id and a count."""
+
+
+class Facts:
+    """Has a method for each kind of `Why`, from a position among the picks to a true reason or None."""
+
+    def __init__(self, query: Query, rows: Ints) -> None:
+        self.query, self.rows = query, rows
+        self.corpus, self.catalog = query.corpus, query.corpus.catalog
+        given = query.given[~within(query.given, query.disliked)] if query.personal else query.given
+        self.anchors = given[::-1][:MOST_ANCHORS]
+        """The songs that a pick may be tied to, the most telling first."""
+
+        past = query.past
+        plays = within(past.songs, rows).nonzero()[0]
+        self._plays = plays.compress(past.skipped.take(plays) < 1)
+        self._pick = places(past.songs.take(self._plays), rows)  # of each of those kept plays
+        self._keeps = np.bincount(self._pick, minlength=len(rows))
+        self.familiar: Bools = (self._keeps > 1) & query.personal
+        """Which picks the member has kept again and again. Those speak for themselves."""
+
+    def after(self, pick: int) -> Reason | None:
+        songs, counts = self._after
+        return Reason(Why.AFTER, songs[pick], counts[pick]) if counts[pick] else None
+
+    def together(self, pick: int) -> Reason | None:
+        songs, counts = self._together
+        return Reason(Why.TOGETHER, songs[pick], counts[pick]) if counts[pick] else None
+
+    def favourite(self, pick: int) -> Reason | None:
+        count = int(self._keeps[pick])
+        return Reason(Why.FAVOURITE, None, count, this_week=self._this_week[pick]) if count else None
+
+    def hour(self, pick: int) -> Reason | None:
+        return Reason(Why.HOUR, None, count) if (count := self._timely[pick]) > 1 else None
+
+    def artist(self, pick: int) -> Reason | None:
+        artists, counts = self._by_artist
+        if not counts[pick]:
+            return None
+        name, seed = self.catalog.artist_names[artists[pick]], self.query.options.seed_song
+        if seed is not None and not self.query.personal:
+            return Reason(Why.SIMILAR, seed, artist=name)
+        return Reason(Why.ARTIST, None, counts[pick], name)
+
+    def listeners(self, pick: int) -> Reason | None:
+        members = self._named(self._keepers[pick])
+        return Reason(Why.LISTENERS, count=len(members), members=members) if members else None
+
+    def similar(self, pick: int) -> Reason | None:
+        """By an outside service's word, or else by the rarest shared genre, or else by sound."""
+        catalog, row = self.catalog, int(self.rows[pick])
+        if row in self._linked:
+            return Reason(Why.SIMILAR, int(catalog.ids[self._linked[row]]))
+        songs, genres = self._by_genre
+        if genres[pick]:
+            return Reason(Why.SIMILAR, songs[pick], genre=catalog.genre_names[genres[pick]])
+        sound, own = catalog.sound[row], self._own[:MOST_ANCHORS]
+        if np.isnan(sound[0]):
+            return None
+        apart = (catalog.sound.take(own, axis=0) - sound) ** 2 @ SOUND_WEIGHTS
+        near = (apart < SIMILAR_SOUND**2).nonzero()[0]
+        return Reason(Why.SIMILAR, int(catalog.ids[own[near[apart[near].argmin()]]])) if len(near) else None
+
+    def liked(self, pick: int) -> Reason | None:
+        likeness, songs = self._liking
+        return Reason(Why.LIKED, int(self.catalog.ids[songs[pick]])) if likeness[pick] >= feedback.CLOSE else None
+
+    def popular(self, pick: int) -> Reason:
+        return Reason(Why.POPULAR, count=len(self._named(self._players[pick])))
+
+    @cached_property
+    def _after(self) -> Ties:
+        past, window = self.query.past, distinct(self.anchors[:WINDOW])
+        earlier = self._plays[:, None] - STEPS_BACK
+        play, step = (within(past.songs.take(earlier, mode="clip"), window) & (earlier >= 0)).nonzero()
+        earlier = earlier[play, step]
+        soon = past.ended.take(self._plays.take(play)) - past.ended.take(earlier) <= HOUR
+        pairs = distinct((play * len(window) + places(past.songs.take(earlier), window)).compress(soon))
+        play, song = np.divmod(pairs, max(len(window), 1))
+        return self._tied(window, song, self._pick.take(play), np.ones(len(window)))
+
+    @cached_property
+    def _together(self) -> Ties:
+        holding, anchors = self.corpus.baskets.holding, distinct(self.anchors)
+        baskets, sizes = holding.gather(anchors, BASKETS_PER_SONG)
+        seen = self.query.audience.sees_baskets(baskets)
+        baskets, place = numbered(baskets.compress(seen))
+        anchors_in = Lists.of(place, np.arange(len(anchors)).repeat(sizes).compress(seen))
+        theirs, their_sizes = holding.gather(self.rows, BASKETS_PER_SONG)
+        shared = within(theirs, baskets).nonzero()[0]
+        anchor, counts = anchors_in.gather(places(theirs.take(shared), baskets))
+        pick = np.arange(len(self.rows)).repeat(their_sizes).take(shared).repeat(counts)
+        # A familiar song meets many others once.
+        return self._tied(anchors, anchor, pick, (sizes + 5) ** -0.5, fewest=1 + self.familiar)
+
+    def _tied(self, songs: Ints, song: Ints, pick: Ints, weights: Floats, fewest: Ints | int = 1) -> Ties:
+        """Tie each pick to the one of `songs` that it has met most, by weight. Each `song` and `pick` met once."""
+        if not len(songs):
+            return [], [0] * len(self.rows)
+        counts = np.bincount(song * len(self.rows) + pick, minlength=len(songs) * len(self.rows))
+        counts = counts.reshape(len(songs), -1)
+        counts *= (counts >= fewest) & (songs[:, None] != self.rows)
+        strongest = (counts * weights[:, None]).argmax(0)
+        return self.catalog.ids[songs[strongest]].tolist(), counts[strongest, np.arange(len(self.rows))].tolist()
+
+    @cached_property
+    def _this_week(self) -> list[int]:
+        recent = self._plays.searchsorted(len(self.query.past.until(self.query.at - 7 * DAY)))
+        counts: list[int] = np.bincount(self._pick[recent:], minlength=len(self.rows)).tolist()
+        return counts
+
+    @cached_property
+    def _timely(self) -> list[int]:
+        timely = same_hour(self.query.at - self.query.past.ended.take(self._plays)) > ABOUT_THIS_HOUR
+        counts = np.bincount(self._pick.compress(timely), minlength=len(self.rows))
+        often: list[int] = (counts * (counts >= TIMELY_SHARE * self._keeps)).tolist()
+        return often
+
+    @cached_property
+    def _by_artist(self) -> tuple[list[int], list[int]]:
+        """Each pick's artist, and how many other songs of theirs the member has kept or were given."""
+        past, artist = self.query.past, self.catalog.artist
+        own = mask(past.songs.compress(past.kept) if self.query.personal else self.query.given, len(self.catalog))
+        artists = artist.take(self.rows)
+        counts = Scores.tally(artist.take(own.nonzero()[0])).at(artists).astype(int) - own.take(self.rows)
+        return artists.tolist(), (counts * (artists > 0)).tolist()
+
+    @cached_property
+    def _keepers(self) -> Lists:
+        """The other members who keep each pick, the nearest in taste first."""
+        pairs = self.corpus.listeners.of(self.rows, self.query.member)
+        order = (-self.query.closeness.take(pairs.member)).argsort(kind="stable")
+        order = order.compress(pairs.kept.take(order))
+        return Lists.of(pairs.song.take(order), pairs.member.take(order))
+
+    @cached_property
+    def _players(self) -> Lists:
+        pairs = self.corpus.listeners.of(self.rows)
+        return Lists.of(pairs.song, pairs.member)
+
+    def _named(self, numbers: Ints) -> tuple[int, ...]:
+        """Those of the listeners who may be named."""
+        members = map(self.corpus.listeners.members.__getitem__, numbers.tolist())
+        return tuple(member for member in members if member in self.query.audience)
+
+    @cached_property
+    def _own(self) -> Ints:
+        """The songs that a pick may resemble, the most telling first."""
+        own = np.concatenate([self.anchors, self.query.taste.rows])
+        return own[~within(own, self.rows)]
+
+    @cached_property
+    def _linked(self) -> dict[int, int]:
+        return self.corpus.related.sources(self._own)
+
+    @cached_property
+    def _by_genre(self) -> tuple[list[int], list[int]]:
+        """For each pick, a song of `_own` and the rarest genre that they share, or genre 0."""
+        if not len(self._own):
+            return [], [0] * len(self.rows)
+        catalog, own = self.catalog, self._own[::-1]  # `places` finds the last
+        genres = catalog.genres.take(self.rows, axis=0)
+        holder = places(genres.ravel(), catalog.genres.take(own, axis=0).ravel()).reshape(genres.shape)
+        shared = (genres > 0) & (holder >= 0)
+        rarest = np.arange(len(genres)), np.where(shared, self.corpus.by_genre.sizes(genres), np.inf).argmin(1)
+        return catalog.ids[own[holder[rarest] // genres.shape[1]]].tolist(), (genres * shared)[rarest].tolist()
+
+    @cached_property
+    def _liking(self) -> tuple[Floats, Ints]:
+        return feedback.resemblance(self.corpus, self.rows, self.query.liked)
