@@ -59,16 +59,18 @@ def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -
 
 
 def _filled(query: Query, ranked: Scores, n: int, quota: Quota | None) -> Scores:
-    """The first n under the variety rules. The best known songs make up for too few in all, or for a strict quota."""
+    """The first n under the variety rules. Well-known songs make up for too few in all, or for a strict quota."""
     chosen, wanted = _varied(query, ranked, quota)[:n], 4 * n
     while len(chosen) < n or (
         quota is not None and quota.strict and quota.fits(chosen.rows).sum() < int(quota.share * n)
     ):
-        spare = popular.rank(query, wanted).scores.rows
-        extra = spare[~within(spare, ranked.rows)]
+        broad, charts = query.corpus.cross_section, popular.rank(query, wanted).scores.rows
+        broad = broad[query.allowed(broad) & (query.corpus.catalog.artist[broad] > 0)]
+        extra = np.concatenate([broad, charts[~within(charts, broad)]])
+        extra = extra[~within(extra, ranked.rows)]
         scores = np.concatenate([ranked.values, np.full(len(extra), ranked.values.min(initial=0))])
         chosen = _varied(query, Scores(np.concatenate([ranked.rows, extra]), scores), quota)[:n]
-        if len(spare) < wanted:
+        if len(charts) < wanted:
             break
         wanted *= 8
     return chosen

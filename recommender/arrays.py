@@ -11,6 +11,7 @@ Floats = NDArray[np.floating[Any]]
 Bools = NDArray[np.bool_]
 
 NO_ROWS: Ints = np.zeros(0, np.int32)
+MANY = 10_000  # items, from which a sum over every row can beat numbering those touched
 
 
 def grown(array: NDArray[Any], size: int, fill: float = 0) -> NDArray[Any]:
@@ -137,6 +138,10 @@ class Scores:
     def top(self, n: int) -> "Scores":
         return self[best(self.values, n)]
 
+    def some(self, n: int) -> "Scores":
+        """The same as `top`, without the cost of sorting them."""
+        return self[self.values.argpartition(-n)[-n:]] if 0 < n < len(self) else self[:n]
+
     def at(self, rows: Ints) -> Floats:
         """The values of `rows`, with 0 for those absent."""
         if not len(self):
@@ -198,4 +203,9 @@ class Lists:
         values = keys.values.repeat(sizes)
         if self.weights is not None:
             values = values * self.weights.take(where)
-        return Scores.tally(self.items.take(where), values)
+        items = self.items.take(where)
+        if len(items) < MANY or len(items) < _highest(items) // 8:
+            return Scores.tally(items, values)
+        totals = sums(items, values, 0)
+        found = (totals > 0).nonzero()[0]
+        return Scores(found, totals.take(found))

@@ -12,6 +12,7 @@ from recommender.arrays import NO_ROWS, Floats, Ints, Lists, Scores, distinct, w
 from recommender.audience import Audience
 from recommender.baskets import Basket, Baskets, all_baskets, read_playlists
 from recommender.catalog import Catalog, song_ids
+from recommender.cross_section import cross_section
 from recommender.history import NO_HISTORY, History, read_histories
 from recommender.listeners import Listeners
 from recommender.related import Related
@@ -51,6 +52,7 @@ class Corpus:
         self._artist_fans = np.bincount(artist, self._fans[:-1], len(catalog.artist_names) + 1).astype(np.float32)
         self.charts: Ints = np.argsort(-self.fame(np.arange(self._fitted)), kind="stable").astype(np.int32)
         """The songs known at the fit, best known first."""
+        self.cross_section = cross_section(self.baskets, self.charts)
         self._by_artist = Lists.of(artist[self.charts], self.charts)
         genres = catalog.genres[self.charts]
         self.by_genre = Lists.of(genres[genres > 0], np.repeat(self.charts, (genres > 0).sum(1)))

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from recommender import feedback
-from recommender.arrays import Bools, Floats, Ints, Lists, Scores, distinct, mask, numbered, places, within
+from recommender.arrays import Bools, Floats, Ints, Lists, distinct, mask, numbered, places, spans, within
 from recommender.baskets import BASKETS_PER_SONG
 from recommender.history import DAY, HOUR
 from recommender.picks import Reason, Why
@@ -17,7 +17,6 @@ MOST_ANCHORS = 50
 ABOUT_THIS_HOUR = 0.65  # two hours either way
 TIMELY_SHARE = 0.25  # of a song's plays; chance alone would put a sixth in those four hours
 SIMILAR_SOUND = 0.6  # in standard deviations
-STEPS_BACK = np.arange(1, WINDOW + 1)
 
 Ties = tuple[list[int], list[int]]
 """For each pick, another song's id and a count."""
@@ -71,18 +70,12 @@ class Facts:
 
     def similar(self, pick: int) -> Reason | None:
         """By an outside service's word, or else by the rarest shared genre, or else by sound."""
-        catalog, row = self.catalog, int(self.rows[pick])
-        if row in self._linked:
-            return Reason(Why.SIMILAR, int(catalog.ids[self._linked[row]]))
+        if pick in self._linked:
+            return Reason(Why.SIMILAR, self._linked[pick])
         songs, genres = self._by_genre
         if genres[pick]:
-            return Reason(Why.SIMILAR, songs[pick], genre=catalog.genre_names[genres[pick]])
-        sound, own = catalog.sound[row], self._own[:MOST_ANCHORS]
-        if np.isnan(sound[0]):
-            return None
-        apart = (catalog.sound.take(own, axis=0) - sound) ** 2 @ SOUND_WEIGHTS
-        near = (apart < SIMILAR_SOUND**2).nonzero()[0]
-        return Reason(Why.SIMILAR, int(catalog.ids[own[near[apart[near].argmin()]]])) if len(near) else None
+            return Reason(Why.SIMILAR, songs[pick], genre=self.catalog.genre_names[genres[pick]])
+        return Reason(Why.SIMILAR, self._by_sound[pick]) if pick in self._by_sound else None
 
     def liked(self, pick: int) -> Reason | None:
         likeness, songs = self._liking
@@ -93,14 +86,14 @@ class Facts:
 
     @cached_property
     def _after(self) -> Ties:
-        past, window = self.query.past, distinct(self.anchors[:WINDOW])
-        earlier = self._plays[:, None] - STEPS_BACK
-        play, step = (within(past.songs.take(earlier, mode="clip"), window) & (earlier >= 0)).nonzero()
-        earlier = earlier[play, step]
+        past, window = self.query.past, self.anchors[:WINDOW]
+        earlier = within(past.songs, window).nonzero()[0]
+        first = self._plays.searchsorted(earlier, "right")
+        counts = self._plays.searchsorted(earlier + WINDOW, "right") - first
+        play, earlier = spans(first, counts), earlier.repeat(counts)
         soon = past.ended.take(self._plays.take(play)) - past.ended.take(earlier) <= HOUR
-        pairs = distinct((play * len(window) + places(past.songs.take(earlier), window)).compress(soon))
-        play, song = np.divmod(pairs, max(len(window), 1))
-        return self._tied(window, song, self._pick.take(play), np.ones(len(window)))
+        pairs = distinct((play * WINDOW + places(past.songs.take(earlier), window)).compress(soon))
+        return self._tied(window, pairs % WINDOW, self._pick.take(pairs // WINDOW), np.ones(len(window)))
 
     @cached_property
     def _together(self) -> Ties:
@@ -145,7 +138,8 @@ class Facts:
         past, artist = self.query.past, self.catalog.artist
         own = mask(past.songs.compress(past.kept) if self.query.personal else self.query.given, len(self.catalog))
         artists = artist.take(self.rows)
-        counts = Scores.tally(artist.take(own.nonzero()[0])).at(artists).astype(int) - own.take(self.rows)
+        songs = np.bincount(artist.take(own.nonzero()[0]), minlength=len(self.catalog.artist_names))
+        counts = songs.take(artists) - own.take(self.rows)
         return artists.tolist(), (counts * (artists > 0)).tolist()
 
     @cached_property
@@ -174,7 +168,19 @@ class Facts:
 
     @cached_property
     def _linked(self) -> dict[int, int]:
-        return self.corpus.related.sources(self._own)
+        sources = self.corpus.related.sources(self._own)
+        rows = enumerate(self.rows.tolist()) if sources else ()
+        return {pick: int(self.catalog.ids[sources[row]]) for pick, row in rows if row in sources}
+
+    @cached_property
+    def _by_sound(self) -> dict[int, int]:
+        own = self._own[:MOST_ANCHORS]
+        sound, theirs = (self.catalog.sound.take(rows, axis=0) * np.sqrt(SOUND_WEIGHTS) for rows in (self.rows, own))
+        apart = np.vecdot(sound, sound) - 2 * theirs @ sound.T + np.vecdot(theirs, theirs)[:, None]
+        near = apart < SIMILAR_SOUND**2
+        picks = near.any(0).nonzero()[0]
+        nearest = np.where(near, apart, np.inf).take(picks, axis=1).argmin(0) if len(picks) else picks
+        return dict(zip(picks.tolist(), self.catalog.ids[own[nearest]].tolist(), strict=True))
 
     @cached_property
     def _by_genre(self) -> tuple[list[int], list[int]]:

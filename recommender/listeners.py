@@ -11,7 +11,7 @@ from recommender.history import History
 
 LISTENERS_PER_SONG = 100  # the most that a query follows, so that its cost does not grow with the server
 LATEST_PAIRS = 50_000  # of those added since the fit, the most that a query looks through
-PAIR = np.dtype([("song", np.int32), ("member", np.int32), ("since", np.int64), ("kept", bool)])
+PAIR = np.dtype([("song", np.int32), ("member", np.int32), ("since", np.int64), ("kept", bool)], align=True)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,10 +51,10 @@ class Listeners:
         """The latest members to have found each of these distinct songs."""
         fitted, sizes = self._by_song.locate(rows, LISTENERS_PER_SONG)
         start = max(self._fitted, self._count - LATEST_PAIRS)
-        place = places(self._all["song"][start : self._count], rows)
-        late = np.flatnonzero(place >= 0)
+        latest = self._all["song"][start : self._count]
+        late = within(latest, rows).nonzero()[0]
         pairs = self._all.take(np.concatenate([fitted, start + late]))
-        song = np.concatenate([np.repeat(np.arange(len(rows)), sizes), place[late]])
+        song = np.concatenate([np.arange(len(rows)).repeat(sizes), places(latest[late], rows)])
         excluded = -1 if without is None else self._numbers.get(without, -1)
         usable = (self._songs_known.take(pairs["member"]) > 0) & (pairs["member"] != excluded)
         pairs = pairs.compress(usable)

@@ -98,7 +98,7 @@ class Recommender:
         self, member: int, at: datetime, n: int, options: Options = PLAIN, *, adventure: float | None = None
     ) -> list[Pick]:
         """Songs that the member has never played. `adventure` is the share by artists whom they have never played."""
-        query = Query(self.corpus, options, member, seconds(at)).for_discovery()
+        query = Query(self.corpus, options, member, seconds(at)).for_discovery(has_quota=adventure is not None)
         if adventure is None:
             return self._answer(query, self.rankers.discovery, n)
         if not 0 <= adventure <= 1:

@@ -33,6 +33,7 @@ class Profile:
         """Each song's first and last play."""
         self.first[self.song[::-1]], self.last[self.song] = plays[::-1], plays
         self.plays = self.by_song(None)
+        self._favourites: dict[int, Scores] = {}
 
     def __len__(self) -> int:
         return len(self.song)
@@ -49,10 +50,11 @@ class Profile:
 
     def favourites(self, half_life: int) -> Scores:
         """Each song's kept plays, with older ones fading."""
-        plays = slice(-FADED * half_life, None)
-        return Scores(
-            self.rows, sums(self.song[plays], self.fading(half_life)[plays] * self.kept[plays], len(self.rows))
-        )
+        if half_life not in self._favourites:
+            plays = slice(-FADED * half_life, None)
+            weights = self.fading(half_life)[plays] * self.kept[plays]
+            self._favourites[half_life] = Scores(self.rows, sums(self.song[plays], weights, len(self.rows)))
+        return self._favourites[half_life]
 
     def favourite_artists(self) -> Scores:
         """The most kept lately, of those artists of whom the member has kept a few songs."""

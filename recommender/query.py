@@ -44,6 +44,8 @@ class Query:
         """The songs to go on from, the latest last."""
         self.personal = member is not None
         """Whether the answer goes by the member's taste, or only by the given songs."""
+        self.has_quota = bool(options.new_share)
+        """Whether the list must hold sorts of song that the ranking alone might pass over."""
 
     @cached_property
     def past(self) -> History:
@@ -77,7 +79,7 @@ class Query:
         if not self.personal:
             return Scores.tally(self.given)
         profile = self.profile
-        favourites = profile.favourites(2000)
+        favourites = profile.favourites(3000)
         novelty = profile.fading(1000)[profile.first] * profile.kept[profile.first]
         taste = Scores(profile.rows, np.sqrt(favourites.values) + 2 * novelty) + Scores.tally(self.liked) * 3
         return self._leading(taste, TASTE_SONGS)
@@ -105,10 +107,11 @@ class Query:
             self.given = self._leading(habits, WINDOW).rows[::-1]
         return self
 
-    def for_discovery(self) -> "Query":
+    def for_discovery(self, *, has_quota: bool = False) -> "Query":
         """Go on from the member's taste, to songs never played."""
         self.given = self.taste.rows[:50][::-1]
         self._barred |= self._heard
+        self.has_quota = has_quota
         return self
 
     def starting_from(self, songs: Ints) -> "Query":
@@ -152,11 +155,8 @@ class Query:
         return scores[self.allowed(scores.rows)].top(n)
 
     def some_of(self, scores: Scores, n: int) -> Ints:
-        """The rows of `best`, without the cost of sorting them."""
-        some = self.allowed(scores.rows).nonzero()[0]
-        if len(some) > n:
-            some = some.take(scores.values.take(some).argpartition(-n)[-n:])
-        return scores.rows.take(some)
+        """The rows of `best`, in any order."""
+        return scores[self.allowed(scores.rows)].some(n).rows
 
     def unheard_by(self, artists: Scores, limit: int) -> Scores:
         """About `limit` songs of each artist beyond those that the member has played, with the artist's value."""

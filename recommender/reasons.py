@@ -11,7 +11,7 @@ from recommender.query import Query
 KINDS = list(Why)
 LAST_RESORTS = (Why.FAVOURITE, Why.ARTIST, Why.TOGETHER, Why.SIMILAR, Why.LISTENERS, Why.POPULAR)
 # How much a kind says, where that is not 1.
-TELLING = {Why.AFTER: 2, Why.HOUR: 3, Why.FAVOURITE: 0.5, Why.LISTENERS: 0.6, Why.POPULAR: 0}
+TELLING = {Why.AFTER: 4, Why.HOUR: 3, Why.FAVOURITE: 0.5, Why.LISTENERS: 0.6, Why.POPULAR: 0}
 
 _TELLING = np.array([TELLING.get(kind, 1) for kind in KINDS])
 _WITHOUT_LIFT = np.array([-LAST_RESORTS.index(kind) if kind in LAST_RESORTS else -np.inf for kind in KINDS])

@@ -10,6 +10,7 @@ from recommender.ranker.candidates import Candidates, Features, damped
 from recommender.ranker.likeness import Likeness
 
 MOST_SEEDS = 1000
+FAINTEST = 0.005  # of the votes that count
 
 FIXED_WEIGHTS = {
     "artist.lately": 0.1,
@@ -34,50 +35,49 @@ FIXED_WEIGHTS = {
 def candidates(query: Query, n: int) -> Candidates:
     corpus, catalog, profile = query.corpus, query.corpus.catalog, query.profile
     likeness, own = Likeness(query, query.taste), _artist_habits(profile)
-    artists = Scores(profile.artists, own["artist.explored"] + np.sqrt(own["artist.lately"]) / 3)
-    artists = (artists + Scores.tally(catalog.artist[query.liked])).top(100)
-
     adjacent = _adjacent(query)
-    hits = query.unheard_by(artists, 30)
-    hits *= (corpus.fame(hits.rows) + 0.3 + 10 * adjacent.at(hits.rows)) * (
-        corpus.artist_fans(catalog.artist.take(hits.rows)) + 5
-    ) ** -0.3
-    strangers = adjacent[~within(catalog.artist.take(adjacent.rows), profile.artists)]
-    rows = distinct(
-        query.some_of(hits, 250 + 2 * n),
-        query.some_of(adjacent, 200 + n),
-        query.some_of(strangers, 40 + n),
-        query.some_of(query.unheard_by(profile.favourite_artists(), 3), 80 + n),
-        likeness.candidates(30 + n),
-    )
+    rows = _proposed(query, own, adjacent, likeness, n)
 
-    artist, pairs = places(catalog.artist.take(rows), profile.artists), corpus.listeners.of(rows, query.member)
-    features: Features = {name: damped(picked(values, artist), 0.3) for name, values in own.items()}
-    features |= (
-        likeness.features(rows)
-        | _years(query, rows)
-        | {
-            "listeners.close": damped(sums(pairs.song, query.closeness.take(pairs.member), len(rows)), 0.2),
-            "listeners.lately": damped(
-                sums(pairs.song, np.exp2(np.minimum(pairs.since - query.at, 0) / (21 * DAY)), len(rows)), 0.5
-            ),
-            "listeners.all": damped(sums(pairs.song, None, len(rows)), 1),
-            "together.adjacent": damped(adjacent.at(rows), 0.03),
-            "artist_covered": picked(profile.by_artist(corpus.fans(profile.rows)), artist)
-            / (corpus.artist_fans(catalog.artist.take(rows)) + 1),
-            "version": catalog.versions(rows, profile.rows),
-        }
-    )
-    return Candidates(rows, features)
+    artists, pairs = catalog.artist.take(rows), corpus.listeners.of(rows, query.member)
+    artist = places(artists, profile.artists)
+    fresh = np.exp2(np.minimum(pairs.since - query.at, 0).astype(np.float32) / (21 * DAY))
+    features: Features = {
+        **{name: damped(picked(values, artist), 0.3) for name, values in own.items()},
+        "listeners.close": damped(sums(pairs.song, query.closeness.take(pairs.member), len(rows)), 0.2),
+        "listeners.lately": damped(sums(pairs.song, fresh, len(rows)), 0.5),
+        "together.adjacent": damped(adjacent.at(rows), 0.03),
+        "artist_covered": picked(profile.by_artist(corpus.fans(profile.rows)), artist)
+        / (corpus.artist_fans(artists) + 1),
+        "version": catalog.versions(rows, profile.rows),
+    }
+    return Candidates(rows, features | likeness.features(rows) | _years(query, rows))
+
+
+def _proposed(query: Query, habits: dict[str, Floats], adjacent: Scores, likeness: Likeness, n: int) -> Ints:
+    corpus, artist, profile = query.corpus, query.corpus.catalog.artist, query.profile
+    artists = Scores(profile.artists, habits["artist.explored"] + np.sqrt(habits["artist.lately"]) / 3)
+    hits = query.unheard_by((artists + Scores.tally(artist[query.liked])).some(80), 25)
+    renown = corpus.fame(hits.rows) + 0.3 + 10 * adjacent.at(hits.rows)
+    hits *= renown * (corpus.artist_fans(artist.take(hits.rows)) + 5) ** -0.3
+    found = [query.some_of(hits, 200 + 2 * n), query.some_of(adjacent, 150 + n)]
+    if query.has_quota:
+        strangers = adjacent[~within(artist.take(adjacent.rows), profile.artists)]
+        deep_cuts = query.unheard_by(profile.favourite_artists(), 3)
+        found += [query.some_of(strangers, 80 + n), query.some_of(deep_cuts, 80 + n)]
+    if query.has_quota or len(likeness.related) or len(found[1]) < 150:
+        found.append(likeness.candidates(30 + n))
+    return distinct(*found)
 
 
 def _adjacent(query: Query) -> Scores:
     """Unheard songs that stand near the member's in other people's listening. Breadth counts for more than depth."""
     profile, corpus = query.profile, query.corpus
-    own = Scores(profile.rows, profile.favourites(2000).values ** 0.25 + profile.fading(1000).take(profile.first) / 2)
+    weights = np.sqrt(np.sqrt(profile.favourites(3000).values)) + profile.fading(1000).take(profile.first) / 2
     shared = corpus.fans(profile.rows) + (profile.first >= len(profile) - 2000) > 1
-    votes = corpus.adjacent.spread(own[shared].top(MOST_SEEDS) + Scores.tally(query.liked) * 3)
-    return votes[query.unheard(votes.rows)]
+    votes = corpus.adjacent.spread(
+        Scores(profile.rows, weights)[shared].some(MOST_SEEDS) + Scores.tally(query.liked) * 3
+    )
+    return votes[(votes.values > FAINTEST) & query.unheard(votes.rows)]
 
 
 def _years(query: Query, rows: Ints) -> Features:
@@ -92,12 +92,13 @@ def _years(query: Query, rows: Ints) -> Features:
 def _artist_habits(profile: Profile) -> dict[str, Floats]:
     """How the member has treated each artist. Time stops at the last play, so that a break fades nothing."""
     ended = profile.history.ended
-    days = (ended[-1:] - ended).astype(np.float32) / DAY
+    lately = slice(ended.searchsorted(ended[-1] - 20 * DAY) if len(ended) else 0, None)
+    keeps = np.exp2((ended[lately] - ended[-1:]).astype(np.float32) / (3 * DAY)) * profile.kept[lately]
     # Finding ten songs on ten occasions says more about the next find than playing one album once.
-    stretch = np.minimum(days[profile.first] / 3, 300).astype(np.intp)
+    stretch = np.minimum((ended[-1:] - ended.take(profile.first)) // (3 * DAY), 300)
     stretch, artist = np.divmod(distinct(stretch * len(profile.artists) + profile.artist), len(profile.artists))
     return {
-        "artist.lately": profile.by_artist(profile.by_song(np.exp2(-days / 3) * profile.kept)),
+        "artist.lately": profile.by_artist(sums(profile.song[lately], keeps, len(profile.rows))),
         "artist.explored": sums(artist, np.exp2(-stretch / 30), len(profile.artists)),
         "artist_keep_rate": profile.by_artist(profile.by_song(profile.kept)) / profile.by_artist(profile.plays),
     }

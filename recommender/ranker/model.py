@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 
@@ -21,7 +22,7 @@ class Ranker:
     network: Network | None = None
 
     def weights(self, candidates: Candidates) -> Floats:
-        return np.array([self.fixed_weights.get(name, 0) for name in candidates.names], np.float32)
+        return np.array(list(map(self.fixed_weights.get, candidates.names, repeat(0))), np.float32)
 
     def rank(self, query: Query, n: int) -> Ranking:
         candidates = self.candidates(query, n)
@@ -32,9 +33,10 @@ class Ranker:
 
         def lifts(rows: Ints) -> Floats:
             """How far each kind of evidence raised each song over the average candidate, to first order."""
-            own = features[places(rows, candidates.rows)]
+            own = features.T.take(places(rows, candidates.rows), axis=1).T
+            average = np.full(len(features), 1 / len(features), np.float32) @ features
             slopes = weights if self.network is None else weights + self.network.slopes(own)
-            by_kind: Floats = ((own - features.mean(0)) * slopes) @ _kinds(candidates.names)
+            by_kind: Floats = ((own - average) * slopes) @ _kinds(candidates.names)
             return by_kind
 
         return Ranking(Scores(candidates.rows, scores), lifts)

@@ -15,15 +15,14 @@ from recommender.ranker.likeness import Likeness
 RECENT = 10  # plays
 RECENT_WEIGHTS = 1 / (1 + np.arange(RECENT)[::-1] / 3)
 SHARPNESS = np.array([2, 3, 2], np.float32)[:, None, None]
-FEW_NEIGHBOURS = 3  # with fewer sessions that share a song, those that share an artist help
-HABIT_PLAYS = 6000  # that are searched for when a song is played, and for what follows an artist
+HABIT_PLAYS = 5000  # that are searched for when a song is played, and for what follows an artist
 
 FIXED_WEIGHTS = {
     "after.next": 0.15,
     "after.soon": 0.1,
     "after.run": 0.35,
     "together.near": 0.5,
-    "together.others": 0.7,
+    "together.adjacent": 0.3,
     "together.follows": 0.4,
     "together.artist": 0.3,
     "favourite.30": 0.1,
@@ -49,7 +48,10 @@ def candidates(query: Query, n: int) -> Candidates:
     """Needs at least one play."""
     moment, profile = Moment(query), query.profile
     own = query.some_of(moment.likely(), 150 + 2 * n)
-    rows = distinct(own, moment.from_elsewhere(n, widely=bool(query.options.new_share) or len(own) < 150))
+    found = [own, query.some_of(moment.follows, 10 + n // 2), query.some_of(moment.adjacent, 10 + n)]
+    if query.has_quota or len(own) < 150:
+        found += moment.new_songs(40 + 2 * n)
+    rows = distinct(*found)
     song = places(rows, profile.rows)
     heard_first = (song < 0).argsort(kind="stable")
     rows, songs = rows.take(heard_first), song.compress(song >= 0)
@@ -90,13 +92,9 @@ class Moment:
         self.artist_keeps = {half_life: profile.by_artist(keeps) for half_life, keeps in self.keeps.items()}
         self.artist_mood = self.likeness.artists.at(profile.artists)
 
-        baskets = query.corpus.baskets
-        nearest = baskets.likeness(self.mood, query.member, 200).top(30)
-        if len(nearest) < FEW_NEIGHBOURS:
-            nearest += baskets.artist_likeness(self.likeness.artists, query.member, 50).top(10) * 0.3
-        self.others = baskets.songs.spread(nearest * nearest.values)
+        self.adjacent = query.corpus.adjacent.spread(self.mood)
         latest = Scores(history.songs[-2:], np.array([0.3, 1])[-n:] * query.live)
-        self.follows = baskets.beside(latest, AHEAD[:6], AHEAD_WEIGHTS[:6], query.member)
+        self.follows = query.corpus.baskets.beside(latest, AHEAD[:6], AHEAD_WEIGHTS[:6], query.member)
 
     def likely(self) -> Scores:
         """A rough score for every song that the member has played."""
@@ -105,17 +103,20 @@ class Moment:
         habit = 0.02 * keeps[30] + 0.01 * keeps[300] + 0.001 * keeps[3000]
         return Scores(profile.rows, (sum(self.votes.values()) + by_artist + habit) * self.keep_rate)
 
-    def from_elsewhere(self, n: int, *, widely: bool) -> Ints:
-        """Candidates from other people's listening and the catalog. `widely` is for lists that need new songs."""
-        query, artists = self.query, self.likeness.artists
-        if len(query.liked):
-            artists += Scores.tally(query.corpus.catalog.artist[query.liked[-5:]]) * 0.1
-        sources, most = [self.follows, self.others, self._hits(artists, 20)], 10 + n // 2
-        if query.options.new_share:
-            sources.append(self._hits(Scores(self.profile.artists, np.sqrt(self.artist_keeps[300])).top(60), 5))
-            sources, most = [source[query.unheard(source.rows)] for source in sources], 40 + 2 * n
-        found = [query.some_of(source, most) for source in sources]
-        return np.concatenate([*found, self.likeness.candidates(most // 2)] if widely else found)
+    def new_songs(self, n: int) -> list[Ints]:
+        """Up to n unheard songs from each of several sources."""
+        query, baskets, artists = self.query, self.query.corpus.baskets, self.likeness.artists
+        liked = Scores.tally(query.corpus.catalog.artist[query.liked[-5:]]) * 0.1
+        sessions = baskets.artist_likeness(artists, query.member, 50).top(20)
+        sources = [
+            self.follows,
+            self.adjacent,
+            baskets.songs.spread(sessions * sessions.values),
+            self._hits(artists + liked, 20),
+            self._hits(Scores(self.profile.artists, np.sqrt(self.artist_keeps[300])).some(60), 5),
+        ]
+        found = [query.some_of(source[query.unheard(source.rows)], n) for source in sources]
+        return [*found, self.likeness.candidates(n // 2)]
 
     def _hits(self, artists: Scores, limit: int) -> Scores:
         corpus = self.query.corpus
@@ -191,7 +192,7 @@ class Moment:
 
     def outside_features(self, rows: Ints) -> Features:
         return self.likeness.features(rows) | {
-            "together.others": damped(self.others.at(rows), 0.0002),
+            "together.adjacent": damped(self.adjacent.at(rows), 0.005),
             "together.follows": damped(self.follows.at(rows), 0.02),
         }
 

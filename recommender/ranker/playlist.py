@@ -37,12 +37,12 @@ def candidates(query: Query, n: int) -> Candidates:
     likeness = Likeness(query, given)
     alike, adjacent = likeness.candidates(50), corpus.adjacent.spread(given)
     neighbours = Neighbours(query, given, likeness.artists, alike)
-    blend = neighbours.votes["blend"]
+    blend = neighbours.votes["blend"].some(1000 + 4 * n)
     artists = Scores.tally(catalog.artist.take(blend.rows), blend.values)
     rows = distinct(
         query.some_of(blend * (corpus.fans(blend.rows) + 5) ** -0.1, 200 + 3 * n // 2),
         query.some_of(corpus.songs_by(likeness.artists, 15 + 150 // max(len(likeness.artists), 1)), 400),
-        query.some_of(corpus.songs_by(artists.top(60), 8), 150 + n // 2),
+        query.some_of(corpus.songs_by(artists.some(60), 8), 150 + n // 2),
         query.some_of(adjacent, 100),
         alike,
     )

@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 import pytest
 
-from recommender import Method, Options, Recommender, Why
+from recommender import Method, Options, Recommender, Why, query
 from tests.recommender import worlds
 from tests.recommender.worlds import artist_of, scene_of
 
@@ -72,3 +72,11 @@ def test_every_reason_is_true(picks):
 
 def test_those_lists_use_every_kind(picks):
     assert {pick.reason.kind for *_, pick in picks} == set(Why)
+
+
+def test_counts_reach_back_beyond_the_plays_that_the_ranking_remembers(monkeypatch):
+    monkeypatch.setattr(query, "REMEMBERED_PLAYS", 30)
+    model, at = Recommender.fit(worlds.songs(described=True), plays=PLAYS), worlds.end_of(PLAYS, 0)
+    picks = model.next_songs(0, at, 20, Options(audience=AUDIENCE))
+    assert any(pick.reason.kind in (Why.FAVOURITE, Why.HOUR, Why.AFTER) and pick.reason.count > 3 for pick in picks)
+    assert [pick.reason.count for pick in picks] == [expected(0, pick.song, pick.reason, at) for pick in picks]

@@ -230,3 +230,35 @@ def test_ids_are_any_64_bit_integers():
 def test_bad_arguments_are_refused(model, call):
     with pytest.raises(ValueError, match=r"must|needs"):
         call(model)
+
+
+def test_discoveries_come_from_beside_the_members_songs_in_other_peoples_listening():
+    others = [session(member, [0, 50, *range(100, 150, 5), 170]) for member in range(1, 4)]
+    model = Recommender.fit(worlds.songs(), plays=pl.concat([session(0, [0]), *others]))
+    strangers = [song for song in ids(model.discover(0, LATER, 60)) if song >= 50]
+    assert strangers[0] == 50
+    assert strangers.index(100) < strangers.index(170)
+
+
+def test_an_unknown_song_is_continued_with_something_of_every_scene():
+    lists = [range(10)] * 9 + [range(60, 70)] * 3 + [range(120, 130)] * 2
+    model = Recommender.fit(worlds.songs(), playlists=worlds.playlists(lists))
+    assert [scene_of(song) for song in ids(model.continue_playlist([999], 3))] == [0, 1, 2]
+
+
+def test_another_version_of_a_known_song_is_not_new():
+    songs = worlds.songs(range(10)).with_columns(pl.col("title").replace({"Song 1": "Song 0 - Sped Up"}))
+    model = Recommender.fit(songs, plays=pl.concat([session(0, [0, 5, 6, 7, 8, 9]), session(1, range(4))]))
+    for ask in (model.discover, model.next_songs):
+        assert 1 in ids(ask(0, LATER, 10))
+        assert {1, 2} & set(ids(ask(0, LATER, 10, Options(one_version=True)))) == {2}
+    for one_version in (False, True):
+        assert (1 in ids(model.for_group([0], LATER, 10, Options(one_version=one_version), fresh=True))) != one_version
+
+
+def test_the_share_of_new_songs_is_not_filled_with_songs_for_which_nothing_speaks():
+    days = [session(0, range(20), START + timedelta(days=day)) for day in range(3)]
+    songs = worlds.songs([*range(20), *range(100, 120)], popularity=1.0)
+    picks = Recommender.fit(songs, plays=pl.concat(days)).next_songs(0, LATER, 9, Options(new_share=1 / 3))
+    assert len(picks) == 9
+    assert max(ids(picks)) < 20
