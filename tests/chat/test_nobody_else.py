@@ -7,7 +7,6 @@ command, a control or a kind of reason never gave a real answer, so a new one mu
 import random
 from collections import defaultdict
 
-import numpy as np
 from discord import AppCommandOptionType as Kind
 from discord import app_commands
 from simcord.results import ResponseMessage
@@ -19,7 +18,7 @@ from bot.models.kinds import Taste
 from bot.store.opinions import Verdict
 from bot.wording.reasons import why
 from recommender import Pick, Why
-from recommender.reasons import Facts
+from recommender.facts import Facts
 from tests.support import outsiders
 from tests.support.outsiders import HIT, MISSPELT_SECRET, SECRET, SHARED, TIRESOME
 from tests.support.server import controls_of
@@ -159,8 +158,8 @@ def possible_reasons(monkeypatch):
 
     def gather_all(facts, query, rows):
         gather(facts, query, rows)
-        for kind in Why if len(rows) else ():
-            found.update(filter(None, getattr(facts, kind.value)(np.arange(len(rows)))))
+        for kind in Why:
+            found.update(filter(None, map(getattr(facts, kind.value), range(len(rows)))))
 
     monkeypatch.setattr(Facts, "__init__", gather_all)
     return found
