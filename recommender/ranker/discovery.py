@@ -16,10 +16,10 @@ FIXED_WEIGHTS = {
     "artist.lately": 0.1,
     "artist.explored": 0.4,
     "artist_keep_rate": 0.3,
-    "artist_covered": 0.6,
+    "artist_covered": 0.4,
     "artist_fans": -0.2,
     "listeners.close": 0.3,
-    "listeners.lately": 0.15,
+    "listeners.lately": 0.2,
     "together.adjacent": 0.5,
     "together.artist": 0.7,
     "similar.related": 0.8,
@@ -59,7 +59,7 @@ def _proposed(query: Query, habits: dict[str, Floats], adjacent: Scores, likenes
     hits = query.unheard_by((artists + Scores.tally(artist[query.liked])).some(80), 25)
     renown = corpus.fame(hits.rows) + 0.3 + 10 * adjacent.at(hits.rows)
     hits *= renown * (corpus.artist_fans(artist.take(hits.rows)) + 5) ** -0.3
-    found = [query.some_of(hits, 200 + 2 * n), query.some_of(adjacent, 150 + n)]
+    found = [query.some_of(hits, 280 + 2 * n), query.some_of(adjacent, 200 + n)]
     if query.has_quota:
         strangers = adjacent[~within(artist.take(adjacent.rows), profile.artists)]
         deep_cuts = query.unheard_by(profile.favourite_artists(), 3)

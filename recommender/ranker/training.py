@@ -34,10 +34,12 @@ class Course:
     """The candidates kept from each question."""
     hidden: tuple[int, ...]
     epochs: int
+    by_count: bool = False
+    """Whether each right song counts alike, as in a precision, or each question does."""
 
 
 MOMENT = Course(fewest=300, most=12_000, asked=20, width=80, hidden=(64, 32), epochs=5)
-DISCOVERY = Course(fewest=100, most=600, asked=20, width=400, hidden=(), epochs=10)
+DISCOVERY = Course(fewest=100, most=600, asked=20, width=400, hidden=(), epochs=5, by_count=True)
 PLAYLIST = Course(fewest=350, most=8000, asked=400, width=200, hidden=(64, 32), epochs=6)
 
 
@@ -95,9 +97,10 @@ class Pupil:
                 [np.full(len(right), is_right.sum() / len(right)), np.maximum(1, threshold / weight[order[:room]])]
             )
 
+            worth = is_right.sum() if self.course.by_count else np.sqrt(is_right.sum() / len(answers))
             lesson = Lessons.blank(width, len(candidates.names))
             lesson.features[0, : len(kept)] = candidates.features[kept]
-            lesson.targets[0, : len(right)] = np.sqrt(is_right.sum() / len(answers)) / len(right)
+            lesson.targets[0, : len(right)] = worth / len(right)
             lesson.offsets[0, : len(kept)] = scores[kept] + np.log(stands_for)
             self.lessons.append(lesson)
 
