@@ -27,16 +27,24 @@ def _highest(keys: Ints) -> int:
     return int(keys[keys.argmax()])  # a third of the time of `max` on a short array
 
 
-def numbered(keys: Ints) -> tuple[Ints, Ints]:
-    """The distinct keys, in no set order, and each key's place among them. Linear, where np.unique sorts."""
+def lasts(keys: Ints) -> tuple[Ints, Ints]:
+    """Where each distinct key last occurs, in order, and each key's place among those. Linear: it never sorts."""
     if not len(keys):
         return NO_ROWS, NO_ROWS
     keys = keys.astype(np.intp, copy=False)
     slot = np.empty(_highest(keys) + 1, np.int32)
     slot[keys] = positions = np.arange(len(keys), dtype=np.int32)
-    distinct = keys.compress(slot.take(keys) == positions)
-    slot[distinct] = positions[: len(distinct)]
-    return distinct, slot.take(keys).astype(np.intp)
+    own_last = slot.take(keys)
+    last = (own_last == positions).nonzero()[0]
+    number = np.empty(len(keys), np.intp)
+    number[last] = np.arange(len(last))
+    return last, number.take(own_last)
+
+
+def numbered(keys: Ints) -> tuple[Ints, Ints]:
+    """The distinct keys, in no set order, and each key's place among them."""
+    last, place = lasts(keys)
+    return keys.take(last).astype(np.intp, copy=False), place
 
 
 def mask(rows: Ints, size: int) -> Bools:
@@ -76,7 +84,8 @@ def sums(places: Ints, weights: NDArray[Any] | None, size: int) -> Floats:
 
 def picked(values: NDArray[Any], place: Ints) -> Floats:
     """The values at those places, with 0 for -1."""
-    return np.concatenate([values, np.zeros(1, values.dtype)]).take(place)
+    picked: Floats = values.take(place) * (place >= 0) if len(values) else np.zeros(len(place))
+    return picked
 
 
 def best(values: NDArray[Any], n: int) -> Ints:
@@ -144,8 +153,6 @@ class Scores:
 
     def at(self, rows: Ints) -> Floats:
         """The values of `rows`, with 0 for those absent."""
-        if not len(self):
-            return np.zeros(len(rows))
         return picked(self.values, places(rows, self.rows))
 
 

@@ -18,8 +18,8 @@ ABOUT_THIS_HOUR = 0.65  # two hours either way
 TIMELY_SHARE = 0.25  # of a song's plays; chance alone would put a sixth in those four hours
 SIMILAR_SOUND = 0.6  # in standard deviations
 
-Ties = tuple[list[int], list[int]]
-"""For each pick, another song's id and a count."""
+Found = list[Reason | None]
+"""For each pick."""
 
 
 class Facts:
@@ -32,21 +32,22 @@ class Facts:
         self.anchors = given[::-1][:MOST_ANCHORS]
         """The songs that a pick may be tied to, the most telling first."""
 
-        past = query.past
-        plays = within(past.songs, rows).nonzero()[0]
-        self._plays = plays.compress(past.skipped.take(plays) < 1)
-        self._pick = places(past.songs.take(self._plays), rows)  # of each of those kept plays
+        past, window = query.past, self.anchors[:WINDOW]
+        plays = within(past.songs, np.concatenate([rows, window])).nonzero()[0]
+        songs = past.songs.take(plays)
+        self._window_plays = plays.compress(within(songs, window))
+        pick = places(songs, rows)
+        kept = ((pick >= 0) & (past.skipped.take(plays) < 1)).nonzero()[0]
+        self._plays, self._pick = plays.take(kept), pick.take(kept)  # the kept plays of the picks
         self._keeps = np.bincount(self._pick, minlength=len(rows))
         self.familiar: Bools = (self._keeps > 1) & query.personal
         """Which picks the member has kept again and again. Those speak for themselves."""
 
     def after(self, pick: int) -> Reason | None:
-        songs, counts = self._after
-        return Reason(Why.AFTER, songs[pick], counts[pick]) if counts[pick] else None
+        return self._after[pick]
 
     def together(self, pick: int) -> Reason | None:
-        songs, counts = self._together
-        return Reason(Why.TOGETHER, songs[pick], counts[pick]) if counts[pick] else None
+        return self._together[pick]
 
     def favourite(self, pick: int) -> Reason | None:
         count = int(self._keeps[pick])
@@ -85,18 +86,17 @@ class Facts:
         return Reason(Why.POPULAR, count=len(self._named(self._players[pick])))
 
     @cached_property
-    def _after(self) -> Ties:
-        past, window = self.query.past, self.anchors[:WINDOW]
-        earlier = within(past.songs, window).nonzero()[0]
+    def _after(self) -> Found:
+        past, window, earlier = self.query.past, self.anchors[:WINDOW], self._window_plays
         first = self._plays.searchsorted(earlier, "right")
         counts = self._plays.searchsorted(earlier + WINDOW, "right") - first
         play, earlier = spans(first, counts), earlier.repeat(counts)
         soon = past.ended.take(self._plays.take(play)) - past.ended.take(earlier) <= HOUR
         pairs = distinct((play * WINDOW + places(past.songs.take(earlier), window)).compress(soon))
-        return self._tied(window, pairs % WINDOW, self._pick.take(pairs // WINDOW), np.ones(len(window)))
+        return self._tied(Why.AFTER, window, pairs % WINDOW, self._pick.take(pairs // WINDOW), np.ones(len(window)))
 
     @cached_property
-    def _together(self) -> Ties:
+    def _together(self) -> Found:
         holding, anchors = self.corpus.baskets.holding, distinct(self.anchors)
         baskets, sizes = holding.gather(anchors, BASKETS_PER_SONG)
         seen = self.query.audience.sees_baskets(baskets)
@@ -107,17 +107,19 @@ class Facts:
         anchor, counts = anchors_in.gather(places(theirs.take(shared), baskets))
         pick = np.arange(len(self.rows)).repeat(their_sizes).take(shared).repeat(counts)
         # A familiar song meets many others once.
-        return self._tied(anchors, anchor, pick, (sizes + 5) ** -0.5, fewest=1 + self.familiar)
+        return self._tied(Why.TOGETHER, anchors, anchor, pick, (sizes + 5) ** -0.5, fewest=1 + self.familiar[:, None])
 
-    def _tied(self, songs: Ints, song: Ints, pick: Ints, weights: Floats, fewest: Ints | int = 1) -> Ties:
+    def _tied(self, kind: Why, songs: Ints, song: Ints, pick: Ints, weights: Floats, fewest: Ints | int = 1) -> Found:
         """Tie each pick to the one of `songs` that it has met most, by weight. Each `song` and `pick` met once."""
         if not len(songs):
-            return [], [0] * len(self.rows)
-        counts = np.bincount(song * len(self.rows) + pick, minlength=len(songs) * len(self.rows))
-        counts = counts.reshape(len(songs), -1)
-        counts *= (counts >= fewest) & (songs[:, None] != self.rows)
-        strongest = (counts * weights[:, None]).argmax(0)
-        return self.catalog.ids[songs[strongest]].tolist(), counts[strongest, np.arange(len(self.rows))].tolist()
+            return [None] * len(self.rows)
+        counts = np.bincount(pick * len(songs) + song, minlength=len(self.rows) * len(songs)).reshape(-1, len(songs))
+        counts *= (counts >= fewest) & (self.rows[:, None] != songs)
+        strongest = (counts * weights).argmax(1)
+        ties, tie = numbered(counts[np.arange(len(counts)), strongest] * len(songs) + strongest)  # many picks share one
+        pairs = zip(self.catalog.ids[songs[ties % len(songs)]].tolist(), (ties // len(songs)).tolist(), strict=True)
+        found = [Reason(kind, song, count) if count else None for song, count in pairs]
+        return [found[place] for place in tie.tolist()]
 
     @cached_property
     def _this_week(self) -> list[int]:

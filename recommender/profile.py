@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 
-from recommender.arrays import Bools, Floats, Ints, Scores, numbered, sums
+from recommender.arrays import Bools, Floats, Ints, Scores, lasts, numbered, sums
 from recommender.catalog import Catalog
 from recommender.history import DAY, History
 
@@ -24,14 +24,13 @@ class Profile:
     def __init__(self, history: History, catalog: Catalog) -> None:
         self.history = history
         self.kept = history.kept
-        self.rows, self.song = numbered(history.songs)
-        """`song` is each play's place in `rows`."""
+        self.last, self.song = lasts(history.songs)
+        """Each song's last play, and each play's song as a place in `rows`."""
+        self.rows: Ints = history.songs.take(self.last).astype(np.intp)
         self.artists, self.artist = numbered(catalog.artist.take(self.rows))
         """`artist` is each song's place in `artists`."""
-        plays = np.arange(len(history))
-        self.first, self.last = np.empty(len(self.rows), np.intp), np.empty(len(self.rows), np.intp)
-        """Each song's first and last play."""
-        self.first[self.song[::-1]], self.last[self.song] = plays[::-1], plays
+        self.first = np.empty(len(self.rows), np.intp)
+        self.first[self.song[::-1]] = np.arange(len(history) - 1, -1, -1)
         self.plays = self.by_song(None)
         self._favourites: dict[int, Scores] = {}
 

@@ -11,6 +11,7 @@ from recommender.options import Options
 from recommender.profile import REMEMBERED_PLAYS, Profile
 
 WINDOW = 5  # the songs that make a mood
+PLAYS_FOR_NOW = 15_000  # older ones say too little about the moment to be worth their time
 TASTE_SONGS = 300
 END_OF_TIME = 2**36
 
@@ -38,6 +39,7 @@ class Query:
         self.disliked = catalog.known(sorted(options.disliked))
         self._barred = mask(catalog.known(options.rested), len(catalog))
         self._barred[np.concatenate([self._blocked_songs, self.playing, self.disliked])] = True
+        self._remembered = REMEMBERED_PLAYS
         self._in_hand = self.playing  # the songs given or just played
         self.liked = self.unblocked(catalog.known(sorted(options.liked)))
         self.given: Ints = NO_ROWS
@@ -57,7 +59,7 @@ class Query:
     @cached_property
     def history(self) -> History:
         """The recent part of `past`."""
-        return self.past[1 - REMEMBERED_PLAYS :]
+        return self.past[1 - self._remembered :]
 
     @cached_property
     def profile(self) -> Profile:
@@ -100,6 +102,7 @@ class Query:
 
     def for_now(self) -> "Query":
         """Go on from the last few songs or, after a quiet half hour, from the habits of this hour."""
+        self._remembered = min(REMEMBERED_PLAYS, PLAYS_FOR_NOW)
         self.given = self.profile.history.songs[-WINDOW:]
         self._go_on_from(self.given)
         if not self.live:

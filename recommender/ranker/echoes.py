@@ -9,7 +9,7 @@ from recommender.query import WINDOW
 CONTEXT = 30  # the latest plays, whose earlier plays are the echoes
 LONGEST_SESSION = 500
 MOST_ECHOES = 1000
-MOST_VOTERS = 200
+MOST_VOTERS = 150
 MARGIN = 20  # the furthest that anything looks from an echo
 AHEAD = np.arange(1, 9)
 AHEAD_WEIGHTS = np.array([1, 0.9, 0.8, 0.6, 0.5, 0.3, 0.2, 0.1])
@@ -31,7 +31,8 @@ class Echoes:
         if live:
             self.session_start -= 1 + int(profile.history[-LONGEST_SESSION:].opens_session()[::-1].argmax())
 
-        plays = (profile.last >= (n - CONTEXT if live else n)).take(song).nonzero()[0]
+        # The profile numbers its songs in the order of their last plays.
+        plays = (song >= profile.last.searchsorted(n - CONTEXT if live else n)).nonzero()[0]
         self.plays: Ints = plays.compress(profile.last.take(song.take(plays)) != plays)[-MOST_ECHOES:]
         """Where the echoes stand in the history."""
         songs, recency = song.take(self.plays), self.recency.take(self.plays)

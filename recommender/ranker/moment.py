@@ -47,9 +47,9 @@ FIXED_WEIGHTS = {
 def candidates(query: Query, n: int) -> Candidates:
     """Needs at least one play."""
     moment, profile = Moment(query), query.profile
-    own = query.some_of(moment.likely(), 150 + 2 * n)
+    own = query.some_of(moment.likely(), 110 + 2 * n)
     found = [own, query.some_of(moment.follows, 10 + n // 2), query.some_of(moment.adjacent, 10 + n)]
-    if query.has_quota or len(own) < 150:
+    if query.has_quota or len(own) < 110:
         found += moment.new_songs(40 + 2 * n)
     rows = distinct(*found)
     song = places(rows, profile.rows)

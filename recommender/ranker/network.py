@@ -64,7 +64,7 @@ class Network:
         for weight, bias in zip(self.weights, self.biases, strict=True):
             layer = layers[-1] @ weight
             layer += bias
-            layers.append(layer if weight is self.weights[-1] else np.maximum(layer, 0, out=layer))
+            layers.append(layer if weight is self.weights[-1] else layer.clip(0, np.inf, out=layer))
         return layers
 
     def score(self, features: Floats) -> Floats:

@@ -9,7 +9,7 @@ from recommender.ranker.likeness import Likeness
 from recommender.vectors import unit
 
 MOST_GIVEN = 100
-NEIGHBOURS = 350
+NEIGHBOURS = 300
 FEW_NEIGHBOURS = 100
 
 FIXED_WEIGHTS = {
@@ -102,7 +102,7 @@ class Neighbours:
     def features(self, rows: Ints) -> Features:
         vectors, place = self.corpus.vectors, places(rows, self.votes["blend"].rows)
         own = unit(vectors.of_songs(self.songs.rows).sum(0))
-        closeness = np.array([self.centre, own, self.direction], np.float32) @ vectors.of_songs(rows).T
+        closeness = (vectors.of_songs(rows) @ np.array([self.centre, own, self.direction], np.float32).T).T
         return {
             **{f"together.{name}": damped(picked(votes.values, place), 0.003) for name, votes in self.votes.items()},
             **dict(zip(("together.vector", "together.own_vector", "together.direction"), closeness, strict=True)),

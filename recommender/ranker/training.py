@@ -38,7 +38,7 @@ class Course:
     """Whether each right song counts alike, as in a precision, or each question does."""
 
 
-MOMENT = Course(fewest=300, most=12_000, asked=20, width=80, hidden=(64, 32), epochs=5)
+MOMENT = Course(fewest=300, most=15_000, asked=20, width=80, hidden=(64, 32), epochs=5)
 DISCOVERY = Course(fewest=100, most=600, asked=20, width=400, hidden=(), epochs=5, by_count=True)
 PLAYLIST = Course(fewest=350, most=8000, asked=400, width=200, hidden=(64, 32), epochs=6)
 

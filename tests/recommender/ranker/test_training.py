@@ -91,6 +91,6 @@ def test_the_network_learns_what_the_fixed_weights_miss():
     )
     pupil = Pupil(fixed, Course(fewest=10, most=60, asked=20, width=60, hidden=(16,), epochs=100), rng())
     pupil.study(moment_questions(corpus, past, END_OF_TIME, 60, rng()))
-    query = Query(past, Options(), 2, int(past.history(2).ended[150]), past.history(2)[:151]).for_now()
+    query = Query(past, Options(new_share=0.5), 2, int(past.history(2).ended[150]), past.history(2)[:151]).for_now()
     unheard = [query.unheard(ranker.rank(query, 10).scores.top(30).rows).sum() for ranker in (fixed, pupil.taught())]
     assert unheard[0] < 15 < 25 <= unheard[1]
