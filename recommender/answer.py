@@ -14,6 +14,9 @@ from recommender.ranking import Ranking
 from recommender.reasons import KINDS, reasons
 from recommender.variety import blended, capped, nudged
 
+OBSCURITY = 1.2  # how far fame lowers a song on an adventure; the ranking itself favours hits
+FEW_FANS = 3  # fewer are no merit
+
 
 @dataclass(frozen=True, slots=True)
 class Quota:
@@ -23,24 +26,23 @@ class Quota:
     fits: Callable[[Ints], Bools]
     last_resort: Callable[[Ints], Bools] | None = None
     """Songs that are wanted on neither side."""
-    strict: bool = False
-    """Whether to fill the share with songs for which nothing speaks, or else to fall short of it."""
+    adventurous: bool = False
+    """Whether fame counts against a song, and the share is filled even with songs for which nothing speaks."""
 
     @classmethod
     def of_new_artists(cls, query: Query, share: float) -> "Quota":
-        """Artists never played, against favourite ones."""
+        """Artists never played, against the deep cuts of favourite ones."""
         artist = query.corpus.catalog.artist
         played = distinct(artist[query.heard.songs])
         passing = played[~within(played, query.profile.favourite_artists().rows)]
-        return cls(
-            share, lambda rows: ~within(artist[rows], played), lambda rows: within(artist[rows], passing), strict=True
-        )
+        return cls(share, lambda rows: ~within(artist[rows], played), lambda rows: within(artist[rows], passing), True)
 
 
 def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -> list[Pick]:
     corpus, catalog = query.corpus, query.corpus.catalog
-    ranked = ranking.scores.top(len(ranking.scores))
-    liking = NO_SCORES
+    ranked, liking = ranking.scores.top(len(ranking.scores)), NO_SCORES
+    if quota is not None and quota.adventurous:
+        ranked = nudged(ranked, -OBSCURITY * np.log(corpus.fans(ranked.rows).clip(FEW_FANS)))
     if query.options.liked or query.options.disliked:
         up, down = feedback.nudges(corpus, ranked.rows, query.liked, query.disliked)
         ranked, liking = nudged(ranked, up - down), Scores(ranked.rows, up)
@@ -59,10 +61,10 @@ def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -
 
 
 def _filled(query: Query, ranked: Scores, n: int, quota: Quota | None) -> Scores:
-    """The first n under the variety rules. Well-known songs make up for too few in all, or for a strict quota."""
+    """The first n under the variety rules. Well-known songs make up for too few in all, or for an adventure."""
     chosen, wanted = _varied(query, ranked, quota)[:n], 4 * n
     while len(chosen) < n or (
-        quota is not None and quota.strict and quota.fits(chosen.rows).sum() < int(quota.share * n)
+        quota is not None and quota.adventurous and quota.fits(chosen.rows).sum() < int(quota.share * n)
     ):
         broad, charts = query.corpus.cross_section, popular.rank(query, wanted).scores.rows
         broad = broad[query.allowed(broad) & (query.corpus.catalog.artist[broad] > 0)]

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Collection, Iterable
+from copy import copy
 
 import numpy as np
 import polars as pl
@@ -39,6 +40,11 @@ class Names:
     def __getitem__(self, number: int) -> str:
         return self.spellings[number]
 
+    def copy(self) -> "Names":
+        twin = Names(self._key)
+        twin.spellings, twin._numbers = self.spellings.copy(), self._numbers.copy()
+        return twin
+
     def add(self, name: str | None) -> int:
         spelling = (name or "").strip()
         number = self._numbers.setdefault(self._key(spelling), len(self.spellings))
@@ -73,6 +79,11 @@ class Catalog:
 
     def __len__(self) -> int:
         return self._sorted + len(self._added)
+
+    def copy(self) -> "Catalog":
+        twin = copy(self)
+        vars(twin).update({name: part.copy() for name, part in vars(self).items() if name != "_sorted"})
+        return twin
 
     def rows(self, songs: Iterable[int]) -> Ints:
         """The row of each song id, or -1."""

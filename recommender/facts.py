@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from recommender import feedback
-from recommender.arrays import Bools, Floats, Ints, Lists, distinct, mask, numbered, places, spans, within
+from recommender.arrays import Bools, Floats, Ints, Lists, distinct, mask, numbered, occurrence, places, spans, within
 from recommender.baskets import BASKETS_PER_SONG
 from recommender.history import DAY, HOUR
 from recommender.picks import Reason, Why
@@ -16,6 +16,7 @@ from recommender.ranker.likeness import SOUND_WEIGHTS
 MOST_ANCHORS = 50
 ABOUT_THIS_HOUR = 0.65  # two hours either way
 TIMELY_SHARE = 0.25  # of a song's plays; chance alone would put a sixth in those four hours
+LIVING = 0.5  # the faded plays from which a song counts as one of the member's
 SIMILAR_SOUND = 0.6  # in standard deviations
 
 Found = list[Reason | None]
@@ -71,12 +72,15 @@ class Facts:
 
     def similar(self, pick: int) -> Reason | None:
         """By an outside service's word, or else by the rarest shared genre, or else by sound."""
-        if pick in self._linked:
-            return Reason(Why.SIMILAR, self._linked[pick])
-        songs, genres = self._by_genre
-        if genres[pick]:
-            return Reason(Why.SIMILAR, songs[pick], genre=self.catalog.genre_names[genres[pick]])
-        return Reason(Why.SIMILAR, self._by_sound[pick]) if pick in self._by_sound else None
+        catalog = self.catalog
+        other, genre = self._linked.get(pick), None
+        if other is None and (number := self._by_genre[1][pick]):
+            other, genre = self._by_genre[0][pick], catalog.genre_names[number]
+        if other is None and (other := self._by_sound.get(pick)) is None:
+            return None
+        if (artist := catalog.artist[other]) == catalog.artist[self.rows[pick]] > 0:  # which says more than either
+            return Reason(Why.SIMILAR, int(catalog.ids[other]), artist=catalog.artist_names[artist])
+        return Reason(Why.SIMILAR, int(catalog.ids[other]), genre=genre)
 
     def liked(self, pick: int) -> Reason | None:
         likeness, songs = self._liking
@@ -97,7 +101,8 @@ class Facts:
 
     @cached_property
     def _together(self) -> Found:
-        holding, anchors = self.corpus.baskets.holding, distinct(self.anchors)
+        holding, anchors, by_taste = self.corpus.baskets.holding, self.anchors, self.query.discovering
+        anchors = distinct(self._adjacent_own() if by_taste else anchors)
         baskets, sizes = holding.gather(anchors, BASKETS_PER_SONG)
         seen = self.query.audience.sees_baskets(baskets)
         baskets, place = numbered(baskets.compress(seen))
@@ -106,8 +111,17 @@ class Facts:
         shared = within(theirs, baskets).nonzero()[0]
         anchor, counts = anchors_in.gather(places(theirs.take(shared), baskets))
         pick = np.arange(len(self.rows)).repeat(their_sizes).take(shared).repeat(counts)
-        # A familiar song meets many others once.
-        return self._tied(Why.TOGETHER, anchors, anchor, pick, (sizes + 5) ** -0.5, fewest=1 + self.familiar[:, None])
+        # A familiar song meets many others once, and so does any song when a whole history is searched.
+        return self._tied(
+            Why.TOGETHER, anchors, anchor, pick, (sizes + 5) ** -0.5, fewest=1 + (self.familiar[:, None] | by_taste)
+        )
+
+    def _adjacent_own(self) -> Ints:
+        """For each pick, the two songs that the member keeps which stand nearest to it."""
+        query = self.query
+        near, sizes = self.corpus.adjacent.gather(self.rows[:MOST_ANCHORS])
+        own = (query.profile.favourites(3000).at(near) > LIVING) & ~within(near, query.disliked)
+        return near[own][occurrence(np.arange(len(sizes)).repeat(sizes)[own]) < 2]
 
     def _tied(self, kind: Why, songs: Ints, song: Ints, pick: Ints, weights: Floats, fewest: Ints | int = 1) -> Found:
         """Tie each pick to the one of `songs` that it has met most, by weight. Each `song` and `pick` met once."""
@@ -172,7 +186,7 @@ class Facts:
     def _linked(self) -> dict[int, int]:
         sources = self.corpus.related.sources(self._own)
         rows = enumerate(self.rows.tolist()) if sources else ()
-        return {pick: int(self.catalog.ids[sources[row]]) for pick, row in rows if row in sources}
+        return {pick: sources[row] for pick, row in rows if row in sources}
 
     @cached_property
     def _by_sound(self) -> dict[int, int]:
@@ -182,7 +196,7 @@ class Facts:
         near = apart < SIMILAR_SOUND**2
         picks = near.any(0).nonzero()[0]
         nearest = np.where(near, apart, np.inf).take(picks, axis=1).argmin(0) if len(picks) else picks
-        return dict(zip(picks.tolist(), self.catalog.ids[own[nearest]].tolist(), strict=True))
+        return dict(zip(picks.tolist(), own[nearest].tolist(), strict=True))
 
     @cached_property
     def _by_genre(self) -> tuple[list[int], list[int]]:
@@ -194,7 +208,7 @@ class Facts:
         holder = places(genres.ravel(), catalog.genres.take(own, axis=0).ravel()).reshape(genres.shape)
         shared = (genres > 0) & (holder >= 0)
         rarest = np.arange(len(genres)), np.where(shared, self.corpus.by_genre.sizes(genres), np.inf).argmin(1)
-        return catalog.ids[own[holder[rarest] // genres.shape[1]]].tolist(), (genres * shared)[rarest].tolist()
+        return own[holder[rarest] // genres.shape[1]].tolist(), (genres * shared)[rarest].tolist()
 
     @cached_property
     def _liking(self) -> tuple[Floats, Ints]:

@@ -1,6 +1,6 @@
 """Songs that the model knows for one question only, such as those of an uploaded playlist."""
 
-from copy import copy, deepcopy
+from copy import copy
 
 import numpy as np
 import polars as pl
@@ -12,7 +12,7 @@ from recommender.outliers.traits import broken
 def with_guests(corpus: Corpus, songs: pl.DataFrame) -> Corpus:
     """The corpus with a catalog of its own that also holds these songs. A null keeps what is known of a song."""
     known, view = corpus.catalog, copy(corpus)
-    view.catalog = catalog = deepcopy(known)
+    view.catalog = catalog = known.copy()
     rows = catalog.add(songs)
     catalog.broken[rows] = broken(catalog, rows)  # before known values hide the gap that a 0 bpm left
     rows = rows[rows < len(known)]

@@ -46,6 +46,7 @@ class Query:
         """The songs to go on from, the latest last."""
         self.personal = member is not None
         """Whether the answer goes by the member's taste, or only by the given songs."""
+        self.discovering = False
         self.has_quota = bool(options.new_share)
         """Whether the list must hold sorts of song that the ranking alone might pass over."""
 
@@ -114,7 +115,7 @@ class Query:
         """Go on from the member's taste, to songs never played."""
         self.given = self.taste.rows[:50][::-1]
         self._barred |= self._heard
-        self.has_quota = has_quota
+        self.discovering, self.has_quota = True, has_quota
         return self
 
     def starting_from(self, songs: Ints) -> "Query":

@@ -62,8 +62,9 @@ def _proposed(query: Query, habits: dict[str, Floats], adjacent: Scores, likenes
     found = [query.some_of(hits, 280 + 2 * n), query.some_of(adjacent, 200 + n)]
     if query.has_quota:
         strangers = adjacent[~within(artist.take(adjacent.rows), profile.artists)]
-        deep_cuts = query.unheard_by(profile.favourite_artists(), 3)
-        found += [query.some_of(strangers, 80 + n), query.some_of(deep_cuts, 80 + n)]
+        deep_cuts = query.unheard_by(profile.favourite_artists(), 10)
+        for songs in (strangers * (corpus.fans(strangers.rows) + 3) ** -0.5, deep_cuts):
+            found.append(query.some_of(songs, 200 + n))
     if query.has_quota or len(likeness.related) or len(found[1]) < 150:
         found.append(likeness.candidates(30 + n))
     return distinct(*found)

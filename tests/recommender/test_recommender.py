@@ -262,3 +262,13 @@ def test_the_share_of_new_songs_is_not_filled_with_songs_for_which_nothing_speak
     picks = Recommender.fit(songs, plays=pl.concat(days)).next_songs(0, LATER, 9, Options(new_share=1 / 3))
     assert len(picks) == 9
     assert max(ids(picks)) < 20
+
+
+def test_an_adventure_passes_over_everyones_hit_for_a_song_that_a_few_keep():
+    crowd = [session(member, [0, 1, 2, 3, 100]) for member in range(1, 31)]
+    few = [session(member, [0, 1, 2, 4, 110]) for member in range(31, 35)]
+    model = Recommender.fit(worlds.songs(), plays=pl.concat([session(0, [0, 1, 2]), *crowd, *few]))
+    plain = ids(model.discover(0, LATER, 4))
+    assert plain.index(3) < plain.index(4)
+    assert plain.index(100) < plain.index(110)
+    assert [ids(model.discover(0, LATER, 1, adventure=adventure)) for adventure in (0, 1)] == [[4], [110]]
