@@ -19,7 +19,7 @@ class Lessons:
     """Lists of equal length, with their right answers."""
 
     features: Floats
-    """By list, candidate and feature."""
+    """By list, candidate and feature. They are most of a fit's memory, and half precision is enough."""
     targets: Floats
     """By list and candidate. Each list's targets sum to its weight."""
     offsets: Floats
@@ -31,7 +31,7 @@ class Lessons:
     @classmethod
     def blank(cls, width: int, features: int) -> Self:
         """One list of places that no candidate has taken yet, and that therefore get no chance."""
-        return cls(np.zeros((1, width, features), "f4"), np.zeros((1, width), "f4"), np.full((1, width), -1e4, "f4"))
+        return cls(np.zeros((1, width, features), "f2"), np.zeros((1, width), "f4"), np.full((1, width), -1e4, "f4"))
 
     @classmethod
     def joined(cls, parts: Sequence["Lessons"]) -> Self:
