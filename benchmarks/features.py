@@ -18,11 +18,8 @@ class Feature:
     def name(self):
         if not self.slash:
             return self.command
-        return (
-            " ".join([f"/{self.slash}", *self.options])
-            + ", typing" * self.typing
-            + f", {self.press}" * bool(self.press)
-        )
+        words = [f"/{self.slash}", *(option for option in self.options if not self.slash.endswith(option))]
+        return ", ".join(filter(None, [" ".join(words), self.typing and "typing", self.press]))
 
     @property
     def command(self):
