@@ -65,10 +65,11 @@ async def songs(conn: AsyncConnection, changed_after: int = -1) -> pl.DataFrame:
 
 async def spellings(conn: AsyncConnection, changed_after: int = -1) -> pl.DataFrame:
     """Each spelling of each song, beside the song's Spotify ids."""
-    changed = music.songs.c.revision > changed_after
+    # As a join, SQLite would go through every spelling to find those of one new song.
+    changed = select(music.songs.c.id).where(music.songs.c.revision > changed_after)
     spelled = music.spellings.c
-    names = select(spelled.song, spelled.artist, spelled.title).distinct().join(music.songs).where(changed)
-    ids = select(music.spotify_ids.c.song, music.spotify_ids.c.spotify_id).join(music.songs).where(changed)
+    names = select(spelled.song, spelled.artist, spelled.title).distinct().where(spelled.song.in_(changed))
+    ids = select(music.spotify_ids.c.song, music.spotify_ids.c.spotify_id).where(music.spotify_ids.c.song.in_(changed))
     named = await frame(conn, names, {"song": pl.Int64, "artist": pl.String, "title": pl.String})
     linked = await frame(conn, ids, {"song": pl.Int64, "spotify_ids": pl.String})
     return named.join(linked.group_by("song").agg("spotify_ids"), on="song", how="left", maintain_order="left")
