@@ -7,7 +7,7 @@ from copy import copy
 import numpy as np
 import polars as pl
 
-from recommender.arrays import NO_ROWS, Bools, Floats, Ints, grown
+from recommender.arrays import NO_ROWS, Bools, Floats, Ints, grown, within
 from recommender.names import artist_key, version_key
 
 SOUND = (
@@ -106,9 +106,10 @@ class Catalog:
 
     def versions(self, rows: Ints, others: Ints) -> Bools:
         """Which songs are one of the others, or a version of one."""
-        if not len(others):
+        works, theirs = self.work.take(rows), self.work.take(others)
+        theirs = np.sort(theirs.compress(within(theirs & 0xFFFF, works & 0xFFFF)))  # few are left to sort
+        if not len(theirs):
             return np.zeros(len(rows), bool)
-        works, theirs = self.work.take(rows), np.sort(self.work.take(others))
         versions: Bools = (theirs.take(theirs.searchsorted(works), mode="clip") == works) & (works > 0)
         return versions
 

@@ -53,12 +53,12 @@ class Listeners:
         start = max(self._fitted, self._count - LATEST_PAIRS)
         latest = self._all["song"][start : self._count]
         late = within(latest, rows).nonzero()[0]
-        pairs = self._all.take(np.concatenate([fitted, start + late]))
+        found = np.concatenate([fitted, start + late])
         song = np.concatenate([np.arange(len(rows)).repeat(sizes), places(latest[late], rows)])
-        excluded = -1 if without is None else self._numbers.get(without, -1)
-        usable = (self._songs_known.take(pairs["member"]) > 0) & (pairs["member"] != excluded)
-        pairs = pairs.compress(usable)
-        return Pairs(song.compress(usable), pairs["member"], pairs["since"], pairs["kept"])
+        member, excluded = self._all["member"][found], -1 if without is None else self._numbers.get(without, -1)
+        usable = ((self._songs_known.take(member) > 0) & (member != excluded)).nonzero()[0]
+        found = found.take(usable)
+        return Pairs(song.take(usable), member.take(usable), self._all["since"][found], self._all["kept"][found])
 
     def closeness(self, taste: Scores, member: int | None) -> Floats:
         """For each of `members`, from 0 to 1, how much of their listening is the songs of `taste`."""

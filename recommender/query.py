@@ -11,7 +11,7 @@ from recommender.options import Options
 from recommender.profile import REMEMBERED_PLAYS, Profile
 
 WINDOW = 5  # the songs that make a mood
-PLAYS_FOR_NOW = 15_000  # older ones say too little about the moment to be worth their time
+PLAYS_FOR_NOW = 12_000  # older ones say too little about the moment to be worth their time
 TASTE_SONGS = 300
 END_OF_TIME = 2**36
 

@@ -15,7 +15,7 @@ from recommender.ranker.likeness import Likeness
 RECENT = 10  # plays
 RECENT_WEIGHTS = 1 / (1 + np.arange(RECENT)[::-1] / 3)
 SHARPNESS = np.array([2, 3, 2], np.float32)[:, None, None]
-HABIT_PLAYS = 5000  # that are searched for when a song is played, and for what follows an artist
+HABIT_PLAYS = 4000  # that are searched for when a song is played, and for what follows an artist
 
 FIXED_WEIGHTS = {
     "after.next": 0.15,
@@ -47,9 +47,9 @@ FIXED_WEIGHTS = {
 def candidates(query: Query, n: int) -> Candidates:
     """Needs at least one play."""
     moment, profile = Moment(query), query.profile
-    own = query.some_of(moment.likely(), 110 + 2 * n)
+    own = query.some_of(moment.likely(), 90 + 2 * n)
     found = [own, query.some_of(moment.follows, 10 + n // 2), query.some_of(moment.adjacent, 10 + n)]
-    if query.has_quota or len(own) < 110:
+    if query.has_quota or len(own) < 90:
         found += moment.new_songs(40 + 2 * n)
     rows = distinct(*found)
     song = places(rows, profile.rows)
@@ -92,7 +92,7 @@ class Moment:
         self.artist_keeps = {half_life: profile.by_artist(keeps) for half_life, keeps in self.keeps.items()}
         self.artist_mood = self.likeness.artists.at(profile.artists)
 
-        self.adjacent = query.corpus.adjacent.spread(self.mood)
+        self.adjacent = query.corpus.adjacent.spread(self.mood, 50)
         latest = Scores(history.songs[-2:], np.array([0.3, 1])[-n:] * query.live)
         self.follows = query.corpus.baskets.beside(latest, AHEAD[:6], AHEAD_WEIGHTS[:6], query.member)
 
