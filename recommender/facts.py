@@ -8,16 +8,15 @@ from recommender import feedback
 from recommender.arrays import Bools, Floats, Ints, Lists, distinct, mask, numbered, occurrence, places, spans, within
 from recommender.baskets import BASKETS_PER_SONG
 from recommender.history import DAY, HOUR
+from recommender.lookalikes import Lookalikes
 from recommender.picks import Reason, Why
 from recommender.profile import same_hour
 from recommender.query import WINDOW, Query
-from recommender.ranker.likeness import SOUND_WEIGHTS
 
 MOST_ANCHORS = 50
 ABOUT_THIS_HOUR = 0.65  # two hours either way
 TIMELY_SHARE = 0.25  # of a song's plays; chance alone would put a sixth in those four hours
 LIVING = 0.5  # the faded plays from which a song counts as one of the member's
-SIMILAR_SOUND = 0.6  # in standard deviations
 
 Found = list[Reason | None]
 """For each pick."""
@@ -71,16 +70,7 @@ class Facts:
         return Reason(Why.LISTENERS, count=len(members), members=members) if members else None
 
     def similar(self, pick: int) -> Reason | None:
-        """By an outside service's word, or else by the rarest shared genre, or else by sound."""
-        catalog = self.catalog
-        other, genre = self._linked.get(pick), None
-        if other is None and (number := self._by_genre[1][pick]):
-            other, genre = self._by_genre[0][pick], catalog.genre_names[number]
-        if other is None and (other := self._by_sound.get(pick)) is None:
-            return None
-        if (artist := catalog.artist[other]) == catalog.artist[self.rows[pick]] > 0:  # which says more than either
-            return Reason(Why.SIMILAR, int(catalog.ids[other]), artist=catalog.artist_names[artist])
-        return Reason(Why.SIMILAR, int(catalog.ids[other]), genre=genre)
+        return self._lookalikes.reason(pick)
 
     def liked(self, pick: int) -> Reason | None:
         likeness, songs = self._liking
@@ -177,38 +167,8 @@ class Facts:
         return tuple(member for member in members if member in self.query.audience)
 
     @cached_property
-    def _own(self) -> Ints:
-        """The songs that a pick may resemble, the most telling first."""
-        own = np.concatenate([self.anchors, self.query.taste.rows])
-        return own[~within(own, self.rows)]
-
-    @cached_property
-    def _linked(self) -> dict[int, int]:
-        sources = self.corpus.related.sources(self._own)
-        rows = enumerate(self.rows.tolist()) if sources else ()
-        return {pick: sources[row] for pick, row in rows if row in sources}
-
-    @cached_property
-    def _by_sound(self) -> dict[int, int]:
-        own = self._own[:MOST_ANCHORS]
-        sound, theirs = (self.catalog.sound.take(rows, axis=0) * np.sqrt(SOUND_WEIGHTS) for rows in (self.rows, own))
-        apart = np.vecdot(sound, sound) - 2 * theirs @ sound.T + np.vecdot(theirs, theirs)[:, None]
-        near = apart < SIMILAR_SOUND**2
-        picks = near.any(0).nonzero()[0]
-        nearest = np.where(near, apart, np.inf).take(picks, axis=1).argmin(0) if len(picks) else picks
-        return dict(zip(picks.tolist(), own[nearest].tolist(), strict=True))
-
-    @cached_property
-    def _by_genre(self) -> tuple[list[int], list[int]]:
-        """For each pick, a song of `_own` and the rarest genre that they share, or genre 0."""
-        if not len(self._own):
-            return [], [0] * len(self.rows)
-        catalog, own = self.catalog, self._own[::-1]  # `places` finds the last
-        genres = catalog.genres.take(self.rows, axis=0)
-        holder = places(genres.ravel(), catalog.genres.take(own, axis=0).ravel()).reshape(genres.shape)
-        shared = (genres > 0) & (holder >= 0)
-        rarest = np.arange(len(genres)), np.where(shared, self.corpus.by_genre.sizes(genres), np.inf).argmin(1)
-        return own[holder[rarest] // genres.shape[1]].tolist(), (genres * shared)[rarest].tolist()
+    def _lookalikes(self) -> Lookalikes:
+        return Lookalikes(self.corpus, self.rows, np.concatenate([self.anchors, self.query.taste.rows]))
 
     @cached_property
     def _liking(self) -> tuple[Floats, Ints]:

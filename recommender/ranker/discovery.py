@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, Scores, distinct, picked, places, sums, within
+from recommender.arrays import NO_ROWS, Floats, Ints, Scores, distinct, picked, places, sums, within
 from recommender.history import DAY
 from recommender.profile import Profile
 from recommender.query import Query
@@ -10,6 +10,8 @@ from recommender.ranker.candidates import Candidates, Features, damped
 from recommender.ranker.likeness import Likeness
 
 MOST_SEEDS = 1000
+NEW_FINDS = 2000  # plays; a song first heard in those may be missing from the fit's counts
+FEW_ADJACENT = 150
 FAINTEST = 0.005  # of the votes that count
 
 FIXED_WEIGHTS = {
@@ -65,7 +67,11 @@ def _proposed(query: Query, habits: dict[str, Floats], adjacent: Scores, likenes
         deep_cuts = query.unheard_by(profile.favourite_artists(), 10)
         for songs in (strangers * (corpus.fans(strangers.rows) + 3) ** -0.5, deep_cuts):
             found.append(query.some_of(songs, 200 + n))
-    if query.has_quota or len(likeness.related) or len(found[1]) < 150:
+    thin = len(found[1]) < FEW_ADJACENT
+    if thin:  # unlike adjacent songs, this follows what has been played since the fit
+        borrowed = np.concatenate([NO_ROWS, *(other.songs[-500:] for other in query.nearest_histories(12))])
+        found.append(query.some_of(Scores.tally(borrowed), 80 + n))
+    if thin or query.has_quota or len(likeness.related):
         found.append(likeness.candidates(30 + n))
     return distinct(*found)
 
@@ -74,10 +80,10 @@ def _adjacent(query: Query) -> Scores:
     """Unheard songs that stand near the member's in other people's listening. Breadth counts for more than depth."""
     profile, corpus = query.profile, query.corpus
     weights = np.sqrt(np.sqrt(profile.favourites(3000).values)) + profile.fading(1000).take(profile.first) / 2
-    shared = corpus.fans(profile.rows) + (profile.first >= len(profile) - 2000) > 1
-    votes = corpus.adjacent.spread(
-        Scores(profile.rows, weights)[shared].some(MOST_SEEDS) + Scores.tally(query.liked) * 3
-    )
+    # A song that nobody else keeps stands only beside the member's own.
+    shared = corpus.fans(profile.rows) + (profile.first >= len(profile) - NEW_FINDS) > 1
+    seeds = Scores(profile.rows, weights)[shared].some(MOST_SEEDS) + Scores.tally(query.liked) * 3
+    votes = corpus.adjacent.spread(seeds)
     return votes[(votes.values > FAINTEST) & query.unheard(votes.rows)]
 
 
@@ -85,8 +91,8 @@ def _years(query: Query, rows: Ints) -> Features:
     """Whether songs are as new as the newest that the member plays, or newer still."""
     year = query.corpus.catalog.year
     own = np.sort(year.take(query.profile.rows))
-    own = own[: own.searchsorted(np.inf)]
-    newest = own[len(own) * 49 // 50] if len(own) else np.inf
+    own = own[: own.searchsorted(np.inf)]  # the unknown sort last
+    newest = own[len(own) * 49 // 50] if len(own) else np.inf  # not the very newest, which may be a wrong date
     return {"newest_year": year.take(rows) == newest, "later_year": year.take(rows) > newest}
 
 

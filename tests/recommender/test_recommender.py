@@ -272,3 +272,10 @@ def test_an_adventure_passes_over_everyones_hit_for_a_song_that_a_few_keep():
     assert plain.index(3) < plain.index(4)
     assert plain.index(100) < plain.index(110)
     assert [ids(model.discover(0, LATER, 1, adventure=adventure)) for adventure in (0, 1)] == [[4], [110]]
+
+
+def test_discoveries_follow_what_alike_members_have_played_since_the_fit():
+    model = Recommender.fit(worlds.songs())
+    model.update(plays=pl.concat([session(0, range(5)), session(1, [*range(5), 100]), session(2, [60, 150])]))
+    pick = model.discover(0, LATER, 1)[0]
+    assert (pick.song, pick.reason.members) == (100, (1,))
