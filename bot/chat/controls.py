@@ -13,6 +13,7 @@ Control = discord.ui.Button[Any] | discord.ui.Select[Any]
 Press = Callable[Concatenate[Interaction, ...], Awaitable[None]]
 
 MENU_LIMIT = 25
+ID_LIMIT = 100
 SEPARATOR = ":"
 
 
@@ -30,6 +31,10 @@ class Action:
         options = [discord.SelectOption(label=label, value=str(value)) for value, label in choices.items()][:MENU_LIMIT]
         most = len(options) if several else 1
         return discord.ui.Select(placeholder=prompt, options=options, max_values=most, custom_id=self._id(arguments))
+
+    def fits(self, *arguments: object) -> bool:
+        """Whether a control's id has room for these arguments."""
+        return len(self._id(arguments)) <= ID_LIMIT
 
     def _id(self, arguments: tuple[object, ...]) -> str:
         return SEPARATOR.join([self.name, *("" if argument is None else str(argument) for argument in arguments)])

@@ -40,6 +40,15 @@ async def test_a_near_miss_of_an_artists_name_asks_before_blocking(member):
     assert (await member.run("recent")).titles == ["Foxglen Blues"]
 
 
+async def test_an_artists_block_can_be_undone(member):
+    await member.listens(("Re:Moss", "Saltwater"))
+    blocked = await member.run("block", artist="Re:Moss")
+    assert not (await member.run("recent")).titles
+    await member.press(blocked, "Undo")
+    assert (await member.run("recent")).titles == ["Saltwater"]
+    assert "Blocked" in (await member.run("block", artist="z" * 200)).text  # too long for a button to carry
+
+
 async def test_a_friends_song_names_the_friend_and_a_list_of_new_songs_marks_none(server, member):
     friend = await server.join("Friend")
     await member.listens(*SONGS)

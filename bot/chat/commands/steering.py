@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from discord import app_commands
 
 from bot.chat.cards import Card, show
-from bot.chat.controls import action
+from bot.chat.controls import SEPARATOR, action
 from bot.chat.feedback import judge
 from bot.chat.guard import Interaction, asker_of
 from bot.chat.options import MOST_CHOICES, Text, complete_artist, complete_song, completing, song_offers, song_or_ask
@@ -51,7 +51,8 @@ async def block_artist(interaction: Interaction, artist: str) -> None:
 async def _block_artist(interaction: Interaction, artist: str, remark: str = "") -> None:
     await steering.block_artist(interaction.client.app, await asker_of(interaction), artist)
     footer = "They stay out of your taste, statistics and picks until you /unblock them."
-    await show(interaction, Card("Blocked", [f"**{inert(artist)}**", remark], footer))
+    undo = [unblock_artist.button("Undo", artist)] if unblock_artist.fits(artist) else []
+    await show(interaction, Card("Blocked", [f"**{inert(artist)}**", remark], footer, undo))
 
 
 @action("block")
@@ -81,13 +82,20 @@ async def unblock(interaction: Interaction, artist: Text | None = None, song: Te
     if song:
         await unblock_song.run(interaction, song)
     elif artist:
-        await show(interaction, Card("Unblocked", [f"**{inert(await steering.unblock_artist(app, asker, artist))}**"]))
+        await unblock_artist.run(interaction, artist)
     else:
         blocks = await steering.blocks(app, asker)
         lines = [*(f"**{inert(name)}**" for name in blocks.artists), *map(song_line, blocks.songs)]
         rest = f"And {len(lines) - MOST_LISTED:,} more. " if len(lines) > MOST_LISTED else ""
         footer = f"{rest}Give /unblock an artist or a song to let it back in." if lines else ""
         await show(interaction, Card("Your blocks", lines[:MOST_LISTED] or ["You have blocked nothing."], footer))
+
+
+@action("unblock artist")
+async def unblock_artist(interaction: Interaction, *pieces: str) -> None:
+    """A name that holds the separator comes back from a button in pieces."""
+    name = await steering.unblock_artist(interaction.client.app, await asker_of(interaction), SEPARATOR.join(pieces))
+    await show(interaction, Card("Unblocked", [f"**{inert(name)}**"]))
 
 
 @action("unblock")
