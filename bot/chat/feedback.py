@@ -1,13 +1,13 @@
 """Like, Not for me, Block and Rest, each answered with a way to undo it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from discord.utils import format_dt
 
 from bot.chat.cards import Card, show
 from bot.chat.controls import Action, Control, action
 from bot.chat.guard import Interaction, asker_of
-from bot.chat.text import song_choices, song_line
+from bot.chat.text import song_choices, song_label, song_line
 from bot.features import steering
 from bot.store.opinions import Verdict
 from bot.store.songs import Song
@@ -32,21 +32,27 @@ async def judge(interaction: Interaction, verdict: str, *songs: str) -> None:
     app, asker = interaction.client.app, await asker_of(interaction)
     judged = await steering.judge(app, asker, map(int, songs), Verdict(verdict))
     title, footer = ANSWERS[Verdict(verdict)]
-    await show(interaction, Card(title, [*map(song_line, judged)], footer, [_undoing(take_back, judged, verdict)]))
+    undo = _undoing(
+        take_back, {song: f"{song.id} {earlier or ''}".strip() for song, earlier in judged.items()}, verdict
+    )
+    await show(interaction, Card(title, [*map(song_line, judged)], footer, [undo]))
 
 
 @action("take back")
 async def take_back(interaction: Interaction, verdict: str, *songs: str) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
-    freed = await steering.take_back(app, asker, map(int, songs), Verdict(verdict))
-    await show(interaction, Card(f"No longer {verdict}", [*map(song_line, freed)]))
+    """Each of `songs` is an id and, after a space, any verdict to return to."""
+    parts = (song.partition(" ") for song in songs)
+    earlier = {int(song): Verdict(before) if before else None for song, _, before in parts}
+    freed = await steering.undo(interaction.client.app, await asker_of(interaction), earlier, Verdict(verdict))
+    lines = [song_line(song) + (f" · {earlier[song.id]} again" if earlier[song.id] else "") for song in freed]
+    await show(interaction, Card(f"No longer {verdict}", lines))
 
 
 @action("rest")
 async def rest(interaction: Interaction, *songs: str) -> None:
     rested, until = await steering.rest(interaction.client.app, await asker_of(interaction), map(int, songs))
     lines = [*map(song_line, rested), f"Out of your picks and automatic playlists until {format_dt(until, 'D')}."]
-    await show(interaction, Card("Resting", lines, controls=[_undoing(end_rest, rested)]))
+    await show(interaction, Card("Resting", lines, controls=[_undoing(end_rest, {song: song.id for song in rested})]))
 
 
 @action("end rest")
@@ -55,7 +61,7 @@ async def end_rest(interaction: Interaction, *songs: str) -> None:
     await show(interaction, Card("No longer resting", [*map(song_line, freed)]))
 
 
-def _undoing(undo: Action, songs: Sequence[Song], *arguments: object) -> Control:
-    if len(songs) == 1:
-        return undo.button("Undo", *arguments, songs[0].id)
-    return undo.menu("Undo…", song_choices(songs), *arguments, several=True)
+def _undoing(undo: Action, values: Mapping[Song, object], *arguments: object) -> Control:
+    if len(values) == 1:
+        return undo.button("Undo", *arguments, *values.values())
+    return undo.menu("Undo…", {value: song_label(song) for song, value in values.items()}, *arguments, several=True)

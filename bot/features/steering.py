@@ -31,15 +31,17 @@ class Preferences:
     mood_weights: MoodWeights
 
 
-async def judge(app: App, asker: Asker, judged: Iterable[int], verdict: Verdict) -> list[Song]:
+async def judge(app: App, asker: Asker, judged: Iterable[int], verdict: Verdict) -> dict[Song, Verdict | None]:
+    """Returns the songs, each with the other verdict that this one replaced."""
     async with app.db.write() as conn:
         found = await _still_known(conn, asker, judged)
-        blocked = (await opinions.of(conn, [asker.id])).blocked_songs
+        said = await opinions.of(conn, [asker.id])
         await _make_room(conn, asker)
         await opinions.judge(conn, asker.id, found, verdict)
-        if verdict is Verdict.BLOCKED or blocked & found.keys():
+        if verdict is Verdict.BLOCKED or said.blocked_songs & found.keys():
             await members.touch(conn, asker.id)
-    return list(found.values())
+    replaced = {song: other for other in Verdict if other is not verdict for song in said.songs(other)}
+    return {song: replaced.get(song.id) for song in found.values()}
 
 
 async def rest(app: App, asker: Asker, resting: Iterable[int]) -> tuple[list[Song], datetime]:
@@ -82,13 +84,22 @@ async def likes(app: App, asker: Asker) -> list[Song]:
 
 
 async def take_back(app: App, asker: Asker, judged: Iterable[int], *verdicts: Verdict) -> list[Song]:
-    """Withdraw these verdicts, and no later ones. A blocked song comes back with all the plays from meanwhile."""
+    return await undo(app, asker, dict.fromkeys(judged), *verdicts)
+
+
+async def undo(app: App, asker: Asker, earlier: Mapping[int, Verdict | None], *verdicts: Verdict) -> list[Song]:
+    """Withdraw these verdicts, and no later ones, in favour of each song's earlier one.
+
+    A blocked song comes back with all the plays from meanwhile.
+    """
     async with app.db.write() as conn:
         said = await opinions.of(conn, [asker.id])
-        if not (standing := said.songs(*verdicts).intersection(judged)):
+        if not (standing := said.songs(*verdicts).intersection(earlier)):
             raise UserError("That has been undone or changed already.")
         await opinions.withdraw(conn, asker.id, standing)
-        if standing & said.blocked_songs:
+        for verdict in Verdict:
+            await opinions.judge(conn, asker.id, [song for song in standing if earlier[song] is verdict], verdict)
+        if any(song in said.blocked_songs or earlier[song] is Verdict.BLOCKED for song in standing):
             await members.touch(conn, asker.id)
         return await _by_title(conn, standing)
 

@@ -31,6 +31,22 @@ async def test_an_old_undo_leaves_a_later_verdict_alone(member):
     assert (await member.run("unblock")).titles == [SONGS[0][1]]
 
 
+async def test_undo_brings_back_the_verdict_that_was_replaced(member):
+    await member.listens(*SONGS)
+    picks = await member.run("recommend")
+    liked, blocked = picks.titles[:2]
+    await member.run("like", song=liked)
+    await member.run("block", song=blocked)
+    disliked = await member.choose(picks, "Not for me", liked, blocked)
+    assert blocked in (await member.run("recent")).titles
+    assert "liked again" in (await member.choose(disliked, "Undo", liked, blocked)).text
+    assert (await member.run("like")).titles == [liked]
+    assert blocked not in (await member.run("recent")).titles
+
+    await member.press(await member.run("block", song=liked), "Undo")
+    assert (await member.run("like")).titles == [liked]
+
+
 async def test_a_near_miss_of_an_artists_name_asks_before_blocking(member):
     await member.listens(("The Foxglen Boys", "Saltwater"), ("Moss", "Foxglen Blues"))
     assert list(await member.complete("block", "artist", "foxglen bo")) == ["The Foxglen Boys"]
