@@ -14,7 +14,7 @@ from recommender.profile import same_hour
 from recommender.query import WINDOW, Query
 
 MOST_ANCHORS = 50
-ABOUT_THIS_HOUR = 0.65  # two hours either way
+ABOUT_THIS_HOUR = 0.669  # two hours either way
 TIMELY_SHARE = 0.25  # of a song's plays; chance alone would put a sixth in those four hours
 LIVING = 0.5  # the faded plays from which a song counts as one of the member's
 
@@ -61,7 +61,7 @@ class Facts:
         if not counts[pick]:
             return None
         name, seed = self.catalog.artist_names[artists[pick]], self.query.options.seed_song
-        if seed is not None and not self.query.personal:
+        if seed is not None and self.query.member is not None and not self.query.personal:
             return Reason(Why.SIMILAR, seed, artist=name)
         return Reason(Why.ARTIST, None, counts[pick], name)
 

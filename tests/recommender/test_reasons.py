@@ -80,3 +80,17 @@ def test_counts_reach_back_beyond_the_plays_that_the_ranking_remembers(monkeypat
     picks = model.next_songs(0, at, 20, Options(audience=AUDIENCE))
     assert any(pick.reason.kind in (Why.FAVOURITE, Why.HOUR, Why.AFTER) and pick.reason.count > 3 for pick in picks)
     assert [pick.reason.count for pick in picks] == [expected(0, pick.song, pick.reason, at) for pick in picks]
+
+
+@pytest.mark.parametrize(("minutes", "kind"), [(119, Why.HOUR), (122, Why.FAVOURITE)])
+def test_about_this_time_of_day_is_within_two_hours(minutes, kind):
+    plays = pl.concat([worlds.session(0, [7], worlds.START + timedelta(days=day)) for day in range(4)])
+    later = worlds.session(0, range(10, 15), worlds.START + timedelta(days=4, hours=12))
+    model = Recommender.fit(worlds.songs(), plays=pl.concat([plays, later]))
+    picks = model.next_songs(0, worlds.START + timedelta(days=6, minutes=minutes), 10)
+    assert [pick.reason.kind for pick in picks if pick.song == 7] == [kind]
+
+
+def test_a_playlists_reasons_pay_no_heed_to_a_seed_song():
+    model = Recommender.fit(worlds.songs())
+    assert model.continue_playlist([0, 1], 3, Options(seed_song=100)) == model.continue_playlist([0, 1], 3)
