@@ -27,7 +27,7 @@ class Quota:
     last_resort: Callable[[Ints], Bools] | None = None
     """Songs that are wanted on neither side."""
     adventurous: bool = False
-    """Whether fame counts against a song, and the share is filled even with songs for which nothing speaks."""
+    """Whether fame counts against a song."""
 
     @classmethod
     def of_new_artists(cls, query: Query, share: float) -> "Quota":
@@ -36,6 +36,10 @@ class Quota:
         played = distinct(artist[query.heard.songs])
         passing = played[~within(played, query.profile.favourite_artists().rows)]
         return cls(share, lambda rows: ~within(artist[rows], played), lambda rows: within(artist[rows], passing), True)
+
+    def wants_long_shots(self, rows: Ints) -> bool:
+        """Only a bold adventure fills its share with songs for which nothing speaks."""
+        return self.adventurous and self.share >= 0.5 and bool(self.fits(rows).sum() < int(self.share * len(rows)))
 
 
 def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -> list[Pick]:
@@ -63,9 +67,7 @@ def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -
 def _filled(query: Query, ranked: Scores, n: int, quota: Quota | None) -> Scores:
     """The first n under the variety rules. Well-known songs make up for too few in all, or for an adventure."""
     chosen, wanted = _varied(query, ranked, quota)[:n], 4 * n
-    while len(chosen) < n or (
-        quota is not None and quota.adventurous and quota.fits(chosen.rows).sum() < int(quota.share * n)
-    ):
+    while len(chosen) < n or (quota is not None and quota.wants_long_shots(chosen.rows)):
         broad, charts = query.corpus.cross_section, popular.rank(query, wanted).scores.rows
         broad = broad[query.allowed(broad) & (query.corpus.catalog.artist[broad] > 0)]
         extra = np.concatenate([broad, charts[~within(charts, broad)]])

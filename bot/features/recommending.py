@@ -15,6 +15,7 @@ from bot.store.songs import Song
 from recommender import Method, Options, Pick, Recommender
 
 NEW_SHARE = 1 / 3
+ADVENTURE = 0.3  # left to itself, the ranking hardly ever leaves the artists that a member knows
 QUIET = timedelta(minutes=30)
 THIN_HISTORY = 200
 
@@ -59,11 +60,12 @@ async def recommend(
 
 
 async def discover(app: App, asker: Asker, count: int, adventure: float | None = None) -> Recommendations:
+    dial = ADVENTURE if adventure is None else adventure
     answer = await _suggest(
         app,
         asker,
         count,
-        lambda model, options: model.discover(asker.id, app.clock(), count, options, adventure=adventure),
+        lambda model, options: model.discover(asker.id, app.clock(), count, options, adventure=dial),
         await options_for(app, asker),
         unrepeated=True,
     )

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 import polars as pl
-from sqlalchemy import ColumnElement, Executable, bindparam, exists, func, null, select
+from sqlalchemy import ColumnElement, Executable, bindparam, case, exists, func, null, select, true
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.members import Member
@@ -134,7 +134,9 @@ def _learned_from(owner: int | None) -> ColumnElement[bool]:
 
 
 def _last_plays(chosen: ColumnElement[bool]) -> Executable:
-    query = select(plays.c.member, plays.c.song, func.max(plays.c.ended_ms), null(), null())
+    """Each counts as skipped only if the song always was."""
+    always_skipped = func.count().filter(plays.c.skipped.is_not(True)) == 0
+    query = select(plays.c.member, plays.c.song, func.max(plays.c.ended_ms), null(), case((always_skipped, true())))
     return query.where(chosen).group_by(plays.c.member, plays.c.song)
 
 

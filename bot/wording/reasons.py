@@ -9,8 +9,10 @@ from recommender.names.keys import split_notes
 
 def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
     """One true line, to follow the song's name."""
-    reason, related = suggestion.pick.reason, suggestion.related
+    song, reason, related = suggestion.song, suggestion.pick.reason, suggestion.related
     other = quoted(split_notes(related.title)[0]) if related else "a song of yours"
+    if related and related.artist != song.artist and other == quoted(split_notes(song.title)[0]):
+        other += f" by {related.artist}"
     match reason.kind:
         case Why.AFTER:
             return f"You have played it {times(reason.count)} soon after {other}"
@@ -37,7 +39,7 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
         case Why.SIMILAR:
             return f"Shares a genre with {other}: {reason.genre}" if reason.genre else f"Similar to {other}"
         case Why.LIKED:
-            return "You liked it" if related == suggestion.song else f"Because you liked {other}"
+            return "You liked it" if related == song else f"Because you liked {other}"
         case Why.POPULAR if reason.count:
             return f"Played by {counted(reason.count, 'person', 'people')} here"
         case Why.POPULAR:

@@ -60,6 +60,7 @@ def train(corpus: Corpus) -> Rankers:
             if len(corpus.histories) * CHECKPOINTS >= DISCOVERY.fewest:
                 discoveries.study(discovery_questions(corpus, past, start, DISCOVERY.most // CHECKPOINTS, rng))
             moments.study(moment_questions(corpus, past, end, count // CHECKPOINTS, rng))
+            del past  # or it would stay in memory beside the next
 
     playlists = Pupil(rankers.playlist, PLAYLIST, rng)
     asked, others = held_out(corpus.playlists, 0.2, PLAYLIST.most // ASKED_PER_PLAYLIST, rng)

@@ -85,6 +85,11 @@ async def test_discoveries_are_all_unheard(member):
     assert len(reply.titles) == 10 and {play["title"] for play in heard}.isdisjoint(reply.titles)
 
 
+async def test_three_discoveries_in_ten_are_by_new_artists_unless_asked(member):
+    heard = {play["artist"] for play in json.loads(await exporting.document(member.server.app, member.id))["plays"]}
+    assert sum(artist not in heard for artist in artists(await member.run("discover"))) == 3
+
+
 async def test_not_for_me_removes_a_song_until_it_is_unblocked(server, member):
     first = await member.run("recommend", method="popular")
     await server.restart()

@@ -4,6 +4,7 @@ import asyncio
 
 import polars as pl
 import pytest
+from sqlalchemy import update
 
 from bot.clock import to_ms
 from bot.demo.server import populate
@@ -13,6 +14,7 @@ from bot.features.app import open_app
 from bot.models import cache, files
 from bot.models.kinds import Taste
 from bot.store import members, origins, plays, register, training
+from bot.store.tables import music
 from recommender import Recommender
 
 SECRET = "Qwxyjv Nocturne"
@@ -127,6 +129,14 @@ async def test_training_takes_the_recent_plays_and_one_of_each_older_song(app, m
     async with app.db.read() as conn:
         history = await training.histories(conn, [1])
     assert history["song"].to_list() == [ids[position] for position in (2, 3, 5, 6, 7)]
+
+
+async def test_an_older_song_that_was_always_skipped_does_not_pass_for_kept(app, monkeypatch):
+    monkeypatch.setattr(training, "RECENT_PLAYS", 1)
+    await store_plays(app, 1, *"AABBC")
+    async with app.db.write() as conn:
+        await conn.execute(update(music.plays).where(music.plays.c.id <= 3).values(skipped=True))
+        assert (await training.histories(conn, [1]))["skipped"].to_list()[:2] == [True, None]
 
 
 async def test_a_bot_whose_code_changed_under_it_says_so_and_does_not_refit_without_end(settings, clock, monkeypatch):

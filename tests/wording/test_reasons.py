@@ -18,6 +18,8 @@ def worded(reason, related="Low Tide"):
         (Reason(Why.TOGETHER, 2, 1), "Has turned up alongside “Low Tide”"),
         (Reason(Why.TOGETHER, 2, 4), "Turns up alongside “Low Tide” in 4 sessions or playlists"),
         (Reason(Why.FAVOURITE, count=3), "You have let it play 3 times"),
+        (Reason(Why.FAVOURITE, count=3, this_week=1), "You have let it play 3 times, once in the past week"),
+        (Reason(Why.FAVOURITE, count=2, this_week=2), "You have let it play twice in the past week"),
         (Reason(Why.LISTENERS, count=1), "1 person here listens to it"),
         (Reason(Why.SIMILAR, 2, artist="Moss"), "By the same artist as “Low Tide”"),
         (Reason(Why.SIMILAR, 2, genre="dream pop"), "Shares a genre with “Low Tide”: dream pop"),
@@ -38,3 +40,7 @@ def test_a_reason_says_what_its_evidence_is(reason, words):
 )
 def test_the_other_song_is_named_briefly_in_any_script(title, named):
     assert worded(Reason(Why.SIMILAR, 2), title) == f"Similar to “{named}”"
+
+
+def test_a_namesake_is_told_apart_by_its_artist():
+    assert worded(Reason(Why.SIMILAR, 2), "Saltwater") == "Similar to “Saltwater” by Moss"

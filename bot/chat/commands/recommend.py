@@ -55,7 +55,9 @@ async def answer(interaction: Interaction, method: str, count: str, more: str, s
 
 
 @app_commands.command(description="Songs that you have never played")
-@app_commands.describe(adventure="0 for your artists' deep cuts, up to 10 for only new artists", count=COUNT_HELP)
+@app_commands.describe(
+    adventure="From 0, your artists' deep cuts, to 10, only new artists. Default: 3", count=COUNT_HELP
+)
 async def discover(
     interaction: Interaction, adventure: app_commands.Range[int, 0, 10] | None = None, count: Count = DEFAULT_COUNT
 ) -> None:

@@ -34,7 +34,7 @@ TOUR = (
 
 @commands.command()
 def demo() -> None:
-    """Show every feature on an invented server. Needs no account or network, and touches none of your data."""
+    """Tour an invented server. Needs no account or network, and touches none of your data."""
     from bot.cli import build
     from bot.demo.server import MEMBERS, populate, spotify_history
     from bot.features import statistics

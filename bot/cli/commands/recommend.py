@@ -45,7 +45,8 @@ def recommend(
 @commands.command()
 def discover(
     adventure: Annotated[
-        int | None, typer.Option(min=0, max=10, help="0 for your artists' deep cuts, up to 10 for only new artists.")
+        int | None,
+        typer.Option(min=0, max=10, help="From 0, your artists' deep cuts, to 10, only new artists. Default: 3."),
     ] = None,
     count: CountOption = 10,
     member: MemberOption = None,

@@ -8,7 +8,7 @@ from bot.errors import UserError
 from bot.features import groups, skip_risks, statistics, taste, unique
 from bot.features.app import App
 from bot.features.askers import Asker
-from bot.features.recommending import NEW_SHARE
+from bot.features.recommending import ADVENTURE, NEW_SHARE
 from bot.features.songlists import SongList
 from bot.features.statistics import Ranked
 from bot.features.suggestions import Suggestion, describe, options_for, too_little
@@ -129,7 +129,7 @@ async def _candidates(
 
     def ask(model: Recommender) -> list[Pick]:
         if recipe.of is Of.DISCOVERIES:
-            return model.discover(asker.id, app.clock(), count, options)
+            return model.discover(asker.id, app.clock(), count, options, adventure=ADVENTURE)
         return model.next_songs(asker.id, app.clock(), count, replace(options, new_share=NEW_SHARE))
 
     return [each.song for each in await describe(app, await app.models.ask(asker.member, ask))]
