@@ -33,7 +33,8 @@ def adjacent_songs(histories: Iterable[History], playlists: Sequence[Basket]) ->
     by_song = Lists.of(stream[voters], voters)
     voters, sizes = by_song.gather(np.arange(len(by_song)), PLAYS_PER_SONG)
     batches = (_nearest(stream, some, weights[some]) for some in _batches(voters, sizes))
-    return Lists.of(*map(np.concatenate, zip(*batches, strict=True)))
+    songs, near, shares = map(np.concatenate, zip(*batches, strict=True))
+    return Lists(songs.searchsorted(np.arange(len(by_song) + 1, dtype=np.int32)), near, shares)
 
 
 def _listening(history: History) -> tuple[Ints, Floats]:
