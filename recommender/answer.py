@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 
@@ -55,13 +56,14 @@ def answer(query: Query, ranking: Ranking, n: int, quota: Quota | None = None) -
         return []
 
     lifts = np.zeros((len(chosen), len(KINDS)))
-    is_ranked = within(chosen.rows, ranking.scores.rows)
-    if is_ranked.any():
-        lifts[is_ranked] = ranking.lifts(chosen.rows[is_ranked])
-    lifts[:, KINDS.index(Why.LIKED)] = liking.at(chosen.rows)
+    if len(from_ranking := within(chosen.rows, ranking.scores.rows).nonzero()[0]):
+        lifts[from_ranking] = ranking.lifts(chosen.rows.take(from_ranking))
+    if len(liking):
+        lifts[:, KINDS.index(Why.LIKED)] = liking.at(chosen.rows)
     new = query.unheard(chosen.rows) & (query.member is not None)
     ids, why = catalog.ids[chosen.rows].tolist(), reasons(query, chosen.rows, lifts)
-    return list(map(Pick, ids, chosen.values.tolist(), why, new.tolist()))
+    fields = zip(ids, chosen.values.tolist(), why, new.tolist(), repeat(()))
+    return list(map(tuple.__new__, repeat(Pick), fields))  # a third of the time of calling Pick
 
 
 def _filled(query: Query, ranked: Scores, n: int, quota: Quota | None) -> Scores:

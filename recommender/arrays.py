@@ -111,7 +111,7 @@ def spans(starts: Ints, sizes: Ints) -> Ints:
     return spanned
 
 
-@dataclass(frozen=True)
+@dataclass  # not frozen, which would double the cost of making one
 class Scores:
     """A sparse vector: one value for each of some distinct rows."""
 
@@ -128,9 +128,11 @@ class Scores:
         return len(self.rows)
 
     def __getitem__(self, which: Ints | Bools | slice) -> "Scores":
-        if not isinstance(which, slice) and which.dtype == bool:
+        if isinstance(which, slice):
+            return Scores(self.rows[which], self.values[which])
+        if which.dtype == bool:
             which = which.nonzero()[0]  # several times quicker than a mask that has no pattern
-        return Scores(self.rows[which], self.values[which])
+        return Scores(self.rows.take(which), self.values.take(which))
 
     def __mul__(self, factor: Floats | float) -> "Scores":
         return Scores(self.rows, self.values * factor)
@@ -150,6 +152,12 @@ class Scores:
     def some(self, n: int) -> "Scores":
         """The same as `top`, without the cost of sorting them."""
         return self[self.values.argpartition(-n)[-n:]] if 0 < n < len(self) else self[:n]
+
+    def dense(self, size: int) -> Floats:
+        """For looking up many times."""
+        values = np.zeros(size, np.float32)
+        values[self.rows] = self.values
+        return values
 
     def at(self, rows: Ints) -> Floats:
         """The values of `rows`, with 0 for those absent."""
@@ -207,9 +215,9 @@ class Lists:
     def spread(self, keys: Scores, limit: int | None = None) -> Scores:
         """Hand each key's value to its first `limit` items, times their own weights, and sum by item."""
         where, sizes = self.locate(keys.rows, limit)
-        values = keys.values.repeat(sizes)
+        values = keys.values.astype(float, copy=False).repeat(sizes)
         if self.weights is not None:
-            values = values * self.weights.take(where)
+            values *= self.weights.take(where)
         items = self.items.take(where)
         if len(items) < MANY or len(items) < _highest(items) // 8:
             return Scores.tally(items, values)

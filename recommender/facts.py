@@ -109,7 +109,7 @@ class Facts:
     def _adjacent_own(self) -> Ints:
         """For each pick, the two songs that the member keeps which stand nearest to it."""
         query = self.query
-        near, sizes = self.corpus.adjacent.gather(self.rows[:MOST_ANCHORS])
+        near, sizes = self.corpus.adjacent.gather(self.rows[:MOST_ANCHORS], 40)
         own = (query.profile.favourites(3000).at(near) > LIVING) & ~within(near, query.disliked)
         return near[own][occurrence(np.arange(len(sizes)).repeat(sizes)[own]) < 2]
 

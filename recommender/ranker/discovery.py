@@ -38,7 +38,8 @@ def candidates(query: Query, n: int) -> Candidates:
     corpus, catalog, profile = query.corpus, query.corpus.catalog, query.profile
     likeness, own = Likeness(query, query.taste), _artist_habits(profile)
     adjacent = _adjacent(query)
-    rows = _proposed(query, own, adjacent, likeness, n)
+    votes = adjacent.dense(len(catalog))
+    rows = _proposed(query, own, adjacent, votes, likeness, n)
 
     artists, pairs = catalog.artist.take(rows), corpus.listeners.of(rows, query.member)
     artist = places(artists, profile.artists)
@@ -47,7 +48,7 @@ def candidates(query: Query, n: int) -> Candidates:
         **{name: damped(picked(values, artist), 0.3) for name, values in own.items()},
         "listeners.close": damped(sums(pairs.song, query.closeness.take(pairs.member), len(rows)), 0.2),
         "listeners.lately": damped(sums(pairs.song, fresh, len(rows)), 0.5),
-        "together.adjacent": damped(adjacent.at(rows), 0.03),
+        "together.adjacent": damped(votes.take(rows), 0.03),
         "artist_covered": picked(profile.by_artist(corpus.fans(profile.rows)), artist)
         / (corpus.artist_fans(artists) + 1),
         "version": catalog.versions(rows, profile.rows),
@@ -55,11 +56,13 @@ def candidates(query: Query, n: int) -> Candidates:
     return Candidates(rows, features | likeness.features(rows) | _years(query, rows))
 
 
-def _proposed(query: Query, habits: dict[str, Floats], adjacent: Scores, likeness: Likeness, n: int) -> Ints:
+def _proposed(
+    query: Query, habits: dict[str, Floats], adjacent: Scores, votes: Floats, likeness: Likeness, n: int
+) -> Ints:
     corpus, artist, profile = query.corpus, query.corpus.catalog.artist, query.profile
     artists = Scores(profile.artists, habits["artist.explored"] + np.sqrt(habits["artist.lately"]) / 3)
     hits = query.unheard_by((artists + Scores.tally(artist[query.liked])).some(80), 25)
-    renown = corpus.fame(hits.rows) + 0.3 + 10 * adjacent.at(hits.rows)
+    renown = corpus.fame(hits.rows) + 0.3 + 10 * votes.take(hits.rows)
     hits *= renown * (corpus.artist_fans(artist.take(hits.rows)) + 5) ** -0.3
     found = [query.some_of(hits, 280 + 2 * n), query.some_of(adjacent, 200 + n)]
     if query.has_quota:

@@ -28,15 +28,17 @@ class Ranker:
         candidates = self.candidates(query, n)
         features, weights = candidates.features, self.weights(candidates)
         scores = features @ weights
+        layers = [features] if self.network is None else self.network.layers(features)
         if self.network is not None:
-            scores += self.network.score(features)
+            scores += layers[-1][:, 0]
 
         def lifts(rows: Ints) -> Floats:
             """How far each kind of evidence raised each song over the average candidate, to first order."""
-            own = features.T.take(places(rows, candidates.rows), axis=1).T
-            average = np.full(len(features), 1 / len(features), np.float32) @ features
+            place = places(rows, candidates.rows)
+            own = [features.T.take(place, axis=1).T, *(layer.take(place, axis=0) for layer in layers[1:])]
             slopes = weights if self.network is None else weights + self.network.slopes(own)
-            by_kind: Floats = ((own - average) * slopes) @ _kinds(candidates.names)
+            average = np.full(len(features), 1 / len(features), np.float32) @ features
+            by_kind: Floats = ((own[0] - average) * slopes) @ _kinds(candidates.names)
             return by_kind
 
         return Ranking(Scores(candidates.rows, scores), lifts)

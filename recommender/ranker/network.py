@@ -67,12 +67,8 @@ class Network:
             layers.append(layer if weight is self.weights[-1] else layer.clip(0, np.inf, out=layer))
         return layers
 
-    def score(self, features: Floats) -> Floats:
-        return self.layers(features)[-1][:, 0]
-
-    def slopes(self, features: Floats) -> Floats:
-        """How each candidate's score moves with each of its features."""
-        layers = self.layers(features)
+    def slopes(self, layers: Sequence[Floats]) -> Floats:
+        """How each candidate's score moves with each of its features, given its activations."""
         slopes: Floats = self._errors(layers, np.ones_like(layers[-1]))[0] @ self.weights[0].T
         return slopes
 

@@ -9,7 +9,7 @@ from recommender.ranker.likeness import Likeness
 from recommender.vectors import unit
 
 MOST_GIVEN = 100
-NEIGHBOURS = 300
+NEIGHBOURS = 270
 FEW_NEIGHBOURS = 100
 
 FIXED_WEIGHTS = {

@@ -15,14 +15,18 @@ def taught():
     return network, features[1000:].reshape(-1, 3), right[1000:]
 
 
+def score(network, features):
+    return network.layers(features)[-1][:, 0]
+
+
 def test_learns_an_interaction(taught):
     network, features, right = taught
-    assert (network.score(features).reshape(-1, 8).argmax(1) == right).mean() > 0.75
+    assert (score(network, features).reshape(-1, 8).argmax(1) == right).mean() > 0.75
 
 
 def test_slopes_match_small_steps(taught):
     network, features, _ = taught
     steps = np.stack(
-        [(network.score(features + 1e-5 * axis) - network.score(features + 0 * axis)) / 1e-5 for axis in np.eye(3)], 1
+        [(score(network, features + 1e-5 * axis) - score(network, features + 0 * axis)) / 1e-5 for axis in np.eye(3)], 1
     )
-    assert np.median(abs(network.slopes(features) - steps)) < 1e-3
+    assert np.median(abs(network.slopes(network.layers(features)) - steps)) < 1e-3
