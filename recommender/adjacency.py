@@ -48,7 +48,7 @@ def _listening(history: History) -> tuple[Ints, Floats]:
 
 def _spaced(songs: Ints, weights: Floats, breaks: Ints) -> tuple[Ints, Floats]:
     """With gaps at the breaks and the end, which no step can cross. Steps before the start reach the last."""
-    gaps = np.append(breaks, len(songs)).repeat(REACH)
+    gaps = np.concatenate([breaks, [len(songs)]]).repeat(REACH)
     return np.insert(songs, gaps, GAP), np.insert(weights.astype(np.float32), gaps, 0)
 
 
