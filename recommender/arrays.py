@@ -1,5 +1,6 @@
 """Small numpy building blocks whose cost follows the rows touched, not the size of the catalog."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -49,8 +50,14 @@ def numbered(keys: Ints) -> tuple[Ints, Ints]:
 
 def mask(rows: Ints, size: int) -> Bools:
     """True at those rows."""
+    return mask_of_any([rows], size)
+
+
+def mask_of_any(parts: Iterable[Ints], size: int) -> Bools:
+    """True at the rows of any part. It never joins them, since they may be every play on a server."""
     marked = np.zeros(size, bool)
-    marked[rows.astype(np.intp, copy=False)] = True
+    for rows in parts:
+        marked[rows.astype(np.intp, copy=False)] = True
     return marked
 
 

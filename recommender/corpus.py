@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from recommender.adjacency import adjacent_songs
-from recommender.arrays import NO_ROWS, Floats, Ints, Lists, Scores, distinct, within
+from recommender.arrays import NO_ROWS, Floats, Ints, Lists, Scores, distinct, mask_of_any, within
 from recommender.audience import Audience
 from recommender.baskets import Basket, Baskets, all_baskets, read_playlists
 from recommender.catalog import Catalog, song_ids
@@ -102,10 +102,8 @@ class Corpus:
                 lists = [
                     playlist.songs for playlist in self.playlists if playlist.owner in members or playlist.owner is None
                 ]
-                known = np.zeros(len(self.catalog), bool)
-                for songs in (*lists, *(self.history(member).songs for member in members)):
-                    known.put(songs, True)
-                audience.admit(np.flatnonzero(known))
+                lists += [self.history(member).songs for member in members]
+                audience.admit(np.flatnonzero(mask_of_any(lists, len(self.catalog))))
         self._audiences[members] = audience
         if len(self._audiences) > CACHED_AUDIENCES:
             del self._audiences[next(iter(self._audiences))]

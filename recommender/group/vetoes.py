@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from recommender.arrays import NO_ROWS, Bools, Ints
+from recommender.arrays import NO_ROWS, Bools, Ints, mask_of_any
 from recommender.group.habits import PLAYS_PER_GROUP
 from recommender.history import History
 
@@ -15,10 +15,7 @@ FEWEST_PLAYS = 4_000  # that are searched for skips, however large the group
 
 def heard_by_any(histories: Sequence[History], catalog_size: int) -> Bools:
     """For each row of the catalog."""
-    heard = np.zeros(catalog_size, bool)
-    for history in histories:
-        heard.put(history.songs, True)
-    return heard
+    return mask_of_any((history.songs for history in histories), catalog_size)
 
 
 def skipped_by_any(histories: Sequence[History], catalog_size: int) -> Bools:
