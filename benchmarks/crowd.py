@@ -5,11 +5,14 @@ from datetime import timedelta
 import numpy as np
 import polars as pl
 
+from bot.catalog.sql import resolver
 from bot.clock import to_ms, wall_clock
-from bot.store import bulk, members, origins, register
-from bot.store.sources import Source
-from bot.store.tables import members as member_tables
-from bot.store.tables import music
+from bot.db import bulk
+from bot.db.tables import members as member_tables
+from bot.db.tables import music
+from bot.history.sources import Source
+from bot.history.sql import origins
+from bot.members.sql import members
 
 PLAYS_EACH = 1_000
 SONGS, SONGS_AN_ARTIST, SCENES = 300_000, 10, 60
@@ -60,7 +63,7 @@ async def populate(db, count):
     described = pl.DataFrame(map(describe, heard.tolist()), ["artist", "title", "spotify_id"], orient="row")
     places = [(guild, member) for guild, present in servers(count).items() for member in present]
     async with db.write() as conn:
-        known = await register.identify(conn, described.with_columns(duration_ms=SONG_MS))
+        known = await resolver.identify(conn, described.with_columns(duration_ms=SONG_MS))
         await bulk.append(conn, member_tables.members, pl.DataFrame({"id": people, "started_at": 0, "paused": False}))
         await bulk.append(conn, member_tables.memberships, pl.DataFrame(places, ["guild", "member"], orient="row"))
         await members.touch(conn, *people)

@@ -15,10 +15,11 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from bot.db import bulk
+from bot.db.opening import open_database
+from bot.db.tables import members, music
 from bot.settings import Settings
-from bot.store import bulk, fans
-from bot.store.migrate import open_database
-from bot.store.tables import members, music
+from bot.stats.sql import listeners
 from recommender import Options, Recommender
 
 NOW = datetime(2026, 6, 1, tzinfo=UTC)
@@ -78,7 +79,7 @@ async def time_whoknows(plays):
         async with db.read() as conn:
             for artist in ("artist 0", "artist 100"):
                 started = time.process_time()
-                found = await fans.of_artist(conn, everyone.to_list(), artist)
+                found = await listeners.of_artist(conn, everyone.to_list(), artist)
                 cost = 1000 * (time.process_time() - started)
                 print(f"  whoknows, {len(found):,} listeners and {sum(row[2] for row in found):,} plays: {cost:.0f} ms")
         await db.close()

@@ -17,11 +17,11 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from bot.features.app import open_app
-from bot.features.importing import import_paths
+from bot.app import open_app
+from bot.history.files.importing import import_paths
+from bot.members.sql.members import LOCAL_LISTENER
+from bot.ops.worker import in_worker
 from bot.settings import Settings
-from bot.store.members import LOCAL_LISTENER
-from bot.worker import in_worker
 from tests.support import exports
 
 ROWS = 300_000

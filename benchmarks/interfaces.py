@@ -25,14 +25,14 @@ from benchmarks import crowd
 from benchmarks.features import ANSWERS, CHANGES, LEFT_OUT, Feature, inputs
 from benchmarks.load import prepare
 from bot import cli
+from bot.app import open_app
 from bot.chat.cards import Card, show
 from bot.chat.client import Auxcord
 from bot.chat.connection import log_in
-from bot.chat.guard import SURPRISE
+from bot.chat.interactions import SURPRISE
 from bot.clock import to_ms, wall_clock
-from bot.features.app import open_app
+from bot.ops.threads import keep_to_one_thread
 from bot.settings import Settings
-from bot.threads import keep_to_one_thread
 from tests.support.gateway import loopback_discord
 from tests.support.server import spotify_status
 

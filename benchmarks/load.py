@@ -20,14 +20,14 @@ import psutil
 from sqlalchemy import func, select
 
 from benchmarks import crowd
-from bot.chat.guard import SURPRISE
+from bot.app import open_app
+from bot.chat.interactions import SURPRISE
 from bot.clock import to_ms, wall_clock
-from bot.features.app import open_app
+from bot.db.opening import open_database
+from bot.db.tables.music import plays
+from bot.ops.threads import keep_to_one_thread
+from bot.ops.worker import in_worker
 from bot.settings import Settings
-from bot.store.migrate import open_database
-from bot.store.tables.music import plays
-from bot.threads import keep_to_one_thread
-from bot.worker import in_worker
 from tests.support.gateway import loopback_discord
 from tests.support.process import eventually, running_bot
 from tests.support.server import spotify_status

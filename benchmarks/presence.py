@@ -14,12 +14,13 @@ from pathlib import Path
 
 import discord
 
+from bot.app import open_app
 from bot.chat.client import INTENTS, Auxcord
 from bot.clock import to_ms
-from bot.features.app import open_app
-from bot.listening.recorder import FLUSH_EVERY_S
+from bot.history.presence.recorder import FLUSH_EVERY_S
+from bot.members.sql import members
+from bot.model_cache import sql as model_cache_sql
 from bot.settings import Settings
-from bot.store import members, training
 from tests.support.server import presence, spotify_status
 
 PEOPLE, SONGS, ROUNDS = 5_000, 20_000, 12
@@ -91,7 +92,7 @@ async def time_auxcord(rounds, servers, opted_in):
                 await bot.recorder.flush()
             elapsed = time.perf_counter() - started
             async with app.db.read() as conn:
-                return elapsed, await training.newest_play(conn)
+                return elapsed, await model_cache_sql.newest_play(conn)
 
 
 async def main():

@@ -9,10 +9,13 @@ import random
 import tempfile
 import time
 
-from bot.features import askers, doctor, enrichment, linking, scrobbles
-from bot.features.app import open_app
+from bot.app import open_app
+from bot.catalog import enrichment
+from bot.history.accounts import linking, sync
+from bot.history.sources import Source
+from bot.members import context
+from bot.ops import doctor
 from bot.settings import Settings
-from bot.store.sources import Source
 from tests.support.services import Scrobble, standing_in
 
 SIZES = (10_000, 100_000)
@@ -32,12 +35,12 @@ async def timed(work, clock=time.thread_time):
 
 async def measure(size):
     async with open_app(Settings.load()) as app:
-        asker = await askers.on_command_line(app, None)
-        await linking.link(app, asker, Source.LISTENBRAINZ, "invented")
-        history = await timed(scrobbles.read_now(app, asker.id, None, lambda _: None))
-        poll = await timed(scrobbles.read_now(app, asker.id, None, lambda _: None))
-        round_ = await timed(enrichment.run_round(app, enrichment.Progress()))
-        (status,) = await linking.statuses(app, asker.id)
+        ctx = await context.on_command_line(app, None)
+        await linking.link(app, ctx, Source.LISTENBRAINZ, "invented")
+        history = await timed(sync.read_now(app, ctx.id, None, lambda _: None))
+        poll = await timed(sync.read_now(app, ctx.id, None, lambda _: None))
+        round_ = await timed(enrichment.run_round(app, enrichment.EnrichmentProgress()))
+        (status,) = await linking.statuses(app, ctx.id)
     examination = await timed(doctor.examine(), time.perf_counter)
     print(
         f"{status.plays:>7,} of {size:,} listens: history {history:.2f} s, poll {poll:.3f} s, "

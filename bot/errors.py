@@ -3,20 +3,20 @@
 from typing import NamedTuple
 
 
-class Step(NamedTuple):
+class NextStep(NamedTuple):
     """A command to try next, which Discord and the command line spell differently."""
 
     command: str
     does: str
 
 
-BRING_HISTORY = Step("import file", "brings a whole history")
+BRING_HISTORY = NextStep("import file", "brings a whole history")
 
 
 class UserError(Exception):
     """Its message is a plain sentence that says what went wrong and, unless `step` does, what to do."""
 
-    def __init__(self, message: str, step: Step | None = None) -> None:
+    def __init__(self, message: str, step: NextStep | None = None) -> None:
         super().__init__(message)
         self.step = step
 

@@ -5,7 +5,7 @@ from typing import Any, Literal
 from alembic import context
 from sqlalchemy import Connection, create_engine
 
-from bot.store.tables import Instant, complete_schema
+from bot.db.tables import Instant, complete_schema
 
 
 def render_plainly(kind: str, item: Any, _context: Any) -> str | Literal[False]:

@@ -9,10 +9,10 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from bot.app import open_app
 from bot.cli import main
-from bot.features.app import open_app
+from bot.db.opening import open_database
 from bot.settings import Settings
-from bot.store.migrate import open_database
 from tests.support.postgres import new_database
 from tests.support.server import running_server
 

@@ -2,9 +2,9 @@ from pathlib import Path
 
 import pytest
 
-from bot.clients.settings import ServiceSettings
-from bot.clients.spotify import SpotifySettings
 from bot.errors import UserError
+from bot.integrations.settings import ServiceSettings
+from bot.integrations.spotify import SpotifySettings
 from bot.settings import Environment, Settings
 
 DOCS = Path(__file__).parents[1] / "docs"

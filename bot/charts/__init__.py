@@ -4,39 +4,43 @@ import asyncio
 from collections.abc import Callable
 from typing import TypeVar
 
-from bot.features.app import App
-from bot.features.askers import Asker
-from bot.features.skip_report import SkipWeek
-from bot.features.taste import Taste
+from bot.app import App
+from bot.members.context import RequestContext
+from bot.skips.reports import SkipWeek
+from bot.taste.clustering import Taste
 
 Subject = TypeVar("Subject")
 
 
-async def picture(app: App, asker: Asker, chart: Callable[[Subject], bytes], subject: Subject) -> bytes:
+async def picture(app: App, ctx: RequestContext, chart: Callable[[Subject], bytes], subject: Subject) -> bytes:
     """Draw one of the charts below."""
-    async with app.charts.take(asker.id):
+    async with app.charts.take(ctx.id):
         return await asyncio.to_thread(chart, subject)
 
 
 def skip_week(week: SkipWeek) -> bytes:
-    from bot.charts import canvas, skips
+    from bot.charts import canvas
+    from bot.skips import charts as skips_charts
 
-    return canvas.png(skips.by_day_and_hour(week))
+    return canvas.png(skips_charts.by_day_and_hour(week))
 
 
 def taste_map(taste: Taste) -> bytes:
-    from bot.charts import canvas, clusters
+    from bot.charts import canvas
+    from bot.taste.charts import taste_map as taste_taste_map
 
-    return canvas.png(clusters.taste_map(taste))
+    return canvas.png(taste_taste_map.taste_map(taste))
 
 
 def elbow(taste: Taste) -> bytes:
-    from bot.charts import canvas, cluster_count
+    from bot.charts import canvas
+    from bot.taste.charts import cluster_count
 
     return canvas.png(cluster_count.elbow(taste))
 
 
 def silhouette(taste: Taste) -> bytes:
-    from bot.charts import canvas, cluster_count
+    from bot.charts import canvas
+    from bot.taste.charts import cluster_count
 
     return canvas.png(cluster_count.silhouette(taste))

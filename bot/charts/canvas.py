@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
-from bot.charts.lettering import families
+from bot.charts.fonts import families
 
 WIDTH, DPI = 4.8, 200  # inches, and pixels to each
 BACKGROUND, PANEL, INK, MUTED, GREEN = "#2b2d31", "#1e1f22", "#f2f3f5", "#b5bac1", "#1ed760"

@@ -8,13 +8,13 @@ import discord
 
 from bot.chat.cards import Card, post, show
 from bot.chat.controls import action
-from bot.chat.guard import Interaction, asker_of
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import song_lines
 from bot.chat.saving import PREVIEW, delivery_card, links_card, spotify_lines
-from bot.chat.text import inert, mention
-from bot.features.playlists import making
-from bot.features.playlists.delivery import Delivery
-from bot.store.house_playlists import Playlist
+from bot.chat.text import escape, mention
+from bot.playlists import making
+from bot.playlists.delivery import Delivery
+from bot.playlists.sql.house_playlists import HousePlaylist
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -24,11 +24,11 @@ log = logging.getLogger(__name__)
 
 @action("playlist files")
 async def links(interaction: Interaction, playlist: str) -> None:
-    name, songs = await making.contents(interaction.client.app, await asker_of(interaction), int(playlist))
+    name, songs = await making.contents(interaction.client.app, await context_of(interaction), int(playlist))
     await show(interaction, links_card(name, songs))
 
 
-async def announce(bot: "Auxcord", playlist: Playlist, delivery: Delivery, channel: int | None) -> None:
+async def announce(bot: "Auxcord", playlist: HousePlaylist, delivery: Delivery, channel: int | None) -> None:
     """With no channel, a member is written to only when the link does not tell the whole story.
 
     Raises if Discord fails, but not if it refuses: only the first is worth another try.
@@ -60,7 +60,7 @@ async def tell_operator(bot: "Auxcord", sentence: str) -> None:
         log.warning("The application's owner takes no direct messages, so this log is their only warning")
 
 
-def _announcement(playlist: Playlist, delivery: Delivery) -> Card:
+def _announcement(playlist: HousePlaylist, delivery: Delivery) -> Card:
     opening = f"New songs for {mention(playlist.member) if playlist.member else 'everyone here'}."
     lines = spotify_lines(delivery) if delivery.url else song_lines(delivery.songs, PREVIEW)
-    return Card(inert(delivery.name), [opening, *lines], controls=[links.button("Links and files", playlist.id)])
+    return Card(escape(delivery.name), [opening, *lines], controls=[links.button("Links and files", playlist.id)])

@@ -9,7 +9,7 @@ from typing import Any
 import discord
 
 from bot.chat.controls import Control, action
-from bot.chat.guard import Interaction, asker_of
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.text import mention, shorten
 from bot.errors import UserError
 
@@ -34,7 +34,7 @@ class Attachment:
 
 @dataclass(frozen=True)
 class Card:
-    """`title` and `lines` are markdown, so other people's words in them must go through `inert`."""
+    """`title` and `lines` are markdown, so other people's words in them must go through `escape`."""
 
     title: str
     lines: Sequence[str] = ()
@@ -69,7 +69,7 @@ async def show(interaction: Interaction, card: Card) -> None:
     await asyncio.gather(*(chore() for chore in interaction.extras.pop("chores", ())))
 
 
-def once_shown(interaction: Interaction, chore: Callable[[], Awaitable[None]]) -> None:
+def after_reply(interaction: Interaction, chore: Callable[[], Awaitable[None]]) -> None:
     """Leave to `show` some bookkeeping that the answer need not wait for."""
     interaction.extras.setdefault("chores", []).append(chore)
 
@@ -90,17 +90,17 @@ async def post(destination: discord.abc.Messageable, card: Card) -> None:
 
 @action("share", in_place=True)
 async def share(interaction: Interaction, audience: str) -> None:
-    asker = await asker_of(interaction)
+    ctx = await context_of(interaction)
     assert interaction.message
     embed = interaction.message.embeds[0]
-    if audience != str(hash(asker.audience)):
+    if audience != str(hash(ctx.audience)):
         raise UserError("Who is shown on this server has changed since then. Run the command again to share it.")
     pictures = [await file.to_file() for file in interaction.message.attachments if file.filename.endswith(".png")]
     if pictures:
         embed.set_image(url=f"attachment://{pictures[0].filename}")
     controls = discord.ui.View.from_message(interaction.message).children
     shared = [each for each in controls if isinstance(each, discord.ui.Button) and each.style is FOR_ANYONE]
-    await interaction.followup.send(f"Shared by {mention(asker.id)}", embed=embed, files=pictures, view=_view(shared))
+    await interaction.followup.send(f"Shared by {mention(ctx.id)}", embed=embed, files=pictures, view=_view(shared))
 
 
 def _pages(lines: Sequence[str]) -> list[str]:

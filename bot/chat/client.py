@@ -10,14 +10,14 @@ from typing import Any
 import discord
 from discord import app_commands
 
+from bot.app import App
 from bot.chat import commands, controls
-from bot.chat.guard import Cooldowns, Interaction, Tree
+from bot.chat.interactions import Cooldowns, Interaction, Tree
 from bot.chat.presence import spotify_track
-from bot.features import consent
-from bot.features.app import App
-from bot.features.background import Background
-from bot.listening.recorder import Recorder
-from bot.store import state
+from bot.db import state
+from bot.history.presence.recorder import Recorder
+from bot.members import consent
+from bot.ops.background import Background
 
 INTENTS = discord.Intents(guilds=True, members=True, presences=True, voice_states=True)
 REQUESTS_A_MINUTE = 60

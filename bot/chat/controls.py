@@ -6,7 +6,7 @@ from typing import Any, Concatenate
 
 import discord
 
-from bot.chat.guard import Interaction, admit, report
+from bot.chat.interactions import Interaction, acknowledge, report_error
 from bot.errors import UserError
 
 Control = discord.ui.Button[Any] | discord.ui.Select[Any]
@@ -59,7 +59,7 @@ async def press(interaction: Interaction) -> None:
     try:
         if name not in ACTIONS:
             raise UserError("That control no longer works. Run the command again.")
-        if await admit(interaction, in_place=ACTIONS[name].in_place):
+        if await acknowledge(interaction, in_place=ACTIONS[name].in_place):
             await ACTIONS[name].run(interaction, *arguments, *data.get("values", ()))
     except Exception as error:
-        await report(interaction, error)
+        await report_error(interaction, error)

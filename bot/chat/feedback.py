@@ -4,13 +4,13 @@ from collections.abc import Mapping, Sequence
 
 from discord.utils import format_dt
 
+from bot.catalog.sql.songs import Song
 from bot.chat.cards import Card, show
 from bot.chat.controls import Action, Control, action
-from bot.chat.guard import Interaction, asker_of
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.text import song_choices, song_label, song_line
-from bot.features import steering
-from bot.store.opinions import Verdict
-from bot.store.songs import Song
+from bot.members import feedback
+from bot.members.sql.opinions import Verdict
 
 ANSWERS = {
     Verdict.LIKED: ("Liked", "You will get more like this. /like on its own lists your likes."),
@@ -22,15 +22,15 @@ ANSWERS = {
 def feedback_menus(songs: Sequence[Song]) -> list[Control]:
     choices = song_choices(songs)
     return [
-        judge.menu("👍 Like…", choices, Verdict.LIKED, several=True),
-        judge.menu("👎 Not for me…", choices, Verdict.DISLIKED, several=True),
+        give_verdict.menu("👍 Like…", choices, Verdict.LIKED, several=True),
+        give_verdict.menu("👎 Not for me…", choices, Verdict.DISLIKED, several=True),
     ]
 
 
 @action("judge")
-async def judge(interaction: Interaction, verdict: str, *songs: str) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
-    judged = await steering.judge(app, asker, map(int, songs), Verdict(verdict))
+async def give_verdict(interaction: Interaction, verdict: str, *songs: str) -> None:
+    app, ctx = interaction.client.app, await context_of(interaction)
+    judged = await feedback.set_verdict(app, ctx, map(int, songs), Verdict(verdict))
     title, footer = ANSWERS[Verdict(verdict)]
     undo = _undoing(
         take_back, {song: f"{song.id} {earlier or ''}".strip() for song, earlier in judged.items()}, verdict
@@ -43,21 +43,21 @@ async def take_back(interaction: Interaction, verdict: str, *songs: str) -> None
     """Each of `songs` is an id and, after a space, any verdict to return to."""
     parts = (song.partition(" ") for song in songs)
     earlier = {int(song): Verdict(before) if before else None for song, _, before in parts}
-    freed = await steering.undo(interaction.client.app, await asker_of(interaction), earlier, Verdict(verdict))
+    freed = await feedback.undo(interaction.client.app, await context_of(interaction), earlier, Verdict(verdict))
     lines = [song_line(song) + (f" · {earlier[song.id]} again" if earlier[song.id] else "") for song in freed]
     await show(interaction, Card(f"No longer {verdict}", lines))
 
 
 @action("rest")
 async def rest(interaction: Interaction, *songs: str) -> None:
-    rested, until = await steering.rest(interaction.client.app, await asker_of(interaction), map(int, songs))
+    rested, until = await feedback.rest(interaction.client.app, await context_of(interaction), map(int, songs))
     lines = [*map(song_line, rested), f"Out of your picks and automatic playlists until {format_dt(until, 'D')}."]
     await show(interaction, Card("Resting", lines, controls=[_undoing(end_rest, {song: song.id for song in rested})]))
 
 
 @action("end rest")
 async def end_rest(interaction: Interaction, *songs: str) -> None:
-    freed = await steering.end_rest(interaction.client.app, await asker_of(interaction), map(int, songs))
+    freed = await feedback.end_rest(interaction.client.app, await context_of(interaction), map(int, songs))
     await show(interaction, Card("No longer resting", [*map(song_line, freed)]))
 
 

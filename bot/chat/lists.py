@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.chat.text import inert, mention, song_line
-from bot.features.suggestions import Suggestion
-from bot.store.songs import Song
-from bot.wording import counted
-from bot.wording.groups import who_plays
-from bot.wording.reasons import why
+from bot.catalog.sql.songs import Song
+from bot.chat.text import escape, mention, song_line
+from bot.groups.words import who_plays
+from bot.recommend.suggestions import Suggestion
+from bot.recommend.words import why
+from bot.words import counted
 from recommender import Why
 
 REASON_LIMIT = 200
@@ -43,4 +43,4 @@ def _reason(suggestion: Suggestion, for_playlist: bool) -> str:
     """Here, unlike on the command line, members have names."""
     if suggestion.pick.reason.kind is Why.LISTENERS:
         return who_plays(suggestion.pick.reason.members, mention)
-    return inert(why(suggestion, for_playlist=for_playlist), REASON_LIMIT)
+    return escape(why(suggestion, for_playlist=for_playlist), REASON_LIMIT)

@@ -2,7 +2,7 @@
 
 import discord
 
-from bot.chat.guard import Interaction
+from bot.chat.interactions import Interaction
 from bot.errors import UserError
 
 

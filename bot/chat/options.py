@@ -5,16 +5,16 @@ from typing import Any
 
 from discord import app_commands
 
+from bot.app import App
+from bot.catalog import search
+from bot.catalog.sql.songs import Song
 from bot.chat.cards import Card, show
 from bot.chat.controls import Action
-from bot.chat.guard import Interaction, asker_of
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.text import CHOICE_LIMIT, shorten, song_label
 from bot.errors import UserError
-from bot.features import finding
-from bot.features.app import App
-from bot.features.askers import Asker
-from bot.store.opinions import Verdict
-from bot.store.songs import Song
+from bot.members.context import RequestContext
+from bot.members.sql.opinions import Verdict
 
 MOST_CHOICES = 25
 DEFAULT_COUNT = 10
@@ -27,13 +27,13 @@ Choices = list[app_commands.Choice[str]]
 
 
 def completing(
-    offer: Callable[[App, Asker, str], Awaitable[Iterable[tuple[str, str]]]],
+    offer: Callable[[App, RequestContext, str], Awaitable[Iterable[tuple[str, str]]]],
 ) -> Callable[[Interaction, str], Any]:
     """An autocomplete from a function that gives (label, value) pairs. It offers nothing before /start."""
 
     async def complete(interaction: Interaction, text: str) -> Choices:
         try:
-            offered = await offer(interaction.client.app, await asker_of(interaction), text)
+            offered = await offer(interaction.client.app, await context_of(interaction), text)
         except UserError:
             return []
         fitting = [(label, value) for label, value in offered if len(value) <= CHOICE_LIMIT]
@@ -43,23 +43,23 @@ def completing(
 
 
 def song_offers(songs: Iterable[Song], holding: str = "") -> list[tuple[str, str]]:
-    labelled = [(song_label(song), finding.reference(song)) for song in songs]
+    labelled = [(song_label(song), search.reference(song)) for song in songs]
     return [(label, value) for label, value in labelled if holding.casefold() in label.casefold()]
 
 
 @completing
-async def complete_song(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
-    return song_offers(await finding.search(app, asker, text, 15))
+async def complete_song(app: App, ctx: RequestContext, text: str) -> list[tuple[str, str]]:
+    return song_offers(await search.search(app, ctx, text, 15))
 
 
 @completing
-async def complete_artist(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
-    return [(artist, artist) for artist in await finding.artists(app, asker, text, 10)]
+async def complete_artist(app: App, ctx: RequestContext, text: str) -> list[tuple[str, str]]:
+    return [(artist, artist) for artist in await search.artists(app, ctx, text, 10)]
 
 
 async def song_or_ask(
     interaction: Interaction,
-    asker: Asker,
+    ctx: RequestContext,
     text: str,
     then: Action,
     *arguments: object,
@@ -67,12 +67,12 @@ async def song_or_ask(
 ) -> Song | None:
     """The song meant. If it could be several, shows a menu that calls `then` with the choice as its last argument.
 
-    `among` keeps to the songs that have one of those verdicts from the asker.
+    `among` keeps to the songs that have one of those verdicts from the member.
     """
     try:
         app = interaction.client.app
-        return await (finding.judged_song(app, asker, text, *among) if among else finding.one_song(app, asker, text))
-    except finding.Ambiguous as doubt:
-        choices = {finding.reference(song): song_label(song) for song in doubt.candidates}
+        return await (search.judged_song(app, ctx, text, *among) if among else search.one_song(app, ctx, text))
+    except search.Ambiguous as doubt:
+        choices = {search.reference(song): song_label(song) for song in doubt.candidates}
         await show(interaction, Card("Which song do you mean?", controls=[then.menu("Choose", choices, *arguments)]))
         return None

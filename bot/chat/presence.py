@@ -6,13 +6,13 @@ from typing import Any
 import discord
 from discord.activity import ActivityTypes
 
-from bot.listening.tracker import Track
-from bot.store.plays import LONGEST_PLAY_MS
+from bot.history.presence.tracker import Status
+from bot.history.sql.plays import LONGEST_PLAY_MS
 
 LATEST_TIME_MS = 2**46
 
 
-def spotify_track(activities: Iterable[ActivityTypes]) -> Track | None:
+def spotify_track(activities: Iterable[ActivityTypes]) -> Status | None:
     for activity in activities:
         # A local file has no track id, so discord.py makes it a plain Activity.
         if activity.type is discord.ActivityType.listening and activity.name == "Spotify":
@@ -23,7 +23,7 @@ def spotify_track(activities: Iterable[ActivityTypes]) -> Track | None:
     return None
 
 
-def _track(status: Mapping[str, Any]) -> Track | None:
+def _track(status: Mapping[str, Any]) -> Status | None:
     """Any program can set a status like Spotify's, so nothing in it is trusted to be storable."""
     timestamps = status.get("timestamps") or {}
     start, end = int(timestamps.get("start") or 0), int(timestamps.get("end") or 0)
@@ -32,7 +32,7 @@ def _track(status: Mapping[str, Any]) -> Track | None:
         return None
     album = _text((status.get("assets") or {}).get("large_text"))
     spotify_id = _text(status.get("sync_id"))
-    return Track(spotify_id if spotify_id.isalnum() else None, _text(status.get("state")), title, album, start, end)
+    return Status(spotify_id if spotify_id.isalnum() else None, _text(status.get("state")), title, album, start, end)
 
 
 def _text(value: str | None) -> str:

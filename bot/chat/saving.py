@@ -6,19 +6,19 @@ from functools import partial
 import discord
 from discord.utils import format_dt
 
-from bot.chat.cards import Attachment, Card, once_shown, show
+from bot.catalog.sql.songs import Song
+from bot.chat.cards import Attachment, Card, after_reply, show
 from bot.chat.controls import Control, action
-from bot.chat.guard import Interaction, asker_of
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import song_lines
-from bot.chat.text import inert
-from bot.features import lists
-from bot.features.askers import Asker
-from bot.features.playlists import making
-from bot.features.playlists.delivery import Delivery
-from bot.features.song_files import as_csv, as_m3u, file_stem
-from bot.store.songs import Song
-from bot.wording import counted
-from bot.wording.playlists import changes
+from bot.chat.text import escape
+from bot.members.context import RequestContext
+from bot.playlists import making
+from bot.playlists import shown as playlists_shown
+from bot.playlists.delivery import Delivery
+from bot.playlists.song_files import as_csv, as_m3u, file_stem
+from bot.playlists.words import changes
+from bot.words import counted
 
 SAVE = "Save to Spotify"
 PREVIEW = 10
@@ -30,7 +30,7 @@ HOW_TO_PASTE = "Copy these links, open a playlist in Spotify's desktop app or we
 
 def list_controls(
     interaction: Interaction,
-    asker: Asker,
+    ctx: RequestContext,
     name: str,
     songs: Sequence[Song],
     *,
@@ -40,22 +40,22 @@ def list_controls(
     """What can be done with any list of songs. `name` must identify nobody."""
     if not songs:
         return []
-    shown = lists.new_id()
-    once_shown(interaction, partial(lists.remember, interaction.client.app, asker, shown, name, songs))
+    shown = playlists_shown.new_id()
+    after_reply(interaction, partial(playlists_shown.remember, interaction.client.app, ctx, shown, name, songs))
     return [save.button(label, shown, "in order" * keep_order, style=discord.ButtonStyle.green)]
 
 
 @action("save")
 async def save(interaction: Interaction, shown: str, keep_order: str) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
-    name, songs = await lists.recall(app, asker, int(shown))
-    await show(interaction, delivery_card(await making.save(app, asker, name, songs, keep_order=bool(keep_order))))
+    app, ctx = interaction.client.app, await context_of(interaction)
+    name, songs = await playlists_shown.recall(app, ctx, int(shown))
+    await show(interaction, delivery_card(await making.save(app, ctx, name, songs, keep_order=bool(keep_order))))
 
 
 def delivery_card(delivery: Delivery, opening: Sequence[str] = ()) -> Card:
     if delivery.url:
-        return Card(inert(delivery.name), [*opening, *spotify_lines(delivery)], shareable=True)
-    why = inert(delivery.obstacle, CHANGES_LIMIT)
+        return Card(escape(delivery.name), [*opening, *spotify_lines(delivery)], shareable=True)
+    why = escape(delivery.obstacle, CHANGES_LIMIT)
     if delivery.retry_at:
         why += f" Auxcord tries again {format_dt(delivery.retry_at, 'R')}, and **/playlist list** will have the link."
     return links_card(delivery.name, delivery.songs, [*opening, f"{why} Here are the songs as links and files.\n"])
@@ -63,7 +63,7 @@ def delivery_card(delivery: Delivery, opening: Sequence[str] = ()) -> Card:
 
 def spotify_lines(delivery: Delivery) -> list[str]:
     link = f"[Open in Spotify]({delivery.url}) · {counted(len(delivery.songs), 'song')}\n"
-    notes = [f"\n{inert(change, CHANGES_LIMIT)}" for change in changes(delivery)]
+    notes = [f"\n{escape(change, CHANGES_LIMIT)}" for change in changes(delivery)]
     return [link, *song_lines(delivery.songs, PREVIEW), *notes]
 
 
@@ -78,7 +78,7 @@ def links_card(name: str, songs: Sequence[Song], opening: Sequence[str] = ()) ->
         lines += [f"\n{HOW_TO_PASTE}\n```\n{blocks[0]}\n```", *(f"```\n{block}\n```" for block in blocks[1:])]
     unlinked = len(songs) - len(links)
     footer = f"No track link is known for {counted(unlinked, 'song')}: ▶ searches Spotify for those."
-    return Card(inert(name), lines, footer if unlinked else "", files=files)
+    return Card(escape(name), lines, footer if unlinked else "", files=files)
 
 
 def song_files(name: str, songs: Sequence[Song]) -> list[Attachment]:

@@ -4,18 +4,18 @@ import discord
 from discord import app_commands
 
 from bot.chat.cards import show
-from bot.chat.guard import Interaction
+from bot.chat.interactions import Interaction
 from bot.chat.managers import fit_for_announcing, require_manager
 from bot.chat.saving import delivery_card
-from bot.chat.text import inert
+from bot.chat.text import escape
 from bot.errors import UserError
-from bot.features import admin
-from bot.features.playlists import schedules
-from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, Timing, Weekday
-from bot.spotify_links import playlist_url
-from bot.store.house_playlists import Playlist
-from bot.wording import counted
-from bot.wording.playlists import when
+from bot.integrations.spotify_links import playlist_url
+from bot.playlists import schedules
+from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, Timing, Weekday
+from bot.playlists.sql.house_playlists import HousePlaylist
+from bot.playlists.words import when
+from bot.servers import options
+from bot.words import counted
 
 Hour = app_commands.Range[int, 0, 23]
 Size = app_commands.Range[int, 1, 100]
@@ -56,16 +56,16 @@ async def schedule_server_mix(
     _, delivery = await schedules.start_server_mix(app, guild, timing, count, fresh=fresh, name=name)
     if channel:
         await schedules.announce_server_mix_in(app, guild, channel.id)
-    chosen = await admin.announcement_channel(app, guild)
+    chosen = await options.announcement_channel(app, guild)
     where = f"It is announced in <#{chosen}>." if chosen else "To have it announced, run **/admin channel**."
-    await show(interaction, delivery_card(delivery, [f"It gets new songs {inert(when(timing))}. {where}\n"]))
+    await show(interaction, delivery_card(delivery, [f"It gets new songs {escape(when(timing))}. {where}\n"]))
 
 
-def playlist_line(playlist: Playlist, timing: Timing | None = None) -> str:
+def playlist_line(playlist: HousePlaylist, timing: Timing | None = None) -> str:
     """`timing` is for when the owner's time zone may have changed since it was set."""
-    parts = [f"**{inert(playlist.name)}**"]
+    parts = [f"**{escape(playlist.name)}**"]
     if playlist.schedule:
-        parts += [counted(len(playlist.contents.songs), "song"), inert(when(timing or playlist.schedule.timing))]
+        parts += [counted(len(playlist.contents.songs), "song"), escape(when(timing or playlist.schedule.timing))]
     if playlist.spotify_id:
         parts.append(f"[Open in Spotify]({playlist_url(playlist.spotify_id)})")
     if playlist.pending:

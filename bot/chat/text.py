@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 
-from bot.store.songs import Song
+from bot.catalog.sql.songs import Song
 
 NAME_LIMIT = 80
 CHOICE_LIMIT = 100
@@ -22,7 +22,7 @@ def shorten(text: str, limit: int = CHOICE_LIMIT) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 
-def inert(text: str, limit: int = NAME_LIMIT) -> str:
+def escape(text: str, limit: int = NAME_LIMIT) -> str:
     """The text as it reads, with no ping, markdown or link coming out of it."""
     return MARKUP.sub(r"\\\g<0>", TRIGGERS.sub(rf"\g<0>{ZERO_WIDTH_SPACE}", shorten(text, limit)))
 
@@ -35,7 +35,7 @@ def mention(member: int) -> str:
 def song_line(song: Song) -> str:
     url = replace(song, artist=song.artist[:NAME_LIMIT], title=song.title[:NAME_LIMIT]).url  # a search holds the names
     # The link has a label of its own, because Discord shows escapes inside a label as backslashes.
-    return f"**{inert(song.title)}** · {inert(song.artist)} [▶]({url})"
+    return f"**{escape(song.title)}** · {escape(song.artist)} [▶]({url})"
 
 
 def song_label(song: Song) -> str:

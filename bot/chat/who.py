@@ -5,7 +5,7 @@ import re
 import discord
 from discord import app_commands
 
-from bot.chat.guard import Interaction
+from bot.chat.interactions import Interaction
 from bot.errors import UserError
 
 Who = app_commands.Range[str, 1, 2000]
@@ -21,12 +21,12 @@ Voice = discord.VoiceChannel | discord.StageChannel
 
 def members_meant(interaction: Interaction, text: str | None) -> set[int] | None:
     """None is the whole server. Features keep only those who opted in, so this need not."""
-    text, asker = (text or "").strip(), interaction.user
+    text, user = (text or "").strip(), interaction.user
     if text.casefold().removeprefix("@") in WHOLE_SERVER:
         return None
-    if not isinstance(asker, discord.Member):
+    if not isinstance(user, discord.Member):
         raise UserError("Groups are only known on a server.")
-    if (whole := _named(asker, text)) is not None:  # a name may hold a separator, as in "Drum and Bass"
+    if (whole := _named(user, text)) is not None:  # a name may hold a separator, as in "Drum and Bass"
         return whole
     mentions = set(MENTION.findall(text))
     names = dict.fromkeys(filter(None, map(str.strip, SEPARATOR.split(MENTION.sub(",", text)))))
@@ -34,47 +34,47 @@ def members_meant(interaction: Interaction, text: str | None) -> set[int] | None
         raise UserError(f"Give up to {MOST_SEARCHES} roles and typed names. Members picked with @ have no limit.")
     meant: set[int] = set()
     for kind, number in mentions:
-        meant |= _mentioned(asker, kind, int(number))
+        meant |= _mentioned(user, kind, int(number))
     for name in names:
-        if (named := _named(asker, name)) is None:
+        if (named := _named(user, name)) is None:
             raise UserError(f"No voice channel, role or member here is called “{name}”. Type @ or #! to pick one.")
         meant |= named
     return meant
 
 
-def _mentioned(asker: discord.Member, kind: str, number: int) -> set[int]:
+def _mentioned(user: discord.Member, kind: str, number: int) -> set[int]:
     if kind == "#":
-        return _in_voice(asker, asker.guild.get_channel(number))
+        return _in_voice(user, user.guild.get_channel(number))
     if kind != "@&":
-        return {number, asker.id}
-    if (role := asker.guild.get_role(number)) is None:
+        return {number, user.id}
+    if (role := user.guild.get_role(number)) is None:
         raise UserError("That role is not on this server.")
     return {member.id for member in role.members}
 
 
-def _named(asker: discord.Member, text: str) -> set[int] | None:
-    guild, name = asker.guild, text.casefold().lstrip("@#")
+def _named(user: discord.Member, text: str) -> set[int] | None:
+    guild, name = user.guild, text.casefold().lstrip("@#")
     if name == "me":
-        return {asker.id}
-    if name in OWN_CHANNEL and asker.voice:
-        return _in_voice(asker, asker.voice.channel)
+        return {user.id}
+    if name in OWN_CHANNEL and user.voice:
+        return _in_voice(user, user.voice.channel)
     channels: list[Voice] = [*guild.voice_channels, *guild.stage_channels]
     for channel in channels:
-        if channel.name.casefold() == name and channel.permissions_for(asker).view_channel:
-            return _in_voice(asker, channel)
+        if channel.name.casefold() == name and channel.permissions_for(user).view_channel:
+            return _in_voice(user, channel)
     for role in guild.roles:
         if role.name.casefold() == name:
-            return _mentioned(asker, "@&", role.id)
+            return _mentioned(user, "@&", role.id)
     if name in OWN_CHANNEL:
         raise UserError("You are not in a voice channel. Join one, or give its name.")
     namesakes = [member.id for member in guild.members if name in (member.name, member.display_name.casefold())]
     if len(namesakes) > 1:
         raise UserError(f"Several members are called “{text}”. Type @ to pick one.")
-    return {asker.id, *namesakes} if namesakes else None
+    return {user.id, *namesakes} if namesakes else None
 
 
-def _in_voice(asker: discord.Member, channel: object) -> set[int]:
-    """A mix would give away who is in a channel that the asker cannot see."""
-    if not isinstance(channel, Voice) or not channel.permissions_for(asker).view_channel:
+def _in_voice(user: discord.Member, channel: object) -> set[int]:
+    """A mix would give away who is in a channel that the user cannot see."""
+    if not isinstance(channel, Voice) or not channel.permissions_for(user).view_channel:
         raise UserError("That is not a voice channel that you can see.")
     return set(channel.voice_states)

@@ -11,12 +11,12 @@ import typer
 
 from bot.cli.common import COMMAND, printable
 from bot.errors import UserError
-from bot.threads import keep_to_one_thread
+from bot.ops.threads import keep_to_one_thread
 
 PANELS = {  # the modules of bot.cli.commands, as --help lists them
     "Get started": ("demo", "transfer", "links", "run"),
     "Find music": ("recommend", "playlist", "group"),
-    "Your taste": ("statistics", "skips", "taste", "steering"),
+    "Your taste": ("stats", "skips", "taste", "feedback"),
     "Operate": ("doctor", "backup", "evaluate", "catalog", "spotify"),
 }
 
@@ -56,7 +56,7 @@ def main() -> None:
     except UserError as error:
         sys.exit("\n".join(map(printable, error.worded(COMMAND).split("\n"))))  # it may quote names from a file
     except Exception as error:
-        from bot.store.faults import explain
+        from bot.db.faults import explain
 
         if words := explain(error) or (isinstance(error, OSError) and str(error)):
             sys.exit(words)

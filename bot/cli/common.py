@@ -7,8 +7,8 @@ import typer
 from typer.core import TyperGroup
 
 if TYPE_CHECKING:
-    from bot.features.app import App
-    from bot.features.askers import Asker
+    from bot.app import App
+    from bot.members.context import RequestContext
 
 COMMAND = "`auxcord {}`"
 BRING_HISTORY = "Bring a history with `auxcord import FILE`."
@@ -55,7 +55,7 @@ def run(
     """Open the database and call `feature(app, ...)`."""
     import asyncio
 
-    from bot.features.app import open_app
+    from bot.app import open_app
     from bot.settings import Settings
 
     async def call() -> Result:
@@ -67,12 +67,12 @@ def run(
 
 def run_as(
     member: int | None,
-    feature: Callable[Concatenate["App", "Asker", Arguments], Awaitable[Result]],
+    feature: Callable[Concatenate["App", "RequestContext", Arguments], Awaitable[Result]],
     *arguments: Arguments.args,
     **options: Arguments.kwargs,
 ) -> Result:
-    """Open the database and call `feature(app, asker, ...)` for `--member`."""
-    from bot.features.askers import on_command_line
+    """Open the database and call `feature(app, ctx, ...)` for `--member`."""
+    from bot.members.context import on_command_line
 
     async def call(app: "App") -> Result:
         return await feature(app, await on_command_line(app, member), *arguments, **options)

@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from bot.cli.common import note
 from bot.errors import UserError
-from bot.features.house.sign_in import Attempt
+from bot.playlists.house.sign_in import Attempt
 
 PATIENCE_S = 600
 

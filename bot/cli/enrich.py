@@ -9,7 +9,7 @@ from bot.clock import time_text
 from bot.errors import UserError
 
 if TYPE_CHECKING:
-    from bot.features.enrichment import Progress
+    from bot.catalog.enrichment import EnrichmentProgress
 
 
 def enrich(
@@ -19,10 +19,10 @@ def enrich(
     as_json: JsonOption = False,
 ) -> None:
     """Fetch features, genres, Spotify ids and similar songs, most played first. A running bot does this by itself."""
-    from bot.features import enrichment
-    from bot.wording import counted
+    from bot.catalog import enrichment
+    from bot.words import counted
 
-    def say(progress: "Progress") -> None:
+    def say(progress: "EnrichmentProgress") -> None:
         note(f"{counted(progress.asked.total(), 'look-up')} so far. Ctrl-C stops, and keeps what was found.")
 
     note("Asking the music services about your songs, at the pace that they allow.")

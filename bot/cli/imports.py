@@ -11,9 +11,9 @@ from rich.progress import Progress as Bar
 from bot.cli.common import note, print_json, print_table, printable, run
 from bot.clock import date_text
 from bot.errors import UserError
-from bot.features import importing
-from bot.store.members import LOCAL_LISTENER
-from bot.wording.imports import account
+from bot.history.files import importing
+from bot.history.files.words import account
+from bot.members.sql.members import LOCAL_LISTENER
 
 
 def import_files(member: int | None, paths: Sequence[Path], as_json: bool) -> None:
@@ -22,7 +22,7 @@ def import_files(member: int | None, paths: Sequence[Path], as_json: bool) -> No
     with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("")
 
-        def show(progress: importing.Progress) -> None:
+        def show(progress: importing.ImportProgress) -> None:
             bar.update(task, description=printable(progress.name), completed=progress.done, total=progress.total)
             if not console.is_terminal and 0 < progress.done < progress.total:
                 note(f"{progress.name}: {progress.done:,} of {progress.total:,} rows")

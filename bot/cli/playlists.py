@@ -2,15 +2,15 @@
 
 import typer
 
+from bot.app import App
 from bot.cli.common import COMMAND, note, print_json, print_table
 from bot.cli.songs import print_songs, song_json
 from bot.clock import time_text
-from bot.features.app import App
-from bot.features.askers import Asker
-from bot.features.playlists import making, schedules
-from bot.features.playlists.delivery import Delivery
-from bot.spotify_links import playlist_url
-from bot.wording.playlists import changes, when
+from bot.integrations.spotify_links import playlist_url
+from bot.members.context import RequestContext
+from bot.playlists import making, schedules
+from bot.playlists.delivery import Delivery
+from bot.playlists.words import changes, when
 
 
 def delivery_json(delivery: Delivery) -> dict[str, object]:
@@ -42,7 +42,7 @@ def print_delivery(delivery: Delivery, as_json: bool) -> None:
         note(f"`auxcord run` or `auxcord playlist refresh` tries again after {time_text(delivery.retry_at)}.")
 
 
-async def print_playlists(app: App, asker: Asker, as_json: bool) -> None:
+async def print_playlists(app: App, ctx: RequestContext, as_json: bool) -> None:
     rows = [
         {
             "id": each.id,
@@ -51,7 +51,7 @@ async def print_playlists(app: App, asker: Asker, as_json: bool) -> None:
             "url": each.spotify_id and playlist_url(each.spotify_id),
             "pending": each.pending,
         }
-        for each in await making.mine(app, asker.id)
+        for each in await making.mine(app, ctx.id)
     ]
     if as_json:
         print_json(rows)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from bot.catalog.sql.songs import Song
 from bot.errors import UserError
-from bot.features.song_files import as_csv, as_m3u
-from bot.store.songs import Song
+from bot.playlists.song_files import as_csv, as_m3u
 
 
 def check_new(path: Path) -> None:

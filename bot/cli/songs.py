@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from rich.style import Style
 from rich.text import Text
 
+from bot.catalog.sql.songs import Song
 from bot.cli.common import print_json, print_table, printable
-from bot.features.suggestions import Suggestion
-from bot.store.songs import Song
-from bot.wording.reasons import why
+from bot.recommend.suggestions import Suggestion
+from bot.recommend.words import why
 
 
 def song_json(song: Song) -> dict[str, object]:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 
 import polars as pl
 
+from bot.app import App
+from bot.catalog.sql import facts, resolver
 from bot.clock import to_ms
 from bot.demo.listeners import Listener
 from bot.demo.music import InventedSong, invent_albums
-from bot.features import consent
-from bot.features.app import App
-from bot.store import catalog, origins, plays, register
+from bot.history.sql import origins, plays
+from bot.members import consent
 
 GUILD = 1
 MEMBERS = (1, 2, 3, 4, 5, 6, 7, 8)
@@ -30,8 +31,8 @@ async def populate(
         for s in invented
     )
     async with app.db.write() as conn:
-        ids = await register.resolve(conn, described, public=True)
-        await catalog.describe(conn, described.with_columns(song=ids))
+        ids = await resolver.resolve(conn, described, public=True)
+        await facts.describe(conn, described.with_columns(song=ids))
     song_id = dict(zip(map(id, invented), ids, strict=True))
 
     for number, member in enumerate(members):

@@ -6,9 +6,9 @@ from dataclasses import asdict
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, REGISTRY, CollectorRegistry, Gauge, generate_latest
 
-from bot.features.vitals import Vitals
+from bot.ops.health import Health
 
-Examine = Callable[[], Awaitable[Vitals]]
+Examine = Callable[[], Awaitable[Health]]
 
 
 def routes(examine: Examine) -> list[web.RouteDef]:
@@ -30,7 +30,7 @@ def routes(examine: Examine) -> list[web.RouteDef]:
     return [web.get("/healthz", health), web.get("/readyz", readiness), web.get("/metrics", metrics)]
 
 
-def _readings(vitals: Vitals) -> Iterator[tuple[str, str, float]]:
+def _readings(vitals: Health) -> Iterator[tuple[str, str, float]]:
     yield "ready", "1 while /readyz succeeds", vitals.ready
     yield "database_up", "1 while the database can be read", vitals.database_up
     yield "models_loaded", "1 once the models can answer", vitals.models_loaded

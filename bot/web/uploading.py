@@ -12,14 +12,14 @@ from pathlib import Path
 from aiohttp import BodyPartReader, web
 from aiohttp.http import HttpProcessingError
 
+from bot.app import App
+from bot.db.faults import explain
 from bot.errors import UserError
-from bot.features import importing, uploads
-from bot.features.app import App
-from bot.features.importing import Progress, Upload
-from bot.features.turns import Turns
-from bot.imports.parts import MAX_FILE_BYTES, MB
-from bot.store.faults import explain
-from bot.wording.imports import outcome_lines
+from bot.history.files import importing, uploads
+from bot.history.files.importing import ImportProgress, Upload
+from bot.history.files.parts import MAX_FILE_BYTES, MB
+from bot.history.files.words import outcome_lines
+from bot.ops.member_queue import MemberQueue
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ Tell = Callable[[dict[str, object]], Awaitable[None]]
 
 
 def routes(app: App) -> list[web.AbstractRouteDef]:
-    turns = Turns("upload", at_once=UPLOADS_AT_ONCE, places=UPLOADS_AT_ONCE)
+    turns = MemberQueue("upload", at_once=UPLOADS_AT_ONCE, places=UPLOADS_AT_ONCE)
 
     async def page(_request: web.Request) -> web.FileResponse:
         return web.FileResponse(PAGE / "index.html")
@@ -74,8 +74,8 @@ def routes(app: App) -> list[web.AbstractRouteDef]:
     ]
 
 
-async def _import(app: App, turns: Turns, request: web.Request, tell: Tell) -> dict[str, object]:
-    async def report(progress: Progress) -> None:
+async def _import(app: App, turns: MemberQueue, request: web.Request, tell: Tell) -> dict[str, object]:
+    async def report(progress: ImportProgress) -> None:
         await tell({"progress": asdict(progress)})
 
     if request.content_length is None or request.content_length > MOST_BYTES + MB:  # the form has bytes of its own

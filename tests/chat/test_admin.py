@@ -1,8 +1,8 @@
 import discord
 import pytest
 
-from bot.features import admin
-from bot.features.playlists import schedules
+from bot.playlists import schedules
+from bot.servers import options as servers_options
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ async def test_the_bot_checks_manage_server_even_where_a_server_opens_the_comman
     server.guild.set_command_permissions(command, {member.actor: True})
     for subcommand in server.bot.tree.get_command("admin").commands:
         assert "Manage Server" in (await member.run(subcommand.qualified_name)).text
-    assert await admin.announcement_channel(app, server.id) is None
+    assert await servers_options.announcement_channel(app, server.id) is None
     assert await schedules.server_mix(app, server.id) == before
 
 

@@ -5,9 +5,9 @@ import re
 import pytest
 
 from bot.chat.client import REQUESTS_A_MINUTE, Auxcord
-from bot.chat.guard import SURPRISE
-from bot.features import statistics
-from bot.listening import recorder
+from bot.chat.interactions import SURPRISE
+from bot.history.presence import recorder
+from bot.stats import listening
 from tests.support.server import controls_of
 
 
@@ -104,7 +104,7 @@ async def test_share_posts_a_private_answer_to_the_channel(member):
 
 
 async def test_an_unexpected_fault_gets_a_private_plain_reply(server, member, monkeypatch, caplog):
-    monkeypatch.setattr(statistics, "recent", None)
+    monkeypatch.setattr(listening, "recent", None)
     server.expects_faults = True
     reply = await member.run("recent")
     assert reply.private and reply.text == SURPRISE and "TypeError" in caplog.text

@@ -4,7 +4,9 @@ import re
 import discord
 import pytest
 
-from bot.features import askers, finding, steering, voting
+from bot.catalog import search
+from bot.groups import voting
+from bot.members import context, feedback
 from tests.support.server import controls_of
 
 
@@ -84,8 +86,8 @@ async def test_what_anyone_in_the_group_blocks_or_rests_stays_out(server, app):
     ana, ben, cai = [await server.join() for _ in range(3)]
     await ana.listens(("Foxglen", "Saltwater"), ("Gorran", "Low Tide"), ("Ivo", "Kiln"))
     await ben.run("block", artist="foxglen")
-    resting = await askers.on_discord(app, cai.id, server.id)
-    await steering.rest(app, resting, [(await finding.one_song(app, resting, "ivo kiln")).id])
+    resting = await context.on_discord(app, cai.id, server.id)
+    await feedback.rest(app, resting, [(await search.one_song(app, resting, "ivo kiln")).id])
     await ben.run("recommend")  # what was only suggested lately is still welcome
     assert set((await ana.run("group", who=f"<@{ben.id}>")).titles) == {"Low Tide", "Kiln"}
     assert set((await ana.run("group", who=f"<@{cai.id}>")).titles) == {"Low Tide", "Saltwater"}
@@ -129,9 +131,9 @@ async def test_votes_at_the_same_moment_all_count(server, people, app):
     mix = await people[0].run("group", who=f"<@{people[1].id}>")
     menu = mix.control("Vote out")[1]
     number, songs = int(menu["custom_id"].split(":")[1]), [int(option["value"]) for option in menu["options"]]
-    asker = await askers.on_discord(app, people[0].id, server.id)
-    await asyncio.gather(*(voting.vote(app, asker, number, [song]) for song in songs[:4]))
-    ballot = await voting.vote(app, asker, number, [])
+    ctx = await context.on_discord(app, people[0].id, server.id)
+    await asyncio.gather(*(voting.vote(app, ctx, number, [song]) for song in songs[:4]))
+    ballot = await voting.vote(app, ctx, number, [])
     assert [song.id for song in ballot.mix.songs][:6] == songs[4:] and len(ballot.mix.songs) == 10
     assert ballot.voted_out == 4 and not {song.id for song in ballot.mix.songs} & set(songs[:4])
 

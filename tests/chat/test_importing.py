@@ -1,6 +1,6 @@
 from datetime import timedelta
 
-from bot.features import importing
+from bot.history.files import importing
 from tests.support import exports
 from tests.support.exports import Heard
 

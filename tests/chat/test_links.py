@@ -3,9 +3,10 @@ import asyncio
 import pytest
 from sqlalchemy import select
 
-from bot.features import askers, consent, linking, scrobbles
-from bot.store.sources import Source
-from bot.store.tables.music import plays, songs
+from bot.db.tables.music import plays, songs
+from bot.history.accounts import linking, sync
+from bot.history.sources import Source
+from bot.members import consent, context
 from tests.support.services import DAY_S, Held, Scrobble, answer
 
 both = pytest.mark.parametrize("service", ["lastfm", "listenbrainz"])
@@ -40,14 +41,14 @@ async def titles(app):
 async def work(server, turns=1, **later):
     server.app.clock.advance(**later)
     for _ in range(turns):
-        await server.bot.background.run_due(scrobbles.JOB)
+        await server.bot.background.run_due(sync.JOB)
 
 
 @both
 async def test_a_whole_history_arrives_across_a_restart_and_is_then_polled(
     service, member, server, services, clock, monkeypatch
 ):
-    monkeypatch.setattr(scrobbles, "PAGES_A_TURN", 1)
+    monkeypatch.setattr(sync, "PAGES_A_TURN", 1)
     services.scrobbles["wren"] = history(clock, 1100)
     services.playing["wren"] = ("Artist", "Still playing")
     reply = await member.run(f"link {service}", username="wren")
@@ -238,6 +239,6 @@ async def test_a_long_rate_limit_is_kept_across_a_restart_and_delays_nothing(ser
 async def test_a_service_that_hangs_does_not_hold_up_linking(member, server, services, monkeypatch):
     monkeypatch.setattr(linking, "CHECK_S", 0.2)
     services.faults["listens"] = [Held()]
-    asker = await askers.on_discord(server.app, member.id, server.id)
-    linked = await linking.link(server.app, asker, Source.LISTENBRAINZ, "wren")
+    ctx = await context.on_discord(server.app, member.id, server.id)
+    linked = await linking.link(server.app, ctx, Source.LISTENBRAINZ, "wren")
     assert linked.account == "wren" and linked.problem is None

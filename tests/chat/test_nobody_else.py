@@ -12,11 +12,11 @@ from discord import app_commands
 from simcord.results import ResponseMessage
 
 from bot.chat.controls import ACTIONS, SEPARATOR
-from bot.chat.guard import SURPRISE
-from bot.features.suggestions import Suggestion
-from bot.models.kinds import Taste
-from bot.store.opinions import Verdict
-from bot.wording.reasons import why
+from bot.chat.interactions import SURPRISE
+from bot.members.sql.opinions import Verdict
+from bot.model_cache.models import RecommenderModel
+from bot.recommend.suggestions import Suggestion
+from bot.recommend.words import why
 from recommender import Pick, Why
 from recommender.facts import Facts
 from tests.support import outsiders
@@ -50,7 +50,7 @@ def samples(cast):
         "username": ["ana"],
         "timezone": ["Paris"],
         Kind.user: [cast.friend.actor, *(person.actor.user for person in cast.outsiders)],
-        Kind.channel: [cast.asker.server.channel],
+        Kind.channel: [cast.ctx.server.channel],
         Kind.attachment: [("mix.txt", f"{listed}\n{MISSPELT_SECRET} 00 - {MISSPELT_SECRET} tune 0".encode())],
         Kind.boolean: [True],
     }
@@ -75,7 +75,7 @@ def uses(command, values):
 
 class Walk:
     def __init__(self, server, cast):
-        self.server, self.cast, self.actor = server, cast, cast.asker.actor
+        self.server, self.cast, self.actor = server, cast, cast.ctx.actor
         self.answered, self.leaks = set(), defaultdict(set)
         self._read, self._rng = {}, random.Random(0)
 
@@ -166,7 +166,7 @@ def possible_reasons(monkeypatch):
 
 
 async def test_every_command_control_and_reason(online, lastfm_key, services, server, monkeypatch):
-    monkeypatch.setattr(Taste, "is_stale", lambda *_: False)  # as between two refits, when it knows the most
+    monkeypatch.setattr(RecommenderModel, "is_stale", lambda *_: False)  # as between two refits, when it knows the most
     services.scrobbles["ana"] = [Scrobble(1_700_000_000, *HIT)]
     cast, commands = await outsiders.assemble(server), in_order(server.bot)
     named = {command.qualified_name: command for command in commands}
@@ -198,7 +198,7 @@ async def test_every_command_control_and_reason(online, lastfm_key, services, se
     for step, message in stale:
         await walk.controls(f"an older {step}", message, tried[step.split()[0]])
     await walk.commands(commands[: -len(LAST_COMMANDS)])
-    await cast.asker.run("admin channel")  # the walk left announcements off
+    await cast.ctx.run("admin channel")  # the walk left announcements off
     await walk.jobs()
     await cast.judge_namesakes(Verdict.LIKED)
     await walk.commands([named["unlike"]])

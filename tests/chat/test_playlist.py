@@ -8,8 +8,8 @@ import discord
 import pytest
 
 from bot.chat.announcements import tell_operator
-from bot.features.house import health, writing
-from bot.features.playlists.delivery import JOB
+from bot.playlists.delivery import JOB
+from bot.playlists.house import health, writing
 from tests.support.insights import ODD_ONE, history, listens_to, punk_with_one_jazz_song
 from tests.support.playlists import numbered
 from tests.support.server import Reply

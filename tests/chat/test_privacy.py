@@ -1,8 +1,8 @@
 import pytest
 
 from bot.chat.client import FRESH_STARTS_AN_HOUR
-from bot.features import consent
-from bot.store import members
+from bot.members import consent
+from bot.members.sql import members
 
 SECRET = ("Zzyzx Quartet", "Qwxyjv Nocturne")
 

@@ -3,9 +3,10 @@ from collections import Counter
 
 import pytest
 
+from bot.catalog import search
 from bot.chat.lists import suggestion_lines
-from bot.features import askers, exporting, finding
-from bot.features.suggestions import describe
+from bot.members import context, exporting
+from bot.recommend.suggestions import describe
 from recommender import Method, Pick, Reason, Why
 
 
@@ -142,8 +143,8 @@ async def test_a_song_that_is_always_skipped_is_marked_in_picks_and_in_now(membe
         await member.listens(("Ivo", "Low Tide"))
     await member.starts("Gorran", "Undertow")
     assert "Likely skip" in (await member.run("now")).text
-    asker = await askers.on_discord(member.server.app, member.id, member.server.id)
-    found = [await finding.one_song(member.server.app, asker, name) for name in ("gorran undertow", "ivo low tide")]
+    ctx = await context.on_discord(member.server.app, member.id, member.server.id)
+    found = [await search.one_song(member.server.app, ctx, name) for name in ("gorran undertow", "ivo low tide")]
     picks = [Pick(song.id, 1.0, Reason(Why.FAVOURITE, count=1)) for song in found]
-    lines = suggestion_lines(await describe(member.server.app, picks, warning=asker))
+    lines = suggestion_lines(await describe(member.server.app, picks, warning=ctx))
     assert ["likely skip" in line for line in lines] == [True, False]

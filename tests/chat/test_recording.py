@@ -4,8 +4,8 @@ import pytest
 from sqlalchemy import func, select
 
 from bot.clock import to_ms
-from bot.store.tables import complete_schema
-from bot.store.tables.music import plays, songs
+from bot.db.tables import complete_schema
+from bot.db.tables.music import plays, songs
 from tests.support.server import spotify_status
 
 

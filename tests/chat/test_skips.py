@@ -3,8 +3,10 @@ from datetime import timedelta
 import pytest
 from simcord import ResponseMessage
 
-from bot.features import askers, skip_notices, skip_risks
-from bot.store import opinions
+from bot.members import context
+from bot.members.sql import opinions
+from bot.skips import notices
+from bot.skips import risks as skips_risks
 from tests.support.insights import history, saved_playlist
 from tests.support.server import Reply
 
@@ -29,7 +31,7 @@ def messages_to(person):
 
 async def a_week_later(server):
     server.app.clock.advance(days=7)
-    await server.bot.background.run_due(skip_notices.JOB)
+    await server.bot.background.run_due(notices.JOB)
     await server.env.settle()
 
 
@@ -107,8 +109,8 @@ async def test_blocked_songs_leave_the_report_the_check_and_the_marks(server, me
     report = await member.run("skips report")
     assert not report.titles and "of your last 7 plays" in report.text
     assert "blocked" in (await member.run("skips check", song="tin orchard")).text
-    asker = await askers.on_discord(server.app, member.id, server.id)
-    risks = await skip_risks.risks(server.app, asker, member.songs.values())
+    ctx = await context.on_discord(server.app, member.id, server.id)
+    risks = await skips_risks.risks(server.app, ctx, member.songs.values())
     assert {risk.song.title for risk in risks.values()} == {"Always Skipped", "Once"}
 
 
@@ -190,7 +192,7 @@ async def test_a_notice_that_failed_for_another_reason_is_sent_later(server, mem
     await a_week_later(server)
     assert not messages_to(member)
     server.app.clock.advance(minutes=1)
-    await server.bot.background.run_due(skip_notices.JOB)
+    await server.bot.background.run_due(notices.JOB)
     assert Reply(messages_to(member)).titles == ["Tin Orchard"]
 
 

@@ -1,7 +1,8 @@
 import polars as pl
 import pytest
 
-from bot.features import askers, taste, unique
+from bot.members import context
+from bot.taste import clustering, unique
 from tests.support.insights import ODD_ONE, as_csv, history, listens_to, punk_with_one_jazz_song
 
 PUNK = punk_with_one_jazz_song()
@@ -89,7 +90,7 @@ async def test_ten_plays_with_no_features_give_a_map_and_say_what_would_improve_
 async def test_the_map_has_alt_text_and_its_clusters_open(server):
     member = (await server.crowd(days=30))[0]
     reply = await member.run("taste")
-    found = await taste.clusters(server.app, await askers.on_discord(server.app, member.id, server.id))
+    found = await clustering.clusters(server.app, await context.on_discord(server.app, member.id, server.id))
     (chart,) = reply.files
     assert len(found) >= 2 and (await chart.read()).startswith(b"\x89PNG")
     for cluster in found:
@@ -100,5 +101,5 @@ async def test_the_map_has_alt_text_and_its_clusters_open(server):
 
 
 async def test_unique_songs_can_fill_a_playlist(server, member):
-    asker = await askers.on_discord(server.app, member.id, server.id)
-    assert [song.title for song in await unique.unique_songs(server.app, asker, 50)] == ["Slow Snow"]
+    ctx = await context.on_discord(server.app, member.id, server.id)
+    assert [song.title for song in await unique.unique_songs(server.app, ctx, 50)] == ["Slow Snow"]

@@ -3,12 +3,12 @@ import os
 
 import pytest
 
+from bot.app import open_app
 from bot.cli.commands.demo import TOUR
 from bot.cli.common import print_table
 from bot.demo.server import populate
 from bot.errors import UserError
-from bot.features import recommending
-from bot.features.app import open_app
+from bot.recommend import recommending
 
 
 @pytest.fixture

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
+from bot.app import open_app
 from bot.demo.server import populate
-from bot.features import consent
-from bot.features.app import open_app
+from bot.members import consent
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ import asyncio
 import polars as pl
 import pytest
 
-from bot.features.app import open_app
+from bot.app import open_app
 from tests.support.insights import as_csv, history, listens_to, punk_with_one_jazz_song
 
 PUNK = punk_with_one_jazz_song()

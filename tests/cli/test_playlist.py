@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 import requests
 
+from bot.app import open_app
 from bot.cli.common import run
 from bot.clock import wall_clock
 from bot.demo.server import populate
-from bot.features.app import open_app
-from bot.features.house import sign_in
-from bot.features.playlists import editions
+from bot.playlists import editions
+from bot.playlists.house import sign_in
 
 
 @pytest.fixture

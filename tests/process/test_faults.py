@@ -11,7 +11,7 @@ import psutil
 import pytest
 
 from bot.chat.client import REQUESTS_A_MINUTE
-from bot.features import consent
+from bot.members import consent
 from tests.support.listeners import ANA, BEN, CAI, GUILD, history, join_with_history, play_count, playing, stored_titles
 from tests.support.process import eventually, running_bot, started
 

@@ -5,9 +5,9 @@ import sys
 
 import psutil
 
-from bot.features import consent
-from bot.store import backups, versions
-from bot.store.migrate import open_database
+from bot.db import backups, versions
+from bot.db.opening import open_database
+from bot.members import consent
 from tests.support.listeners import (
     ANA,
     BEN,

@@ -6,14 +6,14 @@ from datetime import timedelta
 
 import pytest
 
+from bot.app import open_app
 from bot.clock import wall_clock
 from bot.errors import UserError
-from bot.features import askers, consent
-from bot.features.app import open_app
-from bot.features.playlists import delivery, schedules
-from bot.recipes import Every, Of, Recipe, Timing
+from bot.members import consent, context
+from bot.ops.sql import jobs
+from bot.playlists import delivery, schedules
+from bot.playlists.recipes import Every, PlaylistKind, Recipe, Timing
 from bot.settings import Settings
-from bot.store import jobs
 from tests.support.gateway import loopback_discord
 from tests.support.listeners import ANA, BEN, MEMBERS, files_holding, history, join_with_history, playing, stored_titles
 from tests.support.listeners import GUILD as FIRST_GUILD
@@ -38,9 +38,11 @@ async def a_scheduled_playlist_runs_once(app, spotify):
     for row in json.loads(history(300, RARE)):
         spotify.add_track(RARE, row["master_metadata_track_name"])
     yesterday = replace(app, clock=lambda: wall_clock() - timedelta(days=1))
-    asker = await askers.on_discord(app, BEN, FIRST_GUILD)
+    ctx = await context.on_discord(app, BEN, FIRST_GUILD)
     async with app.db.claim(f"{delivery.JOB} 1"):  # the bots keep off until yesterday is over
-        playlist, _ = await schedules.start(yesterday, asker, Recipe(Of.RECOMMENDATIONS, 5), Timing(Every.DAY), "mix")
+        playlist, _ = await schedules.start(
+            yesterday, ctx, Recipe(PlaylistKind.RECOMMENDATIONS, 5), Timing(Every.DAY), "mix"
+        )
     assert playlist.id == 1
     await eventually(is_done)
     assert len(spotify.made) == 1

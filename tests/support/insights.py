@@ -5,8 +5,11 @@ from datetime import timedelta
 
 import polars as pl
 
+from bot.catalog.sql import facts, resolver
 from bot.clock import to_ms
-from bot.store import catalog, members, origins, playlists, plays, register
+from bot.history.sql import origins, plays
+from bot.members.sql import members
+from bot.playlists.sql import imported_playlists
 
 OUTCOMES = {"k": (200_000, False), "s": (4_000, True), "?": (None, None)}
 ODD_ONE = {"artist": "Ida Marsh Trio", "title": "Slow Snow", "genres": ["jazz"], "tempo": 62.0, "acousticness": 0.95}
@@ -23,7 +26,7 @@ async def history(app, member, outcomes, *, apart=timedelta(days=1)):
     async with app.db.write() as conn:
         await members.ensure(conn, member)
         origin = await origins.create(conn, member, "demo", "Invented listening", app.clock())
-        ids = await register.resolve(conn, rows)
+        ids = await resolver.resolve(conn, rows)
         played = rows.select("ended_ms", "played_ms", "skipped", song=ids, member=pl.lit(member), origin=pl.lit(origin))
         await plays.report(conn, played)
     return dict(zip(rows["title"], ids, strict=True))
@@ -33,8 +36,8 @@ async def saved_playlist(app, member, name, listed):
     rows = pl.DataFrame({"playlist": 0, "playlist_name": name, "artist": a, "title": t} for a, t in listed)
     async with app.db.write() as conn:
         origin = await origins.create(conn, member, "demo", name, app.clock())
-        rows = playlists.numbered(rows)
-        await playlists.add(conn, origin, member, rows.hstack(await register.identify(conn, rows)))
+        rows = imported_playlists.numbered(rows)
+        await imported_playlists.add(conn, origin, member, rows.hstack(await resolver.identify(conn, rows)))
 
 
 def punk_with_one_jazz_song(size=24):
@@ -50,7 +53,7 @@ def punk_with_one_jazz_song(size=24):
 async def listens_to(app, member, described):
     ids = await history(app, member, dict.fromkeys(described.select("artist", "title").rows(), "kkk"))
     async with app.db.write() as conn:
-        await catalog.describe(conn, described.with_columns(song=pl.col("title").replace_strict(ids)))
+        await facts.describe(conn, described.with_columns(song=pl.col("title").replace_strict(ids)))
 
 
 def as_csv(described):

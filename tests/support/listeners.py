@@ -7,9 +7,10 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import func, select
 
 from bot.clock import to_ms, wall_clock
-from bot.features import consent, importing
-from bot.store.tables import complete_schema
-from bot.store.tables.music import plays, songs
+from bot.db.tables import complete_schema
+from bot.db.tables.music import plays, songs
+from bot.history.files import importing
+from bot.members import consent
 from tests.support.server import spotify_status
 
 GUILD = 1 << 23

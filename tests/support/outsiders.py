@@ -8,10 +8,12 @@ from datetime import timedelta
 import discord
 import polars as pl
 
+from bot.catalog.sql import facts, resolver
 from bot.clock import to_ms
-from bot.store import catalog, members, opinions, origins, plays, register
-from bot.store.opinions import Verdict
-from bot.store.tables.music import AUDIO_FEATURES
+from bot.db.tables.music import AUDIO_FEATURES
+from bot.history.sql import origins, plays
+from bot.members.sql import members, opinions
+from bot.members.sql.opinions import Verdict
 
 SECRET = "Zyzzyva"  # in each outsider's name, and in the songs, artists and genres that only outsiders know
 MISSPELT_SECRET = "Zyzyva"  # finds those songs, and is harmless when an answer repeats it
@@ -29,7 +31,7 @@ MOST = {"people": 2, "members": 2, "listeners": 2, "sessions": 2 * DAYS + 5, "pl
 
 @dataclass
 class Cast:
-    asker: object
+    ctx: object
     friend: object
     hider: object
     leaver: object
@@ -45,10 +47,10 @@ class Cast:
 
     async def judge_namesakes(self, verdict):
         """So that taking a verdict back has to ask which song."""
-        app = self.asker.server.app
+        app = self.ctx.server.app
         judged = await _store_songs(app, NAMESAKES, random.Random(0))
         async with app.db.write() as conn:
-            await opinions.judge(conn, self.asker.id, judged.values(), verdict)
+            await opinions.set_verdict(conn, self.ctx.id, judged.values(), verdict)
 
     def traces(self, text):
         """Whatever in the text shows, names or counts an outsider."""
@@ -62,15 +64,15 @@ async def assemble(server):
     role = server.guild.create_role("Regulars")
     voice = server.guild.create_voice_channel("Lounge")
     manager = server.guild.create_role("Managers", permissions=discord.Permissions(manage_guild=True))
-    asker, friend = await server.join("Ana", roles=[role, manager]), await server.join("Ben", roles=[role])
+    ctx, friend = await server.join("Ana", roles=[role, manager]), await server.join("Ben", roles=[role])
     outsiders = [await server.join(f"{SECRET} {n}", start=n < 2, roles=[role]) for n in range(4)]
     await (await server.another()).join(outsiders[2])
-    for person in (asker, friend, *outsiders):
+    for person in (ctx, friend, *outsiders):
         await person.actor.join_voice(voice)
 
     rng, secret_songs = random.Random(0), []
     await _store_songs(server.app, CATALOG, rng, public=True)
-    for person, own in ((asker, SHARED[:28]), (friend, SHARED[16:])):
+    for person, own in ((ctx, SHARED[:28]), (friend, SHARED[16:])):
         days = [[HIT, *rng.sample(own, 9), TIRESOME, rng.choice(NAMESAKES)] for _ in range(DAYS)]
         await _store_days(server.app, person, days, rng)
     for number, person in enumerate(outsiders):
@@ -82,8 +84,8 @@ async def assemble(server):
     judged = await _store_songs(server.app, [SHARED[30], *NAMESAKES], rng)
     async with server.app.db.write() as conn:
         for song, number in judged.items():
-            await opinions.judge(conn, asker.id, [number], Verdict.DISLIKED if song in NAMESAKES else Verdict.LIKED)
-    return Cast(asker, friend, *outsiders[:2], outsiders, role, voice, secret_songs)
+            await opinions.set_verdict(conn, ctx.id, [number], Verdict.DISLIKED if song in NAMESAKES else Verdict.LIKED)
+    return Cast(ctx, friend, *outsiders[:2], outsiders, role, voice, secret_songs)
 
 
 async def _store_songs(app, named, rng, public=False):
@@ -94,8 +96,8 @@ async def _store_songs(app, named, rng, public=False):
         for artist, title in named
     )
     async with app.db.write() as conn:
-        ids = await register.resolve(conn, described, public=public)
-        await catalog.describe(conn, described.with_columns(song=ids))
+        ids = await resolver.resolve(conn, described, public=public)
+        await facts.describe(conn, described.with_columns(song=ids))
     return dict(zip(named, ids, strict=True))
 
 

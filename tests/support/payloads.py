@@ -56,7 +56,7 @@ def guild(number, members, presences):
     }
 
 
-def interaction(number, guild, asker):
+def interaction(number, guild, ctx):
     return {
         "id": str(number),
         "token": str(number),
@@ -64,7 +64,7 @@ def interaction(number, guild, asker):
         "version": 1,
         "guild_id": str(guild),
         "channel": CHANNEL,
-        "member": member(asker) | {"permissions": EVERY_PERMISSION},
+        "member": member(ctx) | {"permissions": EVERY_PERMISSION},
         "app_permissions": EVERY_PERMISSION,
         "attachment_size_limit": 20 * 2**20,
     }

@@ -2,10 +2,10 @@
 
 import polars as pl
 
-from bot.features import askers, consent
-from bot.features.background import Background
-from bot.features.playlists import delivery, editions
-from bot.store import register, songs
+from bot.catalog.sql import resolver, songs
+from bot.members import consent, context
+from bot.ops.background import Background
+from bot.playlists import delivery, editions
 from tests.support.spotify import track_id
 
 GUILD, MEMBER = 1, 7_654_321_098_765
@@ -13,7 +13,7 @@ GUILD, MEMBER = 1, 7_654_321_098_765
 
 async def member_of(app, member=MEMBER):
     await consent.start(app, member, GUILD)
-    return await askers.on_discord(app, member, GUILD)
+    return await context.on_discord(app, member, GUILD)
 
 
 async def stored(app, names, *, linked=True, seconds=200):
@@ -24,7 +24,7 @@ async def stored(app, names, *, linked=True, seconds=200):
         for artist, title in names
     )
     async with app.db.write() as conn:
-        ids = await register.resolve(conn, rows, public=True)
+        ids = await resolver.resolve(conn, rows, public=True)
         known = await songs.get(conn, ids)
     return [known[song] for song in ids]
 
@@ -42,7 +42,7 @@ async def run_jobs(app):
 
     async def tend(job):
         try:
-            return await editions.tend(app, announce, int(job.key))
+            return await editions.run_due(app, announce, int(job.key))
         except Exception as error:
             failures.append(error)
             raise

@@ -1,6 +1,6 @@
-"""A sample database for each schema version, as SQL. Every row is invented.
+"""A sample database for each released schema version, as SQL. Every row is invented.
 
-After adding a migration, store its sample with `python -m tests.support.samples`. Released samples never change.
+Before a release with a new migration, store its sample with `python -m tests.support.samples`. Released samples never change.
 """
 
 import asyncio
@@ -13,13 +13,13 @@ from pathlib import Path
 
 from sqlalchemy import JSON, Boolean, Float, LargeBinary, Text, func, select
 
-from bot.features.app import open_app
+from bot.app import open_app
+from bot.db import versions
+from bot.db.tables import Instant, complete_schema
 from bot.settings import Settings
-from bot.store import versions
-from bot.store.tables import Instant, complete_schema
 from tests.support.listeners import ANA, BEN, join_with_history
 
-SAMPLES = Path(__file__).parents[1] / "store" / "samples"
+SAMPLES = Path(__file__).parents[1] / "db" / "samples"
 NOW = datetime(2026, 6, 1, tzinfo=UTC)
 FILLERS = {Instant: NOW, Boolean: True, Float: 0.25, JSON: {"invented": [1, "é"]}, Text: "invented", LargeBinary: b"\0"}
 

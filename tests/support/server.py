@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import simcord
 
 from bot.chat.client import Auxcord
-from bot.chat.guard import SURPRISE
+from bot.chat.interactions import SURPRISE
 from bot.clock import to_ms
 from bot.demo.server import populate
 from bot.errors import UserError

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import pytest
 from aiohttp import web
 
-from bot.clients.settings import ServiceSettings
+from bot.integrations.settings import ServiceSettings
 
 KEY = "invented-lastfm-key"
 DAY_S = 86_400

@@ -14,7 +14,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 
 import pytest
 
-from bot.features.house import sign_in
+from bot.playlists.house import sign_in
 
 CLIENT_ID, CLIENT_SECRET = "invented-client", "invented-client-secret"
 NOT_REGISTERED = "User not registered in the Developer Dashboard"

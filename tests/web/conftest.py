@@ -1,7 +1,8 @@
 import pytest
 
-from bot.features import askers, consent, uploads
-from bot.features.app import open_app
+from bot.app import open_app
+from bot.history.files import uploads
+from bot.members import consent, context
 from bot.settings import Settings
 from bot.web import uploading
 from bot.web.server import listen, serving_web
@@ -20,4 +21,4 @@ async def app(settings, clock):
 @pytest.fixture
 async def link(app):
     await consent.start(app, ANA, GUILD)
-    return await uploads.link(app, await askers.on_discord(app, ANA, GUILD))
+    return await uploads.link(app, await context.on_discord(app, ANA, GUILD))

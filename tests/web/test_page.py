@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.async_api import async_playwright, expect
 
-from bot.features import importing
+from bot.history.files import importing
 from tests.support.listeners import history, play_count
 
 NOTE_EVERY_STATUS = """() => {

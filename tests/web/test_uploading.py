@@ -7,7 +7,8 @@ import aiohttp
 import pytest
 
 from bot.errors import UserError
-from bot.features import askers, consent, importing, uploads
+from bot.history.files import importing, uploads
+from bot.members import consent, context
 from bot.settings import Settings
 from bot.web import uploading
 from bot.web.server import listen
@@ -56,7 +57,7 @@ async def test_what_ends_a_link(app, link, clock, end):
     if end == "expiry":
         clock.advance(hours=1)
     elif end == "a newer link":
-        await uploads.link(app, await askers.on_discord(app, ANA, GUILD))
+        await uploads.link(app, await context.on_discord(app, ANA, GUILD))
     else:
         await consent.erase(app, ANA)
     assert await upload(link, history(5)) == {"error": uploads.DEAD_LINK}

@@ -6,12 +6,12 @@ import discord
 from discord import app_commands
 
 from bot.chat.cards import Card, show
-from bot.chat.guard import Interaction
+from bot.chat.interactions import Interaction
 from bot.chat.managers import can_announce_in, fit_for_announcing, require_manager
 from bot.chat.schedules import SCHEDULE_HELP, Hour, Size, playlist_line, schedule_server_mix
-from bot.features import admin as options
-from bot.features.playlists import schedules
-from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Weekday
+from bot.playlists import schedules
+from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Weekday
+from bot.servers import options
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord

@@ -7,20 +7,20 @@ from discord import ButtonStyle, app_commands
 
 from bot.chat.cards import PAGE_LIMIT, Card, publish, show
 from bot.chat.controls import action
-from bot.chat.guard import Interaction, asker_of
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import entry, marks
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count
 from bot.chat.saving import SAVE, delivery_card
-from bot.chat.text import inert, mention, song_choices
+from bot.chat.text import escape, mention, song_choices
 from bot.chat.who import WHO_HELP, Who, members_meant
 from bot.errors import UserError
-from bot.features import groups, voting
-from bot.features.playlists import making
-from bot.features.playlists.sources import Selection
-from bot.features.suggestions import Suggestion, too_little
-from bot.features.voting import Ballot
-from bot.wording import counted
-from bot.wording.groups import for_whom
+from bot.groups import mixing, voting
+from bot.groups.voting import Ballot
+from bot.groups.words import for_whom
+from bot.playlists import making
+from bot.playlists.selecting import Selection
+from bot.recommend.suggestions import Suggestion, too_little
+from bot.words import counted
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -34,28 +34,28 @@ async def group(
     fresh: bool = False,
     count: Count = DEFAULT_COUNT,
 ) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
+    app, ctx = interaction.client.app, await context_of(interaction)
     meant = members_meant(interaction, who)
-    mix = await groups.mix(app, asker, count, meant, fresh=fresh)
+    mix = await mixing.mix(app, ctx, count, meant, fresh=fresh)
     if not mix.suggestions:
-        raise UserError(groups.NOTHING_FRESH) if fresh else too_little()
-    ballot = await voting.open_ballot(app, asker, mix, for_everyone=meant is None)
+        raise UserError(mixing.NOTHING_FRESH) if fresh else too_little()
+    ballot = await voting.open_ballot(app, ctx, mix, for_everyone=meant is None)
     await publish(interaction, _card(ballot))
 
 
 @action("vote-out", in_place=True)
 async def vote_out(interaction: Interaction, number: str, *songs: str) -> None:
-    asker = await asker_of(interaction)
-    ballot = await voting.vote(interaction.client.app, asker, int(number), map(int, songs))
+    ctx = await context_of(interaction)
+    ballot = await voting.vote(interaction.client.app, ctx, int(number), map(int, songs))
     await show(interaction, _card(ballot))
 
 
 @action("save-mix")
 async def save_mix(interaction: Interaction, number: str, name: str) -> None:
     """Unlike other lists, a mix takes its replacements from what the whole group would accept."""
-    app, asker = interaction.client.app, await asker_of(interaction)
-    songs, spares = await voting.with_spares(app, asker, int(number))
-    await show(interaction, delivery_card(await making.make(app, asker, name, Selection(songs, spares, fair=True))))
+    app, ctx = interaction.client.app, await context_of(interaction)
+    songs, spares = await voting.with_spares(app, ctx, int(number))
+    await show(interaction, delivery_card(await making.make(app, ctx, name, Selection(songs, spares, fair=True))))
 
 
 def _card(ballot: Ballot) -> Card:
@@ -88,7 +88,7 @@ def _full(number: int, suggestion: Suggestion, ballot: Ballot) -> str:
 
 
 def _brief(number: int, suggestion: Suggestion, ballot: Ballot, width: int) -> str:
-    song = f"**{inert(suggestion.song.title, width)}** · {inert(suggestion.song.artist, width)}"
+    song = f"**{escape(suggestion.song.title, width)}** · {escape(suggestion.song.artist, width)}"
     return f"{number}. {song}{_tally(ballot, suggestion)}\n-# {for_whom(suggestion.pick, mention, most=1)}"
 
 

@@ -9,15 +9,15 @@ from discord import app_commands
 
 from bot.chat.cards import Card, show
 from bot.chat.controls import MENU_LIMIT, action
-from bot.chat.guard import ERROR_LIMIT, Interaction, asker_of
-from bot.chat.text import inert, shorten
+from bot.chat.interactions import ERROR_LIMIT, Interaction, context_of
+from bot.chat.text import escape, shorten
 from bot.clock import date_text
 from bot.errors import UserError
-from bot.features import importing, uploads
-from bot.features.importing import Import, Progress, Upload
-from bot.imports.parts import MB, check_size
-from bot.wording import counted
-from bot.wording.imports import account
+from bot.history.files import importing, uploads
+from bot.history.files.importing import Import, ImportProgress, Upload
+from bot.history.files.parts import MB, check_size
+from bot.history.files.words import account
+from bot.words import counted
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -40,22 +40,22 @@ async def import_file(
     file4: discord.Attachment | None = None,
     file5: discord.Attachment | None = None,
 ) -> None:
-    asker = await asker_of(interaction)
+    ctx = await context_of(interaction)
     attached = [one for one in (file, file2, file3, file4, file5) if one]
     if not attached:
-        await show(interaction, _guide(interaction, await uploads.link(interaction.client.app, asker)))
+        await show(interaction, _guide(interaction, await uploads.link(interaction.client.app, ctx)))
         return
 
-    async def tell(progress: Progress) -> None:
+    async def tell(progress: ImportProgress) -> None:
         stage = f"{progress.done:,} of {progress.total:,} rows" if progress.total else "reading"
         with suppress(discord.HTTPException):  # the import matters more than news of it
-            await show(interaction, Card("Importing", [f"**{inert(progress.name)}**: {stage}"]))
+            await show(interaction, Card("Importing", [f"**{escape(progress.name)}**: {stage}"]))
 
     await show(interaction, Card("Importing", ["Waiting for its turn."]))
     files = [Upload(one.filename, partial(_download, one)) for one in attached]
-    outcome = await importing.import_uploads(interaction.client.app, asker.id, files, tell)
-    lines = [f"**{inert(each.name)}**: {account(each)}" for each in outcome.imported]
-    lines += [inert(refusal, ERROR_LIMIT) for refusal in outcome.refusals]
+    outcome = await importing.import_uploads(interaction.client.app, ctx.id, files, tell)
+    lines = [f"**{escape(each.name)}**: {account(each)}" for each in outcome.imported]
+    lines += [escape(refusal, ERROR_LIMIT) for refusal in outcome.refusals]
     if outcome.imported:
         await show(interaction, Card("Imported", lines, "Try /recommend or /top. /import undo takes an import back."))
     else:
@@ -65,7 +65,7 @@ async def import_file(
 @imports.command(name="list", description="The files that you have imported")
 async def list_imports(interaction: Interaction) -> None:
     found = await _imports(interaction)
-    lines = [f"**{inert(one.name)}** · {_details(one)}" for one in found[:MENU_LIMIT]]
+    lines = [f"**{escape(one.name)}** · {_details(one)}" for one in found[:MENU_LIMIT]]
     rest = f"And {len(found) - MENU_LIMIT:,} older. " if len(found) > MENU_LIMIT else ""
     await show(interaction, Card("Your imports", lines, f"{rest}/import undo takes one back."))
 
@@ -88,13 +88,13 @@ async def choose(interaction: Interaction, start: str) -> None:
 
 @action("import-undo", in_place=True)
 async def undone(interaction: Interaction, number: str) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
-    name = await importing.undo(app, asker.id, int(number))
-    await show(interaction, Card("Undone", [f"What **{inert(name)}** alone brought is gone."]))
+    app, ctx = interaction.client.app, await context_of(interaction)
+    name = await importing.undo(app, ctx.id, int(number))
+    await show(interaction, Card("Undone", [f"What **{escape(name)}** alone brought is gone."]))
 
 
 async def _imports(interaction: Interaction) -> list[Import]:
-    if found := await importing.imports(interaction.client.app, (await asker_of(interaction)).id):
+    if found := await importing.imports(interaction.client.app, (await context_of(interaction)).id):
         return found
     raise UserError(NOTHING_IMPORTED)
 

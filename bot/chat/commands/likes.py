@@ -4,18 +4,18 @@ from typing import TYPE_CHECKING
 
 from discord import app_commands
 
+from bot.app import App
 from bot.chat.cards import Card, show
 from bot.chat.controls import action
-from bot.chat.feedback import judge, take_back
-from bot.chat.guard import Interaction, asker_of
+from bot.chat.feedback import give_verdict, take_back
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import song_lines
 from bot.chat.options import Text, complete_song, completing, song_offers, song_or_ask
 from bot.chat.saving import list_controls
 from bot.errors import UserError
-from bot.features import steering
-from bot.features.app import App
-from bot.features.askers import Asker
-from bot.store.opinions import Verdict
+from bot.members import feedback
+from bot.members.context import RequestContext
+from bot.members.sql.opinions import Verdict
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -32,13 +32,13 @@ async def like(interaction: Interaction, song: Text | None = None) -> None:
 
 @action("like")
 async def like_song(interaction: Interaction, text: str) -> None:
-    if song := await song_or_ask(interaction, await asker_of(interaction), text, like_song):
-        await judge.run(interaction, Verdict.LIKED, str(song.id))
+    if song := await song_or_ask(interaction, await context_of(interaction), text, like_song):
+        await give_verdict.run(interaction, Verdict.LIKED, str(song.id))
 
 
 @completing
-async def liked_songs(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
-    return song_offers(await steering.likes(app, asker), text)
+async def liked_songs(app: App, ctx: RequestContext, text: str) -> list[tuple[str, str]]:
+    return song_offers(await feedback.likes(app, ctx), text)
 
 
 @app_commands.command(description="Take a like back")
@@ -50,15 +50,15 @@ async def unlike(interaction: Interaction, song: Text) -> None:
 
 @action("unlike")
 async def unlike_song(interaction: Interaction, text: str) -> None:
-    if song := await song_or_ask(interaction, await asker_of(interaction), text, unlike_song, among=[Verdict.LIKED]):
+    if song := await song_or_ask(interaction, await context_of(interaction), text, unlike_song, among=[Verdict.LIKED]):
         await take_back.run(interaction, Verdict.LIKED, str(song.id))
 
 
 async def _show_likes(interaction: Interaction) -> None:
-    asker = await asker_of(interaction)
-    if not (liked := await steering.likes(interaction.client.app, asker)):
+    ctx = await context_of(interaction)
+    if not (liked := await feedback.likes(interaction.client.app, ctx)):
         raise UserError("You have liked nothing yet. Give /like a song, or use the menu under /recommend.")
-    lines, controls = song_lines(liked, MOST_LISTED), list_controls(interaction, asker, "Liked songs", liked)
+    lines, controls = song_lines(liked, MOST_LISTED), list_controls(interaction, ctx, "Liked songs", liked)
     await show(interaction, Card("Your likes", lines, "/unlike takes one back.", controls, shareable=True))
 
 

@@ -7,22 +7,23 @@ from typing import TYPE_CHECKING
 import discord
 from discord import app_commands
 
+from bot.catalog import enrichment
 from bot.chat.cards import Card, post, show
 from bot.chat.controls import action
-from bot.chat.guard import Interaction, asker_of
-from bot.chat.text import inert
-from bot.clients.settings import ServiceSettings
-from bot.features import enrichment, linking, scrobbles
-from bot.features.linking import LinkStatus, service_name
-from bot.store.links import Link
-from bot.store.sources import Source
-from bot.wording import links as wording
+from bot.chat.interactions import Interaction, context_of
+from bot.chat.text import escape
+from bot.history.accounts import linking, sync
+from bot.history.accounts import words as wording
+from bot.history.accounts.linking import LinkStatus, service_name
+from bot.history.sources import Source
+from bot.history.sql.links import Link
+from bot.integrations.settings import ServiceSettings
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
 SENTENCE_LIMIT = 400
-SERVICES = [app_commands.Choice(name=service_name(source), value=str(source)) for source in scrobbles.HISTORIES]
+SERVICES = [app_commands.Choice(name=service_name(source), value=str(source)) for source in sync.HISTORIES]
 
 link = app_commands.Group(name="link", description="Bring your listening from phones and other players")
 
@@ -63,7 +64,7 @@ async def remove_plays(interaction: Interaction, source: str) -> None:
 
 
 async def _link(interaction: Interaction, source: Source, username: str) -> None:
-    linked = await linking.link(interaction.client.app, await asker_of(interaction), source, username)
+    linked = await linking.link(interaction.client.app, await context_of(interaction), source, username)
     lines = [*_lines(linked), "", "New plays follow every few minutes. One that Discord also saw counts once."]
     await show(interaction, Card(f"{linked.service} is linked", lines, controls=[refresh.button("Show progress")]))
 
@@ -86,7 +87,7 @@ async def _unlink(interaction: Interaction, source: Source | None, remove: bool)
 
 
 def _lines(linked: LinkStatus) -> list[str]:
-    lines = [f"**{linked.service}** · {inert(linked.account)}", inert(wording.progress(linked), SENTENCE_LIMIT)]
+    lines = [f"**{linked.service}** · {escape(linked.account)}", escape(wording.progress(linked), SENTENCE_LIMIT)]
     if linked.retry_at:
         lines.append(f"-# It will be asked again {discord.utils.format_dt(linked.retry_at, 'R')}.")
     elif linked.read_to:
@@ -95,7 +96,7 @@ def _lines(linked: LinkStatus) -> list[str]:
 
 
 async def _tell_broken(bot: "Auxcord", broken: Link) -> None:
-    lines = [inert(broken.fault or "", SENTENCE_LIMIT), "Auxcord tries again every hour. **/unlink** stops that."]
+    lines = [escape(broken.fault or "", SENTENCE_LIMIT), "Auxcord tries again every hour. **/unlink** stops that."]
     with suppress(discord.HTTPException):  # closed direct messages; /link status says the same
         member = await bot.create_dm(discord.Object(broken.member))
         await post(member, Card(f"Your {service_name(broken.source)} account cannot be read", lines))
@@ -104,5 +105,5 @@ async def _tell_broken(bot: "Auxcord", broken: Link) -> None:
 def setup(bot: "Auxcord") -> None:
     ServiceSettings.load()  # a mistake in them should stop the start, not a member's command
     bot.add_commands(link, unlink)
-    bot.background.handle(scrobbles.JOB, partial(scrobbles.take_turn, bot.app, partial(_tell_broken, bot)))
+    bot.background.handle(sync.JOB, partial(sync.read_some, bot.app, partial(_tell_broken, bot)))
     bot.background.every(enrichment.LOOK_EVERY_S, "enrichment", partial(enrichment.keep_up, bot.app))

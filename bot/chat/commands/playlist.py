@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Literal
 import discord
 from discord import app_commands
 
+from bot.app import App
 from bot.chat import announcements
 from bot.chat.cards import Card, show
 from bot.chat.feedback import feedback_menus
-from bot.chat.guard import Interaction, asker_of
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import suggestion_lines
 from bot.chat.managers import can_announce_in, require_manager
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, completing
@@ -24,18 +25,17 @@ from bot.chat.schedules import (
     schedule_server_mix,
     timing_of,
 )
-from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
-from bot.chat.text import inert, shorten
+from bot.chat.song_lists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
+from bot.chat.text import escape, shorten
 from bot.chat.who import WHO_HELP, Who, members_meant
 from bot.errors import UserError
-from bot.features import taste
-from bot.features.app import App
-from bot.features.askers import Asker
-from bot.features.house import health, writing
-from bot.features.playlists import delivery, editions, making, schedules, sources
-from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Of, Weekday
-from bot.store.house_playlists import Playlist
-from bot.wording.playlists import coverage, when
+from bot.members.context import RequestContext
+from bot.playlists import delivery, editions, making, schedules, selecting
+from bot.playlists.house import health, writing
+from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, PlaylistKind, Weekday
+from bot.playlists.sql.house_playlists import HousePlaylist
+from bot.playlists.words import coverage, when
+from bot.taste import clustering
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -48,16 +48,19 @@ Name = app_commands.Range[str, 1, making.NAME_LIMIT]
 NAME_HELP = "Anyone with the link sees it. The default names nobody"
 SAVE_WHOLE = "Save with the original"
 CLUSTER_HELP = "Which taste cluster (default: your biggest)"
-SOURCES = [app_commands.Choice(name=of.value, value=of.value) for of in Of]
-AUTO_LABELS = {Of.RECOMMENDATIONS: "a personal mix", Of.GROUP: "the server's mix (needs Manage Server)"}
-AUTO_SOURCES = [app_commands.Choice(name=AUTO_LABELS.get(of, of.value), value=of.value) for of in Of]
+SOURCES = [app_commands.Choice(name=of.value, value=of.value) for of in PlaylistKind]
+AUTO_LABELS = {
+    PlaylistKind.RECOMMENDATIONS: "a personal mix",
+    PlaylistKind.GROUP: "the server's mix (needs Manage Server)",
+}
+AUTO_SOURCES = [app_commands.Choice(name=AUTO_LABELS.get(of, of.value), value=of.value) for of in PlaylistKind]
 
 group = app_commands.Group(name="playlist", description="Spotify playlists, once or on a schedule")
 
 
 @completing
-async def complete_cluster(app: App, asker: Asker, text: str) -> list[tuple[str, str]]:
-    clusters, typed = await taste.clusters(app, asker), text.casefold()
+async def complete_cluster(app: App, ctx: RequestContext, text: str) -> list[tuple[str, str]]:
+    clusters, typed = await clustering.clusters(app, ctx), text.casefold()
     return [(f"{each.number}. {each.name}", str(each.number)) for each in clusters if typed in each.name.casefold()]
 
 
@@ -75,10 +78,10 @@ async def create(
     who: Who | None = None,
     fresh: bool = False,
 ) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
-    source = Of(of) if of else sources.implied(cluster, for_group=bool(who or fresh))
-    recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
-    made = await making.create(app, asker, recipe, name or subject, members_meant(interaction, who))
+    app, ctx = interaction.client.app, await context_of(interaction)
+    source = PlaylistKind(of) if of else selecting.implied(cluster, for_group=bool(who or fresh))
+    recipe, subject = await selecting.recipe_for(app, ctx, source, count, cluster=cluster, fresh=fresh)
+    made = await making.create(app, ctx, recipe, name or subject, members_meant(interaction, who))
     await show(interaction, delivery_card(made))
 
 
@@ -91,18 +94,18 @@ async def extend(
     file: discord.Attachment | None = None,
     count: Count = DEFAULT_COUNT,
 ) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
-    given = await song_list(interaction, asker, playlist, file)
-    found = await sources.extend(app, asker, given, count)
+    app, ctx = interaction.client.app, await context_of(interaction)
+    given = await song_list(interaction, ctx, playlist, file)
+    found = await selecting.extend(app, ctx, given, count)
     songs = [each.song for each in found]
-    whole = await making.joined(app, asker, given.songs, songs)
+    whole = await making.joined(app, ctx, given.songs, songs)
     controls = [
         *feedback_menus(songs),
-        *list_controls(interaction, asker, "Playlist continuation", songs),
-        *list_controls(interaction, asker, sources.EXTENDED, whole, keep_order=True, label=SAVE_WHOLE),
+        *list_controls(interaction, ctx, "Playlist continuation", songs),
+        *list_controls(interaction, ctx, selecting.EXTENDED, whole, keep_order=True, label=SAVE_WHOLE),
     ]
     lines = suggestion_lines(found, for_playlist=True)
-    await show(interaction, Card(f"More for {inert(given.name)}", lines, coverage(given), controls, shareable=True))
+    await show(interaction, Card(f"More for {escape(given.name)}", lines, coverage(given), controls, shareable=True))
 
 
 @group.command(description="Keep a playlist fresh, daily or weekly, at the same link")
@@ -122,21 +125,21 @@ async def auto(
     cluster: Text | None = None,
     fresh: bool = False,
 ) -> None:
-    source = Of(of) if of else sources.implied(cluster, for_group=fresh)
-    if source is Of.GROUP:
+    source = PlaylistKind(of) if of else selecting.implied(cluster, for_group=fresh)
+    if source is PlaylistKind.GROUP:
         await schedule_server_mix(interaction, every, hour, day, count, fresh, channel, name)
         return
-    app, asker = interaction.client.app, await asker_of(interaction)
+    app, ctx = interaction.client.app, await context_of(interaction)
     timing = await timing_of(interaction, every, hour, day)
     if channel and not (can_announce_in(channel) and _may_post(interaction, channel)):
         raise UserError("Choose a channel where both you and Auxcord may send messages with embeds.")
-    recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
-    _, first = await schedules.start(app, asker, recipe, timing, subject, name, channel.id if channel else None)
+    recipe, subject = await selecting.recipe_for(app, ctx, source, count, cluster=cluster, fresh=fresh)
+    _, first = await schedules.start(app, ctx, recipe, timing, subject, name, channel.id if channel else None)
     if channel:
         news = f"Each edition is announced in {channel.mention}."
     else:
         news = "Songs that cannot be put on Spotify come to you in a direct message."
-    opening = f"It gets new songs {inert(when(timing))} (**/settings** has your time zone). {news}\n"
+    opening = f"It gets new songs {escape(when(timing))} (**/settings** has your time zone). {news}\n"
     await show(interaction, delivery_card(first, [opening]))
 
 
@@ -173,17 +176,17 @@ async def stop(interaction: Interaction, playlist: Text, empty: bool = False) ->
         require_manager(interaction)
     await making.stop(interaction.client.app, chosen, empty=empty)
     outcome = "It is emptied as soon as Spotify can be reached." if empty else "It keeps the songs that it has now."
-    await show(interaction, Card(f"Stopped {inert(chosen.name)}", [outcome]))
+    await show(interaction, Card(f"Stopped {escape(chosen.name)}", [outcome]))
 
 
-async def _playlists(interaction: Interaction) -> list[Playlist]:
+async def _playlists(interaction: Interaction) -> list[HousePlaylist]:
     """The server's mix and the member's own, which they can reach from any server and even while hidden."""
     app, guild = interaction.client.app, interaction.guild_id
     shared = await schedules.server_mix(app, guild) if guild else None
     return [*filter(None, [shared]), *await making.mine(app, interaction.user.id)]
 
 
-def _label(playlist: Playlist) -> str:
+def _label(playlist: HousePlaylist) -> str:
     return shorten(f"#{playlist.id} {playlist.name}")
 
 
@@ -194,7 +197,7 @@ def _may_post(interaction: Interaction, channel: discord.TextChannel) -> bool:
 def setup(bot: "Auxcord") -> None:
     bot.add_commands(group)
     announce = partial(announcements.announce, bot)
-    bot.background.handle(delivery.JOB, lambda job: editions.tend(bot.app, announce, int(job.key)))
+    bot.background.handle(delivery.JOB, lambda job: editions.run_due(bot.app, announce, int(job.key)))
     bot.background.every(SWEEP_EVERY_S, "emptying playlists", partial(writing.sweep, bot.app))
     warn = partial(health.warn_operator, bot.app, partial(announcements.tell_operator, bot))
     bot.background.every(HEALTH_EVERY_S, "Spotify sign-in", warn)

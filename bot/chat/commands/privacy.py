@@ -8,11 +8,11 @@ from discord import app_commands
 
 from bot.chat.cards import Attachment, Card, show
 from bot.chat.controls import action
-from bot.chat.guard import Interaction
+from bot.chat.interactions import Interaction
 from bot.errors import UserError
-from bot.features import consent, exporting
-from bot.store.erasures import SCRUB_JOB
-from bot.wording import counted
+from bot.members import consent, exporting
+from bot.members.sql.erasures import SCRUB_JOB
+from bot.words import counted
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -36,7 +36,7 @@ async def resume(interaction: Interaction) -> None:
     bot = interaction.client
     await bot.recorder.flush()  # what was seen during the pause is dropped, not recorded late
     await consent.set_paused(bot.app, interaction.user.id, False)
-    if (await consent.standing(bot.app, interaction.user.id, interaction.guild_id)).visible_anywhere:
+    if (await consent.status(bot.app, interaction.user.id, interaction.guild_id)).visible_anywhere:
         card = Card("Recording again", ["It starts with your next song. Nothing from the pause was kept."])
     else:
         card = Card("No longer paused", ["Nothing is recorded until you run **/start** on a server."])
@@ -69,7 +69,7 @@ async def export(interaction: Interaction) -> None:
 
 @privacy.command(description="Delete everything that is stored about you, for good")
 async def erase(interaction: Interaction) -> None:
-    standing = await consent.standing(interaction.client.app, interaction.user.id, interaction.guild_id)
+    standing = await consent.status(interaction.client.app, interaction.user.id, interaction.guild_id)
     if not standing.stored:
         raise UserError(consent.NOTHING_STORED)
     lines = [

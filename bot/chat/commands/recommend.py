@@ -5,20 +5,21 @@ from typing import TYPE_CHECKING
 from discord import app_commands
 from discord.utils import format_dt
 
+from bot.catalog import search
 from bot.chat.cards import TITLE_LIMIT, Card, show
 from bot.chat.controls import Control, action
 from bot.chat.feedback import feedback_menus
-from bot.chat.guard import Interaction, asker_of
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import suggestion_lines
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, complete_song, song_or_ask
 from bot.chat.saving import list_controls
-from bot.chat.text import inert
+from bot.chat.text import escape
 from bot.errors import UserError
-from bot.features import finding, recommending
-from bot.features.askers import Asker
-from bot.features.recommending import Recommendations
-from bot.features.suggestions import too_little
-from bot.wording.reasons import gone_quiet, heading
+from bot.members.context import RequestContext
+from bot.recommend import recommending
+from bot.recommend.recommending import Recommendations
+from bot.recommend.suggestions import too_little
+from bot.recommend.words import gone_quiet, heading
 from recommender import Method
 
 if TYPE_CHECKING:
@@ -41,17 +42,15 @@ async def recommend(
 
 @action("recommend")
 async def answer(interaction: Interaction, method: str, count: str, more: str, song: str) -> None:
-    asker, seed = await asker_of(interaction), None
-    if song and not (seed := await song_or_ask(interaction, asker, song, answer, method, count, more)):
+    ctx, seed = await context_of(interaction), None
+    if song and not (seed := await song_or_ask(interaction, ctx, song, answer, method, count, more)):
         return
-    found = await recommending.recommend(
-        interaction.client.app, asker, int(count), Method(method), seed, more=bool(more)
-    )
+    found = await recommending.recommend(interaction.client.app, ctx, int(count), Method(method), seed, more=bool(more))
     if not found.suggestions:
         raise too_little() if method == Method.RANKER else UserError(NOT_BY_THAT_METHOD)
-    title = inert(heading(seed, found.method), TITLE_LIMIT)
-    again = answer.button("More", method, count, "more", seed and finding.reference(seed))
-    await _show(interaction, asker, title, f"From {seed.title}" if seed else "Recommendations", found, again)
+    title = escape(heading(seed, found.method), TITLE_LIMIT)
+    again = answer.button("More", method, count, "more", seed and search.reference(seed))
+    await _show(interaction, ctx, title, f"From {seed.title}" if seed else "Recommendations", found, again)
 
 
 @app_commands.command(description="Songs that you have never played")
@@ -66,23 +65,23 @@ async def discover(
 
 @action("discover")
 async def discoveries(interaction: Interaction, adventure: str, count: str) -> None:
-    asker = await asker_of(interaction)
+    ctx = await context_of(interaction)
     dial = int(adventure) / 10 if adventure else None
-    found = await recommending.discover(interaction.client.app, asker, int(count), dial)
+    found = await recommending.discover(interaction.client.app, ctx, int(count), dial)
     if not found.suggestions:
         fetching = "" if interaction.client.app.settings.offline else " Songs like yours are being looked up, too."
         raise UserError(f"No song known here is new to you yet. More arrive as friends join or /import.{fetching}")
-    await _show(interaction, asker, "New to you", "Discoveries", found, discoveries.button("More", adventure, count))
+    await _show(interaction, ctx, "New to you", "Discoveries", found, discoveries.button("More", adventure, count))
 
 
 async def _show(
-    interaction: Interaction, asker: Asker, title: str, name: str, found: Recommendations, more: Control
+    interaction: Interaction, ctx: RequestContext, title: str, name: str, found: Recommendations, more: Control
 ) -> None:
     songs = [suggestion.song for suggestion in found.suggestions]
     lines = suggestion_lines(found.suggestions)
     if found.quiet_since:
         lines.insert(0, gone_quiet(format_dt(found.quiet_since, "R"), found.method) + "\n")
-    controls = [*feedback_menus(songs), more, *list_controls(interaction, asker, name, songs)]
+    controls = [*feedback_menus(songs), more, *list_controls(interaction, ctx, name, songs)]
     footer = "For much better picks, /import your Spotify history or /link Last.fm." if found.thin else ""
     await show(interaction, Card(title, lines, footer, controls, shareable=True))
 

@@ -10,20 +10,19 @@ from discord.utils import format_dt
 from bot import charts
 from bot.chat.cards import Attachment, Card, post, show
 from bot.chat.controls import Control, action
-from bot.chat.feedback import judge, rest
-from bot.chat.guard import Interaction, asker_of
+from bot.chat.feedback import give_verdict, rest
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import entry, played_lines
 from bot.chat.options import Count, Text, complete_song, song_or_ask
 from bot.chat.saving import list_controls, song_files
-from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
-from bot.chat.text import inert, song_choices, song_line
+from bot.chat.song_lists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
+from bot.chat.text import escape, song_choices, song_line
 from bot.errors import UserError
-from bot.features import skip_checks, skip_notices, skip_report, skip_risks
-from bot.features.skip_notices import Notice
-from bot.features.skip_report import FEWEST_FOR_A_RATE, Tired
-from bot.store.opinions import Verdict
-from bot.wording import counted
-from bot.wording import skips as words
+from bot.members.sql.opinions import Verdict
+from bot.skips import checks, notices, reports, risks, words
+from bot.skips.notices import Notice
+from bot.skips.reports import FEWEST_FOR_A_RATE, Tired
+from bot.words import counted
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -46,17 +45,17 @@ async def check(
     playlist: Text | None = None,
     file: discord.Attachment | None = None,
 ) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
+    app, ctx = interaction.client.app, await context_of(interaction)
     if bool(song) == bool(playlist or file):
         raise UserError("Give one thing to check: a song, a playlist or a file.")
     if song:
         await check_song.run(interaction, song)
         return
-    given = await song_list(interaction, asker, playlist, file)
-    found = await skip_checks.check_list(app, asker, given)
+    given = await song_list(interaction, ctx, playlist, file)
+    found = await checks.check_list(app, ctx, given)
     shown = [risk for risk in found.risks if not risk.thin][: min(max(len(found.likely), FEWEST_LISTED), MOST_LISTED)]
     lines = [words.summary(found), ""]
-    lines += [entry(n, risk.song, inert(words.assessment(risk), LINE_LIMIT)) for n, risk in enumerate(shown, 1)]
+    lines += [entry(n, risk.song, escape(words.assessment(risk), LINE_LIMIT)) for n, risk in enumerate(shown, 1)]
     if len(found.likely) > len(shown):
         lines.append(f"And {len(found.likely) - len(shown):,} more.")
     files, controls, footer = [], [], ""
@@ -64,28 +63,28 @@ async def check(
         files = song_files(f"{found.name} without skips", found.copy)
         # On Spotify the copy goes without the list's own name, which could identify the member.
         controls = list_controls(
-            interaction, asker, "Without the skips", found.copy, keep_order=True, label="Save the copy"
+            interaction, ctx, "Without the skips", found.copy, keep_order=True, label="Save the copy"
         )
         footer = f"The copy has the other {counted(len(found.copy), 'song')}, in their order."
-    title = f"Skip check of {inert(found.name)}"
+    title = f"Skip check of {escape(found.name)}"
     await show(interaction, Card(title, lines, footer, controls, files=files, shareable=True))
 
 
 @action("skip check")
 async def check_song(interaction: Interaction, text: str) -> None:
-    asker = await asker_of(interaction)
-    if song := await song_or_ask(interaction, asker, text, check_song):
-        risk = await skip_risks.check_song(interaction.client.app, asker, song)
-        lines = [song_line(song), inert(f"{words.assessment(risk)}.", LINE_LIMIT)]
-        controls = [rest.button("Rest it", song.id), judge.button("Block it", Verdict.BLOCKED, song.id)]
+    ctx = await context_of(interaction)
+    if song := await song_or_ask(interaction, ctx, text, check_song):
+        risk = await risks.check_song(interaction.client.app, ctx, song)
+        lines = [song_line(song), escape(f"{words.assessment(risk)}.", LINE_LIMIT)]
+        controls = [rest.button("Rest it", song.id), give_verdict.button("Block it", Verdict.BLOCKED, song.id)]
         await show(interaction, Card("Skip check", lines, controls=controls if risk.warn else (), shareable=True))
 
 
 @skips.command(description="Songs you have tired of, songs you never skip, and when you skip")
 @app_commands.describe(count=f"How many songs of each kind (default {REPORTED})")
 async def report(interaction: Interaction, count: Count = REPORTED) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
-    found = await skip_report.report(app, asker, count)
+    app, ctx = interaction.client.app, await context_of(interaction)
+    found = await reports.report(app, ctx, count)
     habits = words.habits(found.week)
     lines = [habits, "### Tired of", *(_tired_lines(found.tired) or [words.NOTHING_TIRED])]
     lines += ["### Never skipped", *(played_lines(found.never_skipped) or [words.NOTHING_UNSKIPPED])]
@@ -93,12 +92,12 @@ async def report(interaction: Interaction, count: Count = REPORTED) -> None:
     controls: list[Control] = []
     if choices := song_choices(each.song for each in found.tired):
         controls.append(rest.menu("💤 Rest for a month…", choices, several=True))
-        controls.append(judge.menu("🚫 Block…", choices, Verdict.BLOCKED, several=True))
+        controls.append(give_verdict.menu("🚫 Block…", choices, Verdict.BLOCKED, several=True))
     unskipped = [song for song, _ in found.never_skipped]
-    controls += list_controls(interaction, asker, "Never skipped", unskipped, label="Save the never skipped")
+    controls += list_controls(interaction, ctx, "Never skipped", unskipped, label="Save the never skipped")
     picture, footer = None, "A chart by hour and day appears once there are more plays."
     if found.week.total >= 3 * FEWEST_FOR_A_RATE:
-        chart = await charts.picture(app, asker, charts.skip_week, found.week)
+        chart = await charts.picture(app, ctx, charts.skip_week, found.week)
         picture = Attachment("skips.png", chart, f"A chart of your skip rate by hour and day. {habits}")
         footer = "Hours are in UTC until you give /settings your time zone." if found.week.zone == "UTC" else ""
     await show(interaction, Card("Your skips", lines, footer, controls, picture, shareable=True))
@@ -107,7 +106,7 @@ async def report(interaction: Interaction, count: Count = REPORTED) -> None:
 @skips.command(description="A weekly direct message about songs that you have begun to skip")
 @app_commands.describe(switch="On or off. Leave it out to see which it is")
 async def warn(interaction: Interaction, switch: Literal["on", "off"] | None = None) -> None:
-    await asker_of(interaction)  # unlike the button in a direct message, the command needs /start here
+    await context_of(interaction)  # unlike the button in a direct message, the command needs /start here
     if switch:
         await flip.run(interaction, switch)
     else:
@@ -117,9 +116,9 @@ async def warn(interaction: Interaction, switch: Literal["on", "off"] | None = N
 @action("skip notices")
 async def flip(interaction: Interaction, switch: str) -> None:
     if switch == "on":
-        await skip_notices.switch_on(interaction.client.app, await asker_of(interaction))
+        await notices.switch_on(interaction.client.app, await context_of(interaction))
     else:
-        await skip_notices.switch_off(interaction.client.app, interaction.user.id)
+        await notices.switch_off(interaction.client.app, interaction.user.id)
     await _show_switch(interaction)
 
 
@@ -139,7 +138,7 @@ def _notice_buttons(tired: list[Tired]) -> list[Control]:
     buttons = []
     for place, each in enumerate(tired):
         resting = rest.button(f"Rest {place + 1}", each.song.id)
-        blocking = judge.button(f"Block {place + 1}", Verdict.BLOCKED, each.song.id)
+        blocking = give_verdict.button(f"Block {place + 1}", Verdict.BLOCKED, each.song.id)
         resting.row, blocking.row = 2 * (place // BUTTONS_A_ROW), 2 * (place // BUTTONS_A_ROW) + 1
         buttons += [resting, blocking]
     stop = flip.button("Stop these messages", "off")
@@ -148,11 +147,11 @@ def _notice_buttons(tired: list[Tired]) -> list[Control]:
 
 
 def _tired_lines(tired: list[Tired]) -> list[str]:
-    return [entry(number, each.song, inert(words.tiring(each), LINE_LIMIT)) for number, each in enumerate(tired, 1)]
+    return [entry(number, each.song, escape(words.tiring(each), LINE_LIMIT)) for number, each in enumerate(tired, 1)]
 
 
 async def _show_switch(interaction: Interaction) -> None:
-    due = await skip_notices.next_notice(interaction.client.app, interaction.user.id)
+    due = await notices.next_notice(interaction.client.app, interaction.user.id)
     what = "a weekly direct message names the songs that you have begun to skip, and the playlists that hold them"
     if due:
         lines = [f"From {format_dt(due, 'D')}, {what}. No news, no message."]
@@ -165,4 +164,4 @@ async def _show_switch(interaction: Interaction) -> None:
 
 def setup(bot: "Auxcord") -> None:
     bot.add_commands(skips)
-    bot.background.handle(skip_notices.JOB, partial(skip_notices.send, bot.app, partial(deliver, bot)))
+    bot.background.handle(notices.JOB, partial(notices.send, bot.app, partial(deliver, bot)))

@@ -9,19 +9,19 @@ from discord import app_commands
 from bot import charts
 from bot.chat.cards import Attachment, Card, show
 from bot.chat.controls import Control, action
-from bot.chat.guard import Interaction, asker_of
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import entry, played_lines
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text
 from bot.chat.saving import list_controls
-from bot.chat.songlists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
-from bot.chat.text import inert, shorten, song_line
+from bot.chat.song_lists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
+from bot.chat.text import escape, shorten, song_line
 from bot.errors import UserError
-from bot.features import taste as tastes
-from bot.features import unique as uniques
-from bot.features.taste import Cluster
-from bot.features.unique import Unique
-from bot.wording import counted, listed
-from bot.wording import unique as words
+from bot.taste import clustering as tastes
+from bot.taste import unique as uniques
+from bot.taste import words
+from bot.taste.clustering import Cluster
+from bot.taste.unique import Unique
+from bot.words import counted, listed
 from recommender import OutlierMethod, Standout
 
 if TYPE_CHECKING:
@@ -44,21 +44,21 @@ async def unique(
     method: Literal["company", "k-prototypes"] = "company",
     count: Count = DEFAULT_COUNT,
 ) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
-    how = uniques.Method(OutlierMethod(method))
+    app, ctx = interaction.client.app, await context_of(interaction)
+    how = uniques.OutlierOptions(OutlierMethod(method))
     if of == "playlist" or playlist or file:
         if of in ("me", "server"):
             raise UserError(words.CHOOSE_ONE)
-        given = await song_list(interaction, asker, playlist, file)
-        title, found = f"What stands out in {inert(given.name)}", await uniques.of_list(app, asker, given, count, how)
+        given = await song_list(interaction, ctx, playlist, file)
+        title, found = f"What stands out in {escape(given.name)}", await uniques.of_list(app, ctx, given, count, how)
     elif of == "server":
-        title, found = "This server's unique songs", await uniques.of_server(app, asker, count, how)
+        title, found = "This server's unique songs", await uniques.of_server(app, ctx, count, how)
     else:
-        title, found = "Your unique songs", await uniques.of_history(app, asker, count, how)
+        title, found = "Your unique songs", await uniques.of_history(app, ctx, count, how)
     songs = [song for song, _ in found.standouts]
-    controls = list_controls(interaction, asker, "Unique songs", songs)
+    controls = list_controls(interaction, ctx, "Unique songs", songs)
     alone = [song for song, _ in found.theirs_alone or ()]
-    controls += list_controls(interaction, asker, "Own favourites", alone, label="Save the favourites")
+    controls += list_controls(interaction, ctx, "Own favourites", alone, label="Save the favourites")
     await show(interaction, Card(title, _unique_lines(found), words.compared(found), controls, shareable=True))
 
 
@@ -68,7 +68,7 @@ def _unique_lines(found: Unique) -> list[str]:
         for number, (song, each) in enumerate(found.standouts, 1)
     ] or [words.NOTHING_STANDS_OUT]
     if found.bad_data:
-        lines.append("\n" + inert(words.bad_data(found), 2 * NOTE_LIMIT))
+        lines.append("\n" + escape(words.bad_data(found), 2 * NOTE_LIMIT))
     if found.theirs_alone is not None:
         alone = played_lines(found.theirs_alone)
         lines += ["### Favourites that nobody else here plays", *(alone or [words.NOTHING_ALONE])]
@@ -77,16 +77,16 @@ def _unique_lines(found: Unique) -> list[str]:
 
 @app_commands.command(description="A map of your taste: its clusters and its outliers")
 async def taste(interaction: Interaction) -> None:
-    app, asker = interaction.client.app, await asker_of(interaction)
-    found = await tastes.taste(app, asker)
+    app, ctx = interaction.client.app, await context_of(interaction)
+    found = await tastes.taste(app, ctx)
     lines = [
-        f"{each.number}. **{inert(each.name)}** · {words.share(each)}\n-# {_about(each)}" for each in found.clusters
+        f"{each.number}. **{escape(each.name)}** · {words.share(each)}\n-# {_about(each)}" for each in found.clusters
     ]
     if found.outliers:
         lines.append("### Outliers")
     for letter, (song, standout) in zip(ascii_uppercase, found.outliers, strict=False):
         lines.append(f"`{letter}` {song_line(song)}\n-# {_why(standout)}")
-    chart = await charts.picture(app, asker, charts.taste_map, found)
+    chart = await charts.picture(app, ctx, charts.taste_map, found)
     picture = Attachment("taste.png", chart, words.taste_alt_text(found))
     await show(
         interaction, Card("Your taste", lines, words.basis(found), [_menu(found.clusters)], picture, shareable=True)
@@ -94,11 +94,11 @@ async def taste(interaction: Interaction) -> None:
 
 
 def _why(standout: Standout) -> str:
-    return inert(words.sentence(words.why_unique(standout)), NOTE_LIMIT)
+    return escape(words.sentence(words.why_unique(standout)), NOTE_LIMIT)
 
 
 def _about(cluster: Cluster) -> str:
-    return inert(f"{counted(len(cluster.songs), 'song')}, led by {listed(cluster.artists)}", NOTE_LIMIT)
+    return escape(f"{counted(len(cluster.songs), 'song')}, led by {listed(cluster.artists)}", NOTE_LIMIT)
 
 
 def _menu(clusters: list[Cluster]) -> Control:
@@ -111,13 +111,13 @@ def _menu(clusters: list[Cluster]) -> Control:
 
 @action("cluster")
 async def open_cluster(interaction: Interaction, landmarks: str) -> None:
-    asker = await asker_of(interaction)
-    cluster = await tastes.cluster_around(interaction.client.app, asker, map(int, landmarks.split(",")))
+    ctx = await context_of(interaction)
+    cluster = await tastes.cluster_around(interaction.client.app, ctx, map(int, landmarks.split(",")))
     songs = cluster.songs[:CLUSTER_SONGS]
     lines = [entry(number, song) for number, song in enumerate(songs, 1)]
     footer = f"Your most played of its {len(cluster.songs):,} songs." if len(cluster.songs) > len(songs) else ""
-    controls = list_controls(interaction, asker, cluster.name, songs)
-    await show(interaction, Card(inert(cluster.name), lines, footer, controls, shareable=True))
+    controls = list_controls(interaction, ctx, cluster.name, songs)
+    await show(interaction, Card(escape(cluster.name), lines, footer, controls, shareable=True))
 
 
 def setup(bot: "Auxcord") -> None:

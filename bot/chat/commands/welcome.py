@@ -6,12 +6,12 @@ import discord
 from discord import app_commands
 
 from bot.chat.cards import Card, show
-from bot.chat.guard import Interaction
+from bot.chat.interactions import Interaction
 from bot.chat.presence import spotify_track
 from bot.errors import UserError
-from bot.features import consent
-from bot.features.consent import Standing
-from bot.wording import counted
+from bot.members import consent
+from bot.members.consent import ConsentStatus
+from bot.words import counted
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -48,19 +48,19 @@ session. Phones are often unseen: **/link** covers them."""
 async def start(interaction: Interaction) -> None:
     app, member = interaction.client.app, _member(interaction)
     assert interaction.guild_id
-    before = await consent.standing(app, interaction.user.id, interaction.guild_id)
+    before = await consent.status(app, interaction.user.id, interaction.guild_id)
     if not before.stored and not interaction.client.fresh_starts.allows(interaction):
         raise UserError("You have erased and started again several times. /start will work again within an hour.")
     await interaction.client.recorder.flush()  # what was seen before now is dropped, not recorded late
     await consent.start(app, interaction.user.id, interaction.guild_id)
     interaction.client.look_at([member])
-    standing = await consent.standing(app, interaction.user.id, interaction.guild_id)
+    standing = await consent.status(app, interaction.user.id, interaction.guild_id)
     await show(interaction, Card("You're in", [_status(standing, member), "", NEXT_STEPS, "", STORED]))
 
 
 @app_commands.command(name="help", description="What Auxcord does, what it stores, and why plays may not be showing")
 async def help_(interaction: Interaction) -> None:
-    standing = await consent.standing(interaction.client.app, interaction.user.id, interaction.guild_id)
+    standing = await consent.status(interaction.client.app, interaction.user.id, interaction.guild_id)
     sections = [_status(standing, _member(interaction)), COMMANDS, STORED, NOT_SHOWING]
     await show(interaction, Card("Auxcord", ["\n\n".join(sections)]))
 
@@ -70,7 +70,7 @@ def _member(interaction: Interaction) -> discord.Member | None:
     return interaction.guild.get_member(interaction.user.id) if interaction.guild else None
 
 
-def _status(standing: Standing, member: discord.Member | None) -> str:
+def _status(standing: ConsentStatus, member: discord.Member | None) -> str:
     if not standing.visible_here:
         return "You have not opted in on this server. **/start** does that."
     stored = f"{counted(standing.plays, 'play')} stored."

@@ -8,7 +8,7 @@ import typer
 from bot.cli.common import JsonOption, print_json, run
 
 if TYPE_CHECKING:
-    from bot.features.app import App
+    from bot.app import App
 
 commands = typer.Typer()
 
@@ -21,10 +21,10 @@ def backup(
     as_json: JsonOption = False,
 ) -> None:
     """Save the whole database as one file. The bot may be running."""
+    from bot.db import backups
+    from bot.db.database import database_url, sqlite_file
     from bot.errors import UserError
     from bot.settings import Settings
-    from bot.store import backups
-    from bot.store.database import database_url, sqlite_file
 
     if (database := sqlite_file(database_url(Settings.load()))) and not database.exists():
         raise UserError(f"There is no database at {database}. Check AUXCORD_DATA_DIR, or run this where .env is.")
@@ -47,9 +47,9 @@ def restore(file: Annotated[Path, typer.Argument(help="A backup.")], as_json: Js
     """Replace the database with a backup, after saving its present state. The bot may be running."""
     import asyncio
 
+    from bot.ops.sql import restoring
     from bot.settings import Settings
-    from bot.store import restoring
-    from bot.wording import counted
+    from bot.words import counted
 
     restored = asyncio.run(restoring.restore(Settings.load(), file))
     if as_json:

@@ -9,7 +9,7 @@ from bot.cli.common import JsonOption, print_json, print_table, run
 from bot.cli.enrich import enrich
 
 if TYPE_CHECKING:
-    from bot.features.correcting import Entry
+    from bot.catalog.correcting import SongAliases
 
 commands = typer.Typer()
 catalog = typer.Typer(help="Music that informs everyone's answers, and corrections to songs.", no_args_is_help=True)
@@ -48,7 +48,7 @@ def undo(
 @catalog.command()
 def show(song: SongArgument, as_json: JsonOption = False) -> None:
     """Every spelling, album and Spotify id that counts as one song."""
-    from bot.features import correcting
+    from bot.catalog import correcting
 
     _print(run(correcting.look_up, song), as_json)
 
@@ -56,7 +56,7 @@ def show(song: SongArgument, as_json: JsonOption = False) -> None:
 @catalog.command()
 def merge(song: SongArgument, into: SongArgument, as_json: JsonOption = False) -> None:
     """Make the first song part of the second, in later imports too."""
-    from bot.features import correcting
+    from bot.catalog import correcting
 
     _print(run(correcting.merge, song, into), as_json)
 
@@ -68,7 +68,7 @@ def split(
     as_json: JsonOption = False,
 ) -> None:
     """Make a new song of some spellings, with their plays, in later imports too."""
-    from bot.features import correcting
+    from bot.catalog import correcting
 
     _print(run(correcting.split, song, spellings), as_json)
 
@@ -80,14 +80,14 @@ def rename(
     as_json: JsonOption = False,
 ) -> None:
     """Show a song under another of its spellings, in later imports too."""
-    from bot.features import correcting
+    from bot.catalog import correcting
 
     _print(run(correcting.rename, song, spelling), as_json)
 
 
-def _print(entry: "Entry", as_json: bool) -> None:
+def _print(entry: "SongAliases", as_json: bool) -> None:
+    from bot.catalog.search import reference
     from bot.cli.songs import song_json
-    from bot.features.finding import reference
 
     song = entry.song
     if as_json:

@@ -37,7 +37,7 @@ def demo() -> None:
     """Tour an invented server. Needs no account or network, and touches none of your data."""
     from bot.cli import build
     from bot.demo.server import MEMBERS, populate, spotify_history
-    from bot.features import statistics
+    from bot.stats import listening
 
     with tempfile.TemporaryDirectory(prefix="auxcord-demo-") as folder:
         os.environ.update(
@@ -47,7 +47,7 @@ def demo() -> None:
         typer.echo("The answers are real, and come from the code that the bot uses.")
         history = Path(folder, "Streaming_History_Audio.json")
         history.write_text(spotify_history(run(populate)[:10]))
-        ((song, _play),) = run_as(MEMBERS[0], statistics.recent, 1)
+        ((song, _play),) = run_as(MEMBERS[0], listening.recent, 1)
         name = f"{song.artist} {song.title}"
         words = {"song": name, "typo": name.lower()[4:7] + name.lower()[8:-1], "history": str(history)}
         quoted = {placeholder: shlex.quote(word) for placeholder, word in words.items()}

@@ -8,7 +8,7 @@ from bot.cli.common import JsonOption, print_json, print_table, printable
 from bot.errors import UserError
 
 if TYPE_CHECKING:
-    from bot.features.doctor import Report
+    from bot.ops.doctor import Report
 
 commands = typer.Typer()
 
@@ -26,7 +26,7 @@ def doctor(as_json: JsonOption = False) -> None:
     """Check the settings, the database, the outside services and what is known of the songs. Calls no service."""
     import asyncio
 
-    from bot.features.doctor import Level, examine
+    from bot.ops.doctor import Level, examine
 
     report = asyncio.run(examine())
     if as_json:

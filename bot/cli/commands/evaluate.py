@@ -17,7 +17,7 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Measure every method on your own data: on everyone's, or with --member on one person's."""
-    from bot.features.evaluation import measure
+    from bot.recommend.evaluation import measure
 
     note("Fitting on the earlier listening and testing on the later. This can take a few minutes.")
     figures = run(measure, member, cases, seed)

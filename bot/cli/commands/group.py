@@ -7,8 +7,8 @@ import typer
 from bot.cli.common import CountOption, JsonOption, MemberOption, discord_id, note, print_json, print_table, run_as
 
 if TYPE_CHECKING:
-    from bot.features.app import App
-    from bot.features.askers import Asker
+    from bot.app import App
+    from bot.members.context import RequestContext
 
 commands = typer.Typer()
 
@@ -33,13 +33,13 @@ def group(
 ) -> None:
     """A mix that is fair to everyone in a group."""
     from bot.cli.songs import linked_title, song_json
-    from bot.features import groups
-    from bot.wording import counted
-    from bot.wording.groups import for_whom
+    from bot.groups import mixing
+    from bot.groups.words import for_whom
+    from bot.words import counted
 
-    async def ask(app: "App", asker: "Asker") -> groups.Mix:
-        asker = await _on(app, asker, server)
-        return await groups.mix(app, asker, count, [asker.id, *who] if who else None, fresh=fresh)
+    async def ask(app: "App", ctx: "RequestContext") -> mixing.Mix:
+        ctx = await _on(app, ctx, server)
+        return await mixing.mix(app, ctx, count, [ctx.id, *who] if who else None, fresh=fresh)
 
     mix = run_as(member or (who[0] if who else None), ask)
     reasoned = [(each.song, each.pick, for_whom(each.pick, _name)) for each in mix.suggestions]
@@ -49,7 +49,7 @@ def group(
         rows = [(linked_title(song, " new" * pick.new), song.artist, why) for song, pick, why in reasoned]
         print_table(f"A mix for {counted(len(mix.listeners), 'person', 'people')}", ["Song", "Artist", "Why"], rows)
     if not reasoned:
-        note(groups.NOTHING_FRESH if fresh else "There is too little listening to go on yet.")
+        note(mixing.NOTHING_FRESH if fresh else "There is too little listening to go on yet.")
     if absent := sorted(set(who or ()) - mix.listeners):
         note(f"Left out, since they have not run /start on a server in common: {', '.join(map(str, absent))}.")
     elif len(mix.listeners) == 1:
@@ -66,14 +66,15 @@ def whoknows(
     as_json: JsonOption = False,
 ) -> None:
     """Who plays an artist or a song most. Skips do not count."""
-    from bot.features import company, finding
+    from bot.catalog import search
+    from bot.stats import who_knows
 
-    async def ask(app: "App", asker: "Asker") -> company.Fans:
-        asker, typed = await _on(app, asker, server), " ".join(artist or ())
+    async def ask(app: "App", ctx: "RequestContext") -> who_knows.Fans:
+        ctx, typed = await _on(app, ctx, server), " ".join(artist or ())
         if song:
-            meant = await finding.one_song(app, asker, company.song_text(song, typed))
-            return await company.fans_of_song(app, asker, meant)
-        return await company.fans_of_artist(app, asker, typed)
+            meant = await search.one_song(app, ctx, who_knows.song_text(song, typed))
+            return await who_knows.fans_of_song(app, ctx, meant)
+        return await who_knows.fans_of_artist(app, ctx, typed)
 
     fans = run_as(member, ask)
     name = fans.of if isinstance(fans.of, str) else fans.of.title_by_artist
@@ -100,11 +101,11 @@ def match(
 ) -> None:
     """Whose taste is nearest, and what to borrow from them."""
     from bot.cli.songs import song_json
-    from bot.features import company
-    from bot.wording.groups import closeness
+    from bot.groups import similarity
+    from bot.groups.words import closeness
 
-    async def ask(app: "App", asker: "Asker") -> list[company.Match]:
-        return await company.matches(app, await _on(app, asker, server), count, who)
+    async def ask(app: "App", ctx: "RequestContext") -> list[similarity.Match]:
+        return await similarity.matches(app, await _on(app, ctx, server), count, who)
 
     found = run_as(member, ask)
     if as_json:
@@ -122,13 +123,13 @@ def match(
     print_table("Nearest in taste", ["Member", "Likeness", "In common", "To borrow"], rows)
 
 
-async def _on(app: "App", asker: "Asker", server: int | None) -> "Asker":
-    from bot.features.askers import on_discord
+async def _on(app: "App", ctx: "RequestContext", server: int | None) -> "RequestContext":
+    from bot.members.context import on_discord
 
-    return asker if server is None else await on_discord(app, asker.id, server)
+    return ctx if server is None else await on_discord(app, ctx.id, server)
 
 
 def _name(member: int) -> str:
-    from bot.store.members import LOCAL_LISTENER
+    from bot.members.sql.members import LOCAL_LISTENER
 
     return "the local listener" if member == LOCAL_LISTENER else f"member {member}"

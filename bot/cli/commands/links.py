@@ -9,14 +9,14 @@ from bot.cli.common import JsonOption, MemberOption, implying, note, print_json,
 from bot.errors import UserError
 
 if TYPE_CHECKING:
-    from bot.features.app import App
-    from bot.features.askers import Asker
-    from bot.features.linking import LinkStatus
+    from bot.app import App
+    from bot.history.accounts.linking import LinkStatus
+    from bot.members.context import RequestContext
 
 commands = typer.Typer()
 
 
-class Service(StrEnum):
+class LinkService(StrEnum):
     LASTFM = "lastfm"
     LISTENBRAINZ = "listenbrainz"
 
@@ -35,13 +35,13 @@ UsernameArgument = Annotated[
 @link.command()
 def lastfm(username: UsernameArgument = None, member: MemberOption = None, as_json: JsonOption = False) -> None:
     """Link a Last.fm account, and read its whole history."""
-    _print(run_as(member, _link_and_read, Service.LASTFM, username), as_json)
+    _print(run_as(member, _link_and_read, LinkService.LASTFM, username), as_json)
 
 
 @link.command()
 def listenbrainz(username: UsernameArgument = None, member: MemberOption = None, as_json: JsonOption = False) -> None:
     """Link a ListenBrainz account, and read its whole history."""
-    _print(run_as(member, _link_and_read, Service.LISTENBRAINZ, username), as_json)
+    _print(run_as(member, _link_and_read, LinkService.LISTENBRAINZ, username), as_json)
 
 
 @link.command()
@@ -53,38 +53,40 @@ def status(member: MemberOption = None, as_json: JsonOption = False) -> None:
 @commands.command()
 def unlink(
     service: Annotated[
-        Service | None, typer.Argument(case_sensitive=False, help="Needed only if you linked both.")
+        LinkService | None, typer.Argument(case_sensitive=False, help="Needed only if you linked both.")
     ] = None,
     remove: Annotated[bool, typer.Option("--remove", help="Also delete the plays that only it brought.")] = False,
     member: MemberOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Stop reading a linked account."""
-    from bot.features import linking
-    from bot.store.sources import Source
-    from bot.wording.links import unlinked
+    from bot.history.accounts import linking
+    from bot.history.accounts.words import unlinked
+    from bot.history.sources import Source
 
     chosen = Source(service) if service else None
-    source, plays = run_as(member, lambda app, asker: linking.unlink(app, asker.id, chosen, remove=remove))
+    source, plays = run_as(member, lambda app, ctx: linking.unlink(app, ctx.id, chosen, remove=remove))
     if as_json:
         print_json({"service": linking.service_name(source), "plays": plays, "removed": remove})
     else:
         typer.echo(f"{linking.service_name(source)} is unlinked. {unlinked(plays, removed=remove)}")
 
 
-async def _link_and_read(app: "App", asker: "Asker", service: Service | None, name: str | None) -> list["LinkStatus"]:
-    from bot.features import linking, scrobbles
-    from bot.store.sources import Source
+async def _link_and_read(
+    app: "App", ctx: "RequestContext", service: LinkService | None, name: str | None
+) -> list["LinkStatus"]:
+    from bot.history.accounts import linking, sync
+    from bot.history.sources import Source
 
     if service and name is not None:
-        await linking.link(app, asker, Source(service), name)
-    if not await scrobbles.read_now(app, asker.id, service, note):
+        await linking.link(app, ctx, Source(service), name)
+    if not await sync.read_now(app, ctx.id, service, note):
         raise UserError("No such account is linked. Link one with `auxcord link lastfm|listenbrainz USERNAME`.")
-    return await linking.statuses(app, asker.id)
+    return await linking.statuses(app, ctx.id)
 
 
 def _print(statuses: list["LinkStatus"], as_json: bool) -> None:
-    from bot.wording.links import progress
+    from bot.history.accounts.words import progress
 
     if as_json:
         print_json(statuses)

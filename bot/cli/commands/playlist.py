@@ -6,23 +6,23 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from bot.cli.common import CountOption, JsonOption, MemberOption, discord_id, note, print_json, printable, run, run_as
-from bot.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, Of, Timing, Weekday
+from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, PlaylistKind, Timing, Weekday
 
 if TYPE_CHECKING:
-    from bot.features.app import App
-    from bot.features.askers import Asker
+    from bot.app import App
+    from bot.members.context import RequestContext
 
 commands = typer.Typer()
 playlist = typer.Typer(help="Make playlists: on Spotify, or as links and files.", no_args_is_help=True)
 commands.add_typer(playlist, name="playlist")
 
 SOURCES = {
-    "recommendations": Of.RECOMMENDATIONS,
-    "discoveries": Of.DISCOVERIES,
-    "cluster": Of.CLUSTER,
-    "unique": Of.UNIQUE,
-    "top": Of.TOP,
-    "group": Of.GROUP,
+    "recommendations": PlaylistKind.RECOMMENDATIONS,
+    "discoveries": PlaylistKind.DISCOVERIES,
+    "cluster": PlaylistKind.CLUSTER,
+    "unique": PlaylistKind.UNIQUE,
+    "top": PlaylistKind.TOP,
+    "group": PlaylistKind.GROUP,
 }
 
 SourceArgument = Annotated[str | None, typer.Argument(help=f"One of: {', '.join(SOURCES)}. Default: the first.")]
@@ -51,14 +51,14 @@ def create(
     """Make a playlist."""
     from bot.cli.playlists import print_delivery
     from bot.cli.saved import check_playlist_name, write_songs
-    from bot.features.playlists import making, sources
+    from bot.playlists import making, selecting
 
     source = _source(of, cluster, for_group=fresh or bool(who))
     check_playlist_name(output)
 
-    async def make(app: "App", asker: "Asker") -> None:
-        recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
-        made = await making.create(app, asker, recipe, name or subject, {asker.id, *who} if who else None)
+    async def make(app: "App", ctx: "RequestContext") -> None:
+        recipe, subject = await selecting.recipe_for(app, ctx, source, count, cluster=cluster, fresh=fresh)
+        made = await making.create(app, ctx, recipe, name or subject, {ctx.id, *who} if who else None)
         write_songs(output, made.name, made.songs)
         print_delivery(made, as_json)
 
@@ -78,19 +78,18 @@ def extend(
     from bot.cli.playlists import print_delivery
     from bot.cli.saved import check_playlist_name, write_songs
     from bot.cli.songs import print_suggestions
-    from bot.features import songlists
-    from bot.features.playlists import making, sources
-    from bot.wording.playlists import coverage
+    from bot.playlists import making, selecting, song_lists
+    from bot.playlists.words import coverage
 
     check_playlist_name(output)
 
-    async def ask(app: "App", asker: "Asker") -> None:
-        given = await songlists.named(app, asker, source)
-        found = await sources.extend(app, asker, given, count)
-        whole = await making.joined(app, asker, given.songs, [each.song for each in found])
+    async def ask(app: "App", ctx: "RequestContext") -> None:
+        given = await song_lists.named(app, ctx, source)
+        found = await selecting.extend(app, ctx, given, count)
+        whole = await making.joined(app, ctx, given.songs, [each.song for each in found])
         write_songs(output, given.name, whole)
         if save:
-            print_delivery(await making.save(app, asker, sources.EXTENDED, whole, keep_order=True), as_json)
+            print_delivery(await making.save(app, ctx, selecting.EXTENDED, whole, keep_order=True), as_json)
         else:
             print_suggestions(f"More for {given.name}", found, as_json, for_playlist=True)
         if remark := coverage(given):
@@ -114,15 +113,15 @@ def auto(
 ) -> None:
     """Keep a playlist fresh at the same link, while `auxcord run` or `auxcord playlist refresh` runs."""
     from bot.cli.playlists import print_delivery
-    from bot.features.playlists import schedules, sources
-    from bot.wording.playlists import when
+    from bot.playlists import schedules, selecting
+    from bot.playlists.words import when
 
     source, weekday = _source(of, cluster, for_group=fresh), _weekday(day, every)
 
-    async def start(app: "App", asker: "Asker") -> None:
-        timing = Timing(every, hour, weekday, asker.member.timezone)
-        recipe, subject = await sources.recipe_for(app, asker, source, count, cluster=cluster, fresh=fresh)
-        _, first = await schedules.start(app, asker, recipe, timing, subject, name)
+    async def start(app: "App", ctx: "RequestContext") -> None:
+        timing = Timing(every, hour, weekday, ctx.member.timezone)
+        recipe, subject = await selecting.recipe_for(app, ctx, source, count, cluster=cluster, fresh=fresh)
+        _, first = await schedules.start(app, ctx, recipe, timing, subject, name)
         print_delivery(first, as_json)
         note(f"It gets new songs {when(timing)}.")
 
@@ -145,11 +144,11 @@ def stop(
     as_json: JsonOption = False,
 ) -> None:
     """End a playlist's schedule, or empty it."""
-    from bot.features.house import writing
-    from bot.features.playlists import making
+    from bot.playlists import making
+    from bot.playlists.house import writing
 
-    async def end(app: "App", asker: "Asker") -> None:
-        chosen = making.pick(await making.mine(app, asker.id), which)
+    async def end(app: "App", ctx: "RequestContext") -> None:
+        chosen = making.pick(await making.mine(app, ctx.id), which)
         await making.stop(app, chosen, empty=empty)
         if as_json:
             print_json({"stopped": chosen.id})
@@ -165,7 +164,7 @@ def stop(
 def refresh(as_json: JsonOption = False) -> None:
     """Do what is due for the playlists made here. For cron, where `auxcord run` is not running."""
     from bot.cli.playlists import delivery_json, print_delivery
-    from bot.features.playlists import editions
+    from bot.playlists import editions
 
     refreshed = run(editions.catch_up)
     if as_json:
@@ -186,8 +185,8 @@ def _weekday(text: str | None, every: Every) -> Weekday:
     return fitting[0]
 
 
-def _source(text: str | None, cluster: str | None, *, for_group: bool) -> Of:
-    from bot.features.playlists.sources import implied
+def _source(text: str | None, cluster: str | None, *, for_group: bool) -> PlaylistKind:
+    from bot.playlists.selecting import implied
 
     if text is None:
         return implied(cluster, for_group=for_group)

@@ -8,9 +8,9 @@ from bot.cli.common import BRING_HISTORY, CountOption, JsonOption, MemberOption,
 from bot.clock import time_text
 
 if TYPE_CHECKING:
-    from bot.features.app import App
-    from bot.features.askers import Asker
-    from bot.features.recommending import Recommendations
+    from bot.app import App
+    from bot.members.context import RequestContext
+    from bot.recommend.recommending import Recommendations
 
 commands = typer.Typer()
 
@@ -26,17 +26,18 @@ def recommend(
     as_json: JsonOption = False,
 ) -> None:
     """Songs for right now, or starting from a song."""
-    from bot.features import finding, recommending
-    from bot.wording.reasons import gone_quiet, heading
+    from bot.catalog import search as catalog_search
+    from bot.recommend import recommending
+    from bot.recommend.words import gone_quiet, heading
 
     chosen = recommending.method_named(method)
 
-    async def ask(app: "App", asker: "Asker") -> None:
-        seed = await finding.one_song(app, asker, song) if song else None
-        found = await recommending.recommend(app, asker, count, chosen, seed)
+    async def ask(app: "App", ctx: "RequestContext") -> None:
+        seed = await catalog_search.one_song(app, ctx, song) if song else None
+        found = await recommending.recommend(app, ctx, count, chosen, seed)
         _print(heading(seed, chosen), found, as_json)
         if found.quiet_since:
-            seen = found.quiet_since.astimezone(asker.zone)
+            seen = found.quiet_since.astimezone(ctx.zone)
             note(gone_quiet(f"on {time_text(seen)}", chosen))
 
     run_as(member, ask)
@@ -53,7 +54,7 @@ def discover(
     as_json: JsonOption = False,
 ) -> None:
     """Songs that you have never played."""
-    from bot.features import recommending
+    from bot.recommend import recommending
 
     found = run_as(member, recommending.discover, count, None if adventure is None else adventure / 10)
     if found.suggestions:
@@ -72,10 +73,10 @@ def search(
     as_json: JsonOption = False,
 ) -> None:
     """Find a song by its name."""
+    from bot.catalog import search as catalog_search
     from bot.cli.songs import print_songs, song_json
-    from bot.features import finding
 
-    found = run_as(member, finding.search, " ".join(text), count)
+    found = run_as(member, catalog_search.search, " ".join(text), count)
     if as_json:
         print_json([song_json(song) for song in found])
     elif found:

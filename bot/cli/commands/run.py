@@ -11,7 +11,7 @@ def run() -> None:
     import asyncio
     import logging
 
-    from bot.cli.serving import serve
+    from bot.runtime import serve
     from bot.settings import Settings
 
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(name)s: %(message)s")

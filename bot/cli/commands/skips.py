@@ -9,11 +9,11 @@ from bot.cli.common import CountOption, JsonOption, MemberOption, implying, note
 from bot.errors import UserError
 
 if TYPE_CHECKING:
-    from bot.features.app import App
-    from bot.features.askers import Asker
-    from bot.features.skip_checks import Check
-    from bot.features.skip_report import SkipReport
-    from bot.features.skip_risks import SkipRisk
+    from bot.app import App
+    from bot.members.context import RequestContext
+    from bot.skips.checks import SkipCheck
+    from bot.skips.reports import SkipReport
+    from bot.skips.risks import SkipRisk
 
 commands = typer.Typer()
 
@@ -38,10 +38,10 @@ def report(
     """Songs you have tired of, songs you never skip, and when you skip. The default."""
     from bot import charts
     from bot.cli.saved import check_picture_name
-    from bot.features import skip_report
+    from bot.skips import reports
 
     check_picture_name(chart)
-    found = run_as(member, skip_report.report, count)
+    found = run_as(member, reports.report, count)
     _print_report(found, as_json)
     if chart:
         chart.write_bytes(charts.skip_week(found.week))
@@ -63,7 +63,7 @@ def check(
 ) -> None:
     """How likely you are to skip a song, or the songs of a playlist."""
     from bot.cli.saved import check_playlist_name, write_songs
-    from bot.wording import counted
+    from bot.words import counted
 
     if copy and not playlist:
         raise UserError("--copy needs a playlist to check.")
@@ -86,35 +86,37 @@ def check(
         raise UserError("Give one thing to check: a song, a playlist or a file.")
 
 
-async def _check_song(app: "App", asker: "Asker", text: str) -> "SkipRisk":
-    from bot.features import finding, skip_risks
+async def _check_song(app: "App", ctx: "RequestContext", text: str) -> "SkipRisk":
+    from bot.catalog import search
+    from bot.skips import risks as skips_risks
 
-    return await skip_risks.check_song(app, asker, await finding.one_song(app, asker, text))
+    return await skips_risks.check_song(app, ctx, await search.one_song(app, ctx, text))
 
 
-async def _check_list(app: "App", asker: "Asker", text: str) -> "Check":
-    from bot.features import skip_checks, songlists
+async def _check_list(app: "App", ctx: "RequestContext", text: str) -> "SkipCheck":
+    from bot.playlists import song_lists
+    from bot.skips import checks
 
-    return await skip_checks.check_list(app, asker, await songlists.named(app, asker, text))
+    return await checks.check_list(app, ctx, await song_lists.named(app, ctx, text))
 
 
 def _risk_json(risk: "SkipRisk") -> dict[str, object]:
     from bot.cli.songs import song_json
-    from bot.wording.skips import evidence
+    from bot.skips.words import evidence
 
     return song_json(risk.song) | {"risk": risk.chance, "likely_skip": risk.warn, "evidence": evidence(risk)}
 
 
 def _print_risks(title: str, risks: list["SkipRisk"]) -> None:
     from bot.cli.songs import linked_title
-    from bot.wording.skips import evidence, verdict
+    from bot.skips.words import evidence, verdict
 
     rows = [(linked_title(risk.song), risk.song.artist, verdict(risk), evidence(risk)) for risk in risks]
     print_table(title, ["Song", "Artist", "Risk", "Evidence"], rows)
 
 
-def _print_check(checked: "Check", count: int, as_json: bool) -> None:
-    from bot.wording.skips import summary
+def _print_check(checked: "SkipCheck", count: int, as_json: bool) -> None:
+    from bot.skips.words import summary
 
     if as_json:
         print_json([_risk_json(risk) for risk in checked.risks])
@@ -125,7 +127,7 @@ def _print_check(checked: "Check", count: int, as_json: bool) -> None:
 
 def _print_report(report: "SkipReport", as_json: bool) -> None:
     from bot.cli.songs import linked_title, played_json, print_played, song_json
-    from bot.wording import skips as words
+    from bot.skips import words
 
     week = report.week
     if as_json:

@@ -20,7 +20,7 @@ def login(
 ) -> None:
     """Sign the house account in. Spotify wants this again every six months."""
     from bot.cli.consent_page import redirected_address
-    from bot.features.house import sign_in
+    from bot.playlists.house import sign_in
 
     attempt = sign_in.begin()
     account = run(sign_in.finish, attempt, redirected_address(attempt, paste=paste))
@@ -30,7 +30,7 @@ def login(
 @spotify.command()
 def status(as_json: JsonOption = False) -> None:
     """Who is signed in, until when, and whether Spotify is limiting the bot."""
-    from bot.features.house import health
+    from bot.playlists.house import health
 
     state = run(health.state)
     if as_json:
@@ -42,7 +42,7 @@ def status(as_json: JsonOption = False) -> None:
 @spotify.command()
 def logout() -> None:
     """Delete the stored sign-in. Playlists stay on Spotify, and members get links and files."""
-    from bot.features.house import sign_in, writing
+    from bot.playlists.house import sign_in, writing
 
     waiting = run(writing.sweep)
     run(sign_in.sign_out)

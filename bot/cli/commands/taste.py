@@ -10,11 +10,11 @@ from bot.cli.common import CountOption, JsonOption, MemberOption, note, print_js
 from bot.errors import UserError
 
 if TYPE_CHECKING:
-    from bot.features.app import App
-    from bot.features.askers import Asker
-    from bot.features.taste import Taste
-    from bot.features.unique import Unique
-    from bot.store.songs import Song
+    from bot.app import App
+    from bot.catalog.sql.songs import Song
+    from bot.members.context import RequestContext
+    from bot.taste.clustering import Taste
+    from bot.taste.unique import Unique
     from recommender import Standout
 
 commands = typer.Typer()
@@ -42,20 +42,20 @@ def unique(
     as_json: JsonOption = False,
 ) -> None:
     """The songs that stand out from your history, the server, a playlist or a file."""
-    from bot.features import songlists
-    from bot.features import unique as uniques
-    from bot.wording.unique import CHOOSE_ONE
+    from bot.playlists import song_lists
+    from bot.taste import unique as uniques
+    from bot.taste.words import CHOOSE_ONE
     from recommender import OutlierMethod
 
     if of and (file or playlist):
         raise UserError(CHOOSE_ONE)
     if clusters and method != "k-prototypes":
         raise UserError("--clusters belongs to --method k-prototypes.")
-    how = uniques.Method(OutlierMethod(method), clusters)
+    how = uniques.OutlierOptions(OutlierMethod(method), clusters)
 
-    async def of_playlist(app: "App", asker: "Asker", text: str) -> tuple[str, "Unique"]:
-        given = await songlists.named(app, asker, text)
-        return given.name, await uniques.of_list(app, asker, given, count, how)
+    async def of_playlist(app: "App", ctx: "RequestContext", text: str) -> tuple[str, "Unique"]:
+        given = await song_lists.named(app, ctx, text)
+        return given.name, await uniques.of_list(app, ctx, given, count, how)
 
     if file:
         name, found = playlist or file.name, uniques.of_file(file, playlist, count, how)
@@ -84,7 +84,7 @@ def taste(
     """The clusters of your taste, and its outliers."""
     from bot import charts
     from bot.cli.saved import check_picture_name
-    from bot.features import taste as tastes
+    from bot.taste import clustering as tastes
 
     check_picture_name(chart, elbow, silhouette)
     found = run_as(member, tastes.taste)
@@ -100,7 +100,7 @@ def taste(
 
 def _standouts_json(standouts: list[tuple["Song", "Standout"]]) -> list[dict[str, object]]:
     from bot.cli.songs import song_json
-    from bot.wording.unique import why_unique
+    from bot.taste.words import why_unique
 
     return [
         song_json(song) | {"score": each.score, "percentile": each.percentile, "reason": why_unique(each)}
@@ -121,7 +121,7 @@ def _unique_json(found: "Unique") -> dict[str, object]:
 
 def _print_unique(title: str, found: "Unique") -> None:
     from bot.cli.songs import linked_title, print_played
-    from bot.wording import unique as words
+    from bot.taste import words
 
     if found.standouts:
         rows = [(linked_title(s), s.artist, words.percentile(x), words.why_unique(x)) for s, x in found.standouts]
@@ -154,7 +154,7 @@ def _print_taste(found: "Taste") -> None:
     from string import ascii_uppercase
 
     from bot.cli.songs import linked_title
-    from bot.wording import unique as words
+    from bot.taste import words
 
     rows = [(c.number, c.name, words.share(c), len(c.songs), ", ".join(c.artists)) for c in found.clusters]
     print_table("Your taste", ["", "Cluster", "Share", "Songs", "Led by"], rows)

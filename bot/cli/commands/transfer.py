@@ -57,7 +57,7 @@ def export(
 ) -> None:
     """Everything that is stored of you. `auxcord import` reads it back."""
     from bot.cli.saved import check_new
-    from bot.features import exporting
+    from bot.members import exporting
 
     if as_json and to is None:
         typer.echo(run(exporting.document, _listener(member)))
@@ -70,6 +70,6 @@ def export(
 
 
 def _listener(member: int | None) -> int:
-    from bot.store.members import LOCAL_LISTENER
+    from bot.members.sql.members import LOCAL_LISTENER
 
     return member or LOCAL_LISTENER

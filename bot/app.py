@@ -1,0 +1,29 @@
+"""What every feature works with."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+
+from bot.clock import Clock, wall_clock
+from bot.db.database import Database
+from bot.db.opening import open_database
+from bot.model_cache import Models
+from bot.ops.member_queue import MemberQueue
+from bot.settings import Settings
+
+
+@dataclass(frozen=True)
+class App:
+    settings: Settings
+    db: Database
+    models: Models
+    clock: Clock
+    transfers: MemberQueue = field(default_factory=lambda: MemberQueue("import or export"))
+    charts: MemberQueue = field(default_factory=lambda: MemberQueue("chart", places=50))
+
+
+@asynccontextmanager
+async def open_app(settings: Settings, clock: Clock = wall_clock, *, serving: bool = False) -> AsyncIterator[App]:
+    """A `serving` app refits in a worker process while its old model answers. Any other refits when asked."""
+    async with await open_database(settings) as db:
+        yield App(settings, db, Models(settings, db, clock, serving=serving), clock)

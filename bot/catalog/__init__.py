@@ -1,0 +1,1 @@
+"""Songs: their names, facts about them, search, and the operator's corrections."""

@@ -1,0 +1,142 @@
+"""/block, /unblock and /settings."""
+
+from typing import TYPE_CHECKING
+
+from discord import app_commands
+
+from bot.app import App
+from bot.catalog import search
+from bot.chat.cards import Card, show
+from bot.chat.controls import SEPARATOR, action
+from bot.chat.feedback import give_verdict
+from bot.chat.interactions import Interaction, context_of
+from bot.chat.options import MOST_CHOICES, Text, complete_artist, complete_song, completing, song_offers, song_or_ask
+from bot.chat.text import CHOICE_LIMIT, escape, shorten, song_line
+from bot.errors import UserError
+from bot.members import feedback, preferences
+from bot.members.context import RequestContext
+from bot.members.sql.opinions import KEPT_OUT, Verdict
+from recommender.names import artist_key
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+Weight = app_commands.Range[float, 0, 1]
+MOST_LISTED = 40
+
+
+@app_commands.command(description="Keep an artist or a song out of your taste, statistics and picks")
+@app_commands.describe(artist="An artist, such as one you fall asleep to", song="A single song")
+@app_commands.autocomplete(artist=complete_artist, song=complete_song)
+async def block(interaction: Interaction, artist: Text | None = None, song: Text | None = None) -> None:
+    if song and not artist:
+        await block_song.run(interaction, song)
+        return
+    if song or not artist:
+        raise UserError("Name either an artist or a song. /unblock lists what you have blocked.")
+    known = await search.nearest_artist(interaction.client.app, await context_of(interaction), artist)
+    if known and artist_key(known) == artist_key(artist):
+        await block_artist.run(interaction, known)
+    elif known and max(len(known), len(artist)) <= CHOICE_LIMIT:
+        choices = {known: shorten(known), artist: shorten(f"{artist} (nobody here has played them)")}
+        await show(interaction, Card("Which artist do you mean?", controls=[block_artist.menu("Choose", choices)]))
+    else:
+        await _block_artist(interaction, artist, "Nobody here has played an artist of that name yet.")
+
+
+@action("block artist")
+async def block_artist(interaction: Interaction, artist: str) -> None:
+    await _block_artist(interaction, artist)
+
+
+async def _block_artist(interaction: Interaction, artist: str, remark: str = "") -> None:
+    await feedback.block_artist(interaction.client.app, await context_of(interaction), artist)
+    footer = "They stay out of your taste, statistics and picks until you /unblock them."
+    undo = [unblock_artist.button("Undo", artist)] if unblock_artist.fits(artist) else []
+    await show(interaction, Card("Blocked", [f"**{escape(artist)}**", remark], footer, undo))
+
+
+@action("block")
+async def block_song(interaction: Interaction, text: str) -> None:
+    if song := await song_or_ask(interaction, await context_of(interaction), text, block_song):
+        await give_verdict.run(interaction, Verdict.BLOCKED, str(song.id))
+
+
+@completing
+async def blocked_artists(app: App, ctx: RequestContext, text: str) -> list[tuple[str, str]]:
+    artists = (await feedback.blocks(app, ctx)).artists
+    return [(artist, artist) for artist in artists if text.casefold() in artist.casefold()]
+
+
+@completing
+async def blocked_songs(app: App, ctx: RequestContext, text: str) -> list[tuple[str, str]]:
+    return song_offers((await feedback.blocks(app, ctx)).songs, text)
+
+
+@app_commands.command(description="Let an artist or a song back in, or list what you have blocked")
+@app_commands.describe(artist="A blocked artist", song="A song that you blocked or marked Not for me")
+@app_commands.autocomplete(artist=blocked_artists, song=blocked_songs)
+async def unblock(interaction: Interaction, artist: Text | None = None, song: Text | None = None) -> None:
+    app, ctx = interaction.client.app, await context_of(interaction)
+    if artist and song:
+        raise UserError("Name either an artist or a song.")
+    if song:
+        await unblock_song.run(interaction, song)
+    elif artist:
+        await unblock_artist.run(interaction, artist)
+    else:
+        blocks = await feedback.blocks(app, ctx)
+        lines = [*(f"**{escape(name)}**" for name in blocks.artists), *map(song_line, blocks.songs)]
+        rest = f"And {len(lines) - MOST_LISTED:,} more. " if len(lines) > MOST_LISTED else ""
+        footer = f"{rest}Give /unblock an artist or a song to let it back in." if lines else ""
+        await show(interaction, Card("Your blocks", lines[:MOST_LISTED] or ["You have blocked nothing."], footer))
+
+
+@action("unblock artist")
+async def unblock_artist(interaction: Interaction, *pieces: str) -> None:
+    """A name that holds the separator comes back from a button in pieces."""
+    name = await feedback.unblock_artist(interaction.client.app, await context_of(interaction), SEPARATOR.join(pieces))
+    await show(interaction, Card("Unblocked", [f"**{escape(name)}**"]))
+
+
+@action("unblock")
+async def unblock_song(interaction: Interaction, text: str) -> None:
+    ctx = await context_of(interaction)
+    if song := await song_or_ask(interaction, ctx, text, unblock_song, among=KEPT_OUT):
+        await feedback.take_back(interaction.client.app, ctx, [song.id], *KEPT_OUT)
+        await show(interaction, Card("Unblocked", [song_line(song)]))
+
+
+@completing
+async def complete_zone(_app: App, _asker: RequestContext, text: str) -> list[tuple[str, str]]:
+    return [(zone, zone) for zone in await preferences.search_time_zones(text, MOST_CHOICES)]
+
+
+@app_commands.command(description="Your time zone, and the weights of the mood window method")
+@app_commands.describe(
+    timezone="A city or zone, such as Europe/Paris",
+    genre="Mood window: how much genre counts (default 0.6)",
+    loudness="Mood window: how much loudness counts (default 0.2)",
+    tempo="Mood window: how much tempo counts (default 0.2)",
+    popularity="Mood window: popularity's share of the score (default 0.2)",
+)
+@app_commands.autocomplete(timezone=complete_zone)
+async def settings(
+    interaction: Interaction,
+    timezone: Text | None = None,
+    genre: Weight | None = None,
+    loudness: Weight | None = None,
+    tempo: Weight | None = None,
+    popularity: Weight | None = None,
+) -> None:
+    given = {"genre": genre, "loudness": loudness, "tempo": tempo, "popularity": popularity}
+    chosen = await preferences.configure(interaction.client.app, await context_of(interaction), timezone, given)
+    weights = ", ".join(f"{name} {getattr(chosen.mood_weights, name):g}" for name in given)
+    lines = [f"**Time zone** {escape(chosen.timezone)}", f"**Mood window** {weights}"]
+    await show(
+        interaction, Card("Your settings", lines, "The weights apply to /recommend with the mood window method.")
+    )
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(block, unblock, settings)

@@ -1,0 +1,36 @@
+"""Long writes as short transactions with gaps between them, so that live recording gets its turn."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+
+import polars as pl
+
+TURN_S = 0.5
+GAP_S = 0.11  # a waiting SQLite writer tries again every 0.1 s
+FIRST_SIZE = 2_000
+SIZES = (100, 80_000)
+
+
+class Batcher:
+    """Sizes each batch by how long the last one took, so that slow disks and large tables mean smaller ones."""
+
+    def __init__(self) -> None:
+        self.size = FIRST_SIZE
+        self._began = time.monotonic()
+
+    async def rest(self) -> None:
+        """Call between two transactions."""
+        took = max(time.monotonic() - self._began, 1e-3)
+        self.size = min(max(int(self.size * min(TURN_S / took, 4)), SIZES[0]), SIZES[1])
+        await asyncio.sleep(GAP_S)
+        self._began = time.monotonic()
+
+    async def batches(self, rows: pl.DataFrame) -> AsyncIterator[pl.DataFrame]:
+        done = 0
+        while done < rows.height:
+            if done:
+                await self.rest()
+            batch = rows.slice(done, self.size)
+            yield batch
+            done += batch.height

@@ -1,0 +1,60 @@
+"""Writing whole frames, without SQLAlchemy's cost for each row."""
+
+from typing import Any
+
+import polars as pl
+from sqlalchemy import Table, bindparam, func, select, update
+from sqlalchemy.sql.dml import ValuesBase
+
+from bot.db.database import Connection
+from bot.db.statements import upsert
+from bot.db.tables.service import counters
+
+VALUES_PER_STATEMENT = 16_000  # SQLite allows 32,766
+
+
+async def new_ids(conn: Connection, table: Table, count: int) -> range:
+    """Ids that no row of the table has ever had."""
+    name = f"{table.name} ids"
+    issued = select(counters.c.value).where(counters.c.name == name).scalar_subquery()
+    highest = select(func.max(table.c.id)).scalar_subquery()
+    last = max(value or 0 for value in (await conn.execute(select(issued, highest))).one())
+    await upsert(conn, counters, [{"name": name, "value": last + count}])
+    return range(last + 1, last + count + 1)
+
+
+async def append(conn: Connection, table: Table, rows: pl.DataFrame) -> None:
+    """Insert the frame's columns that the table has. Values reach the driver as they are, and no default applies."""
+    if rows.is_empty():
+        return
+    names = [name for name in rows.columns if name in table.c and rows[name].count()]
+    statement = table.insert().inline().values({name: bindparam(name) for name in names})
+    at_once = VALUES_PER_STATEMENT // len(names)
+    if conn.dialect.name != "sqlite" or rows.height < at_once:
+        await _run(conn, statement, rows)
+        return
+    # SQLite spends as long on starting a statement as on inserting a row, and its driver is slow to bind a bool.
+    compiled = statement.compile(dialect=conn.dialect)
+    whole = rows.height - rows.height % at_once
+    given = rows.head(whole).select(compiled.positiontup).cast({pl.Boolean: pl.Int8})
+    values: list[Any] = [None] * (whole * given.width)
+    for place, column in enumerate(given):
+        values[place :: given.width] = column.to_list()
+    each = at_once * given.width
+    longer = compiled.string + f", ({', '.join('?' * given.width)})" * (at_once - 1)
+    await conn.exec_driver_sql(longer, [tuple(values[start : start + each]) for start in range(0, len(values), each)])
+    await _run(conn, statement, rows.slice(whole))
+
+
+async def overwrite(conn: Connection, table: Table, rows: pl.DataFrame) -> None:
+    """Set the frame's other columns on the rows that its primary key columns name."""
+    keys = [column == bindparam(f"new_{column.name}") for column in table.primary_key]
+    names = [name for name in rows.columns if name not in table.primary_key.columns]
+    values: dict[str, Any] = {name: bindparam(f"new_{name}") for name in names}
+    await _run(conn, update(table).where(*keys).values(values), rows.select(pl.all().name.prefix("new_")))
+
+
+async def _run(conn: Connection, statement: ValuesBase, rows: pl.DataFrame) -> None:
+    if rows.height:
+        compiled = statement.compile(dialect=conn.dialect)
+        await conn.exec_driver_sql(compiled.string, rows.select(compiled.positiontup).rows())

@@ -1,0 +1,35 @@
+"""Opening the database, which brings its schema up to date."""
+
+import logging
+
+from bot.db import backups, versions
+from bot.db.database import Database, database_url
+from bot.members.sql import erasures
+from bot.settings import Settings
+
+log = logging.getLogger(__name__)
+
+
+async def open_database(settings: Settings) -> Database:
+    settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
+    db = Database(database_url(settings))
+    try:
+        if db.file and not db.file.exists():
+            db.file.touch(mode=0o600)  # SQLite gives its log the same permissions
+        await _migrate(db, settings)
+        if await erasures.reconcile(db, settings.data_dir):  # an older copy has been put in the database's place
+            await db.scrub()
+    except BaseException:
+        await db.close()
+        raise
+    return db
+
+
+async def _migrate(db: Database, settings: Settings) -> None:
+    version = await versions.stored(db)
+    if version == versions.known()[-1]:
+        return
+    if version is not None:
+        backup = await backups.take_automatic(db, settings, "before-upgrade")
+        log.info("Upgrading the database. Its present state is saved as %s", backup)
+    await versions.upgrade(db)

@@ -1,1 +1,0 @@
-"""Playlists that Auxcord makes: `sources` chooses the songs, `delivery` takes them to Spotify."""

@@ -1,0 +1,1 @@
+"""Group mixes, votes on them, and how alike members' tastes are."""

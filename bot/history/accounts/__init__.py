@@ -1,0 +1,1 @@
+"""Linked Last.fm and ListenBrainz accounts."""

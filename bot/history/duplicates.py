@@ -1,0 +1,119 @@
+"""Which reports speak of the same play. Frames in, frames out: no SQL.
+
+A report without a time played is a scrobble. Its time is usually when the song started, and sometimes when it ended.
+"""
+
+import polars as pl
+
+from bot.history.sources import MINUTE_SLACK_MS, RICHNESS, SLACK_MS
+
+NEIGHBOURS = 4  # stored plays of the same song to weigh on either side, which keeps a looped song linear
+LONGEST_SONG_MS = 30 * 60_000
+SCROBBLED_FROM_MS = 30_000
+END_STAMP_COST_MS = 45_000  # between two plays in a row, a scrobble more likely starts the second
+PAUSE_SHARE = 0.75  # of the time played: a scrobble any earlier may be a play of its own
+
+
+def reach(reports: pl.DataFrame) -> pl.DataFrame:
+    """For each member, the times between which a stored play must end to be one of these."""
+    played = pl.col("played_ms")
+    margin = 2 * MINUTE_SLACK_MS
+    after = (played // 2).fill_null(LONGEST_SONG_MS)
+    return reports.group_by("member").agg(
+        earliest=pl.min_horizontal(_earliest_scrobble(""), "started_ms", "ended_ms").min() - margin,
+        latest=(pl.col("ended_ms") + after + margin).max(),
+    )
+
+
+def pair(new: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
+    """Columns `row` and `play`: the stored play that a new report describes. Each is used once, best fit first."""
+    same = ["member", "song", "ended_ms", "played_ms"]
+    identical = new.join(stored, on=same, nulls_equal=True).select("row", "play").sort("row", "play")
+    exact = _once_each(identical)
+    new, stored = new.join(exact, on="row", how="anti"), stored.join(exact, on="play", how="anti")
+    if new.is_empty() or stored.is_empty():
+        return exact
+    weighed = _neighbours(new, stored).select("row", "play", cost=_cost()).drop_nulls()
+    return pl.concat([exact, _once_each(weighed.sort("cost", "row", "play"))])
+
+
+def richest(reports: pl.DataFrame) -> pl.DataFrame:
+    """The report that speaks for each play. Among equals, the earliest origin's."""
+    rank = pl.col("source").replace_strict(RICHNESS, default=0)
+    order = [pl.col("played_ms").is_not_null(), rank, pl.col("skipped").is_not_null(), -pl.col("origin")]
+    return reports.sort(order).unique("play", keep="last")
+
+
+def _once_each(pairs: pl.DataFrame) -> pl.DataFrame:
+    """Takes pairs best first. A row that is left over then takes a play whose holder has another one free."""
+    options = pairs.select("row", "play").rows()
+    chosen: dict[int, int] = {}
+    holders: dict[int, int] = {}
+    for row, play in options:
+        if row not in chosen and play not in holders:
+            chosen[row], holders[play] = play, row
+    spare = {row: play for row, play in reversed(options) if play not in holders}
+    for row, play in options:
+        holder = holders.get(play, row)
+        if row not in chosen and holder in spare and spare[holder] not in holders:
+            chosen[holder], holders[spare[holder]] = spare[holder], holder
+            chosen[row], holders[play] = play, row
+    return pl.DataFrame({"row": list(chosen), "play": list(chosen.values())}, {"row": pl.Int64, "play": pl.Int64})
+
+
+def _neighbours(new: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
+    order = stored.group_by("member", "song", "play").agg(pl.col("ended_ms").max())
+    places = order.sort("member", "song", "ended_ms", "play").with_columns(place=pl.int_range(pl.len()))
+    stored, places = stored.join(places.select("play", "place"), on="play"), places.drop("play")
+    nearest = new.sort("ended_ms").join_asof(
+        places, on="ended_ms", by=["member", "song"], strategy="nearest", check_sortedness=False
+    )
+    around = pl.int_ranges(pl.col("place") - NEIGHBOURS, pl.col("place") + NEIGHBOURS + 1)
+    spread = nearest.drop_nulls("place").with_columns(place=around).explode("place")
+    return spread.join(stored, on=["member", "song", "place"], suffix="_stored")
+
+
+def _cost() -> pl.Expr:
+    """How badly two reports fit, or null if they cannot be one play."""
+    played, other = pl.col("played_ms"), pl.col("played_ms_stored")
+    apart = (pl.col("ended_ms") - pl.col("ended_ms_stored")).abs()
+    slack = _slack("source") + _slack("source_stored")
+    # A song cannot play twice at once, so reports that mostly overlap are one play.
+    overlapping = apart <= pl.max_horizontal(slack, pl.min_horizontal(played, other) // 2)
+    # Discord sees a song end when it is paused. Spotify ends it when it is left, which may be hours later.
+    left_paused = ((_start("") - _start("_stored")).abs() <= slack) & ((played - other).abs() <= slack)
+    timed = pl.when(overlapping | left_paused)
+    return (
+        pl.when(played.is_not_null() & other.is_not_null())
+        .then(timed.then(apart + (played - other).abs()))
+        .when(played.is_not_null())
+        .then(_scrobble_cost(pl.col("ended_ms_stored"), ""))
+        .when(other.is_not_null())
+        .then(_scrobble_cost(pl.col("ended_ms"), "_stored"))
+        .when(apart <= MINUTE_SLACK_MS)
+        .then(apart)
+    )
+
+
+def _scrobble_cost(stamp: pl.Expr, side: str) -> pl.Expr:
+    end, played = pl.col(f"ended_ms{side}"), pl.col(f"played_ms{side}")
+    from_start = (stamp - _start(side)).abs()
+    meanwhile = stamp.is_between(_earliest_scrobble(side) - MINUTE_SLACK_MS, end + _slack(f"source{side}"))
+    fits = meanwhile | (from_start <= MINUTE_SLACK_MS)
+    distance = pl.min_horizontal(from_start, (stamp - end + played).abs(), (stamp - end).abs() + END_STAMP_COST_MS)
+    too_short = (played < SCROBBLED_FROM_MS) * LONGEST_SONG_MS  # rarely scrobbled, so the last resort
+    return pl.when(fits).then(distance + too_short)
+
+
+def _start(side: str) -> pl.Expr:
+    return pl.coalesce(f"started_ms{side}", pl.col(f"ended_ms{side}") - pl.col(f"played_ms{side}"))
+
+
+def _earliest_scrobble(side: str) -> pl.Expr:
+    end, played = pl.col(f"ended_ms{side}"), pl.col(f"played_ms{side}")
+    unseen_pause = (played * PAUSE_SHARE).cast(pl.Int64) - MINUTE_SLACK_MS
+    return end - played - unseen_pause.clip(0)
+
+
+def _slack(source: str) -> pl.Expr:
+    return pl.col(source).replace_strict(SLACK_MS, default=MINUTE_SLACK_MS, return_dtype=pl.Int64)

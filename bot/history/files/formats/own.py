@@ -1,0 +1,83 @@
+"""Auxcord's own export, which `bot.members.export_format` writes."""
+
+from typing import Annotated
+
+import msgspec
+import polars as pl
+
+from bot.catalog.sql.songs import DESCRIPTION
+from bot.history.files import documents, values
+from bot.history.files.contents import MAX_NAME_LENGTH, Contents, checked_plays, checked_songs
+from bot.history.files.documents import Document, Whole
+from bot.history.files.formats.playlists import PlaylistRow, listed
+from bot.history.files.preferences import ExportedPreferences
+from bot.history.sources import Source
+from bot.members.sql.members import Member
+from bot.members.sql.opinions import MOST_BLOCKED_ARTISTS, Verdict
+from recommender import MoodWeights
+
+PLAY = {**DESCRIPTION, "ended_at": pl.String, "played_ms": pl.Int64, "skipped": pl.Boolean}
+MOST_OPINIONS = 20_000  # they are stored in one transaction
+
+
+class SongRecord(msgspec.Struct, gc=False):
+    artist: str | None = None
+    title: str | None = None
+    album: str | None = None
+    spotify_id: str | None = None
+    duration_ms: Whole | None = None
+
+
+class PlayRecord(SongRecord, gc=False):
+    ended_at: str | None = None
+    played_ms: Whole | None = None
+    skipped: bool | None = None
+
+
+class PlaylistRecord(msgspec.Struct):
+    name: str
+    songs: list[SongRecord]
+
+
+class Opinion(SongRecord, kw_only=True):
+    verdict: Verdict
+
+
+class BlockedArtist(msgspec.Struct):
+    artist: Annotated[str, msgspec.Meta(max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]+\Z")]
+
+
+class SettingsRecord(msgspec.Struct):
+    timezone: str = Member.timezone
+    mood_weights: MoodWeights | None = None
+
+
+class Records(msgspec.Struct):
+    opinions: Annotated[list[Opinion], msgspec.Meta(max_length=MOST_OPINIONS)] = []
+    blocked_artists: Annotated[list[BlockedArtist], msgspec.Meta(max_length=MOST_BLOCKED_ARTISTS)] = []
+    members: list[SettingsRecord] = []
+
+
+class Export(msgspec.Struct):
+    plays: list[msgspec.Raw]
+    playlists: list[PlaylistRecord] = []
+    records: Records = msgspec.field(default_factory=Records)
+
+
+def export(document: Document) -> list[Contents]:
+    whole = document.whole(Export)
+    plays = documents.frame(whole.plays, PlayRecord, PLAY)
+    plays = plays.with_columns(ended_ms=values.times(plays["ended_at"])).drop("ended_at")
+    lists = ((one.name, [PlaylistRow(*msgspec.structs.astuple(song)) for song in one.songs]) for one in whole.playlists)
+    return [checked_plays(Contents(Source.AUXCORD, plays, choices=(_choices(whole.records),))), listed(lists)]
+
+
+def _choices(records: Records) -> ExportedPreferences:
+    verdicts = documents.columns(records.opinions, {**DESCRIPTION, "verdict": pl.String})
+    settings = next(iter(records.members), SettingsRecord())
+    return ExportedPreferences(
+        checked_songs(Contents(Source.AUXCORD, verdicts)).rows,
+        [one.artist for one in records.blocked_artists],
+        settings.timezone,
+        settings.mood_weights or MoodWeights(),
+    )

@@ -1,0 +1,111 @@
+"""Spotify's two histories: the extended one, and the last year's in the account data."""
+
+import msgspec
+import polars as pl
+
+from bot.history.files import documents, values
+from bot.history.files.contents import Contents, checked_plays, left_early
+from bot.history.files.documents import Document, Whole
+from bot.history.sources import Source
+
+ECHO_MS = 60_000
+MOVED_WITHIN_MS = 5 * 60_000  # generous, because a pause in the next song makes its start look later
+PODCAST_FROM_MS = 30 * 60_000
+PAUSES_MS = (20_000, 24 * 3_600_000)
+LEADS_ON = ["trackdone", "fwdbtn", "backbtn", "endplay"]
+MAYBE_MOVED = ["endplay", "backbtn", "clickrow", "clickside", "playbtn", "popup", "uriopen"]
+FALSE = ["false", "0", "0.0", "no", "falsch", "faux", "falso", "onwaar"]  # spreadsheets translate it
+SHARED = {"time": pl.String, "played_ms": pl.Int64, "artist": pl.String, "title": pl.String, "episode": pl.String}
+EXTENDED = {
+    **SHARED,
+    **dict.fromkeys(["album", "spotify_id", "audiobook", "reason"], pl.String),
+    "private": pl.Boolean,
+}
+
+
+class Stream(msgspec.Struct, gc=False):
+    time: str | None = msgspec.field(name="ts")
+    played_ms: Whole | None = msgspec.field(name="ms_played")
+    artist: str | None = msgspec.field(name="master_metadata_album_artist_name", default=None)
+    title: str | None = msgspec.field(name="master_metadata_track_name", default=None)
+    album: str | None = msgspec.field(name="master_metadata_album_album_name", default=None)
+    spotify_id: str | None = msgspec.field(name="spotify_track_uri", default=None)
+    episode: str | None = msgspec.field(name="episode_name", default=None)
+    audiobook: str | None = msgspec.field(name="audiobook_title", default=None)
+    reason: str | None = msgspec.field(name="reason_end", default=None)
+    private: bool | None = msgspec.field(name="incognito_mode", default=None)
+
+
+class ShortStream(msgspec.Struct, gc=False):
+    time: str | None = msgspec.field(name="endTime")
+    played_ms: Whole | None = msgspec.field(name="msPlayed")
+    artist: str | None = msgspec.field(name="artistName", default=None)
+    title: str | None = msgspec.field(name="trackName", default=None)
+    episode: str | None = msgspec.field(name="episodeName", default=None)
+
+
+def extended(document: Document, name: str) -> Contents:
+    """One file of an extended history, for `finish_extended`."""
+    contents = _timed(Source.SPOTIFY_EXTENDED, documents.frame(document.entries(), Stream, EXTENDED))
+    # Nothing but its name tells the file of videos apart.
+    return contents.leave_out("video", pl.lit("streaming_history_video" in name.lower()))
+
+
+def extended_table(rows: pl.DataFrame) -> Contents:
+    """An extended history that was made into a table, where a spreadsheet may have cut its times to the minute."""
+    rows = rows.select(
+        pl.col(name) if name in rows.columns else pl.lit(None, pl.String).alias(name) for name in EXTENDED
+    )
+    private = ~pl.col("private").str.to_lowercase().is_in([*FALSE, *values.MISSING])
+    return finish_extended(_timed(Source.TABLE, rows.with_columns(values.whole_numbers(pl.col("played_ms")), private)))
+
+
+def finish_extended(contents: Contents) -> Contents:
+    """Takes all the files together, because the row after a play may be in any of them."""
+    in_order = contents.without_repeats(contents.rows.sort("ended_ms", maintain_order=True))
+    next_start = (pl.col("ended_ms") - pl.col("played_ms")).shift(-1)
+    followed = next_start - pl.col("ended_ms") <= MOVED_WITHIN_MS
+    by_another = pl.col("title").ne_missing(pl.col("title").shift(-1))
+    moved = (pl.col("reason") == "fwdbtn") | (pl.col("reason").is_in(MAYBE_MOVED) & followed & by_another)
+    songs = _only_songs(in_order.with_columns(moved=moved, started_ms=_start_before_pause()))
+    songs = songs.leave_out("private session", pl.col("private"))
+    songs = checked_plays(songs.leave_out("audiobook", pl.col("audiobook").is_not_null()))
+
+    songs = songs.with_columns(song=pl.struct("artist", "title").hash())
+    ran_out = pl.col("reason").eq_missing("trackdone")
+    songs = songs.with_columns(length=_length(ran_out))
+    skipped = pl.when(ran_out | ~left_early(pl.col("length"))).then(False).when("moved").then(True)
+    songs = songs.with_columns(skipped=skipped)
+    # Spotify logs some plays twice, closer together than they could have been played.
+    since_twin = pl.col("ended_ms").diff().over("song", "played_ms")
+    echo = since_twin < pl.min_horizontal("played_ms", ECHO_MS)
+    return songs.without_repeats(songs.rows.filter(~echo.fill_null(False)).drop("song", "length", "moved"))
+
+
+def account(document: Document) -> Contents:
+    contents = _only_songs(_timed(Source.SPOTIFY_ACCOUNT, documents.frame(document.entries(), ShortStream, SHARED)))
+    # Older files mix podcasts in unmarked.
+    contents = checked_plays(contents).leave_out("probably a podcast", pl.col("played_ms") > PODCAST_FROM_MS)
+    return contents.with_columns(skipped=left_early(pl.lit(None, pl.Int64)))
+
+
+def _timed(source: Source, rows: pl.DataFrame) -> Contents:
+    return Contents(source, rows.with_columns(ended_ms=values.times(rows["time"])).drop("time"))
+
+
+def _only_songs(contents: Contents) -> Contents:
+    return contents.leave_out("podcast", pl.col("episode").is_not_null() & pl.col("title").is_null())
+
+
+def _start_before_pause() -> pl.Expr:
+    """A song that followed straight on began when the last one ended. Any time unaccounted for since was a pause."""
+    last_end = pl.col("ended_ms").shift()
+    pause = pl.col("ended_ms") - pl.col("played_ms") - last_end
+    return pl.when(pl.col("reason").shift().is_in(LEADS_ON) & pause.is_between(*PAUSES_MS)).then(last_end)
+
+
+def _length(ran_out: pl.Expr) -> pl.Expr:
+    """The file gives no lengths. A song's longest full play is one, if another agrees: seeking shortens a play."""
+    full = pl.when(ran_out).then("played_ms")
+    longest = full.max().over("song")
+    return pl.when((longest - full <= 2_000).sum().over("song") >= 2).then(longest)

@@ -1,0 +1,122 @@
+"""What a table's columns mean: by their names or, for the layouts that have none we can read, by their order."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from bot.catalog.sql.facts import AUDIO_FEATURES
+from bot.history.files.values import ROUNDED
+
+# Headers in lower case, letters and digits only. Where a file has several for one meaning, the earliest wins.
+HEADERS = {
+    "artist": "artistname artist trackartist artistnames artists artistsname containerartistname performer band "
+    "mastermetadataalbumartistname interpret künstler artiste artista artiest",
+    "title": "trackname songname contentname tracktitle songtitle title song track name "
+    "mastermetadatatrackname titel titre título titulo titolo canción",
+    "album": "albumname trackalbumname album albumtitle releasename mastermetadataalbumalbumname álbum",
+    "spotify_id": "trackuri spotifyid spotifyuri spotifytrackuri spotifytrackid trackid spotifyurl uri id",
+    "artist_uris": "artisturis artisturi",
+    "duration_ms": "durationms trackdurationms mediadurationinmilliseconds",
+    "duration": "duration dur length",
+    "year": "year releaseyear releasedyear albumreleasedate trackalbumreleasedate releasedate",
+    "popularity": "popularity trackpopularity pop",
+    "genres": "genres artistgenres genre trackgenre topgenre artistgenre playlistsubgenre playlistgenre",
+    "danceability": "danceability dnce",
+    "energy": "energy nrgy",
+    "loudness": "loudness loudnessdb db",
+    "speechiness": "speechiness spch",
+    "acousticness": "acousticness acous",
+    "instrumentalness": "instrumentalness",
+    "liveness": "liveness live",
+    "valence": "valence val",
+    "tempo": "tempo bpm beatsperminute",
+    "label": "recordlabel",
+    "playlist": "playlistid pid playlist",
+    "playlist_name": "playlistname",
+    "position": "position pos",
+    "type": "type",
+    "time": "uts eventendtimestamp endedat endtime playedat listenedat scrobbledat timestamp ts utctime datetime time",
+    "date": "date dateplayed",
+    "description": "trackdescription",
+    "played_ms": "playdurationmilliseconds msplayed playedms",
+    "reason": "reasonend",
+    "private": "incognitomode",
+    "episode": "episodename",
+    "audiobook": "audiobooktitle",
+    "event": "eventtype",
+    "end_reason": "endreasontype",
+    "media_type": "mediatype",
+    "start_position": "startpositioninmilliseconds",
+}
+
+# Exportify translates its headers and keeps their order. Its optional columns come after these.
+EXPORTIFY = {"spotify_id": 0, "title": 1, "artist_uris": 2, "artist": 3, "album": 5, "year": 8, "duration_ms": 12}
+EXPORTIFY |= {"popularity": 15}
+EXPORTIFY_WIDTH = 19
+EXPORTIFY_FEATURES = ("danceability", "energy", "key", "loudness", "mode", *AUDIO_FEATURES[3:])
+GENRES_IN_ANY_LANGUAGE = re.compile("g[eéê]n|türler|είδη|ジャンル|أنواع", re.IGNORECASE)
+NUMBER = re.compile(r"[-−]?\d[\d.,eE-]*$")
+
+# A column whose cells are all like this yields to another with its meaning: track numbers, and rounded times.
+LAST_RESORT = {"title": r"\d{1,3}(?:/\d+)?", "time": ROUNDED}
+
+LASTFM_WITHOUT_HEADER = {"artist": 0, "album": 1, "title": 2, "time": 3}
+LOOKS_LIKE_TIME = re.compile(r"\s*(?:\d.*\d:\d\d|\d{5}[.,]\d+\s*$|\d{10}\s*$)")
+
+
+class Layout(NamedTuple):
+    places: dict[str, int]
+    first_row: int  # of data, counting only rows that are not empty
+    width: int
+
+
+def known(header: list[str]) -> dict[str, int]:
+    keys = [re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell).lower()) for cell in header]
+    found = {meaning: [keys.index(key) for key in names.split() if key in keys] for meaning, names in HEADERS.items()}
+    if "followers" in keys and not found["artist"]:  # a table of artists calls them just "name"
+        found["artist"] = found.pop("title")
+    return {meaning: columns[0] for meaning, columns in found.items() if columns}
+
+
+def places(header: list[str]) -> dict[str, int] | None:
+    """The place of each known column, if this is the header of a table of songs or of artists' genres."""
+    has = known(header)
+    of_songs = "title" in has and ("artist" in has or "end_reason" in has)
+    of_artists = {"artist", "genres"} <= has.keys() and not has.keys() & {"album", "year"}
+    return has if of_songs or of_artists or "description" in has else None
+
+
+def layout(top: list[list[str]]) -> Layout | None:
+    for number, row in enumerate(top):
+        if found := places(row):
+            return Layout(_without_last_resorts(found, row, top[number + 1 :]), number + 1, len(row))
+    for number, row in enumerate(top):
+        if len(row) >= EXPORTIFY_WIDTH and row[0].startswith(("spotify:track:", "spotify:local:", "spotify:episode:")):
+            return Layout(_exportify_places(top[max(number - 1, 0) :]), number, len(row))
+    timed = [row for row in top if len(row) > 3 and LOOKS_LIKE_TIME.match(row[3])]
+    if timed and len(timed) >= len(top) / 2:
+        first = next(number for number, row in enumerate(top) if row is timed[0] or (len(row) > 3 and row[2]))
+        return Layout(LASTFM_WITHOUT_HEADER, first, len(timed[0]))
+    return None
+
+
+def _without_last_resorts(found: dict[str, int], header: list[str], rows: list[list[str]]) -> dict[str, int]:
+    for meaning in LAST_RESORT.keys() & found.keys():
+        place = found[meaning]
+        cells = [cell for row in rows for cell in row[place : place + 1] if cell]
+        if cells and all(re.fullmatch(LAST_RESORT[meaning], cell) for cell in cells):
+            found = found | {meaning: known([*header[:place], "", *header[place + 1 :]]).get(meaning, place)}
+    return found
+
+
+def _exportify_places(top: list[list[str]]) -> dict[str, int]:
+    """After the fixed columns may come the artists' genres, and then twelve of audio features."""
+    found = dict(EXPORTIFY)
+    if GENRES_IN_ANY_LANGUAGE.search("".join(top[0][EXPORTIFY_WIDTH : EXPORTIFY_WIDTH + 1])):
+        found["genres"] = EXPORTIFY_WIDTH
+    for start in (EXPORTIFY_WIDTH, EXPORTIFY_WIDTH + 1):
+        cells = (row[start : start + len(EXPORTIFY_FEATURES)] for row in top)
+        if any(sum(bool(NUMBER.match(cell)) for cell in row) == len(EXPORTIFY_FEATURES) for row in cells):
+            features = enumerate(EXPORTIFY_FEATURES, start)
+            return found | {feature: place for place, feature in features if feature in AUDIO_FEATURES}
+    return found

@@ -1,0 +1,65 @@
+"""The likes, blocks and settings in Auxcord's own export, and putting them back."""
+
+from dataclasses import asdict, dataclass
+from zoneinfo import available_timezones
+
+import polars as pl
+
+from bot.catalog.sql import resolver
+from bot.db.database import Connection
+from bot.members.sql import members, opinions
+from bot.members.sql.members import Member
+from bot.members.sql.opinions import MOST_BLOCKED_ARTISTS, Verdict
+from recommender import MoodWeights
+from recommender.names import artist_key
+
+
+@dataclass(frozen=True)
+class ExportedPreferences:
+    verdicts: pl.DataFrame  # descriptions of songs, each with its `verdict`
+    blocked_artists: list[str]
+    timezone: str
+    mood_weights: MoodWeights
+
+    def __bool__(self) -> bool:
+        unset = (self.timezone, self.mood_weights) == (Member.timezone, MoodWeights())
+        return bool(self.verdicts.height or self.blocked_artists or not unset)
+
+
+async def restore(conn: Connection, member: int, choices: ExportedPreferences) -> int:
+    """What the member has chosen here stands, since it is newer. Returns how many choices that left to restore."""
+    restored = await _verdicts(conn, member, choices.verdicts)
+    restored += await _artists(conn, member, choices.blocked_artists)
+    restored += await _settings(conn, member, choices)
+    if restored:
+        await members.touch(conn, member)
+    return restored
+
+
+async def _verdicts(conn: Connection, member: int, rows: pl.DataFrame) -> int:
+    judged = (await opinions.of(conn, [member])).songs(*Verdict)
+    given = zip(await resolver.resolve(conn, rows), rows["verdict"], strict=True)
+    new = {song: verdict for song, verdict in given if song not in judged}
+    for verdict in Verdict:
+        await opinions.set_verdict(conn, member, [song for song in new if new[song] == verdict], verdict)
+    return len(new)
+
+
+async def _artists(conn: Connection, member: int, artists: list[str]) -> int:
+    blocked = set(map(artist_key, (await opinions.of(conn, [member])).blocked_artists))
+    new = {key: artist for artist in artists if (key := artist_key(artist)) not in blocked}
+    fitting = list(new.values())[: MOST_BLOCKED_ARTISTS - len(blocked)]
+    for artist in fitting:
+        await opinions.block_artist(conn, member, artist)
+    return len(fitting)
+
+
+async def _settings(conn: Connection, member: int, choices: ExportedPreferences) -> int:
+    stored, changes = await members.get(conn, member) or Member(member), dict[str, object]()
+    if stored.timezone == Member.timezone != choices.timezone and choices.timezone in available_timezones():
+        changes["timezone"] = choices.timezone
+    if MoodWeights(**stored.mood_weights or {}) == MoodWeights() != choices.mood_weights:
+        changes["mood_weights"] = asdict(choices.mood_weights)
+    if changes:
+        await members.change(conn, member, **changes)
+    return len(changes)

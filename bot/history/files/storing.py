@@ -1,0 +1,235 @@
+"""Writes a file that has been read, in short transactions, so that live recording never waits long."""
+
+from collections import Counter
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field, replace
+from datetime import datetime, timedelta
+
+import polars as pl
+
+from bot.catalog.sql import facts, resolver, songs
+from bot.clock import to_ms
+from bot.db import state
+from bot.db.batching import Batcher
+from bot.db.database import Connection, Database
+from bot.errors import UserError
+from bot.history.files import preferences
+from bot.history.files.contents import Contents
+from bot.history.files.parts import File
+from bot.history.files.reading import read_file
+from bot.history.sources import Source
+from bot.history.sql import origins, plays
+from bot.members.sql import members
+from bot.members.sql.members import Member
+from bot.playlists.sql import imported_playlists
+
+Progress = Callable[[int, int], None]  # rows written, of how many
+CLOCK_ERROR = timedelta(days=1)
+
+
+class Stopped(UserError):
+    """The import was undone, or its member erased, while it ran."""
+
+
+@dataclass(frozen=True)
+class Owner:
+    """Whose import it is, as they were when they asked for it."""
+
+    id: int
+    started_at: datetime | None
+    is_stored: bool
+
+    @classmethod
+    def of(cls, member: int, stored: Member | None) -> "Owner":
+        return cls(member, stored.started_at if stored else None, stored is not None)
+
+
+@dataclass
+class Tally:
+    """`read` is the sum of added, duplicates and left_out."""
+
+    read: int = 0
+    added: int = 0
+    duplicates: int = 0
+    left_out: Counter[str] = field(default_factory=Counter)
+
+    def __add__(self, other: "Tally") -> "Tally":
+        left_out = self.left_out + other.left_out
+        return Tally(self.read + other.read, self.added + other.added, self.duplicates + other.duplicates, left_out)
+
+
+@dataclass(frozen=True)
+class Imported:
+    id: int | None  # for undoing; None if the file had nothing to store
+    name: str
+    tally: Tally
+    choices: int = 0  # likes, blocks and settings that were restored. They are no rows of the tally
+    code_page: str | None = None
+
+
+async def import_file(db: Database, owner: Owner | None, file: File, now: datetime, progress: Progress) -> Imported:
+    """Store the file for a member or, with no owner, in the public catalog. Reading it blocks the event loop."""
+    name = file.name
+    found = [_for_owner(contents, owner, name, now) for contents in read_file(file)]
+    chosen = [each for contents in found for each in contents.choices if each and owner]
+    if not chosen and not any(contents.read for contents in found):
+        raise UserError(f"{name}: it has no plays or songs in it.")
+
+    writer = _Writer(db, owner, name, progress, total=sum(contents.rows.height for contents in found))
+    await writer.begin({contents.source for contents in found if contents.rows.height}, file.digest(), now)
+    tally = Tally()
+    for contents in found:
+        added = await writer.write(contents)
+        tally += Tally(contents.read, added, contents.duplicates + contents.rows.height - added, contents.left_out)
+    restored = sum([await writer.restore(each) for each in chosen])
+    await writer.finish()
+    code_page = next((contents.code_page for contents in found if contents.code_page), None)
+    return Imported(min(writer.origins.values(), default=None), name, tally, restored, code_page)
+
+
+def _for_owner(contents: Contents, owner: Owner | None, name: str, now: datetime) -> Contents:
+    if contents.holds_plays and contents.read:
+        if owner is None:
+            raise UserError(f"{name} is someone's listening history, not a catalog. Use `auxcord import` for it.")
+        return contents.leave_out("impossible time", pl.col("ended_ms") > to_ms(now + CLOCK_ERROR))
+    if contents.holds_artists and owner is not None:
+        raise UserError(f"{name} has artists but no column of titles. Genre tables are for `auxcord catalog import`.")
+    if owner and owner.started_at and contents.guessed:  # home-made genres are private words, and songs are shared
+        contents = replace(contents, rows=contents.rows.drop("genres", strict=False))
+    return replace(contents, source=Source.PLAYLISTS) if owner and contents.source == Source.CATALOG else contents
+
+
+class _Writer:
+    def __init__(self, db: Database, owner: Owner | None, name: str, progress: Progress, total: int) -> None:
+        self.db, self.owner, self.name, self.progress, self.total = db, owner, name, progress, total
+        self.member = owner.id if owner else None
+        self.origins: dict[str, int] = {}
+        self.done = 0
+        self.known = pl.DataFrame(schema=dict.fromkeys(["description", "song", "spelling"], pl.Int64))
+        self.catalog_seen = 0
+
+    async def begin(self, sources: set[Source], digest: str, now: datetime) -> None:
+        """Take up the origins of an earlier import of the same file, or make them."""
+        if not sources:
+            return
+        async with self.db.write() as conn:
+            if self.owner:
+                await self._ensure_owner(conn, self.owner)
+            earlier = {one.source: one.id for one in await origins.of(conn, self.member) if one.digest == digest}
+            for source in sorted(sources):
+                origin = earlier.get(source) or await origins.create(conn, self.member, source, self.name, now, digest)
+                self.origins[source] = origin
+
+    async def write(self, contents: Contents) -> int:
+        """Returns how many rows were new."""
+        if contents.rows.is_empty():
+            return 0
+        origin = self.origins[contents.source]
+        if contents.holds_plays:
+            return await self._write_plays(origin, contents.rows)
+        if contents.holds_artists:
+            return await self._write_artists(origin, contents.rows)
+        if contents.source == Source.CATALOG:
+            return await self._write_catalog(origin, contents.rows)
+        return await self._write_playlists(origin, contents.rows)
+
+    async def restore(self, chosen: preferences.ExportedPreferences) -> int:
+        assert self.owner
+        async with self._transaction(0) as conn:
+            await self._ensure_owner(conn, self.owner)
+            return await preferences.restore(conn, self.owner.id, chosen)
+
+    async def finish(self) -> None:
+        async with self._transaction(0) as conn:
+            for origin in self.origins.values():
+                await origins.finish(conn, origin)
+
+    async def _ensure_owner(self, conn: Connection, owner: Owner) -> None:
+        stored = await members.get(conn, owner.id)
+        erased = stored is None or (owner.started_at and stored.started_at != owner.started_at)
+        if owner.is_stored and erased:
+            raise self._stopped()
+        await members.ensure(conn, owner.id)
+
+    async def _write_plays(self, origin: int, rows: pl.DataFrame) -> int:
+        rows = rows.with_columns(member=self.member, origin=origin)
+        added = 0
+        async for batch in Batcher().batches(self._with_descriptions(rows).sort("ended_ms", maintain_order=True)):
+            async with self._transaction(batch.height) as conn:
+                added += (await plays.report(conn, await self._identified(conn, batch))).height
+        return added
+
+    async def _write_artists(self, origin: int, rows: pl.DataFrame) -> int:
+        added = 0
+        async for batch in Batcher().batches(rows):
+            async with self._transaction(batch.height) as conn:
+                added += await facts.add_artist_genres(conn, batch, origin)
+        return added
+
+    async def _write_catalog(self, origin: int, rows: pl.DataFrame) -> int:
+        added = 0
+        async for batch in Batcher().batches(self._with_descriptions(_pooling_genres(rows))):
+            async with self._transaction(batch.height) as conn:
+                added += await facts.hold(conn, origin, (await self._identified(conn, batch))["song"])
+        return added
+
+    async def _write_playlists(self, origin: int, rows: pl.DataFrame) -> int:
+        rows = self._with_descriptions(imported_playlists.numbered(_pooling_genres(rows)))
+        added, entry = [], ["playlist", "song"]
+        earlier = pl.DataFrame(schema=dict.fromkeys(entry, pl.Int64))  # of the playlist that the last batch ended in
+        async for batch in Batcher().batches(rows):
+            async with self._transaction(batch.height) as conn:
+                batch = await self._identified(conn, batch)
+                if self.owner is None:
+                    await facts.hold(conn, origin, batch["song"])
+                once = batch.unique(entry, keep="first", maintain_order=True)
+                once = once.join(earlier, on=entry, how="anti", maintain_order="left")
+                added.append(await imported_playlists.add(conn, origin, self.member, once))
+                earlier = pl.concat([earlier, once.select(entry)]).filter(playlist=batch["playlist"][-1])
+        async with self.db.read() as conn:
+            copies = await imported_playlists.older_copies(conn, origin, self.member)
+        async with self._transaction(0) as conn:
+            await imported_playlists.replace(conn, copies)
+        return pl.concat(added).join(copies, on=["playlist", "song"], how="anti").height
+
+    def _with_descriptions(self, rows: pl.DataFrame) -> pl.DataFrame:
+        """Number the ways in which the rows describe songs, so that `_identified` looks each up once."""
+        self.known = self.known.clear()
+        first_row = pl.col("description").cast(pl.Int64).min().over(list(songs.DESCRIPTION))
+        return rows.with_row_index("description").with_columns(first_row)
+
+    async def _identified(self, conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
+        """A member's file only fills gaps in what is known of a song. The operator's corrects and publishes it."""
+        is_catalog = self.owner is None
+        new = rows.unique("description", keep="first", maintain_order=True)
+        new = new.join(self.known, on="description", how="anti", maintain_order="left")
+        new = new.hstack(await resolver.identify(conn, new, public=is_catalog))
+        await facts.describe(conn, new, overwrite=is_catalog)
+        self.known = pl.concat([self.known, new.select(self.known.columns)])
+        return rows.join(self.known, on="description", maintain_order="left")
+
+    @asynccontextmanager
+    async def _transaction(self, rows: int) -> AsyncIterator[Connection]:
+        async with self.db.write() as conn:
+            for origin in self.origins.values():
+                if await origins.get(conn, origin) is None:
+                    raise self._stopped()
+            if (await state.counts(conn))[state.Counter.CATALOG] != self.catalog_seen:
+                self.known = self.known.clear()  # songs may have been merged or removed since the last transaction
+            yield conn
+            self.catalog_seen = (await state.counts(conn))[state.Counter.CATALOG]
+        self.done += rows
+        self.progress(self.done, self.total)
+
+    def _stopped(self) -> Stopped:
+        return Stopped(f"The import of {self.name} was undone or erased while it ran. Nothing from it is stored.")
+
+
+def _pooling_genres(rows: pl.DataFrame) -> pl.DataFrame:
+    """Data sets list a song once for each of its genres."""
+    if "genres" not in rows.columns:
+        return rows
+    pooled = rows.select("artist", "title", "genres").drop_nulls().explode("genres").unique(maintain_order=True)
+    pooled = pooled.group_by("artist", "title").agg("genres")
+    return rows.drop("genres").join(pooled, on=["artist", "title"], how="left", maintain_order="left")

@@ -1,0 +1,1 @@
+"""Turns Discord statuses into plays and skips."""

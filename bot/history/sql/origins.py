@@ -1,0 +1,142 @@
+"""Whatever reports plays or playlists: a member's presence, one imported file, one linked account."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import ColumnElement, FromClause, delete, exists, func, insert, or_, select, update
+
+from bot.catalog.sql import facts
+from bot.db import state
+from bot.db.batching import Batcher
+from bot.db.database import Connection, Database
+from bot.db.statements import among
+from bot.db.tables import music
+from bot.db.tables.members import opinions
+from bot.db.tables.music import origins, playlist_songs, reports, songs
+from bot.history.sources import Source
+from bot.history.sql import plays
+from bot.members.sql import members
+from bot.playlists.sql import imported_playlists
+
+USUAL_PLAYLIST_LENGTH = 50
+
+
+@dataclass(frozen=True)
+class Origin:
+    id: int
+    member: int | None  # None for the operator's catalogs
+    source: str
+    name: str
+    created_at: datetime
+    digest: str | None = None
+    finished: bool = True
+
+
+async def for_presence(conn: Connection, listeners: Iterable[int], now: datetime) -> dict[int, int]:
+    """Each member's presence origin, made on first need."""
+    wanted = set(listeners)
+    query = select(origins.c.member, origins.c.id).where(origins.c.source == Source.PRESENCE)
+    found = {row.member: row.id for row in await conn.execute(query.where(among(origins.c.member, wanted)))}
+    if missing := wanted - found.keys():
+        rows = [{"member": one, "source": Source.PRESENCE, "name": "Discord", "created_at": now} for one in missing]
+        await conn.execute(insert(origins), rows)
+        found |= await for_presence(conn, missing, now)
+    return found
+
+
+async def create(
+    conn: Connection, member: int | None, source: str, name: str, now: datetime, digest: str | None = None
+) -> int:
+    """A new origin. One with a digest is a file, and is unfinished until `finish`."""
+    values = {"member": member, "source": source, "name": name, "created_at": now, "digest": digest}
+    statement = insert(origins).values(**values, finished=digest is None).returning(origins.c.id)
+    origin: int = (await conn.execute(statement)).scalar_one()
+    return origin
+
+
+async def finish(conn: Connection, origin: int) -> None:
+    await conn.execute(update(origins).where(origins.c.id == origin).values(finished=True))
+
+
+async def get(conn: Connection, origin: int) -> Origin | None:
+    row = (await conn.execute(select(origins).where(origins.c.id == origin))).first()
+    return None if row is None else Origin(*row)
+
+
+async def of(conn: Connection, member: int | None) -> list[Origin]:
+    """The member's origins, or the operator's for None. Oldest first."""
+    query = select(origins).where(origins.c.member == member).order_by(origins.c.id)
+    return [Origin(*row) for row in await conn.execute(query)]
+
+
+async def size(conn: Connection, origin: int) -> int:
+    """How many plays, playlist rows, catalog songs or artists the origin vouches for."""
+    listed = music.playlists.join(playlist_songs)
+    for table in (reports, listed, music.catalog_songs, music.artist_genres):
+        owner = music.playlists if table is listed else table
+        if count := await conn.scalar(select(func.count()).select_from(table).where(owner.c.origin == origin)):
+            return count
+    return 0
+
+
+async def withdraw(conn: Connection, origin: int, limit: int | None = None) -> bool:
+    """Take back about `limit` rows of what the origin brought. Returns whether there were any."""
+    reported = list(await conn.scalars(select(reports.c.play).where(reports.c.origin == origin).limit(limit)))
+    await conn.execute(delete(reports).where(reports.c.origin == origin, among(reports.c.play, reported)))
+    if changed := await plays.settle(conn, reported):
+        await members.touch(conn, *changed)
+    lists = limit and limit // USUAL_PLAYLIST_LENGTH + 1
+    return bool(
+        reported or await imported_playlists.withdraw(conn, origin, lists) or await facts.release(conn, origin, limit)
+    )
+
+
+async def undo(conn: Connection, origin: int) -> None:
+    """Remove the origin and what it alone brought, at once. Follow with `remove_unused_songs`."""
+    while await withdraw(conn, origin):
+        pass
+    await conn.execute(delete(origins).where(origins.c.id == origin))
+    await state.bump(conn, state.Counter.CATALOG)
+
+
+async def undo_in_batches(db: Database, origin: int) -> None:
+    """`undo` and `remove_unused_songs`, in short transactions."""
+    pace = Batcher()
+    while True:
+        async with db.write() as conn:
+            await conn.execute(update(origins).where(origins.c.id == origin).values(finished=False))
+            await withdraw(conn, origin, pace.size)
+            if not await _holds_any(conn, origin):
+                await undo(conn, origin)
+                break
+        await pace.rest()
+    pace = Batcher()
+    while True:
+        async with db.write() as conn:
+            if await remove_unused_songs(conn, pace.size) < pace.size:
+                return
+        await pace.rest()
+
+
+async def _holds_any(conn: Connection, origin: int) -> bool:
+    held = (exists().where(table.c.origin == origin) for table in (reports, music.playlists, music.catalog_songs))
+    return bool(await conn.scalar(select(or_(*held))))
+
+
+async def remove_unused_songs(conn: Connection, limit: int | None = None) -> int:
+    """Delete up to `limit` songs that are not wanted, nor related to a song that is."""
+    seeds, related = songs.alias("seeds"), music.related_songs.c
+    beside_wanted = exists().where(related.other == songs.c.id, related.song == seeds.c.id, _wanted(seeds))
+    unused = select(songs.c.id).where(~_wanted(songs), ~beside_wanted).limit(limit)
+    removed = (await conn.execute(delete(songs).where(songs.c.id.in_(unused)))).rowcount
+    if removed:
+        await state.bump(conn, state.Counter.CATALOG)
+    return removed
+
+
+def _wanted(candidates: FromClause) -> ColumnElement[bool]:
+    """Public, or in a play, a playlist or an opinion."""
+    holders = (music.plays, playlist_songs, opinions)
+    held = (exists().where(table.c.song == candidates.c.id).correlate_except(table) for table in holders)
+    return or_(candidates.c.public, *held)

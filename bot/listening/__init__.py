@@ -1,1 +1,0 @@
-"""Discord presence in, plays and skips out."""

@@ -1,0 +1,1 @@
+"""Members: consent, preferences, likes and blocks, export and erasure."""

@@ -1,0 +1,96 @@
+"""Opting in, pausing, withdrawing from a server, and erasure."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from datetime import timedelta
+
+from bot.app import App
+from bot.errors import UserError
+from bot.history.sql import listening, pauses
+from bot.members.sql import erasures, members
+from bot.members.sql.erasures import SCRUB_JOB
+from bot.ops.sql import jobs
+from bot.ops.sql.jobs import Job
+from bot.stats.sql import play_counts
+
+SCRUB_RETRY = timedelta(minutes=5)  # in case this process dies before it has scrubbed
+NOTHING_STORED = "Auxcord has nothing of yours stored."
+
+
+@dataclass(frozen=True)
+class ConsentStatus:
+    """Where a member stands with the bot."""
+
+    stored: bool
+    visible_here: bool
+    visible_anywhere: bool
+    paused: bool
+    plays: int
+
+
+async def status(app: App, member: int, guild: int | None) -> ConsentStatus:
+    async with app.db.read() as conn:
+        stored, guilds = await members.get(conn, member), await members.guilds(conn, member)
+        plays = await play_counts.count(conn, member)
+    return ConsentStatus(stored is not None, guild in guilds, bool(guilds), stored is not None and stored.paused, plays)
+
+
+async def start(app: App, member: int, guild: int) -> None:
+    async with app.db.write() as conn:
+        stored = await members.get(conn, member)
+        if stored is None or stored.started_at is None:
+            await members.ensure(conn, member)
+            await members.change(conn, member, started_at=app.clock())
+            await members.touch(conn, member)
+        await members.show(conn, member, guild)
+
+
+async def set_paused(app: App, member: int, paused: bool) -> None:
+    async with app.db.write() as conn:
+        if await members.get(conn, member) is None:
+            raise UserError("Auxcord is not recording you. It only does so after /start.")
+        await members.change(conn, member, paused=paused)
+        await pauses.mark(conn, member, paused, app.clock())
+        if paused:
+            await listening.clear(conn, [member])
+
+
+async def hide(app: App, guild: int, hidden: Collection[int]) -> None:
+    """Withdraw members from a server. Recording stops for those who are then visible nowhere."""
+    async with app.db.write() as conn:
+        recorded = await listening.recorded(conn, hidden)
+        await members.hide(conn, guild, hidden)
+        await listening.clear(conn, recorded.keys() - (await listening.recorded(conn, hidden)).keys())
+
+
+async def reconcile(app: App, guild: int, present: Iterable[int] | None) -> frozenset[int]:
+    """Hide whoever has left a server unseen, if it is known who is `present`. Returns who is still visible."""
+    async with app.db.read() as conn:
+        visible = await members.visible(conn, guild)
+    gone = frozenset() if present is None else visible.difference(present)
+    if gone:
+        await hide(app, guild, gone)
+    return visible - gone
+
+
+async def servers(app: App) -> frozenset[int]:
+    async with app.db.read() as conn:
+        return await members.guilds(conn)
+
+
+async def erase(app: App, member: int) -> None:
+    async with app.db.write() as conn:
+        if await members.get(conn, member) is None:
+            raise UserError(NOTHING_STORED)
+        await erasures.erase(conn, app.settings.data_dir, member, scrub_at=app.clock() + SCRUB_RETRY)
+        job = await jobs.get(conn, SCRUB_JOB, "")
+    assert job
+    await scrub(app, job)
+    async with app.db.write() as conn:
+        await jobs.finish(conn, job, again_at=None)
+
+
+async def scrub(app: App, _job: Job) -> None:
+    """Remove what erased rows leave behind on disk."""
+    app.models.purge()
+    await app.db.scrub()

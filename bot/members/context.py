@@ -1,0 +1,52 @@
+"""Who is asking, and whose listening their answers may draw on."""
+
+from dataclasses import dataclass
+from zoneinfo import ZoneInfo
+
+from bot.app import App
+from bot.db.database import Connection
+from bot.errors import UserError
+from bot.members.sql import members
+from bot.members.sql.members import LOCAL_LISTENER, Member
+
+
+@dataclass(frozen=True)
+class RequestContext:
+    member: Member
+    guild: int | None
+    audience: frozenset[int]  # the only members whom an answer may use, count or name; it holds the member
+
+    @property
+    def id(self) -> int:
+        return self.member.id
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.member.timezone)
+
+
+async def on_discord(app: App, member: int, guild: int | None) -> RequestContext:
+    """A member on a server where they ran /start, or alone in a direct message."""
+    async with app.db.read() as conn:
+        stored, visible = await members.get_with_visible(conn, member, guild)
+    audience = frozenset([member]) if guild is None else visible
+    if stored is None or stored.started_at is None or member not in audience:
+        raise UserError("Run /start on this server first. Until then, Auxcord records and shows nothing of yours here.")
+    return RequestContext(stored, guild, audience)
+
+
+async def on_command_line(app: App, member: int | None) -> RequestContext:
+    """The local listener, or a member together with the people on their servers."""
+    member = LOCAL_LISTENER if member is None else member
+    audience = frozenset([member])
+    async with app.db.read() as conn:
+        stored = await members.get(conn, member)
+        for guild in await members.guilds(conn, member):
+            audience |= await members.visible(conn, guild)
+    return RequestContext(stored or Member(member), None, audience)
+
+
+async def ensure_member(conn: Connection, ctx: RequestContext) -> None:
+    """Add a command-line listener's row if it is missing. A member who ran /start and has none stays erased."""
+    if ctx.member.started_at is None:
+        await members.ensure(conn, ctx.id)

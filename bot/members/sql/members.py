@@ -1,0 +1,87 @@
+"""Members, their consent, and the servers where they are visible."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Text, bindparam, cast, delete, func, select, update
+
+from bot.db import state
+from bot.db.database import Connection
+from bot.db.statements import among, insert
+from bot.db.tables.members import members, memberships
+
+LOCAL_LISTENER = 0  # whom the command line acts for without --member
+
+
+@dataclass(frozen=True)
+class Member:
+    id: int
+    started_at: datetime | None = None
+    paused: bool = False
+    timezone: str = "UTC"
+    mood_weights: dict[str, float] | None = None
+    revision: int = 0
+
+
+_MEMBER = select(members).where(members.c.id == bindparam("member"))
+# Every command asks this, and one string is far quicker to fetch than ten thousand rows.
+_VISIBLE = select(func.aggregate_strings(cast(memberships.c.member, Text), ",")).where(
+    memberships.c.guild == bindparam("guild")
+)
+_MEMBER_AND_VISIBLE = _MEMBER.add_columns(_VISIBLE.scalar_subquery())
+
+
+async def get(conn: Connection, member: int) -> Member | None:
+    row = (await conn.execute(_MEMBER, {"member": member})).first()
+    return None if row is None else Member(*row)
+
+
+async def get_with_visible(conn: Connection, member: int, guild: int | None) -> tuple[Member | None, frozenset[int]]:
+    """`get` and `visible` at once. Nobody is visible to someone who is no member."""
+    row = (await conn.execute(_MEMBER_AND_VISIBLE, {"member": member, "guild": guild})).first()
+    return (None, frozenset()) if row is None else (Member(*row[:-1]), _ids(row[-1]))
+
+
+async def ensure(conn: Connection, member: int) -> None:
+    """Make room for a history, without consent to show it."""
+    await conn.execute(insert(conn, members).values(id=member).on_conflict_do_nothing())
+
+
+async def change(conn: Connection, member: int, **values: Any) -> None:
+    await conn.execute(update(members).where(members.c.id == member).values(**values))
+
+
+async def touch(conn: Connection, *changed: int) -> None:
+    """Have every process reload these members' histories. Call it for any change other than a new live play."""
+    revision = await state.bump(conn, state.Counter.MEMBERS)
+    await conn.execute(update(members).where(among(members.c.id, changed)).values(revision=revision))
+
+
+async def remove(conn: Connection, member: int) -> None:
+    """Delete the member and, by cascade, every row that is theirs."""
+    await conn.execute(delete(members).where(members.c.id == member))
+    await state.bump(conn, state.Counter.MEMBERS)
+
+
+async def show(conn: Connection, member: int, guild: int) -> None:
+    await conn.execute(insert(conn, memberships).values(guild=guild, member=member).on_conflict_do_nothing())
+
+
+async def hide(conn: Connection, guild: int, hidden: Iterable[int]) -> None:
+    await conn.execute(delete(memberships).where(memberships.c.guild == guild, among(memberships.c.member, hidden)))
+
+
+async def visible(conn: Connection, guild: int) -> frozenset[int]:
+    return _ids(await conn.scalar(_VISIBLE, {"guild": guild}))
+
+
+async def guilds(conn: Connection, member: int | None = None) -> frozenset[int]:
+    """The servers where the member is visible, or where anyone is."""
+    query = select(memberships.c.guild).distinct()
+    return frozenset(await conn.scalars(query if member is None else query.where(memberships.c.member == member)))
+
+
+def _ids(joined: str | None) -> frozenset[int]:
+    return frozenset(map(int, joined.split(",") if joined else ()))

@@ -1,0 +1,119 @@
+"""One model as a cache of the database: loaded or built on first use, current at every use, rebuilt when stale."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Generic, TypeVar, cast
+
+from bot.clock import Clock
+from bot.db.database import Database, database_url
+from bot.errors import UserError
+from bot.model_cache import files
+from bot.model_cache.models import Model
+from bot.model_cache.watermark import Watermark
+from bot.ops.worker import in_worker
+from bot.settings import Settings
+
+Kind = TypeVar("Kind", bound=Model)
+Answer = TypeVar("Answer")
+
+PAUSE_PER_BUILD_SECOND = 10  # rebuilding takes at most a tenth of one core
+
+
+@dataclass(frozen=True)
+class ModelSpec(Generic[Kind]):
+    kind: type[Kind]
+    owner: int | None
+    path: Path
+
+    async def build(self, db: Database, now: datetime) -> Kind:
+        """Build and save the model, starting over if a member was erased meanwhile."""
+        while True:
+            model = await self.kind.build(db, self.owner, now)
+            await asyncio.to_thread(files.save, model, self.path)
+            async with db.read() as conn:
+                if not (await Watermark.read(conn)).forbid(model.built):
+                    return model
+            self.path.unlink(missing_ok=True)
+
+    async def build_apart(self, settings: Settings, now: datetime) -> bytes:
+        """For a worker process. Returns the version of the code that it ran."""
+        async with Database(database_url(settings)) as db:
+            await self.build(db, now)
+        return files.code_version()
+
+
+class Cache(Generic[Kind]):
+    def __init__(
+        self, recipe: ModelSpec[Kind], settings: Settings, db: Database, clock: Clock, *, serving: bool
+    ) -> None:
+        self._recipe, self._settings, self._db, self._clock, self._serving = recipe, settings, db, clock, serving
+        self._model: Kind | None = None
+        self._in_use = asyncio.Lock()
+        self._next_build = 0.0
+        self._failure: Exception | None = None
+
+    @property
+    def is_loaded(self) -> bool:
+        return self._model is not None
+
+    async def ask(self, question: Callable[[Kind], Answer]) -> Answer:
+        async with self._in_use:
+            model = await self._current()
+            if not self._serving and self._needs_rebuild(model):
+                model = self._model = await self._build()
+            return await asyncio.to_thread(question, model)
+
+    async def refresh(self) -> None:
+        """Keep up with the database between questions, and rebuild while the old model still answers."""
+        async with self._in_use:
+            model = await self._current()
+        if model.seen.forbid(model.built):
+            self._recipe.path.unlink(missing_ok=True)  # a process with another data folder may have done the erasing
+        elif time.monotonic() < self._next_build or not model.is_stale(self._clock()):
+            return
+        rebuilt = await self._build()
+        async with self._in_use:
+            self._model = rebuilt
+
+    def _needs_rebuild(self, model: Kind) -> bool:
+        return model.seen.forbid(model.built) or model.is_stale(self._clock())
+
+    async def _current(self) -> Kind:
+        model = self._model = self._model or await self._load() or await self._build()
+        async with self._db.read() as conn:
+            marks = await Watermark.read(conn)
+            if marks.database == model.built.database:
+                if marks != model.seen:
+                    await model.catch_up(conn, marks)
+                    model.seen = marks
+                return model
+        self._model = None  # a backup was restored, so the model's ids mean nothing now
+        return await self._current()
+
+    async def _load(self) -> Kind | None:
+        model = await asyncio.to_thread(files.load, self._recipe.path, briefly=not self._serving)
+        async with self._db.read() as conn:
+            if model and (await Watermark.read(conn)).forbid(model.built):
+                self._recipe.path.unlink(missing_ok=True)
+                return None
+        return cast(Kind | None, model)
+
+    async def _build(self) -> Kind:
+        if not self._serving:
+            return await self._recipe.build(self._db, self._clock())
+        if self._failure and time.monotonic() < self._next_build:
+            raise self._failure
+        started, self._failure = time.monotonic(), None
+        try:
+            if await in_worker(self._recipe.build_apart, self._settings, self._clock()) != files.code_version():
+                raise UserError("Auxcord's code has changed since it started. Whoever runs it should restart it.")
+        except Exception as error:
+            self._failure = error
+            raise
+        finally:
+            self._next_build = time.monotonic() + PAUSE_PER_BUILD_SECOND * (time.monotonic() - started)
+        return await self._load() or await self._build()  # an erasure may have just purged it

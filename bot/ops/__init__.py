@@ -1,0 +1,1 @@
+"""Running an installation: background jobs, worker processes, health, restores and maintenance."""

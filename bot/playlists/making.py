@@ -1,0 +1,147 @@
+"""Making a playlist once, and managing the ones that were made."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from bot.app import App
+from bot.catalog.sql import entries
+from bot.catalog.sql.songs import Song
+from bot.errors import NextStep, UserError
+from bot.members.context import RequestContext
+from bot.members.sql import members
+from bot.ops.sql import jobs
+from bot.playlists import selecting
+from bot.playlists.delivery import JOB, Delivery, deliver, in_order, schedule_job, stage
+from bot.playlists.house import calls
+from bot.playlists.house.writing import SETTLE
+from bot.playlists.recipes import PlaylistKind, Recipe
+from bot.playlists.selecting import Selection
+from bot.playlists.sql import house_playlists
+from bot.playlists.sql.house_playlists import HousePlaylist
+from bot.recommend.suggestions import too_little
+
+NAME_LIMIT = 100
+MOST_SONGS = 1_000
+MOST_A_DAY = 20  # for each member: an account holds only about 11,000 playlists
+
+
+async def create(app: App, ctx: RequestContext, recipe: Recipe, name: str, who: set[int] | None = None) -> Delivery:
+    if who is not None and recipe.of is not PlaylistKind.GROUP:
+        raise UserError("The who option goes only with a group mix.")
+    selection = await selecting.select(app, ctx, recipe, who)
+    if not selection.songs:
+        raise selecting.nothing_for(recipe)
+    return await make(app, ctx, name, selection)
+
+
+async def save(
+    app: App, ctx: RequestContext, name: str, songs: Sequence[Song], *, keep_order: bool = False
+) -> Delivery:
+    """Any list of songs. Those that Spotify lacks are replaced by songs that go with the rest."""
+    unlinked = min(sum(not song.spotify_id for song in songs), MOST_SONGS // 10)
+    spares = await selecting.spares_for(app, ctx, songs, 2 * unlinked + 2) if unlinked else []
+    return await make(app, ctx, name, Selection(songs, spares, keep_order))
+
+
+async def make(app: App, ctx: RequestContext, name: str, selection: Selection) -> Delivery:
+    if not selection.songs:
+        raise UserError("None of that list's songs is left. Run the command again.")
+    name, now = tidy_name(name), app.clock()
+    # Pressing a button twice, or again after a timeout, must lead to the same playlist.
+    key = hashlib.sha256(repr((name, entries.pack(selection.songs), selection.keep_order)).encode()).hexdigest()
+    selection = await in_order(app, ctx, selection)
+    if obstacle := await _lasting_obstacle(app, ctx, selection, key):
+        return Delivery(name, selection.songs, obstacle=obstacle)
+
+    async with app.db.write() as conn:
+        if await members.get(conn, ctx.id) is None:
+            raise too_little()
+        playlist = await house_playlists.find(conn, ctx.id, ctx.guild, key)
+        playlist = playlist or await house_playlists.add(conn, ctx.id, ctx.guild, key, name, now)
+        if not playlist.pending and not playlist.spotify_id:
+            playlist = await stage(conn, playlist, selection, now) or playlist
+        if playlist.pending:
+            await schedule_job(conn, playlist, now + SETTLE)
+    delivery = await deliver(app, ctx, playlist)
+    if not playlist.pending and not all(song.id for song in selection.songs):  # only stored songs were kept
+        return replace(delivery, songs=selection.songs)
+    return delivery
+
+
+async def joined(app: App, ctx: RequestContext, original: Sequence[Song], added: Sequence[Song]) -> list[Song]:
+    """The original as it is, and then the added songs, ordered to flow from its last."""
+    flowing = await in_order(app, ctx, Selection([original[-1], *added]))
+    return [*original, *(song for song in flowing.songs if song != original[-1])]
+
+
+async def mine(app: App, member: int) -> list[HousePlaylist]:
+    """Those on a schedule, then the rest, newest first."""
+    async with app.db.read() as conn:
+        return sorted(await house_playlists.of(conn, member), key=lambda playlist: not playlist.schedule)
+
+
+async def why_none(app: App) -> UserError:
+    """For an empty list of playlists."""
+    if await calls.is_set_up(app):
+        return UserError("There are no playlists yet.", NextStep("playlist create", "makes one"))
+    return UserError(
+        f"{calls.NOT_SET_UP} So only scheduled playlists are kept.", NextStep("playlist auto", "starts one")
+    )
+
+
+async def contents(app: App, ctx: RequestContext, playlist_id: int) -> tuple[str, list[Song]]:
+    """The name and songs of the member's playlist, or of one that is announced on their server."""
+    async with app.db.read() as conn:
+        playlist = await house_playlists.get(conn, playlist_id)
+        if playlist is None or playlist.guild != ctx.guild or not _open_to(ctx, playlist):
+            raise UserError("That playlist is no longer available here.")
+        return playlist.name, await entries.unpack(conn, playlist.contents.songs, ctx.audience)
+
+
+def pick(playlists: Sequence[HousePlaylist], text: str) -> HousePlaylist:
+    """The one with that number or name."""
+    text = text.strip().casefold()
+    found = [each for each in playlists if text.removeprefix("#") == str(each.id)]
+    found = found or [each for each in playlists if each.name.casefold() == text]
+    if len(found) > 1:
+        numbers = ", ".join(f"#{each.id}" for each in found[:10])
+        raise UserError(f"Several playlists have that name. Give the number of one: {numbers}.")
+    if not found:
+        raise UserError("You have no such playlist.", NextStep("playlist list", "shows yours"))
+    return found[0]
+
+
+async def stop(app: App, playlist: HousePlaylist, *, empty: bool = False) -> None:
+    """End its schedule. With `empty`, forget it, which has `writing.sweep` empty it."""
+    if not empty and not playlist.schedule:
+        raise UserError("That playlist is on no schedule. The empty option takes its songs off Spotify.")
+    async with app.db.write() as conn:
+        if empty:
+            await jobs.cancel(conn, JOB, str(playlist.id))
+            await house_playlists.remove(conn, playlist.id)
+        elif latest := await house_playlists.get(conn, playlist.id):
+            await house_playlists.change(conn, latest, schedule=None, unannounced=False)
+
+
+def tidy_name(name: str) -> str:
+    return " ".join("".join(each if each.isprintable() else " " for each in name).split())[:NAME_LIMIT] or "Playlist"
+
+
+def _open_to(ctx: RequestContext, playlist: HousePlaylist) -> bool:
+    announced = playlist.schedule is not None and playlist.schedule.channel is not None
+    return playlist.member in (None, ctx.id) or (announced and playlist.member in ctx.audience)
+
+
+async def _lasting_obstacle(app: App, ctx: RequestContext, selection: Selection, key: str) -> str | None:
+    """Why there is no use in trying Spotify, now or later."""
+    if not await calls.is_set_up(app):
+        return calls.NOT_SET_UP
+    if len(selection.songs) > MOST_SONGS:
+        return f"Auxcord writes at most {MOST_SONGS:,} songs to a Spotify playlist."
+    since = app.clock() - timedelta(days=1)
+    today = [each.key for each in await mine(app, ctx.id) if each.made_at > since and not each.schedule]
+    if len(today) >= MOST_A_DAY and key not in today:
+        return f"You have made {MOST_A_DAY} Spotify playlists in a day, which is the limit."
+    return None

@@ -1,0 +1,132 @@
+"""Putting a playlist on a schedule, and whom and when a schedule is for. `editions` carries it out."""
+
+from dataclasses import replace
+
+from bot.app import App
+from bot.errors import UserError
+from bot.groups import mixing
+from bot.members import context
+from bot.members.context import RequestContext
+from bot.members.sql import members
+from bot.members.sql.members import Member
+from bot.playlists import making, selecting
+from bot.playlists.delivery import Delivery, deliver, in_order, schedule_job, stage
+from bot.playlists.house.writing import SETTLE
+from bot.playlists.recipes import DEFAULT_SIZE, Every, PlaylistKind, Recipe, Schedule, Timing
+from bot.playlists.sql import house_playlists
+from bot.playlists.sql.house_playlists import HousePlaylist
+from bot.servers import options
+
+MOST_SCHEDULES = 5
+SERVER_MIX = "server mix"
+
+
+async def start(
+    app: App,
+    ctx: RequestContext,
+    recipe: Recipe,
+    timing: Timing,
+    subject: str,
+    name: str | None = None,
+    channel: int | None = None,
+) -> tuple[HousePlaylist, Delivery]:
+    """Fill the playlist now. Starting one on the same `subject` again changes it, and keeps its link."""
+    key = f"auto {subject}"
+    running = [each for each in await making.mine(app, ctx.id) if each.schedule]
+    if len(running) >= MOST_SCHEDULES and not any((each.guild, each.key) == (ctx.guild, key) for each in running):
+        raise UserError(f"You have {MOST_SCHEDULES} automatic playlists, which is the limit. Stop one first.")
+    timing = replace(timing, zone=ctx.member.timezone)
+    schedule = Schedule(recipe, timing, timing.period(app.clock()), channel)
+    return await _start(app, ctx, ctx.id, key, subject, name, schedule)
+
+
+async def start_server_mix(
+    app: App, guild: int, timing: Timing, count: int = DEFAULT_SIZE, *, fresh: bool = False, name: str | None = None
+) -> tuple[HousePlaylist, Delivery]:
+    """It belongs to the server, whoever starts it. The front checks that they may manage the server."""
+    if (anyone := await _anyone_on(app, guild)) is None:
+        raise UserError(mixing.NOBODY)
+    schedule = Schedule(Recipe(PlaylistKind.GROUP, count, fresh), timing, timing.period(app.clock()))
+    return await _start(app, anyone, None, SERVER_MIX, SERVER_MIX, name, schedule)
+
+
+async def server_mix(app: App, guild: int) -> HousePlaylist | None:
+    """Its `schedule` is None once it has been stopped."""
+    async with app.db.read() as conn:
+        return await house_playlists.find(conn, None, guild, SERVER_MIX)
+
+
+async def stop_server_mix(app: App, guild: int) -> None:
+    playlist = await server_mix(app, guild)
+    if playlist is None or playlist.schedule is None:
+        raise UserError("This server has no scheduled mix.")
+    await making.stop(app, playlist)
+
+
+async def announce_server_mix_in(app: App, guild: int, channel: int) -> None:
+    """An edition that has had nowhere to be announced goes there at once."""
+    await options.announce_in(app, guild, channel)
+    async with app.db.write() as conn:
+        if playlist := await house_playlists.find(conn, None, guild, SERVER_MIX):
+            await schedule_job(conn, playlist, app.clock())
+
+
+async def zone_of(app: App, member: int) -> str:
+    async with app.db.read() as conn:
+        return (await members.get(conn, member) or Member(member)).timezone
+
+
+async def current_timing(app: App, playlist: HousePlaylist) -> Timing:
+    """A member's playlist follows their time zone. A server's keeps that of whoever set it."""
+    assert playlist.schedule
+    timing = playlist.schedule.timing
+    return timing if playlist.member is None else replace(timing, zone=await zone_of(app, playlist.member))
+
+
+async def _start(
+    app: App, ctx: RequestContext, owner: int | None, key: str, subject: str, name: str | None, schedule: Schedule
+) -> tuple[HousePlaylist, Delivery]:
+    selection = await in_order(app, ctx, await selecting.select_afresh(app, ctx, schedule.recipe, frozenset()))
+    if not selection.songs:
+        raise selecting.nothing_for(schedule.recipe)
+    now, usual = app.clock(), {every: _usual_name(subject, every) for every in Every}
+    async with app.db.write() as conn:
+        playlist = await house_playlists.find(conn, owner, ctx.guild, key)
+        if name is None:
+            chosen_earlier = playlist and playlist.name not in usual.values() and playlist.name
+            name = chosen_earlier or usual[schedule.timing.every]
+        name = making.tidy_name(name)
+        playlist = playlist or await house_playlists.add(conn, owner, ctx.guild, key, name, now)
+        public = owner is None or schedule.channel is not None
+        playlist = await stage(conn, playlist, selection, now, name=name, schedule=schedule, unannounced=public)
+        assert playlist
+        await schedule_job(conn, playlist, now + SETTLE)
+    delivery = await deliver(app, ctx, playlist)
+    async with app.db.write() as conn:
+        if await house_playlists.get(conn, playlist.id):
+            await schedule_job(conn, playlist, app.clock())
+    return playlist, delivery
+
+
+def _usual_name(subject: str, every: Every) -> str:
+    subject = "mix" if subject.casefold() == PlaylistKind.RECOMMENDATIONS else subject[0].lower() + subject[1:]
+    return f"{'Daily' if every is Every.DAY else 'Weekly'} {subject}"
+
+
+async def listener(app: App, playlist: HousePlaylist) -> RequestContext | None:
+    """On whose behalf the songs are chosen. None while the owner is hidden or has left."""
+    if playlist.guild is None:
+        return await context.on_command_line(app, playlist.member)
+    if playlist.member is None:
+        nobody = RequestContext(Member(members.LOCAL_LISTENER), playlist.guild, frozenset())
+        return await _anyone_on(app, playlist.guild) or nobody
+    try:
+        return await context.on_discord(app, playlist.member, playlist.guild)
+    except UserError:
+        return None
+
+
+async def _anyone_on(app: App, guild: int) -> RequestContext | None:
+    async with app.db.read() as conn:
+        visible = await members.visible(conn, guild)
+    return await context.on_discord(app, min(visible), guild) if visible else None

@@ -1,0 +1,120 @@
+"""A playlist that a member points to: a Spotify link, an imported playlist or a file. Nothing is stored."""
+
+import asyncio
+import os
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+import polars as pl
+
+from bot.app import App
+from bot.catalog.sql import resolver, songs, visibility
+from bot.catalog.sql.songs import DESCRIPTION, UNSTORED, Song
+from bot.errors import UserError
+from bot.history.files.parts import MB, File
+from bot.history.files.reading import read_songs
+from bot.members.context import RequestContext
+from bot.playlists.house import reading
+from bot.playlists.sql import imported_playlists
+
+MOST_SONGS = 10_000  # as on Spotify
+MOST_BYTES = 50 * MB
+REFERENCE = re.compile(r"playlist#(\d{1,18})")
+
+
+@dataclass(frozen=True)
+class SongList:
+    name: str
+    songs: list[Song]
+    rows: pl.DataFrame  # one for each of `songs`: `song` (null if unstored), its description, and a file's features
+
+    @property
+    def stored(self) -> list[Song]:
+        return [song for song in self.songs if song.id != UNSTORED]
+
+
+async def given(app: App, ctx: RequestContext, playlist: str | None, file: File | None = None) -> SongList:
+    """`playlist` is a Spotify link, an imported playlist's name, or the name of one of several in `file`."""
+    if file:
+        name, rows = await asyncio.to_thread(from_file, file, playlist)
+    elif not playlist:
+        raise UserError("Give a playlist: a Spotify link, the name of one that you imported, or a file.")
+    elif linked := reading.linked_playlist(playlist):
+        name, rows = await reading.read(app, ctx.id, linked)
+    else:
+        return await _imported(app, ctx, playlist)
+    return await _matched(app, ctx, name, rows)
+
+
+async def named(app: App, ctx: RequestContext, text: str) -> SongList:
+    """For the command line, where `text` may also be a path."""
+    if await asyncio.to_thread(os.path.isfile, text):  # which, unlike Path, takes text of any length
+        return await given(app, ctx, None, File(Path(text).name, Path(text)))
+    return await given(app, ctx, text)
+
+
+def from_file(file: File, playlist: str | None = None) -> tuple[str, pl.DataFrame]:
+    """The name and rows of the file's one playlist, or of the one called `playlist`."""
+    rows = read_songs(file)
+    headings = rows.select("playlist", pl.col("playlist_name").fill_null(file.name))
+    names = dict(headings.unique(maintain_order=True).rows())
+    chosen = next(iter(names)) if len(names) == 1 else _called(playlist or "", names)
+    if chosen is None:
+        examples = ", ".join(list(names.values())[:10])
+        raise UserError(f"{file.name} holds {len(names):,} playlists. Name one as the playlist, such as: {examples}.")
+    return names[chosen], rows.filter(playlist=chosen).drop("playlist", "playlist_name")
+
+
+async def offered(app: App, ctx: RequestContext, text: str) -> list[tuple[str, str]]:
+    """The names of the member's imported playlists that hold `text`, each with text that `given` reads as it."""
+    fitting = [(id_, name) for id_, name in (await _names(app, ctx)).items() if _plain(text) in _plain(name)]
+    return [(name, f"playlist#{id_}") for id_, name in fitting]
+
+
+async def _imported(app: App, ctx: RequestContext, text: str) -> SongList:
+    names = await _names(app, ctx)
+    referred = REFERENCE.fullmatch(text)
+    chosen = int(referred[1]) if referred else _called(text, names)
+    if chosen is None or chosen not in names:
+        if near := [name for name in names.values() if _plain(text) in _plain(name)]:
+            raise UserError(f"Which playlist do you mean? Give its whole name: {', '.join(near[:10])}.")
+        raise UserError("No file or imported playlist of that name was found. Give a Spotify playlist link or a file.")
+    async with app.db.read() as conn:
+        ids = await imported_playlists.songs_of(conn, ctx.id, chosen)
+        known = await songs.get(conn, ids)
+    listed = [known[song] for song in ids]
+    rows = [(song.id, song.artist, song.title, "", song.spotify_id, song.duration_ms) for song in listed]
+    return SongList(names[chosen], listed, pl.DataFrame(rows, {"song": pl.Int64, **DESCRIPTION}, orient="row"))
+
+
+async def _matched(app: App, ctx: RequestContext, name: str, rows: pl.DataFrame) -> SongList:
+    if rows.height > MOST_SONGS:
+        raise UserError(f"That playlist has {rows.height:,} songs, and the limit is {MOST_SONGS:,}.")
+    async with app.db.read() as conn:
+        found = await resolver.find(conn, rows)
+        known = await visibility.known_songs(conn, ctx.audience, found.drop_nulls())
+    described = rows.select("artist", "title", "spotify_id", "duration_ms").iter_rows()
+    listed = [
+        known.get(song) or Song(UNSTORED, songs.first_artist(artist), title, spotify_id, duration_ms)
+        for song, (artist, title, spotify_id, duration_ms) in zip(found, described, strict=True)
+    ]
+    return SongList(
+        name, listed, rows.with_columns(song=pl.Series([song.id or None for song in listed], dtype=pl.Int64))
+    )
+
+
+def _called(text: str, names: dict[int, str]) -> int | None:
+    """The newest playlist with that very name, or else the only one whose name holds it."""
+    same = [id_ for id_, name in names.items() if _plain(name) == _plain(text)]
+    holding = [id_ for id_, name in names.items() if _plain(text) in _plain(name)]
+    return max(same) if same else holding[0] if len(holding) == 1 else None
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().replace("’", "'").split())
+
+
+async def _names(app: App, ctx: RequestContext) -> dict[int, str]:
+    async with app.db.read() as conn:
+        return {playlist.id: playlist.name for playlist in await imported_playlists.of(conn, ctx.id)}

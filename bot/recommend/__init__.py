@@ -1,0 +1,1 @@
+"""Recommendations and discoveries for one member."""

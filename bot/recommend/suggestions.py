@@ -1,0 +1,52 @@
+"""What every kind of suggestion shares: the variety rules going in, and songs with their evidence coming out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from bot.app import App
+from bot.catalog.sql import songs
+from bot.catalog.sql.songs import Song
+from bot.errors import BRING_HISTORY, UserError
+from bot.members.context import RequestContext
+from bot.members.sql import opinions
+from bot.skips import risks
+from recommender import MoodWeights, Options, Pick
+
+ARTIST_CAP = 2
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    song: Song
+    pick: Pick
+    related: Song | None  # the song that the pick's reason refers to
+    risky: bool = False  # the member is likely to skip it
+
+
+def too_little() -> UserError:
+    return UserError("There is too little to go on yet. Play a few songs.", BRING_HISTORY)
+
+
+async def options_for(app: App, ctx: RequestContext, listeners: Iterable[int] | None = None) -> Options:
+    """The bot's variety rules, with the likes and blocks of the member or of all `listeners`."""
+    async with app.db.read() as conn:
+        said = await opinions.of(conn, [ctx.id] if listeners is None else listeners)
+    return Options(
+        audience=ctx.audience,
+        artist_cap=ARTIST_CAP,
+        one_version=True,
+        liked=said.liked,
+        disliked=said.disliked,
+        blocked_songs=said.blocked_songs,
+        blocked_artists=said.blocked_artists,
+        mood_weights=MoodWeights(**ctx.member.mood_weights or {}),
+    )
+
+
+async def describe(app: App, picks: Sequence[Pick], warning: RequestContext | None = None) -> list[Suggestion]:
+    """Look the picks' songs up, passing over any that have gone since the fit, and mark what `warning` would skip."""
+    async with app.db.read() as conn:
+        known = await songs.get(conn, {song for pick in picks for song in (pick.song, pick.reason.song) if song})
+    picks = [pick for pick in picks if pick.song in known]
+    risky = await risks.risky(app, warning, [known[pick.song] for pick in picks]) if warning else set()
+    return [Suggestion(known[pick.song], pick, known.get(pick.reason.song or 0), pick.song in risky) for pick in picks]

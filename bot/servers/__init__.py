@@ -1,0 +1,1 @@
+"""The options that a server's managers set."""

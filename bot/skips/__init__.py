@@ -1,0 +1,1 @@
+"""Skip risks, skip reports and the weekly skip notice."""

@@ -1,0 +1,1 @@
+"""Listening statistics: now playing, recent plays, top lists and who knows an artist."""

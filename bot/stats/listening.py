@@ -1,0 +1,82 @@
+"""What a member is playing, has played, and plays most."""
+
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+
+from bot.app import App
+from bot.catalog.sql import resolver, songs
+from bot.catalog.sql.songs import Song
+from bot.clock import EPOCH, to_ms
+from bot.history.presence.recorder import current_listen, described
+from bot.history.presence.tracker import Status
+from bot.members.context import RequestContext
+from bot.stats.sql import play_counts
+from bot.stats.sql.play_counts import StoredPlay
+
+
+class Period(StrEnum):
+    WEEK = "week"
+    MONTH = "month"
+    YEAR = "year"
+    ALL = "all time"
+
+
+class Ranked(StrEnum):
+    SONGS = "songs"
+    ARTISTS = "artists"
+
+
+DAYS = {Period.WEEK: 7, Period.MONTH: 30, Period.YEAR: 365}
+
+
+@dataclass(frozen=True)
+class Playing:
+    track: Status
+    position_ms: int
+    song: Song | None  # none for a local file, or a song that nobody has finished playing yet
+    plays: int
+
+
+@dataclass(frozen=True)
+class Top:
+    period: Period
+    entries: list[tuple[Song | str, int]]  # a song or an artist, and the plays that were not skipped
+
+
+async def playing_now(app: App, ctx: RequestContext) -> Playing | None:
+    now = app.clock()
+    async with app.db.read() as conn:
+        listen = await current_listen(conn, ctx.id, now)
+        if listen is None:
+            return None
+        track = listen.track
+        if not (song := await songs.with_spotify_id(conn, track.spotify_id)):  # far quicker, and mostly enough
+            found = (await resolver.find(conn, described([track]))).drop_nulls()
+            song = next(iter((await songs.get(conn, found)).values()), None)
+        plays = await play_counts.times_played(conn, ctx.id, song.id, listen.ref) if song else 0
+    return Playing(track, listen.position(to_ms(now)), song, plays)
+
+
+async def recent(app: App, ctx: RequestContext, count: int) -> list[tuple[Song, StoredPlay]]:
+    async with app.db.read() as conn:
+        plays = await play_counts.recent(conn, ctx.id, count)
+        known = await songs.get(conn, [play.song for play in plays])
+    return [(known[play.song], play) for play in plays]
+
+
+async def top(
+    app: App, ctx: RequestContext, of: Ranked, period: Period | None, count: int, *, everyone: bool = False
+) -> Top:
+    """With no period, the month or, when that is empty, all time."""
+    if period is None:
+        month = await top(app, ctx, of, Period.MONTH, count, everyone=everyone)
+        return month if month.entries else await top(app, ctx, of, Period.ALL, count, everyone=everyone)
+    members = ctx.audience if everyone else [ctx.id]
+    since = app.clock() - timedelta(days=DAYS[period]) if period in DAYS else EPOCH
+    async with app.db.read() as conn:
+        if of is Ranked.ARTISTS:
+            return Top(period, [*await play_counts.top_artists(conn, members, since, count)])
+        counted = await play_counts.top_songs(conn, members, since, count)
+        known = await songs.get(conn, [song for song, _ in counted])
+    return Top(period, [(known[song], plays) for song, plays in counted])

@@ -1,1 +1,0 @@
-"""All SQL. Functions take a connection, so that callers decide what one transaction holds."""

@@ -1,0 +1,1 @@
+"""Taste clusters and unique songs."""

@@ -1,0 +1,1 @@
+"""The taste map, and the curves behind its number of clusters."""

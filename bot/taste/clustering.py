@@ -1,0 +1,71 @@
+"""A member's taste as named clusters."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from bot.app import App
+from bot.catalog.sql import songs
+from bot.catalog.sql.songs import Song
+from bot.errors import BRING_HISTORY, UserError
+from bot.members.context import RequestContext
+from bot.taste import unique
+from bot.taste.cluster_names import cluster_names
+from bot.taste.unique import FEWEST_SONGS
+from recommender import Standout, TasteMap
+
+OUTLIERS_SHOWN = 5
+THIN_TASTE = 50
+
+
+@dataclass(frozen=True)
+class Cluster:
+    number: int  # from 1, the most played first
+    name: str  # by its sound and genre or, where those are unknown, its leading artist
+    artists: list[str]
+    share: float  # of the member's listening
+    songs: list[Song]  # the most played first
+
+
+@dataclass(frozen=True)
+class Taste:
+    clusters: list[Cluster]
+    outliers: list[tuple[Song, Standout]]
+    map: TasteMap
+
+    @property
+    def thin(self) -> bool:
+        return len(self.map.songs) < THIN_TASTE
+
+
+async def taste(app: App, ctx: RequestContext) -> Taste:
+    mapped = await _mapped(app, ctx)
+    on_the_map = set(mapped.songs.tolist())
+    found = await unique.of_listening(app, ctx, [ctx.id], unique.MOST_COMPARED)
+    outliers = [(song, why) for song, why in found.standouts if song.id in on_the_map]
+    return Taste(await _named(app, mapped), outliers[:OUTLIERS_SHOWN], mapped)
+
+
+async def clusters(app: App, ctx: RequestContext) -> list[Cluster]:
+    return await _named(app, await _mapped(app, ctx))
+
+
+async def cluster_around(app: App, ctx: RequestContext, song_ids: Iterable[int]) -> Cluster:
+    """The cluster that now holds most of these songs. Numbers and names shift as a history grows; songs do not."""
+    wanted = set(song_ids)
+    return max(await clusters(app, ctx), key=lambda cluster: sum(song.id in wanted for song in cluster.songs))
+
+
+async def _mapped(app: App, ctx: RequestContext) -> TasteMap:
+    mapped = await app.models.ask(ctx.member, lambda model: model.member_taste(ctx.id))
+    if len(mapped.songs) < FEWEST_SONGS:
+        raise UserError(f"It takes {FEWEST_SONGS} songs to map a taste. Play a few more.", BRING_HISTORY)
+    return mapped
+
+
+async def _named(app: App, mapped: TasteMap) -> list[Cluster]:
+    async with app.db.read() as conn:
+        known = await songs.get(conn, mapped.songs.tolist())
+    return [
+        Cluster(number, name, each.artists, each.share, [known[song] for song in each.songs if song in known])
+        for number, (name, each) in enumerate(zip(cluster_names(mapped.clusters), mapped.clusters, strict=True), 1)
+    ]

@@ -1,0 +1,59 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+
+from bot.db import backups, versions
+from bot.db.database import Database, sqlite_url
+from bot.db.opening import open_database
+from bot.db.tables import complete_schema
+from bot.errors import UserError
+from tests.support.listeners import every_row
+from tests.support.samples import SAMPLES, fill, with_next_version
+
+
+def row_counts(connection):
+    tables = [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+    return {table: connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables}
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("version", sorted(sample.stem for sample in SAMPLES.glob("*.sql")))
+async def test_the_sample_of_each_version_upgrades_with_all_its_rows(settings, version):
+    settings.data_dir.mkdir()
+    with closing(sqlite3.connect(settings.data_dir / "auxcord.db")) as sample:
+        sample.executescript((SAMPLES / f"{version}.sql").read_text())
+        before = row_counts(sample)
+        assert all(before.values())
+
+        async with await open_database(settings) as db, db.read() as conn:
+            changes = await conn.run_sync(lambda c: compare_metadata(MigrationContext.configure(c), complete_schema()))
+        assert changes == [], "the tables differ from the released ones, so they need a migration and a new sample"
+        assert row_counts(sample).items() >= before.items()
+        assert sample.execute("PRAGMA foreign_key_check").fetchall() == []
+
+
+async def test_an_upgrade_keeps_every_row_and_takes_a_backup_first(app, tmp_path, monkeypatch):
+    await fill(app)
+    before, old_version = await every_row(app.db), versions.known()[-1]
+    monkeypatch.setattr(versions, "MIGRATIONS", with_next_version(tmp_path))
+
+    async with await open_database(app.settings) as upgraded:
+        assert await versions.stored(upgraded) == "9999"
+        assert await every_row(upgraded) == before
+    (backup,) = backups.automatic_folder(app.settings).iterdir()
+    async with Database(sqlite_url(backup)) as saved:
+        assert await versions.stored(saved) == old_version
+        assert await every_row(saved) == before
+
+
+@pytest.mark.sqlite_only
+async def test_a_newer_database_is_refused_untouched(settings):
+    async with await open_database(settings) as db, db.write() as conn:
+        await conn.exec_driver_sql("UPDATE alembic_version SET version_num = '9999'")
+    before = {path: path.read_bytes() for path in settings.data_dir.iterdir()}
+    with pytest.raises(UserError, match="newer Auxcord"):
+        await open_database(settings)
+    assert {path: path.read_bytes() for path in settings.data_dir.iterdir()} == before

@@ -1,0 +1,183 @@
+import asyncio
+import random
+from datetime import timedelta
+
+import pytest
+
+from bot.app import open_app
+from bot.clock import wall_clock
+from bot.integrations import http, lastfm, listenbrainz
+from bot.integrations import sql as states
+from bot.integrations.clients import ServiceUnavailable, connect
+from bot.integrations.music import Cursor, Track
+from tests.support.services import ARTISTS, DAY_S, KEY, Held, Scrobble, answer
+
+NOW = 1_780_000_000
+SONG = ARTISTS[0][0]
+TRACK = Track(SONG.artist, SONG.title)
+CALLS = {
+    "recent": lambda clients: clients.lastfm.history("wren", 0, Cursor(NOW)),
+    "tags": lambda clients: clients.lastfm.genres(SONG.artist),
+    "alike": lambda clients: clients.lastfm.similar(TRACK, 5),
+    "listens": lambda clients: clients.listenbrainz.history("wren", 0, Cursor(NOW)),
+    "metadata": lambda clients: clients.listenbrainz.genres([SONG.mbid]),
+    "acr_lookup": lambda clients: clients.listenbrainz.recordings([TRACK]),
+    "spotify_id_from_metadata": lambda clients: clients.listenbrainz.spotify_ids([TRACK]),
+    "similar_recordings": lambda clients: clients.listenbrainz.similar(SONG.mbid, 5),
+    "features": lambda clients: clients.reccobeats.features([SONG.spotify_id]),
+    "search": lambda clients: clients.deezer.artist_of(TRACK),
+}
+BROKEN = [
+    answer(b"<html>Bad gateway</html>", 502),
+    answer(b"<html>Sign in to this network</html>"),
+    answer(b"<html>No such page</html>", 404),
+    answer(b""),
+    answer(b'{"a": "\xff'),
+    answer(b"[" * 100_000),
+    answer({"unexpected": {"shape": 1}}),
+    answer([1, "two", None]),
+    answer({}, 401),
+    answer(b"", 302, Location="/elsewhere"),
+]
+
+
+@pytest.fixture
+async def clients(services, lastfm_key, app):
+    services.scrobbles["wren"] = [Scrobble(NOW - 10, "Artist", "Song")]
+    async with connect(app) as connected:
+        yield connected
+
+
+async def whole(history):
+    place, listens = Cursor(NOW), set()
+    while place:
+        page = await history("wren", NOW - 1000 * DAY_S, place)
+        listens |= {(listen.at, listen.track.title) for listen in page.listens}
+        place = page.next
+    return listens
+
+
+@pytest.mark.parametrize("route", CALLS)
+async def test_every_kind_of_broken_reply_is_a_fault_that_rests_the_endpoint(route, clients, services, clock):
+    for failures, broken in enumerate(BROKEN, start=1):
+        services.faults[route] = [broken]
+        for expected in (failures, 0):
+            with pytest.raises(ServiceUnavailable) as raised:
+                await CALLS[route](clients)
+            assert raised.value.failures == expected and not any(word in str(raised.value) for word in (KEY, "wren"))
+        assert len(services.calls) == failures
+        assert timedelta(seconds=30) <= raised.value.until - clock() <= timedelta(minutes=64)
+        clock.now = raised.value.until
+    assert await CALLS[route](clients) is not None
+
+
+@pytest.mark.parametrize("inclusive", [False, True])
+@pytest.mark.parametrize("seed", range(4))
+async def test_paging_misses_no_scrobble_even_when_many_share_a_second(seed, inclusive, clients, services, monkeypatch):
+    monkeypatch.setattr(lastfm, "PAGE_SIZE", 7)
+    monkeypatch.setattr(listenbrainz, "PAGE_SIZE", 25)
+    chance, services.to_is_inclusive = random.Random(seed), inclusive
+    crowds = {NOW - chance.randrange(1, 15): chance.choice([1, 1, 2, 7, 20]) for _ in range(8)}
+    services.scrobbles["wren"] = [Scrobble(at, "A", f"Song {n}") for at, size in crowds.items() for n in range(size)]
+    services.playing["wren"] = ("A", "Playing")
+    expected = {(one.at, one.title) for one in services.scrobbles["wren"]}
+    assert await whole(clients.lastfm.history) == await whole(clients.listenbrainz.history) == expected
+
+
+async def test_a_lone_row_is_read_and_a_lone_playing_row_is_not(clients, services):
+    assert await whole(clients.lastfm.history) == {(NOW - 10, "Song")}
+    services.scrobbles["wren"], services.playing["wren"] = [], ("Artist", "Playing")
+    assert await whole(clients.lastfm.history) == set()
+
+
+async def test_an_empty_page_does_not_end_a_history_early(clients, services):
+    services.searches_back_s = 30 * DAY_S
+    services.scrobbles["wren"].append(Scrobble(NOW - 200 * DAY_S, "Artist", "Long ago"))
+    assert len(await whole(clients.listenbrainz.history)) == 2
+    services.faults["recent"] = [answer({"recenttracks": {"@attr": {"total": "900", "totalPages": "5"}, "track": []}})]
+    with pytest.raises(ServiceUnavailable, match="empty page"):
+        await whole(clients.lastfm.history)
+
+
+async def test_what_players_add_to_a_listen_is_used_only_when_it_makes_sense(clients, services):
+    link = f"https://open.spotify.com/track/{SONG.spotify_id}"
+    services.scrobbles["wren"] = [
+        Scrobble(NOW - 1, "Ivo, Rua", "One", {"artist_names": ["Ivo", "Rua"], "spotify_id": link, "duration": 200}),
+        Scrobble(NOW - 2, "Pia, the Builder", "Two", {"artist_names": 5, "spotify_id": "x", "duration_ms": 1e300}),
+        Scrobble(NOW - 3, None, "No artist"),
+        Scrobble(NOW - 4, "Nul\0", "Unstorable"),
+    ]
+    assert [listen.track for listen in (await CALLS["listens"](clients)).listens] == [
+        Track("Ivo", "One", None, SONG.spotify_id, 200_000),
+        Track("Pia, the Builder", "Two"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("route", "sibling", "reply", "seconds"),
+    [
+        ("tags", "recent", answer({"error": 29, "message": "Rate limit exceeded"}), 60),
+        ("search", "search", answer({"error": {"type": "Exception", "code": 4}}), 5),
+        ("features", "features", answer({}, 429, Retry_After=7), 7),
+        ("features", "features", answer({}, 429, Retry_After="soon"), 60),
+        ("features", "features", answer({}, 429, Retry_After="1e99"), 7 * DAY_S),
+        ("listens", "metadata", answer({}, 429, X_RateLimit_Reset_In=9), 9),
+    ],
+)
+async def test_a_rate_limit_holds_the_whole_service_in_every_process(
+    route, sibling, reply, seconds, clients, services, settings, clock
+):
+    services.faults[route] = [reply]
+    with pytest.raises(ServiceUnavailable, match="rate limit"):
+        await CALLS[route](clients)
+    async with open_app(settings, clock) as other, connect(other) as others:
+        clock.advance(seconds=seconds - 1)
+        with pytest.raises(ServiceUnavailable, match="rate limit"):
+            await CALLS[sibling](others)
+        assert len(services.calls) == 1 and await CALLS["acr_lookup"](others)
+        clock.advance(seconds=1)
+        assert await CALLS[sibling](others) is not None
+
+
+async def test_the_last_call_that_the_limit_allows_is_used_and_the_next_is_not_made(clients, services):
+    services.faults["metadata"] = [answer({SONG.mbid: {}}, X_RateLimit_Remaining=0, X_RateLimit_Reset_In=8)]
+    assert await CALLS["metadata"](clients) == {SONG.mbid: []}
+    with pytest.raises(ServiceUnavailable, match="rate limit"):
+        await CALLS["listens"](clients)
+    assert len(services.calls) == 1
+
+
+async def test_one_broken_endpoint_leaves_the_others_working(clients, services):
+    services.always["metadata"] = answer({}, 401)
+    with pytest.raises(ServiceUnavailable, match="refused access"):
+        await CALLS["metadata"](clients)
+    assert (await CALLS["listens"](clients)).listens
+
+
+async def test_slow_huge_and_refused(services, app, clock, monkeypatch):
+    monkeypatch.setenv("AUXCORD_SERVICE_TIMEOUT_S", "0.5")
+    monkeypatch.setenv("AUXCORD_LASTFM_API_KEY", "mistyped")
+    monkeypatch.setattr(http, "REPLY_LIMIT", 1000)
+    services.faults.update(features=[Held()], search=[answer(b" " * 2000)])
+    async with connect(app) as clients:
+        for route, words in (("features", "too long"), ("search", "too large"), ("tags", "AUXCORD_LASTFM_API_KEY")):
+            with pytest.raises(ServiceUnavailable, match=words):
+                await CALLS[route](clients)
+
+
+async def test_the_token_goes_to_listenbrainz_alone(services, app, monkeypatch):
+    monkeypatch.setenv("AUXCORD_LISTENBRAINZ_TOKEN", "invented")
+    async with connect(app) as clients:
+        for route in ("metadata", "acr_lookup", "features", "search"):
+            await CALLS[route](clients)
+    assert [call.headers.get("Authorization") for call in services.calls] == ["Token invented", None, None, None]
+
+
+async def test_processes_share_one_pace(services, app, settings, clock, monkeypatch):
+    monkeypatch.setenv("AUXCORD_SERVICE_PACE", "0.1")
+    async with open_app(settings, clock) as other, connect(app) as one, connect(other) as two:
+        began = wall_clock()
+        await asyncio.gather(*(CALLS["features"](clients) for clients in (one, two, one, two)))
+        assert wall_clock() - began > timedelta(seconds=0.29)
+    async with app.db.read() as conn:
+        assert (await states.get(conn, "ReccoBeats")).next_turn - began > timedelta(seconds=0.39)
