@@ -11,7 +11,8 @@ from bot.catalog.sql import facts, resolver
 from bot.clock import to_ms
 from bot.demo.listeners import Listener
 from bot.demo.music import InventedSong, invent_albums
-from bot.history.sql import origins, plays
+from bot.history.ingest import ingest
+from bot.history.sql import origins
 from bot.members import consent
 
 GUILD = 1
@@ -26,25 +27,26 @@ async def populate(
     albums = invent_albums(rng)
     invented = [song for album in albums for song in album]
     described = pl.DataFrame(
-        {"artist": s.artist, "title": s.title, "album": s.album, "duration_ms": s.duration_ms, "year": s.year}
-        | {"genres": [s.genre], "popularity": s.appeal, **s.sound}
-        for s in invented
+        _described(s) | {"year": s.year, "genres": [s.genre], "popularity": s.appeal, **s.sound} for s in invented
     )
     async with app.db.write() as conn:
         ids = await resolver.resolve(conn, described, public=True)
         await facts.describe(conn, described.with_columns(song=ids))
-    song_id = dict(zip(map(id, invented), ids, strict=True))
 
     for number, member in enumerate(members):
         await consent.start(app, member, guild)
         history = pl.DataFrame(
-            {"song": song_id[id(p.song)], "ended_ms": to_ms(p.ended_at), "played_ms": p.played_ms, "skipped": p.skipped}
+            _described(p.song) | {"ended_ms": to_ms(p.ended_at), "played_ms": p.played_ms, "skipped": p.skipped}
             for p in Listener(rng, albums, number).plays(days, app.clock())
         )
         async with app.db.write() as conn:
             origin = await origins.create(conn, member, "demo", "Invented listening", app.clock())
-            await plays.report(conn, history.with_columns(member=pl.lit(member), origin=pl.lit(origin)))
+            await ingest(conn, history.with_columns(origin=pl.lit(origin)))
     return invented
+
+
+def _described(song: InventedSong) -> dict[str, object]:
+    return {"artist": song.artist, "title": song.title, "album": song.album, "duration_ms": song.duration_ms}
 
 
 def spotify_history(album: Sequence[InventedSong]) -> str:

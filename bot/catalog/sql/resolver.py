@@ -24,14 +24,33 @@ async def resolve(conn: Connection, rows: pl.DataFrame, *, public: bool = False)
     return (await identify(conn, rows, public=public))["song"]
 
 
-async def identify(conn: Connection, rows: pl.DataFrame, *, public: bool = False, live: bool = False) -> pl.DataFrame:
+class Cache:
+    """The descriptions that one file's earlier batches resolved. It empties when songs are merged or removed."""
+
+    def __init__(self) -> None:
+        self.catalog = 0
+        self.known = pl.DataFrame(schema={**DESCRIPTION, "song": pl.Int64, "spelling": pl.Int64})
+
+
+async def identify(
+    conn: Connection, rows: pl.DataFrame, *, public: bool = False, live: bool = False, cache: Cache | None = None
+) -> pl.DataFrame:
     """Like `resolve`, as columns `song` and `spelling`. Store both, so that a later split can move the row.
 
     `live` rows come from a Spotify status, whose word on a track id overrules what any member's file said.
     """
-    register, found = await _look_up(conn, rows, create=True, live=live)
-    await register.save(conn, public)
-    return found
+    if cache is None:
+        register, found = await _look_up(conn, rows, create=True, live=live)
+        await register.save(conn, public)
+        return found
+    if cache.catalog != (catalog := (await state.counts(conn))[state.Counter.CATALOG]):
+        cache.catalog, cache.known = catalog, cache.known.clear()
+    described, on = descriptions(rows), list(DESCRIPTION)
+    new = described.unique(maintain_order=True).join(
+        cache.known, on=on, how="anti", nulls_equal=True, maintain_order="left"
+    )
+    cache.known = pl.concat([cache.known, new.hstack(await identify(conn, new, public=public, live=live))])
+    return described.join(cache.known, on=on, nulls_equal=True, maintain_order="left").select("song", "spelling")
 
 
 async def find(conn: Connection, rows: pl.DataFrame) -> pl.Series:

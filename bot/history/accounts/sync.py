@@ -8,12 +8,13 @@ from datetime import datetime, timedelta
 import polars as pl
 
 from bot.app import App
-from bot.catalog.sql import resolver, songs
-from bot.clock import DAY_S, to_ms
+from bot.catalog.sql import songs
+from bot.clock import DAY_S
 from bot.db.database import Connection
 from bot.errors import UserError
+from bot.history.ingest import ingest
 from bot.history.sources import Source
-from bot.history.sql import links, origins, pauses, plays
+from bot.history.sql import links, origins
 from bot.history.sql.links import Link
 from bot.integrations import lastfm, listenbrainz
 from bot.integrations.clients import Clients, ServiceUnavailable, connect, wait_out
@@ -33,7 +34,6 @@ PAGES_A_TURN = 5  # then other members' links get theirs
 PAGES_A_REPORT = 20
 FIRST_SCROBBLE = 1_009_843_200  # 2002. Last.fm dates the scrobbles whose time it has lost in 1970.
 LATE_S, VERY_LATE_S = 3 * 3600, 14 * DAY_S  # a phone that was offline scrobbles up to two weeks late
-USUAL_SONG_MS = 5 * 60_000
 NO_KEY = (
     "Last.fm needs a key, which whoever runs this Auxcord has not set (AUXCORD_LASTFM_API_KEY). "
     "ListenBrainz needs none, and can import a Last.fm history."
@@ -149,18 +149,8 @@ def _looks_back_to(link: Link, start: int) -> int:
 
 
 async def _store(conn: Connection, link: Link, listens: list[Scrobble]) -> None:
-    for since, until in await pauses.of(conn, link.member):
-        listens = [listen for listen in listens if not _overlaps(listen, since, until)]
     listens = sorted((listen for listen in listens if listen.track.named), key=lambda listen: listen.at)
     if listens:
         described = pl.DataFrame([tuple(listen.track) for listen in listens], songs.DESCRIPTION, orient="row")
-        identified = await resolver.identify(conn, described)
         times = pl.Series([listen.at * 1000 for listen in listens])
-        await plays.report(conn, identified.with_columns(member=link.member, origin=link.origin, ended_ms=times))
-
-
-def _overlaps(listen: Scrobble, since: datetime, until: datetime | None) -> bool:
-    """A song that may have been playing when the pause began counts too: it is often why the member paused."""
-    started = listen.at * 1000
-    ended = started + (listen.track.duration_ms or USUAL_SONG_MS)
-    return ended > to_ms(since) and (until is None or started < to_ms(until))
+        await ingest(conn, described.with_columns(origin=link.origin, ended_ms=times))

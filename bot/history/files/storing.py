@@ -18,8 +18,9 @@ from bot.history.files import preferences
 from bot.history.files.contents import Contents
 from bot.history.files.parts import File
 from bot.history.files.reading import read_file
+from bot.history.ingest import ingest
 from bot.history.sources import Source
-from bot.history.sql import origins, plays
+from bot.history.sql import origins
 from bot.members.sql import members
 from bot.members.sql.members import Member
 from bot.playlists.sql import imported_playlists
@@ -80,8 +81,7 @@ async def import_file(db: Database, owner: Owner | None, file: File, now: dateti
     await writer.begin({contents.source for contents in found if contents.rows.height}, file.digest(), now)
     tally = Tally()
     for contents in found:
-        added = await writer.write(contents)
-        tally += Tally(contents.read, added, contents.duplicates + contents.rows.height - added, contents.left_out)
+        tally += await writer.write(contents)
     restored = sum([await writer.restore(each) for each in chosen])
     await writer.finish()
     code_page = next((contents.code_page for contents in found if contents.code_page), None)
@@ -121,18 +121,20 @@ class _Writer:
                 origin = earlier.get(source) or await origins.create(conn, self.member, source, self.name, now, digest)
                 self.origins[source] = origin
 
-    async def write(self, contents: Contents) -> int:
-        """Returns how many rows were new."""
-        if contents.rows.is_empty():
-            return 0
-        origin = self.origins[contents.source]
-        if contents.holds_plays:
-            return await self._write_plays(origin, contents.rows)
-        if contents.holds_artists:
-            return await self._write_artists(origin, contents.rows)
-        if contents.source == Source.CATALOG:
-            return await self._write_catalog(origin, contents.rows)
-        return await self._write_playlists(origin, contents.rows)
+    async def write(self, contents: Contents) -> Tally:
+        added, paused, rows = 0, 0, contents.rows
+        if rows.height:
+            origin = self.origins[contents.source]
+            if contents.holds_plays:
+                added, paused = await self._write_plays(origin, rows)
+            elif contents.holds_artists:
+                added = await self._write_artists(origin, rows)
+            elif contents.source == Source.CATALOG:
+                added = await self._write_catalog(origin, rows)
+            else:
+                added = await self._write_playlists(origin, rows)
+        left_out = contents.left_out + Counter({"recording was paused": paused})
+        return Tally(contents.read, added, contents.duplicates + rows.height - added - paused, left_out)
 
     async def restore(self, chosen: preferences.ExportedPreferences) -> int:
         assert self.owner
@@ -152,13 +154,13 @@ class _Writer:
             raise self._stopped()
         await members.ensure(conn, owner.id)
 
-    async def _write_plays(self, origin: int, rows: pl.DataFrame) -> int:
-        rows = rows.with_columns(member=self.member, origin=origin)
-        added = 0
-        async for batch in Batcher().batches(self._with_descriptions(rows).sort("ended_ms", maintain_order=True)):
+    async def _write_plays(self, origin: int, rows: pl.DataFrame) -> tuple[int, int]:
+        added, paused, cache = 0, 0, resolver.Cache()
+        async for batch in Batcher().batches(rows.with_columns(origin=origin).sort("ended_ms", maintain_order=True)):
             async with self._transaction(batch.height) as conn:
-                added += (await plays.report(conn, await self._identified(conn, batch))).height
-        return added
+                stored = await ingest(conn, batch, cache)
+            added, paused = added + stored.added, paused + stored.paused
+        return added, paused
 
     async def _write_artists(self, origin: int, rows: pl.DataFrame) -> int:
         added = 0

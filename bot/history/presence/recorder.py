@@ -9,12 +9,12 @@ from typing import Any
 import msgspec
 import polars as pl
 
-from bot.catalog.sql import resolver, songs
+from bot.catalog.sql import songs
 from bot.clock import Clock, to_ms
 from bot.db.database import Connection, Database
+from bot.history.ingest import ingest
 from bot.history.presence.tracker import CurrentPlay, Play, Status, StatusEvent, advance
-from bot.history.sql import listening, origins, plays
-from bot.members.sql import members
+from bot.history.sql import listening, origins
 from bot.ops import metrics
 
 log = logging.getLogger(__name__)
@@ -24,7 +24,7 @@ ANSWER_PATIENCE_S = 3
 BATCH_LIMIT = 5_000
 QUEUE_LIMIT = 500_000  # hours of a large server's traffic, held while the database cannot be written
 
-REPORT_SCHEMA = {**dict.fromkeys(("member", "origin", "ref", "ended_ms", "played_ms"), pl.Int64), "skipped": pl.Boolean}
+REPORT_SCHEMA = {**dict.fromkeys(("origin", "ref", "ended_ms", "played_ms"), pl.Int64), "skipped": pl.Boolean}
 
 decode_listen = msgspec.json.Decoder(CurrentPlay).decode
 
@@ -98,14 +98,9 @@ async def _record(conn: Connection, batch: list[tuple[int, StatusEvent]], now: d
 
 async def _report(conn: Connection, ended: list[tuple[int, Play]], now: datetime) -> None:
     origin = await origins.for_presence(conn, (member for member, _ in ended), now)
-    rows = [(member, origin[member], play.ref, play.ended, play.played, play.skipped) for member, play in ended]
-    identified = await resolver.identify(conn, described(play.track for _, play in ended), live=True)
-    reported = pl.DataFrame(rows, REPORT_SCHEMA, orient="row").hstack(identified)
-    added = await plays.report(conn, reported)
-    # Models read only new plays, so they would miss a skip of a song that was stored at a pause.
-    if late_skippers := set(reported.filter("skipped").join(added, on=["member", "song"], how="anti")["member"]):
-        await members.touch(conn, *late_skippers)
-    metrics.RECORDED_PLAYS.inc(added.height)
+    rows = [(origin[member], play.ref, play.ended, play.played, play.skipped) for member, play in ended]
+    reported = pl.DataFrame(rows, REPORT_SCHEMA, orient="row").hstack(described(play.track for _, play in ended))
+    metrics.RECORDED_PLAYS.inc((await ingest(conn, reported)).added)
 
 
 def described(tracks: Iterable[Status]) -> pl.DataFrame:

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+import polars as pl
 from sqlalchemy import ColumnElement, FromClause, delete, exists, func, insert, or_, select, update
 
 from bot.catalog.sql import facts
 from bot.db import state
 from bot.db.batching import Batcher
 from bot.db.database import Connection, Database
-from bot.db.statements import among
+from bot.db.statements import among, frame
 from bot.db.tables import music
 from bot.db.tables.members import opinions
 from bot.db.tables.music import origins, playlist_songs, reports, songs
@@ -62,6 +63,12 @@ async def finish(conn: Connection, origin: int) -> None:
 async def get(conn: Connection, origin: int) -> Origin | None:
     row = (await conn.execute(select(origins).where(origins.c.id == origin))).first()
     return None if row is None else Origin(*row)
+
+
+async def owners(conn: Connection, ids: Iterable[int]) -> pl.DataFrame:
+    """Columns origin, member and source, for those of the origins that still exist."""
+    query = select(origins.c.id, origins.c.member, origins.c.source).where(among(origins.c.id, ids))
+    return await frame(conn, query, {"origin": pl.Int64, "member": pl.Int64, "source": pl.String})
 
 
 async def of(conn: Connection, member: int | None) -> list[Origin]:

@@ -1,11 +1,13 @@
 """The times at which members had recording paused."""
 
+from collections.abc import Iterable
 from datetime import datetime
 
-from sqlalchemy import select, update
+import polars as pl
+from sqlalchemy import BigInteger, select, type_coerce, update
 
 from bot.db.database import Connection
-from bot.db.statements import upsert
+from bot.db.statements import among, frame, upsert
 from bot.db.tables.integrations import pauses
 
 
@@ -21,3 +23,10 @@ async def mark(conn: Connection, member: int, paused: bool, now: datetime) -> No
 async def of(conn: Connection, member: int) -> list[tuple[datetime, datetime | None]]:
     rows = await conn.execute(select(pauses.c.since, pauses.c.until).where(pauses.c.member == member))
     return [(row.since, row.until) for row in rows]
+
+
+async def spans(conn: Connection, members: Iterable[int]) -> pl.DataFrame:
+    """The members' pauses, as columns member, since and until, in milliseconds. One that lasts has no `until`."""
+    times = (type_coerce(column, BigInteger) for column in (pauses.c.since, pauses.c.until))
+    query = select(pauses.c.member, *times).where(among(pauses.c.member, members))
+    return await frame(conn, query, dict.fromkeys(("member", "since", "until"), pl.Int64))
