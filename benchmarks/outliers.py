@@ -11,8 +11,8 @@ import polars as pl
 from measuring import cpu, number_songs
 
 from recommender import OutlierMethod, Recommender
-from recommender.clustering import cluster
-from recommender.outliers.prototypes import reduced
+from recommender.taste.clustering import cluster
+from recommender.taste.prototypes import scale_and_reduce
 
 K, RESTARTS, TRIALS, STRANGERS = 7, 10, 500, 3
 
@@ -31,7 +31,7 @@ def hit_points(path):
 def against_kmodes(numbers, categories):
     from kmodes.kprototypes import KPrototypes
 
-    numbers = reduced(numbers)
+    numbers = scale_and_reduce(numbers)
     ours, our_time = cpu(cluster, numbers, K, categories, RESTARTS)
     peer = KPrototypes(K, n_init=RESTARTS, random_state=0)
     _, their_time = cpu(lambda: peer.fit(np.c_[numbers, categories], categorical=[5, 6, 7]))

@@ -12,7 +12,7 @@ import polars as pl
 
 from bot.demo.music import invent_albums
 from recommender import Recommender
-from recommender.flow import flow
+from recommender.reranking.sequencing import order_for_flow
 
 TRIALS = 10
 
@@ -41,7 +41,7 @@ def main():
             ids = rng.sample(range(len(catalog)), size)
             songs = [catalog[song] for song in ids]
             start = time.process_time()
-            order = flow(corpus, ids, [song.artist for song in songs])
+            order = order_for_flow(corpus, ids, [song.artist for song in songs])
             spent += time.process_time() - start
             before.append(roughness(songs))
             after.append(roughness([songs[place] for place in order]))

@@ -11,11 +11,11 @@ import numpy as np
 import polars as pl
 from measuring import cpu, number_songs
 
-from recommender.catalog import Catalog
-from recommender.corpus import Corpus
-from recommender.history import read_histories
+from recommender.data.catalog import Catalog
+from recommender.data.corpus import Corpus
+from recommender.data.history import read_histories
+from recommender.evaluation.skips import evaluate_skips
 from recommender.skips import SkipModel
-from recommender.skips.evaluation import evaluate_skips
 from recommender.skips.svdpp import FACTORS, Ratings, SvdPlusPlus
 
 

@@ -1,4 +1,4 @@
-"""The library's front door."""
+"""`Recommender`, the library's entry point."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
@@ -10,30 +10,31 @@ import numpy as np
 import polars as pl
 from threadpoolctl import threadpool_limits
 
-from recommender.answer import Quota, answer
-from recommender.arrays import Bools, Floats, Ints, Scores
-from recommender.corpus import Corpus
+from recommender.arrays import Bools, Floats, Ints
+from recommender.data.corpus import Corpus
+from recommender.data.history import History, read_histories, seconds
 from recommender.group import Neighbour, group_mix, neighbours
-from recommender.guests import with_guests
-from recommender.history import History, read_histories, seconds
-from recommender.methods import PLAIN_METHODS, least_skipped
+from recommender.methods import PLAIN_METHODS
+from recommender.methods.least_skipped import LeastSkipped
 from recommender.options import Method, Options
-from recommender.outliers import OutlierMethod, Standout, oddness, standouts
 from recommender.picks import Pick
-from recommender.query import Query
-from recommender.ranker.model import Ranker
-from recommender.ranker.training import train
-from recommender.ranking import Ranking
+from recommender.pipeline import make_picks
+from recommender.query import Query, Task
+from recommender.ranking.ranker import Ranker, Ranking
+from recommender.ranking.training import train
+from recommender.reranking.rerank import Quota
 from recommender.skips import SkipModel, SkipOutlook, outlooks
-from recommender.taste import TasteMap, taste_map
+from recommender.sparse import SparseVector
+from recommender.taste import OutlierMethod, Standout, oddness, standouts
+from recommender.taste.map import TasteMap, taste_map
 
-PLAIN = Options()
-COMPANY = OutlierMethod.COMPANY
-SPARE = 20  # how many times the list's length a plain method ranks, to leave the variety rules a choice
+DEFAULT_OPTIONS = Options()
+DEFAULT_OUTLIERS = OutlierMethod.COMPANY
+OVERFETCH = 20  # a plain method ranks this many times the list's length, since reranking drops some
 
 
 class Recommender:
-    """A fitted model. It can be pickled, and takes one call at a time."""
+    """A fitted model. It can be pickled. It is not thread-safe: make one call at a time."""
 
     def __init__(self, corpus: Corpus) -> None:
         self.corpus = corpus
@@ -50,7 +51,7 @@ class Recommender:
         time_zones: Mapping[int, str] | None = None,
     ) -> Self:
         """Learn from the frames that docs/library.md describes. Any of them may be empty."""
-        # The matrices are small, and threads that wait for each other on a busy machine are many times slower.
+        # The matrices are small, and BLAS threads make a fit many times slower on a busy machine.
         with threadpool_limits(1, "blas"):
             return cls(Corpus.read(songs, plays, playlists, related, time_zones))
 
@@ -79,43 +80,38 @@ class Recommender:
         """For each song id, whether it is public, in the audience's histories or playlists, or related to one there."""
         rows = self.corpus.catalog.rows(songs)
         visible = rows >= 0
-        visible[visible] = self.corpus.audience(audience).sees(rows[visible])
+        visible[visible] = self.corpus.audience(audience).can_see(rows[visible])
         return visible
 
-    def next_songs(self, member: int, at: datetime, n: int, options: Options = PLAIN) -> list[Pick]:
+    def next_songs(self, member: int, at: datetime, n: int, options: Options = DEFAULT_OPTIONS) -> list[Pick]:
         """Songs for this moment, heard before or not."""
-        query = Query(self.corpus, options, member, seconds(at))
         if options.seed_song is not None:
-            return self._answer(
-                query.starting_from(self.corpus.catalog.known([options.seed_song])), self.rankers.playlist, n
-            )
-        ranker = self.rankers.moment if len(query.for_now().profile) else self.rankers.playlist
-        return self._answer(
-            query, ranker, n, None if options.new_share is None else Quota(options.new_share, query.unheard)
-        )
+            query = Query(self.corpus, options, Task.PLAYLIST, member, seconds(at), self._known([options.seed_song]))
+            return self._recommend(query, n)
+        query = Query(self.corpus, options, Task.NEXT_TRACK, member, seconds(at))
+        return self._recommend(query, n, None if options.new_share is None else Quota(options.new_share, query.unheard))
 
     def discover(
-        self, member: int, at: datetime, n: int, options: Options = PLAIN, *, adventure: float | None = None
+        self, member: int, at: datetime, n: int, options: Options = DEFAULT_OPTIONS, *, adventure: float | None = None
     ) -> list[Pick]:
         """Songs that the member has never played. `adventure` is the share by artists whom they have never played."""
-        query = Query(self.corpus, options, member, seconds(at)).for_discovery(has_quota=adventure is not None)
+        query = Query(self.corpus, options, Task.DISCOVERY, member, seconds(at), adventurous=adventure is not None)
         if adventure is None:
-            return self._answer(query, self.rankers.discovery, n)
+            return self._recommend(query, n)
         if not 0 <= adventure <= 1:
             raise ValueError("Adventure must be between 0 and 1.")
-        return self._answer(query, self.rankers.discovery, n, Quota.of_new_artists(query, adventure))
+        return self._recommend(query, n, Quota.of_new_artists(query, adventure))
 
-    def continue_playlist(self, songs: Sequence[int], n: int, options: Options = PLAIN) -> list[Pick]:
+    def continue_playlist(self, songs: Sequence[int], n: int, options: Options = DEFAULT_OPTIONS) -> list[Pick]:
         """Songs that belong with the given ones."""
-        query = Query(self.corpus, options).starting_from(self.corpus.catalog.known(songs))
-        return self._answer(query, self.rankers.playlist, n)
+        return self._recommend(Query(self.corpus, options, Task.PLAYLIST, songs=self._known(songs)), n)
 
     def for_group(
         self,
         members: Sequence[int],
         at: datetime,
         n: int,
-        options: Options = PLAIN,
+        options: Options = DEFAULT_OPTIONS,
         *,
         fresh: bool = False,
         begun: Sequence[int] = (),
@@ -130,7 +126,7 @@ class Recommender:
         )
 
     def neighbours(
-        self, member: int, others: Iterable[int], at: datetime, n: int, options: Options = PLAIN
+        self, member: int, others: Iterable[int], at: datetime, n: int, options: Options = DEFAULT_OPTIONS
     ) -> list[Neighbour]:
         """Those of `others` who are nearest to the member in taste, and what to borrow from each."""
         histories = self._histories((other for other in others if other != member), at, options)
@@ -142,7 +138,7 @@ class Recommender:
         return {member: self.corpus.history(member).until(now) for member in shown}
 
     def skip_risk(self, member: int, songs: Sequence[int], at: datetime, *, ahead: bool = False) -> Floats:
-        """The chance that each song is skipped, were it to start at `at`. `ahead` sets the current streak aside."""
+        """The probability that each song is skipped if it starts at `at`. `ahead` ignores the current session."""
         return self.skips.risk(self.corpus, member, self._rows(songs), seconds(at), ahead)
 
     def skip_outlook(self, member: int, songs: Sequence[int], at: datetime, *, ahead: bool = True) -> list[SkipOutlook]:
@@ -150,13 +146,23 @@ class Recommender:
         return outlooks(self.skips, self.corpus, member, self._rows(songs), seconds(at), ahead)
 
     def oddness(
-        self, songs: Sequence[int], *, method: OutlierMethod = COMPANY, k: int | None = None, member: int | None = None
+        self,
+        songs: Sequence[int],
+        *,
+        method: OutlierMethod = DEFAULT_OUTLIERS,
+        k: int | None = None,
+        member: int | None = None,
     ) -> Floats:
         """How far each song stands out from the others. Give `member` when the songs are that member's history."""
         return oddness(self.corpus, self._rows(songs), method, k, member)
 
     def standouts(
-        self, songs: Sequence[int], *, method: OutlierMethod = COMPANY, k: int | None = None, member: int | None = None
+        self,
+        songs: Sequence[int],
+        *,
+        method: OutlierMethod = DEFAULT_OUTLIERS,
+        k: int | None = None,
+        member: int | None = None,
     ) -> list[Standout]:
         """Each distinct song with its percentile and reasons, the oddest first."""
         return standouts(self.corpus, self._rows(songs), method, k, member)
@@ -164,35 +170,40 @@ class Recommender:
     def taste_map(self, songs: Sequence[int], weights: Sequence[float] | None = None, k: int | None = None) -> TasteMap:
         """The songs in clusters, laid out in two dimensions."""
         return taste_map(
-            self.corpus, Scores.tally(self._rows(songs), None if weights is None else np.array(weights)), k
+            self.corpus, SparseVector.accumulate(self._rows(songs), None if weights is None else np.array(weights)), k
         )
 
     def member_taste(self, member: int, k: int | None = None) -> TasteMap:
         """The map of the songs that a member keeps most."""
         history = self.corpus.history(member)
-        return taste_map(self.corpus, Scores.tally(history.songs[history.kept]), k)
+        return taste_map(self.corpus, SparseVector.accumulate(history.songs[history.kept]), k)
 
     def knowing(self, songs: pl.DataFrame) -> Self:
-        """A throwaway view that also knows these songs, for asking about skips and outliers."""
+        """A temporary view of the model that also knows these songs, for skip and outlier queries."""
         view = copy(self)
-        view.corpus, view.skips = with_guests(self.corpus, songs), copy(self.skips)
+        view.corpus = copy(self.corpus)
+        view.corpus.catalog = self.corpus.catalog.with_transient(songs)
         return view
 
     def _rows(self, songs: Sequence[int]) -> Ints:
-        return self.corpus.catalog.admit(np.array(songs, np.int64))
+        return self.corpus.catalog.ensure_rows(np.array(songs, np.int64))
 
-    def rank(self, query: Query, ranker: Ranker, n: int) -> Ranking:
-        """By the query's method. For use inside the library: `ranker` is the one that suits the query."""
-        if query.options.method in PLAIN_METHODS:
-            return PLAIN_METHODS[query.options.method](query, SPARE * n)
-        if query.options.method is Method.LEAST_SKIPPED:
-            return least_skipped.rerank(query, ranker.rank(query, n), self.skips, n)
+    def _known(self, songs: Sequence[int]) -> tuple[int, ...]:
+        return tuple(self.corpus.catalog.known(songs).tolist())
+
+    def rank(self, query: Query, n: int) -> Ranking:
+        """Score songs by the query's method alone. For use inside the library."""
+        method = query.options.method
+        if method in PLAIN_METHODS:
+            return PLAIN_METHODS[method].rank(query, OVERFETCH * n)
+        learned = self.rankers.for_query(query)
+        ranker: Ranker = LeastSkipped(learned, self.skips) if method is Method.LEAST_SKIPPED else learned
         return ranker.rank(query, n)
 
-    def _answer(self, query: Query, ranker: Ranker, n: int, quota: Quota | None = None) -> list[Pick]:
+    def _recommend(self, query: Query, n: int, quota: Quota | None = None) -> list[Pick]:
         if n < 1:
             return []
-        ranking = self.rank(query, ranker, n)
-        if query.options.method in PLAIN_METHODS:  # which may run short
-            ranking = ranking.followed_by(ranker.rank(query, n))
-        return answer(query, ranking, n, quota)
+        ranking = self.rank(query, n)
+        if query.options.method in PLAIN_METHODS:  # these may find too few songs
+            ranking = ranking.followed_by(self.rankers.for_query(query).rank(query, n))
+        return make_picks(query, ranking, n, quota)

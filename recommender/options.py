@@ -45,13 +45,13 @@ class Options:
     one_version: bool = False
     """Keep one version of a song (live, remix, remaster) in a list, and none of a song just played or given."""
     rested: frozenset[int] = frozenset()
-    """Songs to leave out of the picks. They still count as taste."""
+    """Songs to leave out of the picks. They still count towards the member's taste."""
     blocked_songs: frozenset[int] = frozenset()
     blocked_artists: frozenset[str] = frozenset()
-    """Blocks leave the picks and the taste alike. Artists are named as in `songs`, in any letter case."""
+    """Blocked songs are neither picked nor counted as taste. Artists are named as in `songs`, in any case."""
     liked: frozenset[int] = frozenset()
     disliked: frozenset[int] = frozenset()
-    """Likes lift, and dislikes lower, the songs that resemble them. A disliked song is never picked."""
+    """Likes raise, and dislikes lower, similar songs. A disliked song is never picked."""
     new_share: float | None = None
     """The share of `next_songs` that the member has never played. None leaves it to the ranking."""
     mood_weights: MoodWeights = MoodWeights()

@@ -20,15 +20,15 @@ class Why(StrEnum):
     LISTENERS = "listeners"
     """`members`, `count` in all, keep it. They are in the audience, and closest to the member in taste first."""
     SIMILAR = "similar"
-    """It resembles `song`: by `artist` or `genre` when one is set, otherwise by sound or an outside service's word."""
+    """It resembles `song`: by `artist` or `genre` if one is set, otherwise by sound or an outside service."""
     LIKED = "liked"
-    """The member liked `song`, which is this one, is by the same artist or keeps company with it."""
+    """The member liked `song`, which is this song, is by the same artist, or often co-occurs with it."""
     POPULAR = "popular"
-    """Nothing personal speaks for it. `count` members of the audience have played it, which may be none."""
+    """There is no personal evidence. `count` members of the audience have played it, which may be none."""
 
 
 class Reason(NamedTuple):
-    """The evidence that lifted a pick, for a front to put into words."""
+    """The evidence for a pick, which the caller puts into words."""
 
     kind: Why
     song: int | None = None
@@ -40,7 +40,7 @@ class Reason(NamedTuple):
 
 
 class Pick(NamedTuple):
-    """One suggested song. Scores compare only within one list, whose order the variety rules may change."""
+    """One suggested song. SparseVector compare only within one list, whose order the variety rules may change."""
 
     song: int
     score: float

@@ -1,176 +1,216 @@
-"""One question, in the library's own terms."""
+"""One request for recommendations, as every stage of the pipeline reads it."""
 
+from dataclasses import dataclass
+from enum import Enum, auto
 from functools import cached_property
 
 import numpy as np
 
-from recommender.arrays import NO_ROWS, Bools, Floats, Ints, Scores, best, mask, within
-from recommender.corpus import Corpus
-from recommender.history import NO_HISTORY, SESSION_GAP, UNKNOWN, History
+from recommender.arrays import Bools, Floats, Ints, isin, mask, mask_of_any, top_indices
+from recommender.data.audience import Audience
+from recommender.data.corpus import Corpus
+from recommender.data.history import NO_HISTORY, SESSION_GAP, UNKNOWN, History
+from recommender.data.profile import MAX_PROFILE_PLAYS, ListeningProfile
 from recommender.options import Options
-from recommender.profile import REMEMBERED_PLAYS, Profile
+from recommender.sparse import SparseVector
 
-WINDOW = 5  # the songs that make a mood
-PLAYS_FOR_NOW = 12_000  # older ones say too little about the moment to be worth their time
+WINDOW = 5  # the number of latest songs that a next-track query continues from
+MAX_NEXT_TRACK_PLAYS = 12_000  # older plays say little about the next track
 TASTE_SONGS = 300
+DISCOVERY_SEEDS = 50
 END_OF_TIME = 2**36
 
 
-class Query:
-    """Methods read a member's listening only from here, so that they see neither the future nor blocked songs."""
+class Task(Enum):
+    NEXT_TRACK = auto()
+    """Continue from the member's latest plays or, outside a session, from their favourites at this time of day."""
+    DISCOVERY = auto()
+    """Find songs that suit the member's taste and that they have never played."""
+    PLAYLIST = auto()
+    """Continue from `Query.songs` alone."""
 
-    def __init__(
-        self,
-        corpus: Corpus,
-        options: Options,
-        member: int | None = None,
-        at: int = END_OF_TIME,
-        plays: History | None = None,
-    ) -> None:
-        """`plays` stands in for the member's history, when learning from a past moment."""
-        catalog = corpus.catalog
-        self.corpus, self.options, self.member, self.at = corpus, options, member, at
-        self.audience = corpus.audience(options.audience)
-        self.heard = plays if plays is not None else NO_HISTORY if member is None else corpus.history(member)
-        """Every play of the member's."""
-        self.playing = catalog.known([] if options.playing is None else [options.playing])
-        self._blocked_songs = catalog.known(options.blocked_songs)
-        self._blocked_artists = catalog.artist_names.find(options.blocked_artists)
-        self.disliked = catalog.known(sorted(options.disliked))
-        self._barred = mask(catalog.known(options.rested), len(catalog))
-        self._barred[np.concatenate([self._blocked_songs, self.playing, self.disliked])] = True
-        self._remembered = REMEMBERED_PLAYS
-        self._in_hand = self.playing  # the songs given or just played
-        self.liked = self.unblocked(catalog.known(sorted(options.liked)))
-        self.given: Ints = NO_ROWS
-        """The songs to go on from, the latest last."""
-        self.personal = member is not None
-        """Whether the answer goes by the member's taste, or only by the given songs."""
-        self.discovering = False
-        self.has_quota = bool(options.new_share)
-        """Whether the list must hold sorts of song that the ranking alone might pass over."""
+
+@dataclass(frozen=True, eq=False)
+class Query:
+    """An immutable query. Derived values are computed on first use; `dataclasses.replace` makes a changed query.
+
+    Stages read the member's listening only from here, so they see neither later plays nor blocked songs.
+    """
+
+    corpus: Corpus
+    options: Options
+    task: Task = Task.PLAYLIST
+    member: int | None = None
+    at: int = END_OF_TIME
+    """Seconds since 1970."""
+    songs: tuple[int, ...] = ()
+    """The catalog rows that a playlist query continues from."""
+    known_plays: History | None = None
+    """Replaces the member's history, for a training example set in the past."""
+    adventurous: bool = False
+    """Whether a discovery list has a quota of new artists."""
+
+    @property
+    def personal(self) -> bool:
+        """Whether the answer follows the member's taste, and not only the seeds."""
+        return self.task is not Task.PLAYLIST
+
+    @property
+    def has_quota(self) -> bool:
+        """Whether retrieval must add new songs or artists that the ranking alone might leave out."""
+        return self.adventurous if self.task is Task.DISCOVERY else bool(self.options.new_share)
+
+    @cached_property
+    def audience(self) -> Audience:
+        return self.corpus.audience(self.options.audience)
+
+    @cached_property
+    def playing(self) -> Ints:
+        """The row of the song now playing, or no rows."""
+        return self.corpus.catalog.known([] if self.options.playing is None else [self.options.playing])
+
+    @cached_property
+    def liked(self) -> Ints:
+        return self._unblocked(self.corpus.catalog.known(sorted(self.options.liked)))
+
+    @cached_property
+    def disliked(self) -> Ints:
+        return self.corpus.catalog.known(sorted(self.options.disliked))
+
+    @cached_property
+    def plays(self) -> History:
+        """All of the member's plays."""
+        if self.known_plays is not None:
+            return self.known_plays
+        return NO_HISTORY if self.member is None else self.corpus.history(self.member)
 
     @cached_property
     def past(self) -> History:
-        """The member's plays up to now, less blocked songs."""
-        past = self.heard.until(self.at)
+        """The member's plays up to `at`, without blocked songs."""
+        past = self.plays.until(self.at)
         blocks = self.options.blocked_songs or self.options.blocked_artists
-        return past[~self.blocked(past.songs)] if blocks else past
+        return past[~self._blocked(past.songs)] if blocks else past
 
     @cached_property
     def history(self) -> History:
-        """The recent part of `past`."""
-        return self.past[1 - self._remembered :]
+        """The latest part of `past`, which retrieval and ranking read. It leaves room for the song now playing."""
+        limit = min(MAX_PROFILE_PLAYS, MAX_NEXT_TRACK_PLAYS) if self.task is Task.NEXT_TRACK else MAX_PROFILE_PLAYS
+        return self.past[1 - limit :]
 
     @cached_property
-    def profile(self) -> Profile:
-        """Of `history` and the song now playing."""
+    def profile(self) -> ListeningProfile:
+        """The summary of `history` and the song now playing."""
         history = self.history
-        if len(playing := self.unblocked(self.playing)):
+        if len(playing := self._unblocked(self.playing)):
             unknown = np.array([UNKNOWN], np.int8)
             history = history.extended(History(playing, np.array([self.at]), unknown, unknown))
-        return Profile(history, self.corpus.catalog)
+        return ListeningProfile(history, self.corpus.catalog)
 
     @cached_property
-    def live(self) -> bool:
-        """Whether the member is in the middle of a session."""
+    def in_session(self) -> bool:
+        """Whether the member's last play ended within the session gap."""
         return len(self.profile) > 0 and bool(self.at - self.profile.history.ended[-1] <= SESSION_GAP)
 
     @cached_property
-    def taste(self) -> Scores:
-        """The songs that stand for the member, weightiest first; unless `personal`, the given ones."""
-        if not self.personal:
-            return Scores.tally(self.given)
-        profile = self.profile
-        favourites = profile.favourites(3000)
-        novelty = profile.fading(1000)[profile.first] * profile.kept[profile.first]
-        taste = Scores(profile.rows, np.sqrt(favourites.values) + 2 * novelty) + Scores.tally(self.liked) * 3
-        return self._leading(taste, TASTE_SONGS)
+    def seeds(self) -> Ints:
+        """The songs to continue from, with the latest or most important last."""
+        if self.task is Task.DISCOVERY:
+            return self.taste.rows[:DISCOVERY_SEEDS][::-1]
+        if self.task is Task.NEXT_TRACK and not self.in_session:
+            favourites = self.profile.favourites_at(self.at) + SparseVector.accumulate(self.liked) * 0.01
+            return self._top_not_disliked(favourites, WINDOW).rows[::-1]
+        return self._context
 
     @cached_property
-    def closeness(self) -> Floats:
-        """How near in taste each of `corpus.listeners.members` is."""
-        return self.corpus.listeners.closeness(self.taste, self.member)
+    def taste(self) -> SparseVector:
+        """Weighted songs that represent the member, highest first. For a playlist query, the seeds."""
+        if not self.personal:
+            return SparseVector.accumulate(self.seeds)
+        profile = self.profile
+        novelty = profile.decay(1000)[profile.first] * profile.kept[profile.first]
+        played = SparseVector(profile.rows, np.sqrt(profile.favourites(3000).values) + 2 * novelty)
+        return self._top_not_disliked(played + SparseVector.accumulate(self.liked) * 3, TASTE_SONGS)
 
-    def _leading(self, songs: Scores, n: int) -> Scores:
-        return songs[(songs.values > 0) & ~within(songs.rows, self.disliked)].top(n)
+    @cached_property
+    def member_similarity(self) -> Floats:
+        """How similar each of `corpus.listeners.members` is to `taste`, from 0 to 1."""
+        return self.corpus.listeners.similarity(self.taste, self.member)
 
     def nearest_histories(self, n: int) -> list[History]:
-        """Of the n other members of the audience who are nearest in taste."""
-        members = (self.corpus.listeners.members[number] for number in best(self.closeness, 20 * n).tolist())
+        """The histories of the n other members of the audience with the most similar taste."""
+        nearest = top_indices(self.member_similarity, 20 * n).tolist()
+        members = (self.corpus.listeners.members[number] for number in nearest)
         others = dict.fromkeys(member for member in members if member in self.audience and member != self.member)
         return [self.corpus.history(member).until(self.at) for member in list(others)[:n]]
 
-    def for_now(self) -> "Query":
-        """Go on from the last few songs or, after a quiet half hour, from the habits of this hour."""
-        self._remembered = min(REMEMBERED_PLAYS, PLAYS_FOR_NOW)
-        self.given = self.profile.history.songs[-WINDOW:]
-        self._go_on_from(self.given)
-        if not self.live:
-            habits = self.profile.habits(self.at) + Scores.tally(self.liked) * 0.01
-            self.given = self._leading(habits, WINDOW).rows[::-1]
-        return self
-
-    def for_discovery(self, *, has_quota: bool = False) -> "Query":
-        """Go on from the member's taste, to songs never played."""
-        self.given = self.taste.rows[:50][::-1]
-        self._barred |= self._heard
-        self.discovering, self.has_quota = True, has_quota
-        return self
-
-    def starting_from(self, songs: Ints) -> "Query":
-        """Go on from these songs alone."""
-        self.given, self.personal = self.unblocked(np.array(list(dict.fromkeys(songs.tolist())), np.int32)), False
-        self._go_on_from(self.given)
-        return self
-
-    def _go_on_from(self, rows: Ints) -> None:
-        self._barred[rows] = True
-        self._in_hand = np.concatenate([self._in_hand, rows])
-
-    def blocked(self, rows: Ints) -> Bools:
-        return within(rows, self._blocked_songs) | within(self.corpus.catalog.artist.take(rows), self._blocked_artists)
-
-    def unblocked(self, rows: Ints) -> Ints:
-        return rows[~self.blocked(rows)] if len(rows) else rows
-
-    def not_barred(self, rows: Ints) -> Bools:
-        return ~self._barred.take(rows)
+    def excluded(self, rows: Ints) -> Bools:
+        """Which songs are rested, blocked, disliked, playing, just played or given; for discovery, ever played."""
+        return self._excluded.take(rows)
 
     def allowed(self, rows: Ints) -> Bools:
-        """Which songs may be picked."""
-        allowed = self.not_barred(rows)
-        if self.audience.members is not None:
-            allowed &= self.audience.sees(rows)
+        """Which songs may be picked: not excluded, visible to the audience, and not by a blocked artist."""
+        allowed = ~self.excluded(rows) & self.audience.can_see(rows)
         if len(self._blocked_artists):
-            allowed &= ~within(self.corpus.catalog.artist.take(rows), self._blocked_artists)
+            allowed &= ~isin(self.corpus.catalog.artist.take(rows), self._blocked_artists)
         return allowed
 
-    def retreads(self, rows: Ints) -> Bools:
-        """Which songs are versions of one given or just played, or are new only in being another version."""
-        catalog = self.corpus.catalog
-        retreads = catalog.versions(rows, self._in_hand)
-        if self.personal:
-            retreads |= self.unheard(rows) & catalog.versions(rows, self._heard.nonzero()[0])
-        return retreads
-
-    def best(self, scores: Scores, n: int) -> Scores:
-        """The n highest of the songs that may be picked."""
+    def best(self, scores: SparseVector, n: int) -> SparseVector:
+        """The n highest-scoring songs that may be picked, highest first."""
         return scores[self.allowed(scores.rows)].top(n)
 
-    def some_of(self, scores: Scores, n: int) -> Ints:
+    def best_rows(self, scores: SparseVector, n: int) -> Ints:
         """The rows of `best`, in any order."""
-        return scores[self.allowed(scores.rows)].some(n).rows
+        return scores[self.allowed(scores.rows)].top_unsorted(n).rows
 
-    def unheard_by(self, artists: Scores, limit: int) -> Scores:
-        """About `limit` songs of each artist beyond those that the member has played, with the artist's value."""
-        played = Scores(self.profile.artists, self.profile.by_artist(None)).at(artists.rows)
+    def duplicate_versions(self, rows: Ints) -> Bools:
+        """Which songs are a version of one just played or given, or an unheard version of one the member has heard."""
+        catalog = self.corpus.catalog
+        duplicates = catalog.versions(rows, np.concatenate([self.playing, self._context]))
+        if self.personal:
+            duplicates |= self.unheard(rows) & catalog.versions(rows, self._heard.nonzero()[0])
+        return duplicates
+
+    def unheard(self, rows: Ints) -> Bools:
+        """Which songs the member has never played."""
+        return ~self._heard.take(rows)
+
+    def unheard_by(self, artists: SparseVector, limit: int) -> SparseVector:
+        """About `limit` popular unheard songs by each artist, each with its artist's value."""
+        played = SparseVector(self.profile.artists, self.profile.by_artist(None)).at(artists.rows)
         songs = self.corpus.songs_by(artists, limit + played.astype(int))
         return songs[self.unheard(songs.rows)]
 
-    def unheard(self, rows: Ints) -> Bools:
-        return ~self._heard.take(rows)
+    @cached_property
+    def _context(self) -> Ints:
+        """The songs just played or given, which are never picked."""
+        if self.task is Task.NEXT_TRACK:
+            return self.profile.history.songs[-WINDOW:]
+        return self._unblocked(np.array(list(dict.fromkeys(self.songs)), np.int32))
+
+    @cached_property
+    def _excluded(self) -> Bools:
+        catalog = self.corpus.catalog
+        parts = [catalog.known(self.options.rested), self._blocked_songs, self.playing, self.disliked, self._context]
+        excluded = mask_of_any(parts, len(catalog))
+        return excluded | self._heard if self.task is Task.DISCOVERY else excluded
 
     @cached_property
     def _heard(self) -> Bools:
-        return mask(self.heard.songs, len(self.corpus.catalog))
+        return mask(self.plays.songs, len(self.corpus.catalog))
+
+    @cached_property
+    def _blocked_songs(self) -> Ints:
+        return self.corpus.catalog.known(self.options.blocked_songs)
+
+    @cached_property
+    def _blocked_artists(self) -> Ints:
+        return self.corpus.catalog.artist_names.find(self.options.blocked_artists)
+
+    def _blocked(self, rows: Ints) -> Bools:
+        return isin(rows, self._blocked_songs) | isin(self.corpus.catalog.artist.take(rows), self._blocked_artists)
+
+    def _unblocked(self, rows: Ints) -> Ints:
+        return rows[~self._blocked(rows)]
+
+    def _top_not_disliked(self, songs: SparseVector, n: int) -> SparseVector:
+        return songs[(songs.values > 0) & ~isin(songs.rows, self.disliked)].top(n)

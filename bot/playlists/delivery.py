@@ -20,8 +20,8 @@ from bot.playlists.house.matching import Matched, match
 from bot.playlists.selecting import Selection
 from bot.playlists.sql import house_playlists, spotify_playlists
 from bot.playlists.sql.house_playlists import HousePlaylist, PlaylistContents
-from recommender.flow import flow
 from recommender.names import artist_key
+from recommender.reranking.sequencing import order_for_flow
 
 JOB = "playlist"
 LONGEST_BACKOFF = timedelta(hours=1)
@@ -41,7 +41,9 @@ async def in_order(app: App, ctx: RequestContext, selection: Selection) -> Selec
     songs = list(dict.fromkeys(selection.songs))
     if songs and not selection.keep_order:
         ids, artists = [song.id for song in songs], [artist_key(song.artist) for song in songs]
-        places = await app.models.ask(ctx.member, lambda model: flow(model.corpus, ids, artists, fair=selection.fair))
+        places = await app.models.ask(
+            ctx.member, lambda model: order_for_flow(model.corpus, ids, artists, fair=selection.fair)
+        )
         songs = [songs[place] for place in places]
     return replace(selection, songs=songs)
 

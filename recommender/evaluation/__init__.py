@@ -1,5 +1,5 @@
 """Measures every method on an operator's own data."""
 
-from recommender.evaluation.trials import evaluate
+from recommender.evaluation.offline import evaluate
 
 __all__ = ["evaluate"]

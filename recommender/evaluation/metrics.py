@@ -1,4 +1,4 @@
-"""Figures for one list. `hits` says which of its picks are right, of `relevant` right songs in all."""
+"""Ranking metrics for one list. `hits` marks its relevant picks, and `relevant` counts all relevant songs."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ PAGE = 10
 
 
 def precision(hits: Bools, n: int) -> float:
-    """The share of the first n places that hold a right song. With n = `relevant` it is R-precision."""
+    """The share of the first n picks that are relevant. With n = `relevant` it is R-precision."""
     return float(hits[:n].sum() / n)
 
 
@@ -18,5 +18,5 @@ def ndcg(hits: Bools, relevant: int, n: int) -> float:
 
 
 def clicks(hits: Bools, n: int) -> float:
-    """How many pages of ten come before the first right song; one more than all of them if none does."""
+    """How many pages of ten come before the first relevant pick; the number of pages plus one if there is none."""
     return float(hits[:n].argmax() // PAGE if hits[:n].any() else n // PAGE + 1)

@@ -1,6 +1,6 @@
-"""Several members at once: a fair mix, and who is like whom. docs/groups.md describes and measures both."""
+"""Recommendations for several members: a fair mix, and similar members. docs/groups.md describes both."""
 
-from recommender.group.likeness import Neighbour, neighbours
 from recommender.group.mix import group_mix
+from recommender.group.neighbours import Neighbour, neighbours
 
 __all__ = ["Neighbour", "group_mix", "neighbours"]

@@ -1,23 +1,23 @@
-"""From members to picks."""
+"""Builds a fair list of songs for a group."""
 
 from collections.abc import Callable, Iterator, Mapping
 from functools import cache, partial
 
 import numpy as np
 
-from recommender.arrays import Bools, Ints, best, distinct, places
-from recommender.catalog import Catalog
-from recommender.corpus import Corpus
-from recommender.group.fairness import Needs
-from recommender.group.tastes import Chances, Tastes, has_taste
+from recommender.arrays import Bools, Ints, distinct, index_of, top_indices
+from recommender.data.catalog import Catalog
+from recommender.data.corpus import Corpus
+from recommender.data.history import History
+from recommender.group.fairness import FairnessWeights
+from recommender.group.preferences import GroupPreferences, Probabilities, has_taste
 from recommender.group.vetoes import heard_by_any, skipped_by_any
-from recommender.history import History
 from recommender.options import Options
 from recommender.picks import Pick, Reason, Why
 
-FEWEST_CANDIDATES = 300
-ARTIST_ROUND = 2  # an artist has this many songs, and then waits until every other has had as many
-SUITS = 0.25  # the least chance at which a song is said to be for a member
+MIN_CANDIDATES = 300
+ARTIST_ROUND = 2  # an artist gets this many songs, and no more until every other artist has as many
+SUITS = 0.25  # the lowest probability at which a song is said to suit a member
 
 
 def group_mix(
@@ -30,7 +30,7 @@ def group_mix(
     fresh: bool,
     begun: Ints,
 ) -> list[Pick]:
-    """The list opens with those of `begun` that are still allowed, and goes on to whomever they leave out."""
+    """The list starts with the songs of `begun` that are still allowed, then favours the members they serve least."""
     catalog, histories = corpus.catalog, list(group.values())
     served = {member: history for member, history in group.items() if has_taste(history)}
     if not served:
@@ -38,60 +38,64 @@ def group_mix(
     heard = cache(partial(heard_by_any, histories, len(catalog)))  # it reads every play, and is often not needed
     vetoed = heard() if fresh else skipped_by_any(histories, len(catalog))
 
-    def welcome(rows: Ints) -> Bools:
-        barred = vetoed[rows]
+    def eligible(rows: Ints) -> Bools:
+        excluded = vetoed[rows]
         if fresh and options.one_version:  # another version of a known song is not fresh
-            barred |= catalog.versions(rows, np.flatnonzero(vetoed))
-        return allowed(rows) & ~barred
+            excluded |= catalog.versions(rows, np.flatnonzero(vetoed))
+        return allowed(rows) & ~excluded
 
-    begun = begun[allowed(begun) if fresh else welcome(begun)]  # trying a fresh mix must not take its songs out
-    tastes = Tastes(corpus, list(served.values()))
-    chances = tastes.chances(distinct(begun, tastes.candidates(welcome, max(FEWEST_CANDIDATES, 2 * n))))
+    begun = begun[allowed(begun) if fresh else eligible(begun)]  # playing a fresh mix must not remove its own songs
+    preferences = GroupPreferences(corpus, list(served.values()))
+    probabilities = preferences.probabilities(
+        distinct(begun, preferences.candidates(eligible, max(MIN_CANDIDATES, 2 * n)))
+    )
     members, picks = np.array(list(served)), []
-    for song, gain in _take_turns(catalog, chances, places(begun, chances.rows), n, options):
-        row = chances.rows[song]
-        suits, reason = _evidence(catalog, chances, song, members)
+    for song, gain in _select_greedily(catalog, probabilities, index_of(begun, probabilities.rows), n, options):
+        row = probabilities.rows[song]
+        suits, reason = _evidence(catalog, probabilities, song, members)
         new = reason.kind is not Why.LISTENERS and not heard()[row]
         picks.append(Pick(int(catalog.ids[row]), gain, reason, new, suits))
     return picks
 
 
-def _take_turns(
-    catalog: Catalog, chances: Chances, begun: Ints, n: int, options: Options
+def _select_greedily(
+    catalog: Catalog, probabilities: Probabilities, begun: Ints, n: int, options: Options
 ) -> Iterator[tuple[int, float]]:
-    """Places among the candidates, each with the good that it did."""
-    needs, works = Needs(chances), catalog.work[chances.rows]
-    free, by_artist = np.ones(len(works), bool), np.zeros(len(chances.of_artist), int)
-    if options.one_version:  # a song that was taken out does not come back as its live version
-        free = ~catalog.versions(chances.rows, catalog.known(options.rested))
+    """Yields each chosen candidate's index and its gain."""
+    fairness, version_groups = FairnessWeights(probabilities), catalog.version_group[probabilities.rows]
+    free, by_artist = np.ones(len(version_groups), bool), np.zeros(len(probabilities.of_artist), int)
+    if options.one_version:  # a removed song must not return as another version
+        free = ~catalog.versions(probabilities.rows, catalog.known(options.rested))
     last_artist = -1
     for turn in range(n):
         if not free.any():
             return
-        gains = needs.gains()
+        gains = fairness.gains()
         if turn < len(begun):
             song = int(begun[turn])
         else:
-            waiting = by_artist[chances.artist] // ARTIST_ROUND * 2 + (chances.artist == last_artist)
+            waiting = by_artist[probabilities.artist] // ARTIST_ROUND * 2 + (probabilities.artist == last_artist)
             song = int(np.argmax(gains * (free & (waiting == waiting[free].min()))))
         yield song, float(gains[song])
-        needs.serve(song)
-        last_artist = chances.artist[song]
+        fairness.record_pick(song)
+        last_artist = probabilities.artist[song]
         by_artist[last_artist] += 1
         free[song] = False
         if options.one_version:
-            free &= works != works[song]
+            free &= version_groups != version_groups[song]
         if by_artist[last_artist] == options.artist_cap:
-            free &= chances.artist != last_artist
+            free &= probabilities.artist != last_artist
 
 
-def _evidence(catalog: Catalog, chances: Chances, song: int, members: Ints) -> tuple[tuple[int, ...], Reason]:
-    """Whom a song is for, best suited first, and why."""
-    artist = chances.artist[song]
-    keeps_song, keeps_artist = chances.keeps_song[song], chances.keeps_artist[artist]
-    suited = 2 * keeps_song + keeps_artist + (chances.of_song[song] + chances.of_artist[artist]) / 2
-    likely = keeps_song | (keeps_artist & (chances.of_artist[artist] >= SUITS))
-    order = best(suited, max(1, int(likely.sum())))
+def _evidence(
+    catalog: Catalog, probabilities: Probabilities, song: int, members: Ints
+) -> tuple[tuple[int, ...], Reason]:
+    """The members whom a song suits, best suited first, and the reason."""
+    artist = probabilities.artist[song]
+    keeps_song, keeps_artist = probabilities.keeps_song[song], probabilities.keeps_artist[artist]
+    suited = 2 * keeps_song + keeps_artist + (probabilities.of_song[song] + probabilities.of_artist[artist]) / 2
+    likely = keeps_song | (keeps_artist & (probabilities.of_artist[artist] >= SUITS))
+    order = top_indices(suited, max(1, int(likely.sum())))
 
     def those(which: Bools) -> tuple[int, ...]:
         return tuple(members[order[which[order]]].tolist())
@@ -99,7 +103,7 @@ def _evidence(catalog: Catalog, chances: Chances, song: int, members: Ints) -> t
     if listeners := those(keeps_song):
         reason = Reason(Why.LISTENERS, count=len(listeners), members=listeners)
     elif fans := those(keeps_artist):
-        name = catalog.artist_names[catalog.artist[chances.rows[song]]]
+        name = catalog.artist_names[catalog.artist[probabilities.rows[song]]]
         reason = Reason(Why.ARTIST, artist=name, members=fans)
     else:
         reason = Reason(Why.POPULAR)

@@ -5,22 +5,22 @@ from collections.abc import Sequence
 import numpy as np
 
 from recommender.arrays import NO_ROWS, Bools, Ints, mask_of_any
-from recommender.group.habits import PLAYS_PER_GROUP
-from recommender.history import History
+from recommender.data.history import History
+from recommender.group.affinities import PLAYS_PER_GROUP
 
-FEWEST_SKIPS = 3
+MIN_SKIPS = 3
 NEARLY_ALWAYS = 0.8
-FEWEST_PLAYS = 4_000  # that are searched for skips, however large the group
+MIN_PLAYS = 4_000  # of each member, searched for skips however large the group
 
 
 def heard_by_any(histories: Sequence[History], catalog_size: int) -> Bools:
-    """For each row of the catalog."""
+    """For each row of the catalog, whether any member has played it."""
     return mask_of_any((history.songs for history in histories), catalog_size)
 
 
 def skipped_by_any(histories: Sequence[History], catalog_size: int) -> Bools:
     """For each row of the catalog, whether any one member nearly always skips it."""
-    skipped, share = np.zeros(catalog_size, bool), max(FEWEST_PLAYS, PLAYS_PER_GROUP // len(histories))
+    skipped, share = np.zeros(catalog_size, bool), max(MIN_PLAYS, PLAYS_PER_GROUP // len(histories))
     for history in histories:
         skipped[_nearly_always_skipped(history[-share:])] = True
     return skipped
@@ -29,7 +29,7 @@ def skipped_by_any(histories: Sequence[History], catalog_size: int) -> Bools:
 def _nearly_always_skipped(history: History) -> Ints:
     """Plays whose outcome is unknown count neither way."""
     skipped, skips = np.unique(history.songs.compress(history.skipped == 1), return_counts=True)
-    often = skips >= FEWEST_SKIPS
+    often = skips >= MIN_SKIPS
     if not often.any():
         return NO_ROWS
     finished = np.sort(history.songs.compress(history.skipped == 0))

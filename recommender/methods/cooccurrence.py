@@ -1,12 +1,13 @@
 """Songs by how many playlists or sessions they share with the given ones."""
 
-from recommender.arrays import Scores, distinct
+from recommender.arrays import distinct
 from recommender.picks import Why
 from recommender.query import Query
-from recommender.ranking import Ranking
+from recommender.ranking.ranker import Ranking
+from recommender.sparse import SparseVector
 
 
 def rank(query: Query, n: int) -> Ranking:
     baskets = query.corpus.baskets
-    counts = baskets.songs.spread(baskets.overlap(Scores.tally(distinct(query.given))))
-    return Ranking.because(query.best(counts, n), Why.TOGETHER)
+    counts = baskets.songs.weighted_sum(baskets.overlap(SparseVector.accumulate(distinct(query.seeds))))
+    return Ranking.from_kinds(query.best(counts, n), Why.TOGETHER)

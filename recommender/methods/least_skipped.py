@@ -1,21 +1,28 @@
-"""The lowest skip risk among the songs that the ranker finds likely."""
+"""The songs with the lowest skip risk, among those that another ranker scores highest."""
 
-from recommender.arrays import Scores
+from dataclasses import dataclass
+
 from recommender.query import Query
-from recommender.ranking import Ranking
-from recommender.skips import SkipModel
+from recommender.ranking.ranker import Ranker, Ranking
+from recommender.skips.model import SkipModel
+from recommender.sparse import SparseVector
 
-LIKELY = 5  # times the length of the list
+SHORTLIST = 5  # times the length of the list
 
 
-def rerank(query: Query, ranking: Ranking, skips: SkipModel, n: int) -> Ranking:
-    """Skipping is personal, so a playlist's continuation stays as it is."""
-    if query.member is None:
-        return ranking
-    likely = ranking.scores.top(LIKELY * n)
-    if query.options.new_share:
-        unheard = query.unheard(ranking.scores.rows)
-        likely = ranking.scores[unheard].top(LIKELY * n // 2) + ranking.scores[~unheard].top(LIKELY * n)
-    risk = skips.risk(query.corpus, query.member, likely.rows, query.at, ahead=True)
-    order = Scores(likely.rows, 1 - risk)
-    return Ranking(order, ranking.lifts)
+@dataclass(frozen=True, slots=True)
+class LeastSkipped:
+    base: Ranker
+    skips: SkipModel
+
+    def rank(self, query: Query, n: int) -> Ranking:
+        """Skip risk is personal, so a query without a member gets the base ranking."""
+        ranking = self.base.rank(query, n)
+        if query.member is None:
+            return ranking
+        likely = ranking.scores.top(SHORTLIST * n)
+        if query.options.new_share:
+            unheard = query.unheard(ranking.scores.rows)
+            likely = ranking.scores[unheard].top(SHORTLIST * n // 2) + ranking.scores[~unheard].top(SHORTLIST * n)
+        risk = self.skips.risk(query.corpus, query.member, likely.rows, query.at, ahead=True)
+        return Ranking(SparseVector(likely.rows, 1 - risk), ranking.attribute)

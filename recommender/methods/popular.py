@@ -1,20 +1,20 @@
-"""The best known songs: the floor that every method has to beat, and what fills a list that runs short."""
+"""The most popular songs: the baseline for evaluation, and what fills a short list."""
 
 import numpy as np
 
-from recommender.arrays import Scores
 from recommender.picks import Why
 from recommender.query import Query
-from recommender.ranking import Ranking
+from recommender.ranking.ranker import Ranking
+from recommender.sparse import SparseVector
 
 
 def rank(query: Query, n: int) -> Ranking:
-    """Reads only as far down the charts as it must."""
+    """Reads further down the popularity order only while too few songs are allowed."""
     corpus, depth = query.corpus, 4 * n
     while True:
-        rows = corpus.charts[:depth] if depth < len(corpus.charts) else np.arange(len(corpus.catalog))
-        rows = rows[corpus.catalog.artist[rows] > 0]  # a song that was never described is only an id
-        found = query.best(Scores(rows, corpus.fame(rows)), n)
-        if len(found) == n or depth >= len(corpus.charts):
-            return Ranking.because(found, Why.POPULAR)
+        rows = corpus.by_popularity[:depth] if depth < len(corpus.by_popularity) else np.arange(len(corpus.catalog))
+        rows = rows[corpus.catalog.artist[rows] > 0]  # leaves out ids with no artist or title
+        found = query.best(SparseVector(rows, corpus.popularity_score(rows)), n)
+        if len(found) == n or depth >= len(corpus.by_popularity):
+            return Ranking.from_kinds(found, Why.POPULAR)
         depth *= 8

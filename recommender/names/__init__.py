@@ -1,4 +1,4 @@
-"""Song names: strict keys for storing songs, and a forgiving index for finding them."""
+"""Song names: strict keys for storing songs, and a fuzzy index for finding them."""
 
 from recommender.names.index import Match, Resolution, SongIndex
 from recommender.names.keys import artist_key, song_key, version_key

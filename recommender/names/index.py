@@ -1,4 +1,4 @@
-"""Finds songs from what people type or paste: a trigram shortlist, then a careful look at each name on it."""
+"""Finds songs from what people type or paste: a trigram shortlist, then fuzzy scoring of each name on it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -9,19 +9,19 @@ import polars as pl
 from numpy.typing import NDArray
 
 from recommender.names.keys import lowered
-from recommender.names.likeness import Name, fits
-from recommender.names.text import Query, linked_track, searchable, title_parts
+from recommender.names.scoring import IndexedName, score_names
+from recommender.names.text import SearchQuery, linked_track, searchable, title_parts
 from recommender.names.trigrams import Postings, padded, trigrams, whole_names
 
-SHORTLIST = 60  # names that get the careful look
-POSTINGS_READ = 120_000  # a query reads its rarest trigrams, until they have named this many rows
-LARGEST_MERGE = 5_000  # added names are merged into parts of about this size, so an `add` never takes long
+SHORTLIST = 60  # the number of names that are scored
+POSTINGS_READ = 120_000  # a query reads its rarest trigrams, up to this many postings
+LARGEST_MERGE = 5_000  # added names are merged into segments of up to about this size, so that `add` stays fast
 
-WORTH_SHOWING = 0.4
-WORTH_ASKING = 0.62
-CLEAR = 0.8
-CLOSE = 0.03
-# Preferences among equals. Together they stay under CLOSE.
+MIN_SEARCH_SCORE = 0.4
+MIN_CHOICE_SCORE = 0.62
+MIN_CLEAR_SCORE = 0.8
+MIN_MARGIN = 0.03
+# Tie-breakers. Together they stay under MIN_MARGIN.
 OWN_BONUS = 0.015
 POPULARITY_BONUS = 0.003
 
@@ -43,15 +43,15 @@ class Resolution:
     choices: list[Match]
 
 
-class _Row(NamedTuple):
+class _Candidate(NamedTuple):
     song: int
-    name: Name
+    name: IndexedName
     rough: float
     bonus: float
 
 
-class _Part:
-    """Some names with their trigrams."""
+class _Segment:
+    """Some names with their trigram index."""
 
     def __init__(self, names: pl.DataFrame) -> None:
         self.names = names.rechunk()
@@ -72,7 +72,7 @@ class SongIndex:
     """
 
     def __init__(self, songs: pl.DataFrame) -> None:
-        self._parts: list[_Part] = []
+        self._parts: list[_Segment] = []
         self._links = pl.DataFrame(schema={"song": pl.Int64, "spotify_ids": pl.String})
         self.add(songs)
 
@@ -86,37 +86,42 @@ class SongIndex:
         names, parts = _names(songs), list(self._parts)
         while parts and parts[-1].names.height <= min(2 * names.height, LARGEST_MERGE):
             names = pl.concat([parts.pop().names, names])
-        self._parts = [*parts, _Part(names)]  # one assignment, so that a search in another thread sees all or nothing
+        self._parts = [
+            *parts,
+            _Segment(names),
+        ]  # one assignment, so that a search in another thread sees all or nothing
 
     def search(self, text: str, n: int = 10, *, among: Songs | None = None, own: Songs = ()) -> list[Match]:
-        """The best matches, one per song. Only songs `among` those given are shown; `own` songs win among equals."""
+        """The best matches, one per song. Only songs in `among` are returned, and `own` songs win ties."""
         if track := linked_track(text):
             linked = self._links.filter(pl.col("spotify_ids") == track)["song"].unique(maintain_order=True)
             return [Match(song, 1.0) for song in linked if among is None or song in among][: max(n, 0)]
-        query = Query.read(text)
+        query = SearchQuery.read(text)
         if n <= 0 or not query.words or not self._parts:
             return []
         rows = self._shortlist(query, max(SHORTLIST, 2 * n), None if among is None else _array(among), _array(own))
-        scored = zip(rows, fits(query, [row.name for row in rows]), strict=True)
+        scored = zip(rows, score_names(query, [row.name for row in rows]), strict=True)
         best: dict[int, Match] = {}
         for row, fit in sorted(scored, key=lambda pair: -(pair[0].bonus + pair[1].score)):
-            if fit.score >= WORTH_SHOWING:
+            if fit.score >= MIN_SEARCH_SCORE:
                 best.setdefault(row.song, Match(row.song, fit.score, fit.complete))
         return list(best.values())[:n]
 
     def resolve(self, text: str, n: int = 5, *, among: Songs | None = None, own: Songs = ()) -> Resolution:
-        """Decide which song is meant, or which `n` at most to ask about."""
-        choices = [m for m in self.search(text, max(n, 2), among=among, own=own) if m.score >= WORTH_ASKING]
+        """The one song that the text clearly means, or else up to n choices."""
+        choices = [m for m in self.search(text, max(n, 2), among=among, own=own) if m.score >= MIN_CHOICE_SCORE]
         if not choices:
             return Resolution(None, [])
         best = choices[0]
-        rivals = [m for m in choices[1:] if m.score > best.score - CLOSE and (m.song in own or best.song not in own)]
-        clear = best.score >= CLEAR and best.complete and not rivals
+        rivals = [
+            m for m in choices[1:] if m.score > best.score - MIN_MARGIN and (m.song in own or best.song not in own)
+        ]
+        clear = best.score >= MIN_CLEAR_SCORE and best.complete and not rivals
         return Resolution(best.song if clear else None, choices[:n])
 
     def _shortlist(
-        self, query: Query, size: int, among: NDArray[np.int64] | None, own: NDArray[np.int64]
-    ) -> list[_Row]:
+        self, query: SearchQuery, size: int, among: NDArray[np.int64] | None, own: NDArray[np.int64]
+    ) -> list[_Candidate]:
         parts, letters = self._parts, np.unique(trigrams(padded(query.whole)))
         grams = np.r_[letters, whole_names(query.runs)]
         emphasis = np.r_[
@@ -142,7 +147,9 @@ class SongIndex:
             for (song, popularity, *name), mine, score in zip(
                 part.names[rows[best]].iter_rows(), is_own[best].tolist(), rough[best].tolist(), strict=True
             ):
-                found.append(_Row(song, Name(*name), score, OWN_BONUS * mine + POPULARITY_BONUS * popularity))
+                found.append(
+                    _Candidate(song, IndexedName(*name), score, OWN_BONUS * mine + POPULARITY_BONUS * popularity)
+                )
         return sorted(found, key=lambda row: -row.rough)[:size]
 
 

@@ -1,4 +1,4 @@
-"""Keys that say when two spellings name one song. Nothing here is fuzzy: likeness is only for what people type."""
+"""Exact keys that are equal when two spellings name one song. Fuzzy matching is only for search."""
 
 import re
 import unicodedata

@@ -1,12 +1,12 @@
-"""Names and queries as the index compares them: folded more loosely than keys are, and split into their parts."""
+"""Normalises names and search queries for the index, more loosely than keys, and splits them into parts."""
 
 import re
 from dataclasses import dataclass
 
 from recommender.names.keys import lowered, split_notes, without_credits, words
 
-LONGEST_QUERY = 300  # characters; a video title has at most 100
-LONGEST_RUN = 10  # words
+MAX_QUERY_LENGTH = 300  # characters; a video title has at most 100
+MAX_RUN_LENGTH = 10  # words
 ASIDE = 0.25  # the weight of a word in brackets, after a bar or in a guest credit
 
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")  # Thai, Lao, kana, Han, Hangul
@@ -40,7 +40,7 @@ def searchable(text: str) -> str:
     return f" {' '.join(words(text))} ".replace(" and ", " ").replace(" pt ", " part ").strip() or text.replace(" ", "")
 
 
-def closed_up(text: str) -> str:
+def without_spaces(text: str) -> str:
     """Without spaces, since "Ne-Yo" is typed as one word as often as two."""
     return text.replace(" ", "")
 
@@ -59,25 +59,25 @@ def title_parts(title: str) -> tuple[str, str, str]:
 
 def linked_track(text: str) -> str | None:
     """The id in a Spotify track link or URI."""
-    link = _TRACK_LINK.search(text[:LONGEST_QUERY])
+    link = _TRACK_LINK.search(text[:MAX_QUERY_LENGTH])
     return link[1] if link else None
 
 
 @dataclass(frozen=True)
-class Query:
+class SearchQuery:
     """What someone typed or pasted."""
 
     whole: str
     core: str  # without asides and packaging such as "Official Video"
     words: list[str]
     weights: list[float]  # how much it matters that each word is accounted for
-    runs: dict[str, list[range]]  # each run of words, closed up, with the places where it stands
+    runs: dict[str, list[range]]  # each run of words, without spaces, and its positions
     pieces: set[str]  # the runs that stand alone between dashes, bars, brackets or quotes
-    handles: list[str]  # such as "@foxglenofficial", closed up
+    handles: list[str]  # such as "@foxglenofficial", without spaces
 
     @classmethod
-    def read(cls, text: str) -> "Query":
-        text = lowered(_ANY_LINK.sub(" ", text[:LONGEST_QUERY]))
+    def read(cls, text: str) -> "SearchQuery":
+        text = lowered(_ANY_LINK.sub(" ", text[:MAX_QUERY_LENGTH]))
         whole = searchable(text)
         unpacked = _PACKAGING.sub(" ", text)
         core = searchable(_ASIDES.sub(" ", unpacked)) or whole
@@ -87,8 +87,8 @@ class Query:
         weights = [(len(word) + 1) * (1.0 if word in leading else ASIDE if word in meant else 0.01) for word in terms]
         runs: dict[str, list[range]] = {}
         for start in range(len(terms)):
-            for end in range(start + 1, min(start + LONGEST_RUN, len(terms)) + 1):
+            for end in range(start + 1, min(start + MAX_RUN_LENGTH, len(terms)) + 1):
                 runs.setdefault("".join(terms[start:end]), []).append(range(start, end))
-        pieces = {closed_up(searchable(piece)) for piece in _BREAKS.split(unpacked)} - {""}
-        handles = [closed_up(searchable(word)) for word in text.split() if word.startswith("@")]
+        pieces = {without_spaces(searchable(piece)) for piece in _BREAKS.split(unpacked)} - {""}
+        handles = [without_spaces(searchable(word)) for word in text.split() if word.startswith("@")]
         return cls(whole, core, terms, weights, runs, pieces, handles)

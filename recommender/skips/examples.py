@@ -1,4 +1,4 @@
-"""Past plays turned into questions with known answers."""
+"""Turns past plays into training examples for the skip models."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,43 +7,47 @@ from typing import Self
 import numpy as np
 
 from recommender.arrays import Floats, Ints
-from recommender.skips.crowd import Crowd
+from recommender.skips.community import CommunityResiduals
 from recommender.skips.features import features, logit
 from recommender.skips.svdpp import SvdPlusPlus, items_of
-from recommender.skips.timeline import Moments, Timeline
+from recommender.skips.timeline import SkipQueries, Timeline
 
 FURTHEST_AHEAD = 50  # songs into a session
 
 
-def askable(line: Timeline, live: bool) -> Ints:
-    """The plays with a known outcome that make a question: in a session under way, or ahead of one."""
-    if live:
-        return np.flatnonzero(line.known & ~line.opens)
-    first_in_session = line.previous_hearing < line.session_start
+def example_plays(timeline: Timeline, in_session: bool) -> Ints:
+    """The positions of the plays with a known outcome that can be examples, within a session or ahead of one."""
+    if in_session:
+        return np.flatnonzero(timeline.known & ~timeline.opens)
+    first_in_session = timeline.previous_hearing < timeline.session_start
     distinct_so_far = np.cumsum(first_in_session)
-    soon = distinct_so_far - distinct_so_far[line.session_start] < FURTHEST_AHEAD
-    return np.flatnonzero(line.known & first_in_session & soon)
+    soon = distinct_so_far - distinct_so_far[timeline.session_start] < FURTHEST_AHEAD
+    return np.flatnonzero(timeline.known & first_in_session & soon)
 
 
-def moments_of(line: Timeline, plays: Ints, live: bool) -> Moments:
-    """Ahead of a session, all of it is hidden, and the time is its start."""
-    cuts = plays if live else line.session_start[plays]
-    return Moments(line.history.songs[plays], cuts, line.began[cuts])
+def queries_at(timeline: Timeline, plays: Ints, in_session: bool) -> SkipQueries:
+    """The query for each of those plays. Ahead of a session, it is made at the session's start and sees none of it."""
+    cuts = plays if in_session else timeline.session_start[plays]
+    return SkipQueries(timeline.history.songs[plays], cuts, timeline.began[cuts])
 
 
 @dataclass(frozen=True, slots=True)
-class Inputs:
-    """What the models are given, with a row for each moment."""
+class SkipInputs:
+    """The skip models' inputs, with a row for each query."""
 
     features: Floats
     rule_of_thumb: Floats
     svd: Floats
-    """Both as logits."""
+    """`rule_of_thumb` and `svd` are logits."""
 
     @classmethod
-    def of(cls, line: Timeline, moments: Moments, live: bool, crowd: Crowd, svd: SvdPlusPlus) -> Self:
-        columns = features(line, moments, crowd, live)
-        shares = svd.predict(line.member, items_of(moments.songs, line.local(moments.at)), line.usual[moments.cuts])
+    def of(
+        cls, timeline: Timeline, queries: SkipQueries, in_session: bool, community: CommunityResiduals, svd: SvdPlusPlus
+    ) -> Self:
+        columns = features(timeline, queries, community, in_session)
+        shares = svd.predict(
+            timeline.member, items_of(queries.songs, timeline.local(queries.at)), timeline.usual[queries.cuts]
+        )
         matrix = np.ascontiguousarray(np.array(list(columns.values()), np.float32).T)
         return cls(matrix, columns["rule of thumb"], logit(shares))
 
@@ -51,5 +55,5 @@ class Inputs:
     def joined(cls, parts: Sequence[Self]) -> Self:
         return cls(*(np.concatenate([getattr(part, name) for part in parts]) for name in cls.__slots__))
 
-    def __getitem__(self, rows: Ints) -> "Inputs":
-        return Inputs(self.features[rows], self.rule_of_thumb[rows], self.svd[rows])
+    def __getitem__(self, rows: Ints) -> "SkipInputs":
+        return SkipInputs(self.features[rows], self.rule_of_thumb[rows], self.svd[rows])

@@ -7,14 +7,14 @@ import numpy as np
 
 from recommender.arrays import Floats, Ints
 
-MOST_FOR_TREES = 120_000  # examples; each costs them several times what it costs the network
+MAX_TREE_EXAMPLES = 120_000  # examples; each costs them several times what it costs the network
 
 
 def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(logits / 2)
 
 
-class Trees:
+class BoostedTrees:
     """Gradient-boosted trees, as one table of nodes in which a leaf points to itself."""
 
     @classmethod
@@ -33,7 +33,7 @@ class Trees:
             early_stopping=False,
             random_state=0,
         )
-        some = np.random.default_rng(0).permutation(len(skipped))[:MOST_FOR_TREES]
+        some = np.random.default_rng(0).permutation(len(skipped))[:MAX_TREE_EXAMPLES]
         return cls(booster.fit(features[some], skipped[some]))
 
     def __init__(self, booster: Any) -> None:
@@ -59,7 +59,7 @@ class Trees:
         return total + self._baseline
 
 
-class Network:
+class SkipNetwork:
     """One hidden layer of rectified units."""
 
     def __init__(self, features: Floats, skipped: Ints) -> None:

@@ -1,17 +1,17 @@
-"""A risk with what a front needs to show it honestly."""
+"""A skip risk, with the evidence for it and whether there is enough to show it."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from recommender.arrays import Bools, Ints
-from recommender.corpus import Corpus
-from recommender.skips.ledger import Earlier
+from recommender.data.corpus import Corpus
 from recommender.skips.model import SkipModel
+from recommender.skips.rolling import PriorPlays
 
 WARNING_RISK = 0.75  # docs/skips.md gives the share of such warnings that are right
 LAST_PLAYS = 8
-# A number is worth showing after this many known outcomes in all, and this many of the song or of its artist.
+# A risk is shown after this many known outcomes in all, and this many of the song or of its artist.
 ENOUGH_IN_ALL, ENOUGH_OF_SONG, ENOUGH_OF_ARTIST = 20, 2, 5
 
 
@@ -19,9 +19,9 @@ class SkipOutlook(NamedTuple):
     song: int
     risk: float
     warn: bool
-    """The song is likely enough to be skipped, and on enough evidence, to say so."""
+    """The risk is high enough for a warning, and the evidence is not thin."""
     thin: bool
-    """There is too little to go by: say that, and show no number."""
+    """There is too little evidence to show a number."""
     skips: int
     plays: int
     """The member skipped it `skips` times in their last `plays` plays with a known outcome, eight at most."""
@@ -31,13 +31,13 @@ class SkipOutlook(NamedTuple):
 
 
 def records(corpus: Corpus, member: int, rows: Ints, cuts: Ints) -> tuple[Ints, Ints, Ints, Ints, Ints]:
-    """Before each cut of the history: recent skips and plays of the song, the same of its artist, and all outcomes."""
+    """At each cut: the song's recent skips and plays, its artist's, and the number of known outcomes."""
     history, artist = corpus.history(member), corpus.catalog.artist
     known = history.skipped >= 0
     counts: list[Ints] = []
     for play_keys, keys in ((history.songs, rows), (artist[history.songs], np.where(artist[rows], artist[rows], -2))):
-        earlier = Earlier.find(np.where(known, play_keys, -1), history.skipped[None] * 1.0, keys, cuts, LAST_PLAYS)
-        counts += [earlier.sums()[0].astype(int), earlier.count]
+        prior = PriorPlays.find(np.where(known, play_keys, -1), history.skipped[None] * 1.0, keys, cuts, LAST_PLAYS)
+        counts += [prior.sums()[0].astype(int), prior.count]
     return counts[0], counts[1], counts[2], counts[3], np.flatnonzero(known).searchsorted(cuts)
 
 

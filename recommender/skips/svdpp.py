@@ -6,9 +6,9 @@ from typing import Self
 
 import numpy as np
 
-from recommender.arrays import NO_ROWS, Floats, Ints, best
-from recommender.corpus import Corpus
-from recommender.history import History
+from recommender.arrays import NO_ROWS, Floats, Ints, top_indices
+from recommender.data.corpus import Corpus
+from recommender.data.history import History
 from recommender.skips.timeline import RECENT_PLAYS, TYPICAL_RATE, local_times, weekday
 
 FACTORS = 16
@@ -16,7 +16,7 @@ EPOCHS = 20
 STEP = 0.03
 BIAS_PENALTY = 4.0
 FACTOR_PENALTY = 1.0
-MOST_RATINGS = 300_000  # in all, shared evenly between members; each keeps their most played items
+MAX_RATINGS = 300_000  # in all, shared evenly between members; each keeps their most played items
 
 
 def items_of(songs: Ints, local: Ints) -> Ints:
@@ -33,14 +33,14 @@ class Ratings:
 
     @classmethod
     def of(cls, corpus: Corpus, histories: Iterable[tuple[int, History]]) -> Self:
-        most = min(1000, MOST_RATINGS // max(len(corpus.histories), 1) + 1)
+        limit = min(1000, MAX_RATINGS // max(len(corpus.histories), 1) + 1)
         members, items, shares = [NO_ROWS], [NO_ROWS], [np.zeros(0)]
         for member, history in histories:
             recent = history[-RECENT_PLAYS:]
             known = recent[recent.skipped >= 0]
             played = items_of(known.songs, local_times(corpus, member, known.ended))
             rated, place, plays = np.unique(played, return_inverse=True, return_counts=True)
-            chosen = best(plays, most)
+            chosen = top_indices(plays, limit)
             members.append(np.full(len(chosen), member, np.int64))
             items.append(rated[chosen])
             shares.append((np.bincount(place, known.skipped) / plays)[chosen])
@@ -91,7 +91,7 @@ class SvdPlusPlus:
         self._members.pop(member, None)
 
     def predict(self, member: int, items: Ints, otherwise: Floats | float | None = None) -> Floats:
-        """The expected skip shares. `otherwise` stands in for the mean of a member who was not in the fit."""
+        """The expected skip shares. `otherwise` is the mean to use for a member who was not in the fit."""
         bias, taste = self._members.get(member, (None, np.zeros(FACTORS)))
         mean = self._mean + bias if bias is not None else self._mean if otherwise is None else otherwise
         shares = np.zeros(len(items)) + mean

@@ -1,4 +1,4 @@
-"""What each play of one member says, worked out from that play and earlier ones only."""
+"""Values for each play of one member, computed only from that play and earlier ones."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from recommender.arrays import Floats, Ints
-from recommender.corpus import Corpus
-from recommender.history import DAY, HOUR, History
-from recommender.skips.ledger import running, trailing
+from recommender.data.corpus import Corpus
+from recommender.data.history import DAY, HOUR, History
+from recommender.skips.rolling import prefix_sums, window_sums
 
 RECENT_PLAYS = 20_000  # older ones are left out
 TYPICAL_RATE = 0.3  # assumed of a member with no known outcome
@@ -20,12 +20,12 @@ ABSENCES = np.array([600, 3 * HOUR, DAY, WEEK, 60 * DAY, NEVER - 1])  # the edge
 
 
 @dataclass(frozen=True, slots=True)
-class Moments:
-    """Questions of the form "will this song be skipped?", in parallel arrays."""
+class SkipQueries:
+    """Songs whose skip risk is wanted, in parallel arrays."""
 
     songs: Ints
     cuts: Ints
-    """How many plays of the timeline are known."""
+    """How many plays of the timeline each query may see."""
     at: Ints
 
 
@@ -40,7 +40,7 @@ def part_of_week(local: Ints) -> Ints:
 
 
 def local_times(corpus: Corpus, member: int, times: Ints) -> Ints:
-    """The times on the member's clock, following its changes to within a week."""
+    """The times in the member's time zone. The UTC offset is looked up once for each week."""
     if member not in corpus.time_zones or not len(times):
         return times
     weeks, week = np.unique(times // WEEK, return_inverse=True)
@@ -51,7 +51,7 @@ def local_times(corpus: Corpus, member: int, times: Ints) -> Ints:
 
 
 def lagged(values: NDArray[Any], back: int = 1, fill: float = 0) -> NDArray[Any]:
-    """For each cut from 0 to the end, the value of the play that many before it."""
+    """For each cut from 0 to the end, the value `back` plays before it, or `fill`."""
     return np.concatenate([np.full(back, fill, values.dtype), values])[: len(values) + 1]
 
 
@@ -63,7 +63,7 @@ class Timeline:
         self.history = history = history[-RECENT_PLAYS:]
         self.artists = corpus.catalog.artist.take(history.songs)
         self.known, self.skipped = history.skipped >= 0, history.skipped == 1
-        self.known_sums, self.skip_sums = running(self.known), running(self.skipped)
+        self.known_sums, self.skip_sums = prefix_sums(self.known), prefix_sums(self.skipped)
         self.opens = history.opens_session()
         self.session_start: Ints = np.maximum.accumulate(self.opens * np.arange(len(history)))
         self.after_skip = lagged(self.skipped)[:-1] & ~self.opens
@@ -76,17 +76,17 @@ class Timeline:
         self.lately = self.rate(cuts, 100, self.usual, 3)
         streak = 0.35 * lagged(np.where(self.known, self.skipped, self.lately[:-1]), fill=TYPICAL_RATE)
         self.expected = streak + 0.35 * self.rate(cuts, 6, self.lately, 1) + 0.3 * self.lately
-        """The chance of a skip that the run of play alone suggests, by cut."""
-        self.surprise = self.known * (self.skipped - np.where(self.opens, self.lately[:-1], self.expected[:-1]))
-        """A skip amid skips says little about the song; one that ends a run of kept songs says much."""
-        self.outcomes = np.stack([self.known, self.skipped, self.surprise], dtype=np.float32)
+        """By cut, the skip probability from the latest outcomes alone."""
+        self.residual = self.known * (self.skipped - np.where(self.opens, self.lately[:-1], self.expected[:-1]))
+        """The outcome less its expected value. A skip among skips says little about the song."""
+        self.outcomes = np.stack([self.known, self.skipped, self.residual], dtype=np.float32)
 
     def __len__(self) -> int:
         return len(self.history)
 
     def rate(self, cuts: Ints, plays: int, prior: Floats | float, weight: float) -> Floats:
-        """The share of skips among the last few plays, drawn towards a prior that counts as `weight` plays."""
-        skips, known = trailing(self.skip_sums, cuts, plays), trailing(self.known_sums, cuts, plays)
+        """The share of skips among the last few plays, shrunk towards a prior that counts as `weight` plays."""
+        skips, known = window_sums(self.skip_sums, cuts, plays), window_sums(self.known_sums, cuts, plays)
         rate: Floats = (skips + weight * prior) / (known + weight)
         return rate
 
@@ -103,7 +103,7 @@ class Timeline:
 
     @cached_property
     def began(self) -> Ints:
-        """When each play began, in a way that does not give away its length."""
+        """When each play began, rounded so that it does not leak the time played."""
         before = lagged(self.history.ended)[:-1]
         roughly = (self.history.ended - self.played_ms // 1000) // 600 * 600
         return np.where(self.opens, np.maximum(roughly, before), before)

@@ -18,7 +18,7 @@ from bot.model_cache.models import RecommenderModel
 from bot.recommend.suggestions import Suggestion
 from bot.recommend.words import why
 from recommender import Pick, Why
-from recommender.facts import Facts
+from recommender.explain.explainer import Explainer
 from tests.support import outsiders
 from tests.support.outsiders import HIT, MISSPELT_SECRET, SECRET, SHARED, TIRESOME
 from tests.support.server import controls_of
@@ -154,14 +154,14 @@ def in_order(bot):
 
 def possible_reasons(monkeypatch):
     """Gathers every kind of reason that each pick could be given, not only the one that is shown."""
-    found, gather = set(), Facts.__init__
+    found, gather = set(), Explainer.__init__
 
-    def gather_all(facts, query, rows):
-        gather(facts, query, rows)
+    def gather_all(explainer, query, rows):
+        gather(explainer, query, rows)
         for kind in Why:
-            found.update(filter(None, map(getattr(facts, kind.value), range(len(rows)))))
+            found.update(filter(None, map(getattr(explainer, kind.value), range(len(rows)))))
 
-    monkeypatch.setattr(Facts, "__init__", gather_all)
+    monkeypatch.setattr(Explainer, "__init__", gather_all)
     return found
 
 

@@ -52,10 +52,10 @@ def test_lists_are_full_ranked_and_without_repeats(model, options):
 
 
 def test_leaves_out_what_was_just_played_given_or_heard(model, options):
-    live, _, discoveries, continuation = answers(model, 500, options)
-    assert not set(GIVEN) & {*ids(live), *ids(continuation)}
+    in_session, _, discoveries, continuation = answers(model, 500, options)
+    assert not set(GIVEN) & {*ids(in_session), *ids(continuation)}
     assert set(ids(discoveries)) == set(worlds.songs()["song"]) - set(OWN)
-    assert all(pick.new == (pick.song not in OWN) for pick in live + discoveries)
+    assert all(pick.new == (pick.song not in OWN) for pick in in_session + discoveries)
 
 
 def test_an_unknown_member_or_song_gets_a_full_list(model, options):

@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import polars as pl
 
-from recommender.catalog import SOUND
+from recommender.data.catalog import SOUND
 
 SCENES, SCENE_SIZE, ARTIST_SIZE = 3, 60, 5
 START = datetime(2024, 3, 4, 18, tzinfo=UTC)

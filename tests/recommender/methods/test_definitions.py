@@ -8,8 +8,8 @@ import polars as pl
 import pytest
 
 from recommender import Method, MoodWeights, Options, Recommender
-from recommender.catalog import Catalog
-from recommender.methods.mood_window import best_assignment, likeness
+from recommender.data.catalog import Catalog
+from recommender.methods.mood_window import best_assignment, similarity
 from tests.recommender import worlds
 from tests.recommender.worlds import START, ids, scene_of, session
 
@@ -64,7 +64,7 @@ def test_likeness_weighs_genre_loudness_and_tempo():
     columns = {"genres": [["a", "b"], ["a", "c"]], "loudness": [-5, -20], "tempo": [100, 125]}
     catalog = Catalog(worlds.songs(range(2)).hstack(pl.DataFrame(columns)))
     for weights, expected in ((MoodWeights(), 0.6 * 0.5 + 0.2 * 0.75 + 0.2 * 0.9), (MoodWeights(0, 0, 0.5), 0.9)):
-        assert likeness(catalog, np.array([0]), np.arange(2), weights)[0] == pytest.approx([1, expected])
+        assert similarity(catalog, np.array([0]), np.arange(2), weights)[0] == pytest.approx([1, expected])
 
 
 def test_the_mood_window_finds_the_same_artists_in_another_order():

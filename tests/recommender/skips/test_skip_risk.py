@@ -11,11 +11,11 @@ from sklearn.metrics import roc_auc_score
 from threadpoolctl import threadpool_limits
 
 from recommender import Recommender
-from recommender.skips.crowd import Crowd
-from recommender.skips.evaluation import evaluate_skips, figures
-from recommender.skips.examples import askable, moments_of
+from recommender.evaluation.skips import evaluate_skips, figures
+from recommender.skips.community import CommunityResiduals
+from recommender.skips.examples import example_plays, queries_at
 from recommender.skips.features import features
-from recommender.skips.learners import Trees
+from recommender.skips.learners import BoostedTrees
 from recommender.skips.svdpp import Ratings, SvdPlusPlus
 from recommender.skips.timeline import Timeline, local_times
 
@@ -78,15 +78,15 @@ def test_a_songs_risk_does_not_depend_on_the_others_asked_about(model):
     assert model.skip_risk(0, songs, at) == pytest.approx(alone, abs=1e-5)
 
 
-@pytest.mark.parametrize("live", [True, False])
-def test_training_features_are_those_served_with_the_future_cut_off(model, live):
+@pytest.mark.parametrize("in_session", [True, False])
+def test_training_features_are_those_served_with_the_future_cut_off(model, in_session):
     corpus, history = model.corpus, model.corpus.history(0)
-    crowd, line = Crowd(corpus, corpus.histories.items()), Timeline(corpus, 0, history)
-    plays = askable(line, live)[::97]
-    trained = features(line, moments_of(line, plays, live), crowd, live)
+    community, timeline = CommunityResiduals(corpus, corpus.histories.items()), Timeline(corpus, 0, history)
+    plays = example_plays(timeline, in_session)[::97]
+    trained = features(timeline, queries_at(timeline, plays, in_session), community, in_session)
     for place in range(len(plays)):
-        moment = moments_of(line, plays[[place]], live)
-        served = features(Timeline(corpus, 0, history[: moment.cuts[0]]), moment, crowd, live)
+        query = queries_at(timeline, plays[[place]], in_session)
+        served = features(Timeline(corpus, 0, history[: query.cuts[0]]), query, community, in_session)
         expected = {name: float(column[place]) for name, column in trained.items()}
         assert {name: float(column[0]) for name, column in served.items()} == pytest.approx(expected, abs=1e-4)
 
@@ -148,7 +148,7 @@ def test_trees_answer_as_scikit_learn_does():
     points = rng.standard_normal((600, 4), np.float32)
     with threadpool_limits(1):
         booster = HistGradientBoostingClassifier(max_iter=10).fit(points, points[:, 0] * points[:, 1] > 0)
-        assert Trees(booster).logits(points) == pytest.approx(booster.decision_function(points))
+        assert BoostedTrees(booster).logits(points) == pytest.approx(booster.decision_function(points))
 
 
 def test_svd_finds_two_camps():

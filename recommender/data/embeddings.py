@@ -1,0 +1,64 @@
+"""Song, artist and basket embeddings. Songs and artists that occur in the same baskets have a high cosine."""
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints
+from recommender.data.baskets import Baskets
+from recommender.data.catalog import Catalog
+from recommender.sparse import CsrMatrix
+
+DIMENSIONS = 96
+MIN_BASKETS = 3  # a rarer song gets only its artist's vector
+
+
+class Embeddings:
+    """A truncated SVD of the matrix of songs and artists by baskets."""
+
+    def __init__(self, catalog: Catalog, baskets: Baskets) -> None:
+        self._catalog = catalog
+        common = np.flatnonzero(np.diff(baskets.by_song.starts) >= MIN_BASKETS)
+        factors, directions = _factorise(baskets.by_song, common, baskets.by_artist, len(baskets))
+        nothing = np.zeros((1, factors.shape[1]), np.float32)
+        self.artists: Floats = np.vstack([nothing, factors[len(common) + 1 :], nothing])
+        """Unit vectors by artist number. The last, all zeros, stands for artists newer than the fit."""
+        self._songs = np.vstack([nothing, factors[: len(common)]])
+        self._slot = np.zeros(len(baskets.by_song) + 1, np.int32)
+        self._slot[common] = np.arange(1, len(common) + 1)
+        self.baskets: Floats = directions.astype(np.float16)
+        """The mean direction of each basket's songs."""
+
+    def of_artists(self, artists: Ints) -> Floats:
+        return self.artists.take(artists, axis=0, mode="clip")
+
+    def of_songs(self, rows: Ints) -> Floats:
+        """The songs' own unit vectors: zeros for rare ones."""
+        return self._songs.take(self._slot.take(rows, mode="clip"), axis=0)
+
+    def of(self, rows: Ints) -> Floats:
+        """Unit vectors that mix each song's own with its artist's: zeros where both are unknown."""
+        return l2_normalize(self.of_songs(rows) + self.of_artists(self._catalog.artist.take(rows)))
+
+
+def l2_normalize(vectors: Floats) -> Floats:
+    scaled: Floats = vectors * (1 / (np.sqrt(np.vecdot(vectors, vectors))[..., None] + 1e-9))
+    return scaled
+
+
+def _factorise(by_song: CsrMatrix, songs: Ints, by_artist: CsrMatrix, baskets: int) -> tuple[Floats, Floats]:
+    """Unit vectors for the songs, then for every artist; and for the baskets."""
+    import scipy.sparse as sp
+
+    if not baskets:
+        return np.zeros((0, 1), np.float32), np.zeros((0, 1), np.float32)
+    matrix = sp.vstack([by_song.to_scipy(baskets)[songs], by_artist.to_scipy(baskets) / 2], format="csr")
+    # Down-weight popular songs and long baskets, which would otherwise dominate every dimension.
+    matrix = sp.diags_array((matrix.sum(1) + 10) ** -0.2) @ matrix @ sp.diags_array((matrix.sum(0) + 10) ** -0.35)
+
+    # Subspace iteration: a few rounds from a random start come close enough to the leading singular vectors.
+    basis = np.random.default_rng(0).standard_normal((baskets, min(DIMENSIONS, *matrix.shape)), np.float32)
+    for _ in range(4):
+        basis = matrix.T @ (matrix @ basis)
+        strengths, axes = np.linalg.eigh((basis.T @ basis).astype(float))
+        basis = basis @ (axes / np.sqrt(strengths.clip(strengths[-1] * 1e-6))).astype(np.float32)
+    factors = l2_normalize(matrix @ basis)
+    return factors, l2_normalize(matrix.T @ factors)

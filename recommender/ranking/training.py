@@ -1,0 +1,150 @@
+"""Trains the rankers on past plays and playlists, using only what was known at the time of each example."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+import numpy as np
+
+from recommender.arrays import isin, top_indices
+from recommender.data.corpus import Corpus
+from recommender.query import END_OF_TIME, Query, Task
+from recommender.ranking.examples import (
+    Example,
+    discovery_examples,
+    next_track_examples,
+    playlist_examples,
+    split_lists,
+    time_quantiles,
+)
+from recommender.ranking.features import discovery, next_track, playlist
+from recommender.ranking.learned import LearnedRanker
+from recommender.ranking.network import Batch, RankingNetwork
+
+CHECKPOINTS = 6
+TRAINING_SHARE = 0.45  # examples come from this latest share of plays; earlier plays serve only as history
+PLAYS_PER_EXAMPLE = 20
+EXAMPLES_PER_PLAYLIST = 5
+
+
+@dataclass(frozen=True, slots=True)
+class TrainingConfig:
+    """How one ranker is trained."""
+
+    min_examples: int
+    """With fewer examples, no network is trained and the fixed weights rank alone."""
+    max_examples: int
+    """Bounds the time that a fit takes."""
+    list_length: int
+    """The length of list that each example retrieves candidates for."""
+    sample_size: int
+    """The number of candidates kept from each example."""
+    hidden: tuple[int, ...]
+    epochs: int
+    weight_by_positives: bool = False
+    """Whether each relevant song has equal weight, as in precision. Otherwise examples have about equal weight."""
+
+
+NEXT_TRACK = TrainingConfig(
+    min_examples=300, max_examples=15_000, list_length=20, sample_size=80, hidden=(64, 32), epochs=5
+)
+DISCOVERY = TrainingConfig(
+    min_examples=100, max_examples=600, list_length=20, sample_size=400, hidden=(), epochs=5, weight_by_positives=True
+)
+PLAYLIST = TrainingConfig(
+    min_examples=350, max_examples=8000, list_length=400, sample_size=200, hidden=(64, 32), epochs=6
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Rankers:
+    """A ranker for each task."""
+
+    next_track: LearnedRanker
+    discovery: LearnedRanker
+    playlist: LearnedRanker
+
+    def for_query(self, query: Query) -> LearnedRanker:
+        """The ranker for the query's task. A member with no plays gets the playlist ranker, which needs none."""
+        if query.task is Task.DISCOVERY:
+            return self.discovery
+        return self.next_track if query.task is Task.NEXT_TRACK and len(query.profile) else self.playlist
+
+
+def train(corpus: Corpus) -> Rankers:
+    """A ranker for each task. The corpus is rebuilt at several checkpoints, so that no example sees its future."""
+    rng = np.random.default_rng(0)
+    next_tracks = Trainer(LearnedRanker(next_track.features, next_track.FIXED_WEIGHTS), NEXT_TRACK, rng)
+    discoveries = Trainer(LearnedRanker(discovery.features, discovery.FIXED_WEIGHTS), DISCOVERY, rng)
+    count = min(NEXT_TRACK.max_examples, sum(map(len, corpus.histories.values())) // PLAYS_PER_EXAMPLE)
+    if count >= NEXT_TRACK.min_examples:
+        for start, end in pairwise(
+            time_quantiles(corpus, np.linspace(1 - TRAINING_SHARE, 1, CHECKPOINTS + 1).tolist())
+        ):
+            past = corpus.before(start)
+            if len(corpus.histories) * CHECKPOINTS >= DISCOVERY.min_examples:
+                discoveries.add_examples(
+                    discovery_examples(corpus, past, start, DISCOVERY.max_examples // CHECKPOINTS, rng)
+                )
+            next_tracks.add_examples(next_track_examples(corpus, past, end, count // CHECKPOINTS, rng))
+            del past  # frees it before the next one is built
+
+    playlists = Trainer(LearnedRanker(playlist.features, playlist.FIXED_WEIGHTS), PLAYLIST, rng)
+    held_out, others = split_lists(corpus.playlists, 0.2, PLAYLIST.max_examples // EXAMPLES_PER_PLAYLIST, rng)
+    if len(held_out) * EXAMPLES_PER_PLAYLIST >= PLAYLIST.min_examples:
+        playlists.add_examples(
+            playlist_examples(corpus.before(END_OF_TIME, others), held_out * EXAMPLES_PER_PLAYLIST, rng)
+        )
+    return Rankers(next_tracks.fit(), discoveries.fit(), playlists.fit())
+
+
+class Trainer:
+    """Collects one ranker's examples, then trains its network on them."""
+
+    def __init__(self, ranker: LearnedRanker, config: TrainingConfig, rng: np.random.Generator) -> None:
+        self.ranker, self.config, self.rng = ranker, config, rng
+        self.batches: list[Batch] = []
+
+    def add_examples(self, examples: Iterator[Example]) -> None:
+        """Keep each example's positive candidates and a sample of the negatives, weighted to represent them all."""
+        sample_size = self.config.sample_size
+        for query, relevant in examples:
+            candidates = self.ranker.features(query, self.config.list_length)
+            is_positive = isin(candidates.rows, relevant)
+            if not is_positive.any():
+                continue
+            scores = candidates.values @ self.ranker.weights(candidates)
+            positives, negatives = (
+                self.rng.permutation(np.flatnonzero(is_positive))[: sample_size // 2],
+                np.flatnonzero(~is_positive),
+            )
+
+            # Priority sampling (Duffield, Lund and Thorup), favouring negatives that the fixed weights score highly.
+            negatives = negatives[top_indices(scores[negatives], len(negatives))]
+            weight = 1 / (np.arange(len(negatives)) + sample_size / 7)
+            priority = weight / (1 - self.rng.random(len(negatives)))
+            order, room = np.argsort(-priority), sample_size - len(positives)
+            threshold = priority[order[room]] if room < len(negatives) else 0
+            kept = np.concatenate([positives, negatives[order[:room]]])
+            inverse_probability = np.concatenate(
+                [
+                    np.full(len(positives), is_positive.sum() / len(positives)),
+                    np.maximum(1, threshold / weight[order[:room]]),
+                ]
+            )
+
+            example_weight = (
+                is_positive.sum() if self.config.weight_by_positives else np.sqrt(is_positive.sum() / len(relevant))
+            )
+            batch = Batch.blank(sample_size, len(candidates.names))
+            batch.features[0, : len(kept)] = candidates.values[kept]
+            batch.targets[0, : len(positives)] = example_weight / len(positives)
+            batch.offsets[0, : len(kept)] = scores[kept] + np.log(inverse_probability)
+            self.batches.append(batch)
+
+    def fit(self) -> LearnedRanker:
+        """The ranker with a trained network, or unchanged if there are too few examples."""
+        if len(self.batches) < self.config.min_examples:
+            return self.ranker
+        network = RankingNetwork(Batch.joined(self.batches), self.config.hidden, self.config.epochs, self.rng)
+        return replace(self.ranker, network=network)

@@ -1,0 +1,1 @@
+"""Stage 4: feedback, quotas and diversity rules turn a ranking into the final list."""
