@@ -15,9 +15,8 @@ from bot.integrations.lastfm import LastFm
 from bot.integrations.listenbrainz import ListenBrainz
 from bot.integrations.reccobeats import ReccoBeats
 from bot.integrations.settings import ServiceSettings
+from bot.ops import backoff
 
-FIRST_REST = timedelta(seconds=30)
-MOST_DOUBLINGS = 7  # about an hour
 PATIENCE = timedelta(minutes=2)
 RATE_LIMITED = "its rate limit was reached"
 
@@ -73,7 +72,7 @@ class StoredGate:
         except ServiceError as fault:
             async with self._db.write() as conn:
                 failures = (await sql.get(conn, endpoint.name)).failures
-                until = self._clock() + FIRST_REST * 2 ** min(failures, MOST_DOUBLINGS)
+                until = self._clock() + backoff.after_failures(failures)
                 await sql.block(conn, endpoint.name, until, str(fault))
             raise ServiceUnavailable(endpoint, str(fault), until, failures + 1) from None
         async with self._db.write() as conn:

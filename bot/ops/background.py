@@ -3,12 +3,13 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from datetime import datetime, timedelta
+from datetime import datetime
 from functools import partial
 
 from bot.app import App
 from bot.db.faults import explain
 from bot.errors import UserError
+from bot.ops import backoff
 from bot.ops.sql import jobs
 from bot.ops.sql.jobs import Job
 
@@ -18,8 +19,6 @@ Handler = Callable[[Job], Awaitable[datetime | None]]  # returns when to run the
 
 JOB_POLL_S = 2
 PAUSE_AFTER_FAILURE_S = 2
-FIRST_RETRY = timedelta(seconds=30)
-MOST_DOUBLINGS = 9  # about four hours
 
 
 class Background:
@@ -60,7 +59,7 @@ class Background:
         except BaseException as error:
             _pass_on_if_stopping(error)
             log.exception("A %s job failed and will be tried again", job.kind)
-            again_at = self._app.clock() + FIRST_RETRY * 2 ** min(job.failures, MOST_DOUBLINGS)
+            again_at = self._app.clock() + backoff.after_failures(job.failures)
             failures = job.failures + 1
         async with self._app.db.write() as conn:
             await jobs.finish(conn, job, again_at, failures)
