@@ -18,7 +18,7 @@ class App:
     db: Database
     models: Models
     clock: Clock
-    transfers: MemberQueue = field(default_factory=lambda: MemberQueue("import or export"))
+    transfers: MemberQueue = field(default_factory=lambda: MemberQueue("import or export", at_once=4))
     charts: MemberQueue = field(default_factory=lambda: MemberQueue("chart", places=50))
 
 

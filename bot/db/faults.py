@@ -2,8 +2,6 @@
 
 import errno
 
-from sqlalchemy.exc import DBAPIError
-
 LOCKED = "Another program has locked the database. Try again once it has finished; nothing is lost."
 DISK_FULL = "The disk that holds Auxcord's data is full. Free some space and try again; nothing stored is lost."
 DAMAGED = "The database file is damaged, or is not Auxcord's. Put a backup back with `auxcord restore`."
@@ -38,6 +36,6 @@ def explain(error: BaseException) -> str | None:
         return DISK_FULL
     if isinstance(error, Unreachable):
         return UNREACHABLE
-    cause = error.orig if isinstance(error, DBAPIError) else error
+    cause = getattr(error, "orig", error)  # SQLAlchemy wraps the driver's error
     code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""
     return next((words for start, words in FAULTS.items() if code.startswith(start)), None)

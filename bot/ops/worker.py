@@ -1,52 +1,177 @@
-"""Runs slow, CPU-bound work in a process of its own, so that it stalls nothing and gives its memory back."""
+"""Worker processes, for work that is slow or reads a member's file: it stalls nothing and gives its memory back.
+
+A worker imports this module and that of the function it runs, so what they import is its start-up time.
+"""
 
 import asyncio
+import importlib
+import inspect
+import math
 import multiprocessing
 import os
 import signal
+import sys
 import threading
+import time
+import traceback
 from collections.abc import Callable, Coroutine
-from concurrent.futures import ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
 from functools import partial
-from multiprocessing.connection import Connection
-from typing import Any, TypeVar, TypeVarTuple
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Any, Self, TypeAlias, TypeVar, TypeVarTuple, overload
+
+import psutil
 
 from bot.db.faults import explain
 from bot.errors import UserError
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
+AsyncWork: TypeAlias = Callable[[*Arguments], Coroutine[Any, Any, Result]]
+
+CHECK_EVERY_S = 0.01
+DIED = "A worker process died, perhaps for lack of memory. Nothing is lost: try again."
 
 
-async def in_worker(work: Callable[[*Arguments], Coroutine[Any, Any, Result]], *arguments: *Arguments) -> Result:
-    """Await `work(*arguments)` in a new process, which ends if this call is cancelled or this process dies."""
-    context = multiprocessing.get_context("spawn")
-    lifeline, held = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(1, context, initializer=_live_while_held, initargs=(lifeline,))
+@dataclass(frozen=True)
+class Limits:
+    """For one call: its wall time, and the worker's resident memory."""
+
+    seconds: float = math.inf
+    memory_mb: float = math.inf
+
+
+UNLIMITED = Limits()
+
+
+class OverLimit(UserError):
+    """The work passed one of its limits and was stopped."""
+
+
+class Worker:
+    """One process that runs one call at a time. It is killed on leaving `async with`, or if this process dies.
+
+    The process starts on entering, and imports the module `preload` while the caller does something else.
+    A call that is cancelled or passes a limit kills it, and the next call gets a new one.
+    """
+
+    def __init__(self, limits: Limits = UNLIMITED, preload: str | None = None) -> None:
+        self._limits, self._preload = limits, preload
+        self._running: tuple[BaseProcess, Connection] | None = None
+
+    async def __aenter__(self) -> Self:
+        self._start()
+        return self
+
+    async def __aexit__(self, *_error: object) -> None:
+        await self._kill()
+
+    @overload
+    async def run(self, work: AsyncWork[*Arguments, Result], *arguments: *Arguments, what: str = ...) -> Result: ...
+    @overload
+    async def run(self, work: Callable[[*Arguments], Result], *arguments: *Arguments, what: str = ...) -> Result: ...
+    async def run(self, work: Callable[..., Any], *arguments: Any, what: str = "That") -> Any:
+        """Return `work(*arguments)`, awaited if it is async, or raise its error. `what` begins an `OverLimit`."""
+        process, pipe = self._running or self._start()
+        usage = psutil.Process(process.pid)
+        try:
+            await asyncio.to_thread(pipe.send, partial(work, *arguments))
+            await self._watch(usage, pipe, what)
+            result, failure = await asyncio.to_thread(pipe.recv)
+            if _memory_mb(usage) > self._limits.memory_mb / 2:  # what it still holds must not count against the next
+                await self._kill()
+        except BaseException as error:
+            await self._kill()
+            if isinstance(error, EOFError | OSError | psutil.NoSuchProcess):
+                raise UserError(DIED) from None
+            raise
+        if failure:
+            raise failure
+        return result
+
+    async def _watch(self, usage: psutil.Process, pipe: Connection, what: str) -> None:
+        """Wait for the answer. The limits are kept from outside, since a worker busy in C code runs no Python."""
+        limits, began = self._limits, time.monotonic()
+        while not pipe.poll():
+            if time.monotonic() - began > limits.seconds:
+                raise OverLimit(f"{what} takes more than {limits.seconds:g} seconds, which is the limit.")
+            if _memory_mb(usage) > limits.memory_mb:
+                raise OverLimit(f"{what} needs more than {limits.memory_mb:,.0f} MB of memory, which is the limit.")
+            await asyncio.sleep(CHECK_EVERY_S)
+
+    def _start(self) -> tuple[BaseProcess, Connection]:
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        with theirs:
+            process = context.Process(target=_serve, args=(theirs, self._preload))
+            process.start()
+        self._running = process, ours
+        return self._running
+
+    async def _kill(self) -> None:
+        if self._running:
+            (process, _), self._running = self._running, None  # the pipe closes once no thread uses it
+            process.kill()
+            await asyncio.to_thread(process.join)
+
+
+@overload
+async def in_worker(
+    work: AsyncWork[*Arguments, Result], *arguments: *Arguments, limits: Limits = ..., what: str = ...
+) -> Result: ...
+@overload
+async def in_worker(
+    work: Callable[[*Arguments], Result], *arguments: *Arguments, limits: Limits = ..., what: str = ...
+) -> Result: ...
+async def in_worker(work: Callable[..., Any], *arguments: Any, limits: Limits = UNLIMITED, what: str = "That") -> Any:
+    """One call in a `Worker` of its own."""
+    async with Worker(limits) as worker:
+        return await worker.run(work, *arguments, what=what)
+
+
+def _memory_mb(usage: psutil.Process) -> float:
+    return float(usage.memory_info().rss / 2**20)
+
+
+def _serve(pipe: Connection, preload: str | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    _end_with_parent()
+    if preload:
+        importlib.import_module(preload)
+    while True:
+        try:
+            work = pipe.recv()
+        except EOFError:
+            return
+        pipe.send(_outcome(work))
+
+
+def _outcome(work: Callable[[], Any]) -> tuple[Any, Exception | None]:
     try:
-        return await asyncio.wrap_future(pool.submit(_run, partial(work, *arguments)))
-    except BrokenProcessPool:
-        raise UserError("A worker process died, perhaps for lack of memory. Nothing is lost: try again.") from None
-    finally:
-        pool.shutdown(wait=False)
-        lifeline.close()
-        held.close()
-
-
-def _run(work: Callable[[], Coroutine[Any, Any, Result]]) -> Result:
-    try:
-        return asyncio.run(work())
+        result = work()
+        return asyncio.run(result) if inspect.iscoroutine(result) else result, None
+    except UserError as refusal:
+        return None, refusal
     except Exception as error:
-        if words := explain(error):  # a driver's error code would not survive the way back
-            raise UserError(words) from None
-        raise
+        if words := explain(error):  # a driver's error code would not survive pickling
+            return None, UserError(words)
+        error.add_note(f"In the worker:\n{traceback.format_exc()}")
+        return None, error
 
 
-def _live_while_held(lifeline: Connection) -> None:
+def _end_with_parent() -> None:
+    """The parent holds one end of a pipe, which closes however it dies."""
+    parent = multiprocessing.parent_process()
+    assert parent
+
     def watch() -> None:
-        lifeline.poll(None)
+        wait([parent.sentinel])
         os._exit(0)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     threading.Thread(target=watch, daemon=True).start()
+    if sys.platform == "linux":  # there SIGIO ends even a worker whose C code never lets that thread run
+        import fcntl
+
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(parent.sentinel, fcntl.F_SETFL, os.O_ASYNC)
