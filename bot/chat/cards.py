@@ -1,8 +1,7 @@
-"""The shape of every answer, and how it reaches Discord within Discord's limits."""
+"""A `Card` is one answer. It is sent as one or more embeds that keep within Discord's limits."""
 
-import asyncio
 import io
-from collections.abc import Awaitable, Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -66,12 +65,6 @@ async def show(interaction: Interaction, card: Card) -> None:
     await interaction.edit_original_response(content=None, attachments=first.pop("files"), **first)
     for message in rest:
         await interaction.followup.send(ephemeral=True, **message)
-    await asyncio.gather(*(chore() for chore in interaction.extras.pop("chores", ())))
-
-
-def after_reply(interaction: Interaction, chore: Callable[[], Awaitable[None]]) -> None:
-    """Leave to `show` some bookkeeping that the answer need not wait for."""
-    interaction.extras.setdefault("chores", []).append(chore)
 
 
 async def publish(interaction: Interaction, card: Card) -> None:
@@ -89,11 +82,11 @@ async def post(destination: discord.abc.Messageable, card: Card) -> None:
 
 
 @action("share", in_place=True)
-async def share(interaction: Interaction, audience: str) -> None:
+async def share(interaction: Interaction, audience: int | None) -> None:
     ctx = await context_of(interaction)
     assert interaction.message
     embed = interaction.message.embeds[0]
-    if audience != str(hash(ctx.audience)):
+    if audience != hash(ctx.audience):
         raise UserError("Who is shown on this server has changed since then. Run the command again to share it.")
     pictures = [await file.to_file() for file in interaction.message.attachments if file.filename.endswith(".png")]
     if pictures:
@@ -116,5 +109,5 @@ def _view(controls: Sequence[Control]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
     for control in controls:
         view.add_item(control)
-    view.stop()  # presses are routed by id, so discord.py need not keep the view
+    view.stop()  # dynamic items route the presses, so discord.py need not keep the view
     return view

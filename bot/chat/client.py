@@ -4,7 +4,7 @@ import hashlib
 import importlib
 import json
 import pkgutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import discord
@@ -12,17 +12,18 @@ from discord import app_commands
 
 from bot.app import App
 from bot.chat import commands, controls
-from bot.chat.interactions import Cooldowns, Interaction, Tree
+from bot.chat.interactions import Cooldowns, Interaction, Tree, report_error
 from bot.chat.presence import spotify_track
 from bot.db import state
+from bot.errors import UserError
 from bot.history.presence.recorder import Recorder
 from bot.members import consent
-from bot.ops.background import Background
 
 INTENTS = discord.Intents(guilds=True, members=True, presences=True, voice_states=True)
 REQUESTS_A_MINUTE = 60
 KEYSTROKES_A_MINUTE = 300
-FRESH_STARTS_AN_HOUR = 3  # an erasure is never refused, but costs everyone a refit, so coming back is rationed
+FRESH_STARTS_AN_HOUR = 3  # /start after an erasure. Each erasure costs a refit, and is itself never refused
+MEMBERS_A_QUERY = 100
 
 
 class Auxcord(discord.AutoShardedClient):
@@ -37,7 +38,6 @@ class Auxcord(discord.AutoShardedClient):
         )
         self.app = app
         self.recorder = Recorder(app.db, app.clock)
-        self.background = Background(app)
         self.cooldowns, self.keystrokes = Cooldowns(REQUESTS_A_MINUTE), Cooldowns(KEYSTROKES_A_MINUTE)
         self.fresh_starts = Cooldowns(FRESH_STARTS_AN_HOUR, seconds=3600)
         self.tree = Tree(
@@ -46,10 +46,12 @@ class Auxcord(discord.AutoShardedClient):
             # Installed on an account, /start would work in servers where the bot cannot see who has left.
             allowed_installs=app_commands.AppInstallationType(guild=True),
         )
-        self.live_shards: set[int] = set()  # those whose events arrive as they happen
-        self._starting_shards: set[int] = set()  # likewise, but what happened before they connected is not yet noted
+        self.live_shards: set[int] = set()  # connected, and caught up on what happened before
+        self._starting_shards: set[int] = set()  # connected, but not yet caught up
+        self._unchecked_guilds: set[int] = set()  # their member list did not arrive, so who has left is not known
         for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
             importlib.import_module(module.name).setup(self)
+        self.add_dynamic_items(*(action.dynamic_item() for action in controls.ACTIONS.values()))
 
     def add_commands(self, *added: app_commands.Command[Any, ..., Any] | app_commands.Group) -> None:
         for command in added:
@@ -67,30 +69,32 @@ class Auxcord(discord.AutoShardedClient):
                 await state.put(conn, "commands", digest)
 
     async def on_interaction(self, interaction: Interaction) -> None:
-        if interaction.type is discord.InteractionType.component:
-            await controls.press(interaction)
+        """Answer a press that no dynamic item matches, which Discord would show as a bare failure."""
+        data: Mapping[str, Any] = interaction.data or {}
+        if interaction.type is discord.InteractionType.component and not controls.action_for(data["custom_id"]):
+            await report_error(interaction, UserError("That control no longer works. Run the command again."))
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
-        """Presence is nearly all the traffic, and noting it takes less than the task that a listener would get."""
+        """Handle a presence at once. A listener would run later, when the cache has lost the previous status."""
         if event == "raw_presence_update":
-            self._note(args[0])
+            self._record_presence(args[0])
         else:
             super().dispatch(event, *args, **kwargs)
 
-    def _note(self, update: discord.RawPresenceUpdateEvent) -> None:
+    def _record_presence(self, update: discord.RawPresenceUpdateEvent) -> None:
         shard = self._shard_of(update.guild_id or 0)
         watched = shard in self.live_shards
         if shard in self._starting_shards and update.guild and (before := update.guild.get_member(update.user_id)):
-            self.look_at([before])  # the cache still holds the status that this one replaces
+            self.record_statuses([before])  # the cache still holds the status that this one replaces
             watched = True
         self.recorder.see(update.user_id, spotify_track(update.activities), after_gap=not watched)
 
-    def look_at(self, members: Iterable[discord.Member | None]) -> None:
-        """Note what these members are playing now. Discord sends no event for a status that was already there."""
+    def record_statuses(self, members: Iterable[discord.Member | None]) -> None:
+        """Record what these members are playing now. Discord sends no event for a status that was already there."""
         for member in filter(None, members):
             self.recorder.see(member.id, spotify_track(member.activities), after_gap=True)
 
-    def look_away(self) -> None:
+    def close_plays(self) -> None:
         """Before stopping, close the plays under way. After a restart they carry on, as after a pause."""
         for guild in self.guilds:
             if guild.shard_id in self.live_shards:
@@ -131,13 +135,31 @@ class Auxcord(discord.AutoShardedClient):
         self._starting_shards.discard(shard)
 
     async def _reconcile(self, guild_id: int) -> None:
-        """Catch up on a server that was out of sight: who has left it, and what the rest are playing."""
+        """Catch up on a server after a gap: who has left it, and what the rest are playing."""
         guild = self.get_guild(guild_id)
         if guild is None:
             await consent.reconcile(self.app, guild_id, present=[])
         elif not guild.unavailable:
+            if not guild.chunked:
+                self._unchecked_guilds.add(guild_id)
             present = [member.id for member in guild.members] if guild.chunked else None
-            self.look_at(map(guild.get_member, await consent.reconcile(self.app, guild_id, present)))
+            self.record_statuses(map(guild.get_member, await consent.reconcile(self.app, guild_id, present)))
+
+    async def check_departures(self) -> None:
+        """Look for leavers on servers whose member list did not arrive, by asking for their visible members by id.
+
+        Discord refuses a whole list within 30 s of the last, as after a quick restart, and discord.py never asks again.
+        """
+        for guild_id in list(self._unchecked_guilds):
+            guild = self.get_guild(guild_id)
+            if guild and not guild.unavailable:
+                visible = sorted(await consent.reconcile(self.app, guild_id, present=None))
+                for start in range(0, len(visible), MEMBERS_A_QUERY):
+                    asked = visible[start : start + MEMBERS_A_QUERY]
+                    found = await guild.query_members(user_ids=asked, limit=MEMBERS_A_QUERY, presences=True)
+                    await consent.hide(self.app, guild_id, set(asked) - {member.id for member in found})
+                    self.record_statuses(found)
+            self._unchecked_guilds.discard(guild_id)
 
     def _shard_of(self, guild: int) -> int:
         return (guild >> 22) % (self.shard_count or 1)

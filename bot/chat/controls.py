@@ -1,27 +1,31 @@
-"""Buttons and menus. Each carries all it needs in its id, so it still works after a restart."""
+"""Buttons and menus. Each is a `DynamicItem` whose custom id holds its arguments, so it works after a restart."""
 
-from collections.abc import Awaitable, Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, Concatenate
+import inspect
+import re
+from collections.abc import Awaitable, Callable, Iterable, Mapping
+from types import NoneType
+from typing import Any, Concatenate, Generic, ParamSpec, Self, get_args
 
 import discord
 
 from bot.chat.interactions import Interaction, acknowledge, report_error
-from bot.errors import UserError
 
 Control = discord.ui.Button[Any] | discord.ui.Select[Any]
-Press = Callable[Concatenate[Interaction, ...], Awaitable[None]]
+Arguments = ParamSpec("Arguments")
+Callback = Callable[Concatenate[Interaction, Arguments], Awaitable[None]]
 
 MENU_LIMIT = 25
 ID_LIMIT = 100
-SEPARATOR = ":"
 
 
-@dataclass(frozen=True)
-class Action:
-    name: str
-    run: Press
-    in_place: bool
+class Action(Generic[Arguments]):
+    """A function that controls call. Its annotations say how each argument is read back from text."""
+
+    def __init__(self, name: str, run: Callback[Arguments], in_place: bool) -> None:
+        self.name, self.run, self.in_place = name, run, in_place
+        self._parameters = list(inspect.signature(run).parameters.values())[1:]
+        # A menu's id holds only the leading arguments. The last argument alone may hold a colon.
+        self.template = re.compile(re.escape(name) + "(?::([^:]*))?" * (len(self._parameters) - 1) + "(?::(.*))?", re.S)
 
     def button(self, label: str, *arguments: object, style: discord.ButtonStyle = discord.ButtonStyle.grey) -> Control:
         return discord.ui.Button(label=label, style=style, custom_id=self._id(arguments))
@@ -33,33 +37,63 @@ class Action:
         return discord.ui.Select(placeholder=prompt, options=options, max_values=most, custom_id=self._id(arguments))
 
     def fits(self, *arguments: object) -> bool:
-        """Whether a control's id has room for these arguments."""
+        """Whether a custom id has room for these arguments."""
         return len(self._id(arguments)) <= ID_LIMIT
 
-    def _id(self, arguments: tuple[object, ...]) -> str:
-        return SEPARATOR.join([self.name, *("" if argument is None else str(argument) for argument in arguments)])
+    def dynamic_item(self) -> type[discord.ui.DynamicItem[Any]]:
+        """The class to register with the client, which then routes matching presses to this action."""
+        action = self
+
+        class Item(discord.ui.DynamicItem[Any], template=self.template):
+            held: list[str]
+
+            @classmethod
+            async def from_custom_id(cls, _interaction: Any, item: Any, match: re.Match[str], /) -> Self:
+                pressed = cls(item)
+                pressed.held = [text for text in match.groups() if text is not None]
+                return pressed
+
+            async def callback(self, interaction: Any) -> None:
+                await action._press(interaction, [*self.held, *interaction.data.get("values", ())])
+
+        return Item
+
+    async def _press(self, interaction: Interaction, texts: list[str]) -> None:
+        run: Callback[...] = self.run
+        last = len(self._parameters) - 1  # which may be *args
+        try:
+            if await acknowledge(interaction, in_place=self.in_place):
+                kinds = [self._parameters[min(place, last)].annotation for place in range(len(texts))]
+                await run(interaction, *map(_parse, kinds, texts))
+        except Exception as error:
+            await report_error(interaction, error)
+
+    def _id(self, arguments: Iterable[object]) -> str:
+        return ":".join([self.name, *("" if each is None or each is False else str(each) for each in arguments)])
 
 
-ACTIONS: dict[str, Action] = {}
+ACTIONS: dict[str, Action[...]] = {}
 
 
-def action(name: str, *, in_place: bool = False) -> Callable[[Press], Action]:
-    """Make a function pressable. It gets its arguments as text, and answers privately or, `in_place`, by an edit."""
+def action(name: str, *, in_place: bool = False) -> Callable[[Callback[Arguments]], Action[Arguments]]:
+    """Make a function pressable. It answers privately or, `in_place`, by editing the pressed message.
 
-    def register(run: Press) -> Action:
-        ACTIONS[name] = Action(name, run, in_place)
-        return ACTIONS[name]
+    Its arguments may be `str`, `int`, `bool` or a `StrEnum`, each optionally `| None`. Posted controls outlive a
+    release, so keep the name, and add arguments only at the end, with defaults.
+    """
+
+    def register(run: Callback[Arguments]) -> Action[Arguments]:
+        ACTIONS[name] = registered = Action(name, run, in_place)
+        return registered
 
     return register
 
 
-async def press(interaction: Interaction) -> None:
-    data: Mapping[str, Any] = interaction.data or {}
-    name, *arguments = data["custom_id"].split(SEPARATOR)
-    try:
-        if name not in ACTIONS:
-            raise UserError("That control no longer works. Run the command again.")
-        if await acknowledge(interaction, in_place=ACTIONS[name].in_place):
-            await ACTIONS[name].run(interaction, *arguments, *data.get("values", ()))
-    except Exception as error:
-        await report_error(interaction, error)
+def action_for(custom_id: str) -> Action[...] | None:
+    return next((each for each in ACTIONS.values() if each.template.fullmatch(custom_id)), None)
+
+
+def _parse(annotation: Any, text: str) -> Any:
+    """Empty text is None for an optional argument, and False for a `bool`."""
+    kinds = get_args(annotation) or (annotation,)
+    return None if NoneType in kinds and not text else kinds[0](text)

@@ -28,40 +28,42 @@ def feedback_menus(songs: Sequence[Song]) -> list[Control]:
 
 
 @action("judge")
-async def give_verdict(interaction: Interaction, verdict: str, *songs: str) -> None:
+async def give_verdict(interaction: Interaction, verdict: Verdict, *songs: int) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
-    judged = await feedback.set_verdict(app, ctx, map(int, songs), Verdict(verdict))
-    title, footer = ANSWERS[Verdict(verdict)]
-    undo = _undoing(
+    judged = await feedback.set_verdict(app, ctx, songs, verdict)
+    title, footer = ANSWERS[verdict]
+    undo = _undo_control(
         take_back, {song: f"{song.id} {earlier or ''}".strip() for song, earlier in judged.items()}, verdict
     )
     await show(interaction, Card(title, [*map(song_line, judged)], footer, [undo]))
 
 
 @action("take back")
-async def take_back(interaction: Interaction, verdict: str, *songs: str) -> None:
+async def take_back(interaction: Interaction, verdict: Verdict, *songs: str) -> None:
     """Each of `songs` is an id and, after a space, any verdict to return to."""
     parts = (song.partition(" ") for song in songs)
     earlier = {int(song): Verdict(before) if before else None for song, _, before in parts}
-    freed = await feedback.undo(interaction.client.app, await context_of(interaction), earlier, Verdict(verdict))
+    freed = await feedback.undo(interaction.client.app, await context_of(interaction), earlier, verdict)
     lines = [song_line(song) + (f" · {earlier[song.id]} again" if earlier[song.id] else "") for song in freed]
     await show(interaction, Card(f"No longer {verdict}", lines))
 
 
 @action("rest")
-async def rest(interaction: Interaction, *songs: str) -> None:
-    rested, until = await feedback.rest(interaction.client.app, await context_of(interaction), map(int, songs))
+async def rest(interaction: Interaction, *songs: int) -> None:
+    rested, until = await feedback.rest(interaction.client.app, await context_of(interaction), songs)
     lines = [*map(song_line, rested), f"Out of your picks and automatic playlists until {format_dt(until, 'D')}."]
-    await show(interaction, Card("Resting", lines, controls=[_undoing(end_rest, {song: song.id for song in rested})]))
+    await show(
+        interaction, Card("Resting", lines, controls=[_undo_control(end_rest, {song: song.id for song in rested})])
+    )
 
 
 @action("end rest")
-async def end_rest(interaction: Interaction, *songs: str) -> None:
-    freed = await feedback.end_rest(interaction.client.app, await context_of(interaction), map(int, songs))
+async def end_rest(interaction: Interaction, *songs: int) -> None:
+    freed = await feedback.end_rest(interaction.client.app, await context_of(interaction), songs)
     await show(interaction, Card("No longer resting", [*map(song_line, freed)]))
 
 
-def _undoing(undo: Action, values: Mapping[Song, object], *arguments: object) -> Control:
+def _undo_control(undo: Action[...], values: Mapping[Song, object], *arguments: object) -> Control:
     if len(values) == 1:
         return undo.button("Undo", *arguments, *values.values())
     return undo.menu("Undo…", {value: song_label(song) for song, value in values.items()}, *arguments, several=True)

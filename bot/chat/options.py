@@ -61,7 +61,7 @@ async def song_or_ask(
     interaction: Interaction,
     ctx: RequestContext,
     text: str,
-    then: Action,
+    then: Action[...],
     *arguments: object,
     among: Sequence[Verdict] = (),
 ) -> Song | None:
@@ -72,7 +72,7 @@ async def song_or_ask(
     try:
         app = interaction.client.app
         return await (search.judged_song(app, ctx, text, *among) if among else search.one_song(app, ctx, text))
-    except search.Ambiguous as doubt:
-        choices = {search.reference(song): song_label(song) for song in doubt.candidates}
+    except search.Ambiguous as ambiguous:
+        choices = {search.reference(song): song_label(song) for song in ambiguous.candidates}
         await show(interaction, Card("Which song do you mean?", controls=[then.menu("Choose", choices, *arguments)]))
         return None

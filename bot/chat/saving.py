@@ -1,20 +1,19 @@
 """Save to Spotify, under every list of songs, and what a member gets when Spotify is out of reach."""
 
 from collections.abc import Sequence
-from functools import partial
 
 import discord
 from discord.utils import format_dt
 
 from bot.catalog.sql.songs import Song
-from bot.chat.cards import Attachment, Card, after_reply, show
+from bot.chat.cards import Attachment, Card, show
 from bot.chat.controls import Control, action
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import song_lines
 from bot.chat.text import escape
 from bot.members.context import RequestContext
 from bot.playlists import making
-from bot.playlists import shown as playlists_shown
+from bot.playlists import shown as shown_lists
 from bot.playlists.delivery import Delivery
 from bot.playlists.song_files import as_csv, as_m3u, file_stem
 from bot.playlists.words import changes
@@ -28,7 +27,7 @@ CHANGES_LIMIT = 2000
 HOW_TO_PASTE = "Copy these links, open a playlist in Spotify's desktop app or web player, and paste:"
 
 
-def list_controls(
+async def list_controls(
     interaction: Interaction,
     ctx: RequestContext,
     name: str,
@@ -37,19 +36,18 @@ def list_controls(
     keep_order: bool = False,
     label: str = SAVE,
 ) -> list[Control]:
-    """What can be done with any list of songs. `name` must identify nobody."""
+    """The Save button for a list of songs. `name` must identify nobody."""
     if not songs:
         return []
-    shown = playlists_shown.new_id()
-    after_reply(interaction, partial(playlists_shown.remember, interaction.client.app, ctx, shown, name, songs))
-    return [save.button(label, shown, "in order" * keep_order, style=discord.ButtonStyle.green)]
+    shown = await shown_lists.remember(interaction.client.app, ctx, name, songs)
+    return [save.button(label, shown, keep_order, style=discord.ButtonStyle.green)]
 
 
 @action("save")
-async def save(interaction: Interaction, shown: str, keep_order: str) -> None:
+async def save(interaction: Interaction, shown: int, keep_order: bool) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
-    name, songs = await playlists_shown.recall(app, ctx, int(shown))
-    await show(interaction, delivery_card(await making.save(app, ctx, name, songs, keep_order=bool(keep_order))))
+    name, songs = await shown_lists.recall(app, ctx, shown)
+    await show(interaction, delivery_card(await making.save(app, ctx, name, songs, keep_order=keep_order)))
 
 
 def delivery_card(delivery: Delivery, opening: Sequence[str] = ()) -> Card:

@@ -8,11 +8,11 @@ from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, HTTPServer
 from urllib.parse import urlsplit
 
-from bot.cli.common import note
+from bot.cli.output import note
 from bot.errors import UserError
 from bot.playlists.house.sign_in import Attempt
 
-PATIENCE_S = 600
+TIMEOUT_S = 600
 
 
 def redirected_address(attempt: Attempt, *, paste: bool) -> str:
@@ -31,12 +31,12 @@ class _Listener(HTTPServer):
     timeout = 1
 
     def __init__(self, attempt: Attempt, port: int) -> None:
-        super().__init__(("127.0.0.1", port), _Visit)
+        super().__init__(("127.0.0.1", port), _RedirectHandler)
         self.attempt = attempt
         self.address: str | None = None
 
     def wait(self) -> str:
-        deadline = time.monotonic() + PATIENCE_S
+        deadline = time.monotonic() + TIMEOUT_S
         while self.address is None:
             if time.monotonic() > deadline:
                 raise UserError("The browser did not come back from Spotify. Try again with --paste.")
@@ -44,7 +44,7 @@ class _Listener(HTTPServer):
         return self.address
 
 
-class _Visit(BaseHTTPRequestHandler):
+class _RedirectHandler(BaseHTTPRequestHandler):
     server: _Listener
     timeout = 2  # browsers open spare connections that say nothing
 

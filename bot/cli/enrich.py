@@ -1,15 +1,17 @@
 """auxcord catalog enrich."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.common import JsonOption, note, print_json, print_table, run
+from bot.catalog import enrichment
+from bot.catalog.enrichment import EnrichmentProgress
+from bot.cli.options import JsonOption
+from bot.cli.output import note, print_json, print_table
+from bot.cli.running import run
 from bot.clock import time_text
 from bot.errors import UserError
-
-if TYPE_CHECKING:
-    from bot.catalog.enrichment import EnrichmentProgress
+from bot.words import counted
 
 
 def enrich(
@@ -19,10 +21,8 @@ def enrich(
     as_json: JsonOption = False,
 ) -> None:
     """Fetch features, genres, Spotify ids and similar songs, most played first. A running bot does this by itself."""
-    from bot.catalog import enrichment
-    from bot.words import counted
 
-    def say(progress: "EnrichmentProgress") -> None:
+    def say(progress: EnrichmentProgress) -> None:
         note(f"{counted(progress.asked.total(), 'look-up')} so far. Ctrl-C stops, and keeps what was found.")
 
     note("Asking the music services about your songs, at the pace that they allow.")

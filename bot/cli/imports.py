@@ -8,7 +8,8 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, TextColumn
 from rich.progress import Progress as Bar
 
-from bot.cli.common import note, print_json, print_table, printable, run
+from bot.cli.output import note, print_json, print_table, printable
+from bot.cli.running import run
 from bot.clock import date_text
 from bot.errors import UserError
 from bot.history.files import importing

@@ -3,7 +3,7 @@
 import typer
 
 from bot.app import App
-from bot.cli.common import COMMAND, note, print_json, print_table
+from bot.cli.output import COMMAND, note, print_json, print_table
 from bot.cli.songs import print_songs, song_json
 from bot.clock import time_text
 from bot.integrations.spotify_links import playlist_url

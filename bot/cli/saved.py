@@ -1,4 +1,4 @@
-"""Files that commands save. Each name is checked before any work is done, so that a slip overwrites nothing."""
+"""Files that commands save. Each name is checked before any work is done, so that a mistyped one overwrites nothing."""
 
 from collections.abc import Sequence
 from pathlib import Path

@@ -6,9 +6,11 @@ from rich.style import Style
 from rich.text import Text
 
 from bot.catalog.sql.songs import Song
-from bot.cli.common import print_json, print_table, printable
+from bot.cli.output import print_json, print_table, printable
 from bot.recommend.suggestions import Suggestion
 from bot.recommend.words import why
+from bot.taste.words import why_unique
+from recommender import Standout
 
 
 def song_json(song: Song) -> dict[str, object]:
@@ -44,3 +46,10 @@ def print_suggestions(
         print_json(listed)
     elif rows:
         print_table(title, ["Song", "Artist", "Why"], rows)
+
+
+def standouts_json(standouts: list[tuple[Song, Standout]]) -> list[dict[str, object]]:
+    return [
+        song_json(song) | {"score": each.score, "percentile": each.percentile, "reason": why_unique(each)}
+        for song, each in standouts
+    ]

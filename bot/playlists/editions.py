@@ -25,8 +25,11 @@ CHECK_EVERY = timedelta(minutes=30)  # so that a new time zone, or a member's re
 WORTH_WAITING = timedelta(minutes=15)  # for Spotify, before announcing links and files instead
 
 
-async def run_due(app: App, announce: Announce, playlist_id: int) -> datetime | None:
-    """Do whatever is due, and say when to look again. Safe to repeat."""
+async def run_due(app: App, announce: Announce | None, playlist_id: int) -> datetime | None:
+    """Do whatever is due, and say when to look again. Safe to repeat.
+
+    With no `announce`, an edition stays unannounced until a later call that has one.
+    """
     async with app.db.read() as conn:
         playlist = await house_playlists.get(conn, playlist_id)
     if playlist is None:
@@ -42,7 +45,7 @@ async def run_due(app: App, announce: Announce, playlist_id: int) -> datetime | 
     if playlist.pending or playlist.unannounced:
         delivery = await deliver(app, ctx, playlist)
         retry_at = delivery.retry_at
-        if playlist.unannounced and not (retry_at and retry_at < playlist.made_at + WORTH_WAITING):
+        if announce and playlist.unannounced and not (retry_at and retry_at < playlist.made_at + WORTH_WAITING):
             await _announce_once(app, announce, playlist, delivery)
     if playlist.schedule is None:
         return retry_at

@@ -12,23 +12,18 @@ from bot.members.sql import members
 from bot.playlists.sql import shown_lists
 
 
-def new_id() -> int:
-    """Needs no database, so that a list can be shown before it is stored."""
-    return secrets.randbits(62)
-
-
-async def remember(app: App, ctx: RequestContext, shown: int, name: str, listed: Sequence[Song]) -> None:
-    """`name` may become a playlist's name, so it must identify nobody."""
+async def remember(app: App, ctx: RequestContext, name: str, listed: Sequence[Song]) -> int:
+    """Store a list, and return its id. `name` may become a playlist's name, so it must identify nobody."""
+    shown = secrets.randbits(62)
     async with app.db.write() as conn:
         if await members.get(conn, ctx.id):  # not erased meanwhile
             await shown_lists.add(conn, shown, ctx.id, name, entries.pack(listed), app.clock())
+    return shown
 
 
 async def recall(app: App, ctx: RequestContext, shown: int) -> tuple[str, list[Song]]:
     """A list's name, and those of its songs that the member may still see."""
-    async with app.db.write() as conn:  # to queue behind a `remember` that is still waiting for its turn
-        stored = await shown_lists.get(conn, shown)
-    if stored is None:
-        raise UserError("That list has expired. Run the command again.")
     async with app.db.read() as conn:
+        if (stored := await shown_lists.get(conn, shown)) is None:
+            raise UserError("That list has expired. Run the command again.")
         return stored.name, await entries.unpack(conn, stored.songs, ctx.audience)

@@ -32,7 +32,7 @@ def scrobbled(online, services, server):
         services.scrobbles[name] = [Scrobble(now - 300 * n, *song) for n, song in enumerate(heard)]
         member = await server.join(name)
         await member.run("link listenbrainz", username=name)
-        await server.bot.background.run_due("link")
+        await server.background.run_due("link")
         services.calls.clear()
         return member
 
@@ -59,7 +59,7 @@ async def test_ten_plays_on_an_empty_server_lead_to_music_that_nobody_there_has_
     await member.listens(*pairs(FOLK))
     assert not (await member.run("discover")).titles
 
-    background = asyncio.create_task(server.bot.background.run())
+    background = asyncio.create_task(server.background.run())
     async with asyncio.timeout(60):
         while not await refits(app):
             await asyncio.sleep(0.05)

@@ -39,10 +39,10 @@ async def test_the_servers_mix_is_announced_in_the_chosen_channel_until_stopped(
     async def announced_next_day():
         before = len(news.history())
         clock.advance(days=1)
-        await server.bot.background.run_due("playlist")
+        await server.background.run_due("playlist")
         return len(news.history()) - before
 
-    await server.bot.background.run_due("playlist")
+    await server.background.run_due("playlist")
     assert await announced_next_day() == 1
     await manager.run("admin channel", off=True)
     assert await announced_next_day() == 0
@@ -63,7 +63,7 @@ async def test_the_first_edition_is_announced_once_there_is_a_channel(server, ma
         ("admin schedule", {"channel": other}, [1, 1]),
     ]:
         await manager.run(command, **options)
-        await server.bot.background.run_due("playlist")
+        await server.background.run_due("playlist")
         assert [len(news.history()), len(other.history())] == announced, command
 
 

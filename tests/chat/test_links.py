@@ -4,7 +4,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.db.tables.music import plays, songs
-from bot.history.accounts import linking, sync
+from bot.history.accounts import linking, notices, sync
 from bot.history.sources import Source
 from bot.members import consent, context
 from tests.support.services import DAY_S, Held, Scrobble, answer
@@ -41,7 +41,8 @@ async def titles(app):
 async def work(server, turns=1, **later):
     server.app.clock.advance(**later)
     for _ in range(turns):
-        await server.bot.background.run_due(sync.JOB)
+        await server.background.run_due(sync.JOB)
+        await server.background.run_due(notices.JOB)
 
 
 @both

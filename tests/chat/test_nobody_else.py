@@ -11,7 +11,7 @@ from discord import AppCommandOptionType as Kind
 from discord import app_commands
 from simcord.results import ResponseMessage
 
-from bot.chat.controls import ACTIONS, SEPARATOR
+from bot.chat.controls import ACTIONS
 from bot.chat.interactions import SURPRISE
 from bot.members.sql.opinions import Verdict
 from bot.model_cache.models import RecommenderModel
@@ -99,7 +99,7 @@ class Walk:
     async def controls(self, step, message, tried, only=None):
         """Press each control of a kind not yet `tried`, and those on what it brings."""
         for control in controls_of(message):
-            name = control.get("custom_id", "").split(SEPARATOR)[0]
+            name = control.get("custom_id", "").split(":")[0]
             kind = name, control.get("placeholder")
             wanted = name == only if only else name not in ("", LAST_ACTION)
             if wanted and kind not in tried and control in controls_of(message):
@@ -109,8 +109,8 @@ class Walk:
 
     async def jobs(self):
         self.server.app.clock.advance(days=8)
-        for kind in self.server.bot.background._handlers:
-            for message in await self.watch(f"the {kind} job", self.server.bot.background.run_due(kind), kind):
+        for kind in self.server.background._handlers:
+            for message in await self.watch(f"the {kind} job", self.server.background.run_due(kind), kind):
                 await self.controls(f"the {kind} job", message, set())
 
     async def watch(self, step, doing, name):

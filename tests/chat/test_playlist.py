@@ -7,7 +7,7 @@ from itertools import pairwise
 import discord
 import pytest
 
-from bot.chat.announcements import tell_operator
+from bot.chat.notifications import spotify_trouble
 from bot.playlists.delivery import JOB
 from bot.playlists.house import health, writing
 from tests.support.insights import ODD_ONE, history, listens_to, punk_with_one_jazz_song
@@ -30,7 +30,7 @@ async def manager_of(server):
 
 async def after(server, **wait):
     server.app.clock.advance(**wait)
-    await server.bot.background.run_due(JOB)
+    await server.background.run_due(JOB)
     await server.env.settle()
 
 
@@ -251,6 +251,6 @@ async def test_the_owner_gets_one_direct_message_before_expiry(server, house, mo
     monkeypatch.setattr(server.bot, "application_info", owned)
     for days in (100, 70, 1):
         server.app.clock.advance(days=days)
-        await health.warn_operator(server.app, partial(tell_operator, server.bot))
+        await health.warn_operator(server.app, partial(spotify_trouble, server.bot))
     (message,) = owner.actor.user.dm_channel.history()
     assert "auxcord spotify login" in message.embeds[0].description

@@ -46,7 +46,7 @@ async def test_an_erasure_cut_short_is_finished_later(server, settings, clock, m
         await consent.erase(server.app, member.id)
     assert SECRET[1].encode() in stored_bytes(settings)
     clock.advance(hours=1)
-    await server.bot.background.run_due(consent.SCRUB_JOB)
+    await server.background.run_due(consent.SCRUB_JOB)
     assert SECRET[1].encode() not in stored_bytes(settings)
 
 

@@ -108,7 +108,7 @@ async def test_a_stop_in_mid_song_writes_the_play_and_the_restart_carries_it_on(
     status = spotify_status("Foxglen", "A", to_ms(clock()))
     await member.shows(status)
     clock.advance(seconds=30)
-    server.bot.look_away()
+    server.bot.close_plays()
     assert await stored(server) == [("A", 30, None)]
     await server.restart()
     clock.advance(seconds=20)

@@ -31,7 +31,7 @@ def messages_to(person):
 
 async def a_week_later(server):
     server.app.clock.advance(days=7)
-    await server.bot.background.run_due(notices.JOB)
+    await server.background.run_due(notices.JOB)
     await server.env.settle()
 
 
@@ -192,7 +192,7 @@ async def test_a_notice_that_failed_for_another_reason_is_sent_later(server, mem
     await a_week_later(server)
     assert not messages_to(member)
     server.app.clock.advance(minutes=1)
-    await server.bot.background.run_due(notices.JOB)
+    await server.background.run_due(notices.JOB)
     assert Reply(messages_to(member)).titles == ["Tin Orchard"]
 
 

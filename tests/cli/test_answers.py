@@ -5,7 +5,7 @@ import pytest
 
 from bot.app import open_app
 from bot.cli.commands.demo import TOUR
-from bot.cli.common import print_table
+from bot.cli.output import print_table
 from bot.demo.server import populate
 from bot.errors import UserError
 from bot.recommend import recommending

@@ -10,7 +10,7 @@ import pytest
 import requests
 
 from bot.app import open_app
-from bot.cli.common import run
+from bot.cli.running import run
 from bot.clock import wall_clock
 from bot.demo.server import populate
 from bot.playlists import editions

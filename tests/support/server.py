@@ -12,6 +12,7 @@ from bot.chat.interactions import SURPRISE
 from bot.clock import to_ms
 from bot.demo.server import populate
 from bot.errors import UserError
+from bot.runtime import background_jobs
 
 
 def spotify_status(artist, title, start_ms, seconds=200, **changes):
@@ -155,6 +156,10 @@ class Server:
     @property
     def bot(self):
         return self.env.bot
+
+    @property
+    def background(self):
+        return background_jobs(self.app, self.bot)
 
     async def another(self, name="Another server"):
         server = Server(self.env, self.app, name)

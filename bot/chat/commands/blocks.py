@@ -1,4 +1,4 @@
-"""/block, /unblock and /settings."""
+"""/block and /unblock."""
 
 from typing import TYPE_CHECKING
 
@@ -7,13 +7,13 @@ from discord import app_commands
 from bot.app import App
 from bot.catalog import search
 from bot.chat.cards import Card, show
-from bot.chat.controls import SEPARATOR, action
+from bot.chat.controls import action
 from bot.chat.feedback import give_verdict
 from bot.chat.interactions import Interaction, context_of
-from bot.chat.options import MOST_CHOICES, Text, complete_artist, complete_song, completing, song_offers, song_or_ask
+from bot.chat.options import Text, complete_artist, complete_song, completing, song_offers, song_or_ask
 from bot.chat.text import CHOICE_LIMIT, escape, shorten, song_line
 from bot.errors import UserError
-from bot.members import feedback, preferences
+from bot.members import feedback
 from bot.members.context import RequestContext
 from bot.members.sql.opinions import KEPT_OUT, Verdict
 from recommender.names import artist_key
@@ -21,7 +21,6 @@ from recommender.names import artist_key
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
-Weight = app_commands.Range[float, 0, 1]
 MOST_LISTED = 40
 
 
@@ -59,7 +58,7 @@ async def _block_artist(interaction: Interaction, artist: str, remark: str = "")
 @action("block")
 async def block_song(interaction: Interaction, text: str) -> None:
     if song := await song_or_ask(interaction, await context_of(interaction), text, block_song):
-        await give_verdict.run(interaction, Verdict.BLOCKED, str(song.id))
+        await give_verdict.run(interaction, Verdict.BLOCKED, song.id)
 
 
 @completing
@@ -93,9 +92,8 @@ async def unblock(interaction: Interaction, artist: Text | None = None, song: Te
 
 
 @action("unblock artist")
-async def unblock_artist(interaction: Interaction, *pieces: str) -> None:
-    """A name that holds the separator comes back from a button in pieces."""
-    name = await feedback.unblock_artist(interaction.client.app, await context_of(interaction), SEPARATOR.join(pieces))
+async def unblock_artist(interaction: Interaction, artist: str) -> None:
+    name = await feedback.unblock_artist(interaction.client.app, await context_of(interaction), artist)
     await show(interaction, Card("Unblocked", [f"**{escape(name)}**"]))
 
 
@@ -107,36 +105,5 @@ async def unblock_song(interaction: Interaction, text: str) -> None:
         await show(interaction, Card("Unblocked", [song_line(song)]))
 
 
-@completing
-async def complete_zone(_app: App, _asker: RequestContext, text: str) -> list[tuple[str, str]]:
-    return [(zone, zone) for zone in await preferences.search_time_zones(text, MOST_CHOICES)]
-
-
-@app_commands.command(description="Your time zone, and the weights of the mood window method")
-@app_commands.describe(
-    timezone="A city or zone, such as Europe/Paris",
-    genre="Mood window: how much genre counts (default 0.6)",
-    loudness="Mood window: how much loudness counts (default 0.2)",
-    tempo="Mood window: how much tempo counts (default 0.2)",
-    popularity="Mood window: popularity's share of the score (default 0.2)",
-)
-@app_commands.autocomplete(timezone=complete_zone)
-async def settings(
-    interaction: Interaction,
-    timezone: Text | None = None,
-    genre: Weight | None = None,
-    loudness: Weight | None = None,
-    tempo: Weight | None = None,
-    popularity: Weight | None = None,
-) -> None:
-    given = {"genre": genre, "loudness": loudness, "tempo": tempo, "popularity": popularity}
-    chosen = await preferences.configure(interaction.client.app, await context_of(interaction), timezone, given)
-    weights = ", ".join(f"{name} {getattr(chosen.mood_weights, name):g}" for name in given)
-    lines = [f"**Time zone** {escape(chosen.timezone)}", f"**Mood window** {weights}"]
-    await show(
-        interaction, Card("Your settings", lines, "The weights apply to /recommend with the mood window method.")
-    )
-
-
 def setup(bot: "Auxcord") -> None:
-    bot.add_commands(block, unblock, settings)
+    bot.add_commands(block, unblock)

@@ -44,17 +44,17 @@ async def group(
 
 
 @action("vote-out", in_place=True)
-async def vote_out(interaction: Interaction, number: str, *songs: str) -> None:
+async def vote_out(interaction: Interaction, number: int, *songs: int) -> None:
     ctx = await context_of(interaction)
-    ballot = await voting.vote(interaction.client.app, ctx, int(number), map(int, songs))
+    ballot = await voting.vote(interaction.client.app, ctx, number, songs)
     await show(interaction, _card(ballot))
 
 
 @action("save-mix")
-async def save_mix(interaction: Interaction, number: str, name: str) -> None:
+async def save_mix(interaction: Interaction, number: int, name: str) -> None:
     """Unlike other lists, a mix takes its replacements from what the whole group would accept."""
     app, ctx = interaction.client.app, await context_of(interaction)
-    songs, spares = await voting.with_spares(app, ctx, int(number))
+    songs, spares = await voting.with_spares(app, ctx, number)
     await show(interaction, delivery_card(await making.make(app, ctx, name, Selection(songs, spares, fair=True))))
 
 

@@ -48,7 +48,7 @@ async def import_file(
 
     async def tell(progress: ImportProgress) -> None:
         stage = f"{progress.done:,} of {progress.total:,} rows" if progress.total else "reading"
-        with suppress(discord.HTTPException):  # the import matters more than news of it
+        with suppress(discord.HTTPException):  # a failed progress message must not stop the import
             await show(interaction, Card("Importing", [f"**{escape(progress.name)}**: {stage}"]))
 
     await show(interaction, Card("Importing", ["Waiting for its turn."]))
@@ -72,24 +72,24 @@ async def list_imports(interaction: Interaction) -> None:
 
 @imports.command(description="Remove what one import brought")
 async def undo(interaction: Interaction) -> None:
-    await choose.run(interaction, "0")
+    await choose.run(interaction, 0)
 
 
 @action("import-page", in_place=True)
-async def choose(interaction: Interaction, start: str) -> None:
-    found = (await _imports(interaction))[int(start) :]
+async def choose(interaction: Interaction, start: int) -> None:
+    found = (await _imports(interaction))[start:]
     choices = {one.id: shorten(f"{shorten(one.name, 40)} · {_details(one)}") for one in found}
     controls = [undone.menu("Choose the import to undo", choices)] if choices else []
     if len(found) > MENU_LIMIT:
-        controls.append(choose.button("Older imports", int(start) + MENU_LIMIT))
+        controls.append(choose.button("Older imports", start + MENU_LIMIT))
     lines = ["Plays that another import, a linked account or Discord also reported will stay."]
     await show(interaction, Card("Undo which import?", lines, controls=controls))
 
 
 @action("import-undo", in_place=True)
-async def undone(interaction: Interaction, number: str) -> None:
+async def undone(interaction: Interaction, number: int) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
-    name = await importing.undo(app, ctx.id, int(number))
+    name = await importing.undo(app, ctx.id, number)
     await show(interaction, Card("Undone", [f"What **{escape(name)}** alone brought is gone."]))
 
 

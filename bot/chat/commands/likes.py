@@ -33,7 +33,7 @@ async def like(interaction: Interaction, song: Text | None = None) -> None:
 @action("like")
 async def like_song(interaction: Interaction, text: str) -> None:
     if song := await song_or_ask(interaction, await context_of(interaction), text, like_song):
-        await give_verdict.run(interaction, Verdict.LIKED, str(song.id))
+        await give_verdict.run(interaction, Verdict.LIKED, song.id)
 
 
 @completing
@@ -58,7 +58,7 @@ async def _show_likes(interaction: Interaction) -> None:
     ctx = await context_of(interaction)
     if not (liked := await feedback.likes(interaction.client.app, ctx)):
         raise UserError("You have liked nothing yet. Give /like a song, or use the menu under /recommend.")
-    lines, controls = song_lines(liked, MOST_LISTED), list_controls(interaction, ctx, "Liked songs", liked)
+    lines, controls = song_lines(liked, MOST_LISTED), await list_controls(interaction, ctx, "Liked songs", liked)
     await show(interaction, Card("Your likes", lines, "/unlike takes one back.", controls, shareable=True))
 
 

@@ -1,14 +1,11 @@
-"""/link and /unlink, and the background work that calls outside services."""
+"""/link and /unlink."""
 
-from contextlib import suppress
-from functools import partial
 from typing import TYPE_CHECKING
 
 import discord
 from discord import app_commands
 
-from bot.catalog import enrichment
-from bot.chat.cards import Card, post, show
+from bot.chat.cards import Card, show
 from bot.chat.controls import action
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.text import escape
@@ -16,8 +13,6 @@ from bot.history.accounts import linking, sync
 from bot.history.accounts import words as wording
 from bot.history.accounts.linking import LinkStatus, service_name
 from bot.history.sources import Source
-from bot.history.sql.links import Link
-from bot.integrations.settings import ServiceSettings
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -59,8 +54,8 @@ async def unlink(interaction: Interaction, service: str | None = None, remove: b
 
 
 @action("unlink", in_place=True)
-async def remove_plays(interaction: Interaction, source: str) -> None:
-    await _unlink(interaction, Source(source), remove=True)
+async def remove_plays(interaction: Interaction, source: Source) -> None:
+    await _unlink(interaction, source, remove=True)
 
 
 async def _link(interaction: Interaction, source: Source, username: str) -> None:
@@ -95,15 +90,5 @@ def _lines(linked: LinkStatus) -> list[str]:
     return lines
 
 
-async def _tell_broken(bot: "Auxcord", broken: Link) -> None:
-    lines = [escape(broken.fault or "", SENTENCE_LIMIT), "Auxcord tries again every hour. **/unlink** stops that."]
-    with suppress(discord.HTTPException):  # closed direct messages; /link status says the same
-        member = await bot.create_dm(discord.Object(broken.member))
-        await post(member, Card(f"Your {service_name(broken.source)} account cannot be read", lines))
-
-
 def setup(bot: "Auxcord") -> None:
-    ServiceSettings.load()  # a mistake in them should stop the start, not a member's command
     bot.add_commands(link, unlink)
-    bot.background.handle(sync.JOB, partial(sync.read_some, bot.app, partial(_tell_broken, bot)))
-    bot.background.every(enrichment.LOOK_EVERY_S, "enrichment", partial(enrichment.keep_up, bot.app))

@@ -1,13 +1,12 @@
-"""/playlist, and the background work behind it."""
+"""/playlist."""
 
-from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 import discord
 from discord import app_commands
 
 from bot.app import App
-from bot.chat import announcements
+from bot.chat import notifications
 from bot.chat.cards import Card, show
 from bot.chat.feedback import feedback_menus
 from bot.chat.interactions import Interaction, context_of
@@ -30,8 +29,7 @@ from bot.chat.text import escape, shorten
 from bot.chat.who import WHO_HELP, Who, members_meant
 from bot.errors import UserError
 from bot.members.context import RequestContext
-from bot.playlists import delivery, editions, making, schedules, selecting
-from bot.playlists.house import health, writing
+from bot.playlists import making, schedules, selecting
 from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, PlaylistKind, Weekday
 from bot.playlists.sql.house_playlists import HousePlaylist
 from bot.playlists.words import coverage, when
@@ -40,8 +38,6 @@ from bot.taste import clustering
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
-SWEEP_EVERY_S = 15
-HEALTH_EVERY_S = 60
 MOST_LISTED = 20
 
 Name = app_commands.Range[str, 1, making.NAME_LIMIT]
@@ -101,8 +97,8 @@ async def extend(
     whole = await making.joined(app, ctx, given.songs, songs)
     controls = [
         *feedback_menus(songs),
-        *list_controls(interaction, ctx, "Playlist continuation", songs),
-        *list_controls(interaction, ctx, selecting.EXTENDED, whole, keep_order=True, label=SAVE_WHOLE),
+        *await list_controls(interaction, ctx, "Playlist continuation", songs),
+        *await list_controls(interaction, ctx, selecting.EXTENDED, whole, keep_order=True, label=SAVE_WHOLE),
     ]
     lines = suggestion_lines(found, for_playlist=True)
     await show(interaction, Card(f"More for {escape(given.name)}", lines, coverage(given), controls, shareable=True))
@@ -157,7 +153,7 @@ async def list_(interaction: Interaction) -> None:
         elif playlist.schedule and await schedules.listener(app, playlist) is None:
             lines[-1] += " · paused until you run /start on its server"
     here = {each.id: _label(each) for each in playlists if each.guild == interaction.guild_id and each.contents.songs}
-    controls = [announcements.links.menu("Links and files…", here)] if here else []
+    controls = [notifications.links.menu("Links and files…", here)] if here else []
     older = len(playlists) - MOST_LISTED
     await show(interaction, Card("Playlists", lines, f"And {older:,} older." if older > 0 else "", controls))
 
@@ -196,8 +192,3 @@ def _may_post(interaction: Interaction, channel: discord.TextChannel) -> bool:
 
 def setup(bot: "Auxcord") -> None:
     bot.add_commands(group)
-    announce = partial(announcements.announce, bot)
-    bot.background.handle(delivery.JOB, lambda job: editions.run_due(bot.app, announce, int(job.key)))
-    bot.background.every(SWEEP_EVERY_S, "emptying playlists", partial(writing.sweep, bot.app))
-    warn = partial(health.warn_operator, bot.app, partial(announcements.tell_operator, bot))
-    bot.background.every(HEALTH_EVERY_S, "Spotify sign-in", warn)

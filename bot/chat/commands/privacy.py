@@ -1,6 +1,5 @@
 """/privacy, which works in direct messages too: leaving a server must not put one's data out of reach."""
 
-from functools import partial
 from typing import TYPE_CHECKING
 
 import discord
@@ -11,7 +10,6 @@ from bot.chat.controls import action
 from bot.chat.interactions import Interaction
 from bot.errors import UserError
 from bot.members import consent, exporting
-from bot.members.sql.erasures import SCRUB_JOB
 from bot.words import counted
 
 if TYPE_CHECKING:
@@ -69,11 +67,11 @@ async def export(interaction: Interaction) -> None:
 
 @privacy.command(description="Delete everything that is stored about you, for good")
 async def erase(interaction: Interaction) -> None:
-    standing = await consent.status(interaction.client.app, interaction.user.id, interaction.guild_id)
-    if not standing.stored:
+    status = await consent.status(interaction.client.app, interaction.user.id, interaction.guild_id)
+    if not status.stored:
         raise UserError(consent.NOTHING_STORED)
     lines = [
-        f"This deletes your {counted(standing.plays, 'play')}, playlists, links and settings, on every server. "
+        f"This deletes your {counted(status.plays, 'play')}, playlists, links and settings, on every server. "
         "It cannot be undone. **/privacy export** gives you a copy first."
     ]
     controls = [confirmed.button("Erase everything", style=discord.ButtonStyle.red), cancelled.button("Keep my data")]
@@ -98,4 +96,3 @@ async def cancelled(interaction: Interaction) -> None:
 
 def setup(bot: "Auxcord") -> None:
     bot.add_commands(privacy)
-    bot.background.handle(SCRUB_JOB, partial(consent.scrub, bot.app))

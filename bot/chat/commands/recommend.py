@@ -37,19 +37,19 @@ METHODS = [app_commands.Choice(name=method.value, value=method.value) for method
 async def recommend(
     interaction: Interaction, method: str = Method.RANKER.value, song: Text | None = None, count: Count = DEFAULT_COUNT
 ) -> None:
-    await answer.run(interaction, method, str(count), "", song or "")
+    await answer.run(interaction, Method(method), count, False, song)
 
 
 @action("recommend")
-async def answer(interaction: Interaction, method: str, count: str, more: str, song: str) -> None:
+async def answer(interaction: Interaction, method: Method, count: int, more: bool, song: str | None) -> None:
     ctx, seed = await context_of(interaction), None
     if song and not (seed := await song_or_ask(interaction, ctx, song, answer, method, count, more)):
         return
-    found = await recommending.recommend(interaction.client.app, ctx, int(count), Method(method), seed, more=bool(more))
+    found = await recommending.recommend(interaction.client.app, ctx, count, method, seed, more=more)
     if not found.suggestions:
         raise too_little() if method == Method.RANKER else UserError(NOT_BY_THAT_METHOD)
     title = escape(heading(seed, found.method), TITLE_LIMIT)
-    again = answer.button("More", method, count, "more", seed and search.reference(seed))
+    again = answer.button("More", method, count, True, seed and search.reference(seed))
     await _show(interaction, ctx, title, f"From {seed.title}" if seed else "Recommendations", found, again)
 
 
@@ -60,14 +60,14 @@ async def answer(interaction: Interaction, method: str, count: str, more: str, s
 async def discover(
     interaction: Interaction, adventure: app_commands.Range[int, 0, 10] | None = None, count: Count = DEFAULT_COUNT
 ) -> None:
-    await discoveries.run(interaction, "" if adventure is None else str(adventure), str(count))
+    await discoveries.run(interaction, adventure, count)
 
 
 @action("discover")
-async def discoveries(interaction: Interaction, adventure: str, count: str) -> None:
+async def discoveries(interaction: Interaction, adventure: int | None, count: int) -> None:
     ctx = await context_of(interaction)
-    dial = int(adventure) / 10 if adventure else None
-    found = await recommending.discover(interaction.client.app, ctx, int(count), dial)
+    dial = None if adventure is None else adventure / 10
+    found = await recommending.discover(interaction.client.app, ctx, count, dial)
     if not found.suggestions:
         fetching = "" if interaction.client.app.settings.offline else " Songs like yours are being looked up, too."
         raise UserError(f"No song known here is new to you yet. More arrive as friends join or /import.{fetching}")
@@ -81,7 +81,7 @@ async def _show(
     lines = suggestion_lines(found.suggestions)
     if found.quiet_since:
         lines.insert(0, gone_quiet(format_dt(found.quiet_since, "R"), found.method) + "\n")
-    controls = [*feedback_menus(songs), more, *list_controls(interaction, ctx, name, songs)]
+    controls = [*feedback_menus(songs), more, *await list_controls(interaction, ctx, name, songs)]
     footer = "For much better picks, /import your Spotify history or /link Last.fm." if found.thin else ""
     await show(interaction, Card(title, lines, footer, controls, shareable=True))
 

@@ -1,14 +1,12 @@
-"""/skips check, report and warn, and the weekly direct message."""
+"""/skips check, report and warn."""
 
-from functools import partial
 from typing import TYPE_CHECKING, Literal
 
 import discord
 from discord import app_commands
-from discord.utils import format_dt
 
 from bot import charts
-from bot.chat.cards import Attachment, Card, post, show
+from bot.chat.cards import Attachment, Card, show
 from bot.chat.controls import Control, action
 from bot.chat.feedback import give_verdict, rest
 from bot.chat.interactions import Interaction, context_of
@@ -17,21 +15,19 @@ from bot.chat.options import Count, Text, complete_song, song_or_ask
 from bot.chat.saving import list_controls, song_files
 from bot.chat.song_lists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import escape, song_choices, song_line
+from bot.chat.tired_songs import LINE_LIMIT, show_switch, switch_notices, tired_lines
 from bot.errors import UserError
 from bot.members.sql.opinions import Verdict
-from bot.skips import checks, notices, reports, risks, words
-from bot.skips.notices import Notice
-from bot.skips.reports import FEWEST_FOR_A_RATE, Tired
+from bot.skips import checks, reports, risks, words
+from bot.skips.reports import FEWEST_FOR_A_RATE
 from bot.words import counted
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
-LINE_LIMIT = 300
 MOST_LISTED = 15
 FEWEST_LISTED = 3
 REPORTED = 5
-BUTTONS_A_ROW = 5
 
 skips = app_commands.Group(name="skips", description="What you skip, and what you are likely to")
 
@@ -62,7 +58,7 @@ async def check(
     if 0 < len(found.copy) < len(given.songs):
         files = song_files(f"{found.name} without skips", found.copy)
         # On Spotify the copy goes without the list's own name, which could identify the member.
-        controls = list_controls(
+        controls = await list_controls(
             interaction, ctx, "Without the skips", found.copy, keep_order=True, label="Save the copy"
         )
         footer = f"The copy has the other {counted(len(found.copy), 'song')}, in their order."
@@ -86,7 +82,7 @@ async def report(interaction: Interaction, count: Count = REPORTED) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     found = await reports.report(app, ctx, count)
     habits = words.habits(found.week)
-    lines = [habits, "### Tired of", *(_tired_lines(found.tired) or [words.NOTHING_TIRED])]
+    lines = [habits, "### Tired of", *(tired_lines(found.tired) or [words.NOTHING_TIRED])]
     lines += ["### Never skipped", *(played_lines(found.never_skipped) or [words.NOTHING_UNSKIPPED])]
 
     controls: list[Control] = []
@@ -94,7 +90,7 @@ async def report(interaction: Interaction, count: Count = REPORTED) -> None:
         controls.append(rest.menu("💤 Rest for a month…", choices, several=True))
         controls.append(give_verdict.menu("🚫 Block…", choices, Verdict.BLOCKED, several=True))
     unskipped = [song for song, _ in found.never_skipped]
-    controls += list_controls(interaction, ctx, "Never skipped", unskipped, label="Save the never skipped")
+    controls += await list_controls(interaction, ctx, "Never skipped", unskipped, label="Save the never skipped")
     picture, footer = None, "A chart by hour and day appears once there are more plays."
     if found.week.total >= 3 * FEWEST_FOR_A_RATE:
         chart = await charts.picture(app, ctx, charts.skip_week, found.week)
@@ -108,60 +104,10 @@ async def report(interaction: Interaction, count: Count = REPORTED) -> None:
 async def warn(interaction: Interaction, switch: Literal["on", "off"] | None = None) -> None:
     await context_of(interaction)  # unlike the button in a direct message, the command needs /start here
     if switch:
-        await flip.run(interaction, switch)
+        await switch_notices.run(interaction, switch)
     else:
-        await _show_switch(interaction)
-
-
-@action("skip notices")
-async def flip(interaction: Interaction, switch: str) -> None:
-    if switch == "on":
-        await notices.switch_on(interaction.client.app, await context_of(interaction))
-    else:
-        await notices.switch_off(interaction.client.app, interaction.user.id)
-    await _show_switch(interaction)
-
-
-async def deliver(bot: "Auxcord", notice: Notice) -> bool:
-    lines = _tired_lines(notice.tired) + [f"And {notice.more:,} more, in /skips report."] * bool(notice.more)
-    footer = "Rest keeps a song out of your picks for a month, and Block until you /unblock it."
-    card = Card("Songs that you have begun to skip", lines, footer, _notice_buttons(notice.tired))
-    try:
-        await post(await bot.create_dm(discord.Object(notice.member)), card)
-    except (discord.Forbidden, discord.NotFound):
-        return False
-    return True
-
-
-def _notice_buttons(tired: list[Tired]) -> list[Control]:
-    """Each Block sits under its Rest."""
-    buttons = []
-    for place, each in enumerate(tired):
-        resting = rest.button(f"Rest {place + 1}", each.song.id)
-        blocking = give_verdict.button(f"Block {place + 1}", Verdict.BLOCKED, each.song.id)
-        resting.row, blocking.row = 2 * (place // BUTTONS_A_ROW), 2 * (place // BUTTONS_A_ROW) + 1
-        buttons += [resting, blocking]
-    stop = flip.button("Stop these messages", "off")
-    stop.row = 4
-    return [*buttons, stop]
-
-
-def _tired_lines(tired: list[Tired]) -> list[str]:
-    return [entry(number, each.song, escape(words.tiring(each), LINE_LIMIT)) for number, each in enumerate(tired, 1)]
-
-
-async def _show_switch(interaction: Interaction) -> None:
-    due = await notices.next_notice(interaction.client.app, interaction.user.id)
-    what = "a weekly direct message names the songs that you have begun to skip, and the playlists that hold them"
-    if due:
-        lines = [f"From {format_dt(due, 'D')}, {what}. No news, no message."]
-        footer = "If your direct messages are closed to the bot, this switches itself off."
-        await show(interaction, Card("Skip warnings are on", lines, footer, [flip.button("Switch off", "off")]))
-    else:
-        controls = [flip.button("Switch on", "on")]
-        await show(interaction, Card("Skip warnings are off", [f"When they are on, {what}."], controls=controls))
+        await show_switch(interaction)
 
 
 def setup(bot: "Auxcord") -> None:
     bot.add_commands(skips)
-    bot.background.handle(notices.JOB, partial(notices.send, bot.app, partial(deliver, bot)))

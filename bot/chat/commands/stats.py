@@ -13,7 +13,7 @@ from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count
 from bot.chat.saving import list_controls
 from bot.chat.text import escape, song_line
 from bot.errors import UserError
-from bot.skips import risks as skips_risks
+from bot.skips import risks as skip_risks
 from bot.skips.words import assessment
 from bot.stats import listening
 from bot.stats.listening import Period, Playing, Ranked
@@ -31,7 +31,7 @@ NO_PLAYS = "No plays yet. Play something on Spotify, or /import your history. /h
 async def now(interaction: Interaction) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     if playing := await listening.playing_now(app, ctx):
-        risks = await skips_risks.risks(app, ctx, [playing.song.id]) if playing.song else {}
+        risks = await skip_risks.risks(app, ctx, [playing.song.id]) if playing.song else {}
         lines = _playing_lines(playing)
         lines += [escape(assessment(risk), REASON_LIMIT) for risk in risks.values() if not risk.thin]
         await show(interaction, Card("Now playing", lines, shareable=True))
@@ -50,7 +50,7 @@ async def recent(interaction: Interaction, count: Count = DEFAULT_COUNT) -> None
     if not plays:
         raise UserError(NO_PLAYS)
     lines = [entry(number, song, _outcome(play)) for number, (song, play) in enumerate(plays, 1)]
-    controls = list_controls(interaction, ctx, "Recent plays", list(dict.fromkeys(song for song, _ in plays)))
+    controls = await list_controls(interaction, ctx, "Recent plays", list(dict.fromkeys(song for song, _ in plays)))
     await show(interaction, Card("Your recent plays", lines, controls=controls, shareable=True))
 
 
@@ -74,7 +74,7 @@ async def top(
         for number, (item, plays) in enumerate(found.entries, 1)
     ]
     songs = [item for item, _ in found.entries if isinstance(item, Song)]
-    controls = list_controls(interaction, ctx, f"Top songs {span(found.period)}", songs)
+    controls = await list_controls(interaction, ctx, f"Top songs {span(found.period)}", songs)
     title = top_title(of, found.period, everyone=everyone)
     await show(interaction, Card(title, lines, "Skips do not count.", controls, shareable=True))
 

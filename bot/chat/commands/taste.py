@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 
 NOTE_LIMIT = 300
 CLUSTER_SONGS = 20
-LANDMARKS = 3  # the songs by which a menu finds its cluster again
+ANCHORS = 3  # a menu names a cluster by its top songs, because its number changes as a history grows
 
 
 @app_commands.command(description="The songs that stand out from your history, a playlist or the server")
@@ -56,9 +56,9 @@ async def unique(
     else:
         title, found = "Your unique songs", await uniques.of_history(app, ctx, count, how)
     songs = [song for song, _ in found.standouts]
-    controls = list_controls(interaction, ctx, "Unique songs", songs)
+    controls = await list_controls(interaction, ctx, "Unique songs", songs)
     alone = [song for song, _ in found.theirs_alone or ()]
-    controls += list_controls(interaction, ctx, "Own favourites", alone, label="Save the favourites")
+    controls += await list_controls(interaction, ctx, "Own favourites", alone, label="Save the favourites")
     await show(interaction, Card(title, _unique_lines(found), words.compared(found), controls, shareable=True))
 
 
@@ -103,20 +103,20 @@ def _about(cluster: Cluster) -> str:
 
 def _menu(clusters: list[Cluster]) -> Control:
     choices = {
-        ",".join(str(song.id) for song in each.songs[:LANDMARKS]): shorten(f"{each.number}. {each.name}")
+        ",".join(str(song.id) for song in each.songs[:ANCHORS]): shorten(f"{each.number}. {each.name}")
         for each in clusters
     }
     return open_cluster.menu("Open a cluster…", choices)
 
 
 @action("cluster")
-async def open_cluster(interaction: Interaction, landmarks: str) -> None:
+async def open_cluster(interaction: Interaction, anchors: str) -> None:
     ctx = await context_of(interaction)
-    cluster = await tastes.cluster_around(interaction.client.app, ctx, map(int, landmarks.split(",")))
+    cluster = await tastes.cluster_around(interaction.client.app, ctx, map(int, anchors.split(",")))
     songs = cluster.songs[:CLUSTER_SONGS]
     lines = [entry(number, song) for number, song in enumerate(songs, 1)]
     footer = f"Your most played of its {len(cluster.songs):,} songs." if len(cluster.songs) > len(songs) else ""
-    controls = list_controls(interaction, ctx, cluster.name, songs)
+    controls = await list_controls(interaction, ctx, cluster.name, songs)
     await show(interaction, Card(escape(cluster.name), lines, footer, controls, shareable=True))
 
 

@@ -53,15 +53,15 @@ async def start(interaction: Interaction) -> None:
         raise UserError("You have erased and started again several times. /start will work again within an hour.")
     await interaction.client.recorder.flush()  # what was seen before now is dropped, not recorded late
     await consent.start(app, interaction.user.id, interaction.guild_id)
-    interaction.client.look_at([member])
-    standing = await consent.status(app, interaction.user.id, interaction.guild_id)
-    await show(interaction, Card("You're in", [_status(standing, member), "", NEXT_STEPS, "", STORED]))
+    interaction.client.record_statuses([member])
+    consented = await consent.status(app, interaction.user.id, interaction.guild_id)
+    await show(interaction, Card("You're in", [_status(consented, member), "", NEXT_STEPS, "", STORED]))
 
 
 @app_commands.command(name="help", description="What Auxcord does, what it stores, and why plays may not be showing")
 async def help_(interaction: Interaction) -> None:
-    standing = await consent.status(interaction.client.app, interaction.user.id, interaction.guild_id)
-    sections = [_status(standing, _member(interaction)), COMMANDS, STORED, NOT_SHOWING]
+    consented = await consent.status(interaction.client.app, interaction.user.id, interaction.guild_id)
+    sections = [_status(consented, _member(interaction)), COMMANDS, STORED, NOT_SHOWING]
     await show(interaction, Card("Auxcord", ["\n\n".join(sections)]))
 
 
@@ -70,11 +70,11 @@ def _member(interaction: Interaction) -> discord.Member | None:
     return interaction.guild.get_member(interaction.user.id) if interaction.guild else None
 
 
-def _status(standing: ConsentStatus, member: discord.Member | None) -> str:
-    if not standing.visible_here:
+def _status(consented: ConsentStatus, member: discord.Member | None) -> str:
+    if not consented.visible_here:
         return "You have not opted in on this server. **/start** does that."
-    stored = f"{counted(standing.plays, 'play')} stored."
-    if standing.paused:
+    stored = f"{counted(consented.plays, 'play')} stored."
+    if consented.paused:
         return f"Recording is paused, with {stored} **/privacy resume** starts it again."
     if member and spotify_track(member.activities):
         return f"Your Spotify status is showing, and being recorded. {stored}"

@@ -36,18 +36,18 @@ async def whoknows(
     interaction: Interaction, artist: Text | None = None, song: Text | None = None, count: Count = DEFAULT_COUNT
 ) -> None:
     if song:
-        await knows_song.run(interaction, str(count), who_knows.song_text(song, artist))
+        await knows_song.run(interaction, count, who_knows.song_text(song, artist))
         return
     ctx = await context_of(interaction)
     await show(interaction, _fans_card(ctx, await who_knows.fans_of_artist(interaction.client.app, ctx, artist), count))
 
 
 @action("whoknows")
-async def knows_song(interaction: Interaction, count: str, text: str) -> None:
+async def knows_song(interaction: Interaction, count: int, text: str) -> None:
     ctx = await context_of(interaction)
     if song := await song_or_ask(interaction, ctx, text, knows_song, count):
         fans = await who_knows.fans_of_song(interaction.client.app, ctx, song)
-        await show(interaction, _fans_card(ctx, fans, int(count)))
+        await show(interaction, _fans_card(ctx, fans, count))
 
 
 def _fans_card(ctx: RequestContext, fans: Fans, count: int) -> Card:
@@ -73,7 +73,7 @@ async def match(
     ctx = await context_of(interaction)
     found = await similarity.matches(interaction.client.app, ctx, count, who.id if who else None)
     songs = [song for each in found for song in each.to_borrow]
-    controls = list_controls(interaction, ctx, "Borrowed songs", songs)
+    controls = await list_controls(interaction, ctx, "Borrowed songs", songs)
     footer = "Likeness compares how your listening is shared among artists."
     if not any(each.shared_artists for each in found):
         footer += " A few plays seldom overlap: /import brings whole histories."

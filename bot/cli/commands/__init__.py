@@ -1,1 +1,45 @@
-"""Every module here has a Typer named `commands`, and imports slow modules only inside its functions."""
+"""The commands, as `auxcord --help` lists them. A command's module is imported only when that command is run.
+
+Each line is `name: (module, summary)`. The module has `commands = typer.Typer()` with a command or group of that name.
+"""
+
+PANELS = {
+    "Get started": {
+        "demo": ("demo", "Tour an invented server, with no account or network."),
+        "import": ("importing", "Bring in listening histories and playlists."),
+        "export": ("export", "Save everything that is stored of you."),
+        "link": ("links", "Bring your listening from another service."),
+        "unlink": ("links", "Stop reading a linked account."),
+        "run": ("run", "Run the Discord bot."),
+        "serve": ("run", "Run the web pages and background jobs without Discord."),
+    },
+    "Find music": {
+        "recommend": ("recommend", "Songs for right now, or for what you ask."),
+        "discover": ("recommend", "Songs that you have never played."),
+        "search": ("search", "Find a song by its name."),
+        "playlist": ("playlist", "Make playlists: on Spotify, or as links and files."),
+        "group": ("group", "A mix that is fair to everyone in a group."),
+        "whoknows": ("who_knows", "Who plays an artist or a song most."),
+        "match": ("who_knows", "Whose taste is nearest to yours."),
+    },
+    "Your taste": {
+        "top": ("stats", "Your most played music."),
+        "recent": ("stats", "Your latest plays and skips."),
+        "skips": ("skips", "What you skip, and what you are likely to."),
+        "unique": ("unique", "The songs that stand out from the rest."),
+        "taste": ("taste", "The clusters of your taste, and its outliers."),
+        "like": ("likes", "Get more like a song."),
+        "unlike": ("likes", "Take a like back."),
+        "block": ("blocks", "Keep an artist or a song out."),
+        "unblock": ("blocks", "Let an artist or a song back in."),
+        "settings": ("settings", "Show or change your settings."),
+    },
+    "Operate": {
+        "doctor": ("doctor", "Check the settings, the database and the services."),
+        "backup": ("backup", "Save the whole database as one file."),
+        "restore": ("backup", "Replace the database with a backup."),
+        "evaluate": ("evaluate", "Measure every method on your own data."),
+        "catalog": ("catalog", "Add public music, and correct songs."),
+        "spotify": ("spotify", "The Spotify account that writes everyone's playlists."),
+    },
+}

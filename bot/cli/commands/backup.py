@@ -1,14 +1,21 @@
 """auxcord backup and auxcord restore."""
 
+import asyncio
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.common import JsonOption, print_json, run
-
-if TYPE_CHECKING:
-    from bot.app import App
+from bot.app import App
+from bot.cli.options import JsonOption
+from bot.cli.output import print_json
+from bot.cli.running import run
+from bot.db import backups
+from bot.db.database import database_url, sqlite_file
+from bot.errors import UserError
+from bot.ops.sql import restoring
+from bot.settings import Settings
+from bot.words import counted
 
 commands = typer.Typer()
 
@@ -21,15 +28,10 @@ def backup(
     as_json: JsonOption = False,
 ) -> None:
     """Save the whole database as one file. The bot may be running."""
-    from bot.db import backups
-    from bot.db.database import database_url, sqlite_file
-    from bot.errors import UserError
-    from bot.settings import Settings
-
     if (database := sqlite_file(database_url(Settings.load()))) and not database.exists():
         raise UserError(f"There is no database at {database}. Check AUXCORD_DATA_DIR, or run this where .env is.")
 
-    async def save(app: "App") -> Path:
+    async def save(app: App) -> Path:
         place = to or backups.manual_folder(app.settings)
         file = place / backups.file_name("auxcord") if place.is_dir() else place
         await backups.take(app.db, file.absolute())
@@ -45,12 +47,6 @@ def backup(
 @commands.command()
 def restore(file: Annotated[Path, typer.Argument(help="A backup.")], as_json: JsonOption = False) -> None:
     """Replace the database with a backup, after saving its present state. The bot may be running."""
-    import asyncio
-
-    from bot.ops.sql import restoring
-    from bot.settings import Settings
-    from bot.words import counted
-
     restored = asyncio.run(restoring.restore(Settings.load(), file))
     if as_json:
         print_json(vars(restored) | {"replaced": str(restored.replaced)})

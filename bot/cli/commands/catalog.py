@@ -1,15 +1,19 @@
 """auxcord catalog: the operator's public music, and corrections to songs."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.common import JsonOption, print_json, print_table, run
+from bot.catalog import correcting
+from bot.catalog.correcting import SongAliases
+from bot.catalog.search import reference
+from bot.cli import imports
 from bot.cli.enrich import enrich
-
-if TYPE_CHECKING:
-    from bot.catalog.correcting import SongAliases
+from bot.cli.options import JsonOption
+from bot.cli.output import print_json, print_table
+from bot.cli.running import run
+from bot.cli.songs import song_json
 
 commands = typer.Typer()
 catalog = typer.Typer(help="Music that informs everyone's answers, and corrections to songs.", no_args_is_help=True)
@@ -22,16 +26,12 @@ SongArgument = Annotated[str, typer.Argument(help='"Artist - Title", a Spotify l
 @catalog.command("import")
 def import_(files: list[Path], as_json: JsonOption = False) -> None:
     """Add tables of audio features or artists' genres (CSV or Parquet), or public playlists such as MPD slices."""
-    from bot.cli import imports
-
     imports.import_files(None, files, as_json)
 
 
 @catalog.command("list")
 def list_(as_json: JsonOption = False) -> None:
     """The files in the catalog."""
-    from bot.cli import imports
-
     imports.list_imports(None, as_json)
 
 
@@ -40,24 +40,18 @@ def undo(
     number: Annotated[int, typer.Argument(help="From `auxcord catalog list`.")], as_json: JsonOption = False
 ) -> None:
     """Remove what one file brought to the catalog."""
-    from bot.cli import imports
-
     imports.undo_import(None, number, as_json)
 
 
 @catalog.command()
 def show(song: SongArgument, as_json: JsonOption = False) -> None:
     """Every spelling, album and Spotify id that counts as one song."""
-    from bot.catalog import correcting
-
     _print(run(correcting.look_up, song), as_json)
 
 
 @catalog.command()
 def merge(song: SongArgument, into: SongArgument, as_json: JsonOption = False) -> None:
     """Make the first song part of the second, in later imports too."""
-    from bot.catalog import correcting
-
     _print(run(correcting.merge, song, into), as_json)
 
 
@@ -68,8 +62,6 @@ def split(
     as_json: JsonOption = False,
 ) -> None:
     """Make a new song of some spellings, with their plays, in later imports too."""
-    from bot.catalog import correcting
-
     _print(run(correcting.split, song, spellings), as_json)
 
 
@@ -80,15 +72,10 @@ def rename(
     as_json: JsonOption = False,
 ) -> None:
     """Show a song under another of its spellings, in later imports too."""
-    from bot.catalog import correcting
-
     _print(run(correcting.rename, song, spelling), as_json)
 
 
-def _print(entry: "SongAliases", as_json: bool) -> None:
-    from bot.catalog.search import reference
-    from bot.cli.songs import song_json
-
+def _print(entry: SongAliases, as_json: bool) -> None:
     song = entry.song
     if as_json:
         print_json(song_json(song) | {"spellings": [one._asdict() | {"plays": n} for one, n in entry.spellings]})

@@ -7,7 +7,10 @@ from pathlib import Path
 
 import typer
 
-from bot.cli.common import run, run_as
+from bot.cli import LazyGroup
+from bot.cli.running import run, run_as
+from bot.demo.server import MEMBERS, populate, spotify_history
+from bot.stats import listening
 
 commands = typer.Typer()
 
@@ -35,10 +38,6 @@ TOUR = (
 @commands.command()
 def demo() -> None:
     """Tour an invented server. Needs no account or network, and touches none of your data."""
-    from bot.cli import build
-    from bot.demo.server import MEMBERS, populate, spotify_history
-    from bot.stats import listening
-
     with tempfile.TemporaryDirectory(prefix="auxcord-demo-") as folder:
         os.environ.update(
             AUXCORD_DATA_DIR=folder, AUXCORD_DATABASE_URL=f"sqlite:///{folder}/demo.db", AUXCORD_OFFLINE="1"
@@ -54,4 +53,4 @@ def demo() -> None:
         for step in TOUR:
             command = f"{step.format(**quoted)} --member {MEMBERS[0]}"
             typer.secho(f"\n$ auxcord {command}", fg="cyan")
-            build()(shlex.split(command), standalone_mode=False)
+            LazyGroup()(shlex.split(command), standalone_mode=False)

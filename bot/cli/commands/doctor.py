@@ -1,14 +1,14 @@
 """auxcord doctor."""
 
-from typing import TYPE_CHECKING
+import asyncio
 
 import typer
+from rich.text import Text
 
-from bot.cli.common import JsonOption, print_json, print_table, printable
+from bot.cli.options import JsonOption
+from bot.cli.output import print_json, print_table, printable
 from bot.errors import UserError
-
-if TYPE_CHECKING:
-    from bot.ops.doctor import Report
+from bot.ops.doctor import Level, Report, examine
 
 commands = typer.Typer()
 
@@ -24,10 +24,6 @@ THINGS = {
 @commands.command()
 def doctor(as_json: JsonOption = False) -> None:
     """Check the settings, the database, the outside services and what is known of the songs. Calls no service."""
-    import asyncio
-
-    from bot.ops.doctor import Level, examine
-
     report = asyncio.run(examine())
     if as_json:
         print_json(report)
@@ -37,9 +33,7 @@ def doctor(as_json: JsonOption = False) -> None:
         raise UserError(" ".join(check.detail for check in report.setup if check.level is Level.PROBLEM))
 
 
-def _print(report: "Report") -> None:
-    from rich.text import Text
-
+def _print(report: Report) -> None:
     for title, checks in (("Setup", report.setup), ("Services", report.services)):
         if checks:
             rows = [

@@ -4,7 +4,10 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import JsonOption, MemberOption, note, print_json, print_table, run
+from bot.cli.options import JsonOption, MemberOption
+from bot.cli.output import note, print_json, print_table
+from bot.cli.running import run
+from bot.recommend.evaluation import measure
 
 commands = typer.Typer()
 
@@ -17,8 +20,6 @@ def evaluate(
     as_json: JsonOption = False,
 ) -> None:
     """Measure every method on your own data: on everyone's, or with --member on one person's."""
-    from bot.recommend.evaluation import measure
-
     note("Fitting on the earlier listening and testing on the later. This can take a few minutes.")
     figures = run(measure, member, cases, seed)
     if as_json:

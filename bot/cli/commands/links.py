@@ -1,17 +1,20 @@
 """auxcord link and unlink."""
 
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.common import JsonOption, MemberOption, implying, note, print_json, printable, run_as
+from bot.app import App
+from bot.cli.options import JsonOption, MemberOption, implying
+from bot.cli.output import note, print_json, printable
+from bot.cli.running import run_as
 from bot.errors import UserError
-
-if TYPE_CHECKING:
-    from bot.app import App
-    from bot.history.accounts.linking import LinkStatus
-    from bot.members.context import RequestContext
+from bot.history.accounts import linking, sync
+from bot.history.accounts.linking import LinkStatus
+from bot.history.accounts.words import progress, unlinked
+from bot.history.sources import Source
+from bot.members.context import RequestContext
 
 commands = typer.Typer()
 
@@ -60,10 +63,6 @@ def unlink(
     as_json: JsonOption = False,
 ) -> None:
     """Stop reading a linked account."""
-    from bot.history.accounts import linking
-    from bot.history.accounts.words import unlinked
-    from bot.history.sources import Source
-
     chosen = Source(service) if service else None
     source, plays = run_as(member, lambda app, ctx: linking.unlink(app, ctx.id, chosen, remove=remove))
     if as_json:
@@ -73,11 +72,8 @@ def unlink(
 
 
 async def _link_and_read(
-    app: "App", ctx: "RequestContext", service: LinkService | None, name: str | None
-) -> list["LinkStatus"]:
-    from bot.history.accounts import linking, sync
-    from bot.history.sources import Source
-
+    app: App, ctx: RequestContext, service: LinkService | None, name: str | None
+) -> list[LinkStatus]:
     if service and name is not None:
         await linking.link(app, ctx, Source(service), name)
     if not await sync.read_now(app, ctx.id, service, note):
@@ -85,9 +81,7 @@ async def _link_and_read(
     return await linking.statuses(app, ctx.id)
 
 
-def _print(statuses: list["LinkStatus"], as_json: bool) -> None:
-    from bot.history.accounts.words import progress
-
+def _print(statuses: list[LinkStatus], as_json: bool) -> None:
     if as_json:
         print_json(statuses)
         return

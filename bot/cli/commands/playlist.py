@@ -1,16 +1,23 @@
 """auxcord playlist."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.common import CountOption, JsonOption, MemberOption, discord_id, note, print_json, printable, run, run_as
+from bot.app import App
+from bot.cli.options import CountOption, JsonOption, MemberOption, discord_id
+from bot.cli.output import note, print_json, printable
+from bot.cli.playlists import delivery_json, print_delivery, print_playlists
+from bot.cli.running import run, run_as
+from bot.cli.saved import check_playlist_name, write_songs
+from bot.cli.songs import print_suggestions
+from bot.members.context import RequestContext
+from bot.playlists import editions, making, schedules, selecting, song_lists
+from bot.playlists.house import writing
 from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, PlaylistKind, Timing, Weekday
-
-if TYPE_CHECKING:
-    from bot.app import App
-    from bot.members.context import RequestContext
+from bot.playlists.selecting import implied
+from bot.playlists.words import coverage, when
 
 commands = typer.Typer()
 playlist = typer.Typer(help="Make playlists: on Spotify, or as links and files.", no_args_is_help=True)
@@ -49,14 +56,10 @@ def create(
     as_json: JsonOption = False,
 ) -> None:
     """Make a playlist."""
-    from bot.cli.playlists import print_delivery
-    from bot.cli.saved import check_playlist_name, write_songs
-    from bot.playlists import making, selecting
-
     source = _source(of, cluster, for_group=fresh or bool(who))
     check_playlist_name(output)
 
-    async def make(app: "App", ctx: "RequestContext") -> None:
+    async def make(app: App, ctx: RequestContext) -> None:
         recipe, subject = await selecting.recipe_for(app, ctx, source, count, cluster=cluster, fresh=fresh)
         made = await making.create(app, ctx, recipe, name or subject, {ctx.id, *who} if who else None)
         write_songs(output, made.name, made.songs)
@@ -75,15 +78,9 @@ def extend(
     as_json: JsonOption = False,
 ) -> None:
     """Songs that continue a playlist."""
-    from bot.cli.playlists import print_delivery
-    from bot.cli.saved import check_playlist_name, write_songs
-    from bot.cli.songs import print_suggestions
-    from bot.playlists import making, selecting, song_lists
-    from bot.playlists.words import coverage
-
     check_playlist_name(output)
 
-    async def ask(app: "App", ctx: "RequestContext") -> None:
+    async def ask(app: App, ctx: RequestContext) -> None:
         given = await song_lists.named(app, ctx, source)
         found = await selecting.extend(app, ctx, given, count)
         whole = await making.joined(app, ctx, given.songs, [each.song for each in found])
@@ -112,13 +109,9 @@ def auto(
     as_json: JsonOption = False,
 ) -> None:
     """Keep a playlist fresh at the same link, while `auxcord run` or `auxcord playlist refresh` runs."""
-    from bot.cli.playlists import print_delivery
-    from bot.playlists import schedules, selecting
-    from bot.playlists.words import when
-
     source, weekday = _source(of, cluster, for_group=fresh), _weekday(day, every)
 
-    async def start(app: "App", ctx: "RequestContext") -> None:
+    async def start(app: App, ctx: RequestContext) -> None:
         timing = Timing(every, hour, weekday, ctx.member.timezone)
         recipe, subject = await selecting.recipe_for(app, ctx, source, count, cluster=cluster, fresh=fresh)
         _, first = await schedules.start(app, ctx, recipe, timing, subject, name)
@@ -131,8 +124,6 @@ def auto(
 @playlist.command(name="list")
 def list_(member: MemberOption = None, as_json: JsonOption = False) -> None:
     """Playlists that were made, and their schedules."""
-    from bot.cli.playlists import print_playlists
-
     run_as(member, print_playlists, as_json)
 
 
@@ -144,10 +135,8 @@ def stop(
     as_json: JsonOption = False,
 ) -> None:
     """End a playlist's schedule, or empty it."""
-    from bot.playlists import making
-    from bot.playlists.house import writing
 
-    async def end(app: "App", ctx: "RequestContext") -> None:
+    async def end(app: App, ctx: RequestContext) -> None:
         chosen = making.pick(await making.mine(app, ctx.id), which)
         await making.stop(app, chosen, empty=empty)
         if as_json:
@@ -163,9 +152,6 @@ def stop(
 @playlist.command()
 def refresh(as_json: JsonOption = False) -> None:
     """Do what is due for the playlists made here. For cron, where `auxcord run` is not running."""
-    from bot.cli.playlists import delivery_json, print_delivery
-    from bot.playlists import editions
-
     refreshed = run(editions.catch_up)
     if as_json:
         print_json([delivery_json(each) for each in refreshed])
@@ -186,8 +172,6 @@ def _weekday(text: str | None, every: Every) -> Weekday:
 
 
 def _source(text: str | None, cluster: str | None, *, for_group: bool) -> PlaylistKind:
-    from bot.playlists.selecting import implied
-
     if text is None:
         return implied(cluster, for_group=for_group)
     for word, source in SOURCES.items():

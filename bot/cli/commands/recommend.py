@@ -1,16 +1,20 @@
-"""auxcord recommend, discover and search."""
+"""auxcord recommend and discover."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.common import BRING_HISTORY, CountOption, JsonOption, MemberOption, note, print_json, run_as
+from bot.app import App
+from bot.catalog import search as catalog_search
+from bot.cli.options import CountOption, JsonOption, MemberOption
+from bot.cli.output import BRING_HISTORY, note, print_json
+from bot.cli.running import run_as
+from bot.cli.songs import print_suggestions
 from bot.clock import time_text
-
-if TYPE_CHECKING:
-    from bot.app import App
-    from bot.members.context import RequestContext
-    from bot.recommend.recommending import Recommendations
+from bot.members.context import RequestContext
+from bot.recommend import recommending
+from bot.recommend.recommending import Recommendations
+from bot.recommend.words import gone_quiet, heading
 
 commands = typer.Typer()
 
@@ -26,13 +30,9 @@ def recommend(
     as_json: JsonOption = False,
 ) -> None:
     """Songs for right now, or starting from a song."""
-    from bot.catalog import search as catalog_search
-    from bot.recommend import recommending
-    from bot.recommend.words import gone_quiet, heading
-
     chosen = recommending.method_named(method)
 
-    async def ask(app: "App", ctx: "RequestContext") -> None:
+    async def ask(app: App, ctx: RequestContext) -> None:
         seed = await catalog_search.one_song(app, ctx, song) if song else None
         found = await recommending.recommend(app, ctx, count, chosen, seed)
         _print(heading(seed, chosen), found, as_json)
@@ -54,8 +54,6 @@ def discover(
     as_json: JsonOption = False,
 ) -> None:
     """Songs that you have never played."""
-    from bot.recommend import recommending
-
     found = run_as(member, recommending.discover, count, None if adventure is None else adventure / 10)
     if found.suggestions:
         _print("New to you", found, as_json)
@@ -65,29 +63,7 @@ def discover(
     note("No known song is new to you. `auxcord catalog enrich` fetches songs like yours from music services.")
 
 
-@commands.command()
-def search(
-    text: Annotated[list[str], typer.Argument(help="An artist and title, however sloppy, or a Spotify link.")],
-    count: CountOption = 10,
-    member: MemberOption = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Find a song by its name."""
-    from bot.catalog import search as catalog_search
-    from bot.cli.songs import print_songs, song_json
-
-    found = run_as(member, catalog_search.search, " ".join(text), count)
-    if as_json:
-        print_json([song_json(song) for song in found])
-    elif found:
-        print_songs("Best matches", found)
-    else:
-        note(f"No known song matches that. {BRING_HISTORY}")
-
-
-def _print(title: str, found: "Recommendations", as_json: bool) -> None:
-    from bot.cli.songs import print_suggestions
-
+def _print(title: str, found: Recommendations, as_json: bool) -> None:
     print_suggestions(title, found.suggestions, as_json)
     if not found.suggestions:
         note(f"There is too little to go on yet. {BRING_HISTORY}")

@@ -1,19 +1,28 @@
 """auxcord skips report and check."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from bot.cli.common import CountOption, JsonOption, MemberOption, implying, note, print_json, print_table, run_as
+from bot import charts
+from bot.app import App
+from bot.catalog import search
+from bot.cli.options import CountOption, JsonOption, MemberOption, implying
+from bot.cli.output import note, print_json, print_table
+from bot.cli.running import run_as
+from bot.cli.saved import check_picture_name, check_playlist_name, write_songs
+from bot.cli.songs import linked_title, played_json, print_played, song_json
 from bot.errors import UserError
-
-if TYPE_CHECKING:
-    from bot.app import App
-    from bot.members.context import RequestContext
-    from bot.skips.checks import SkipCheck
-    from bot.skips.reports import SkipReport
-    from bot.skips.risks import SkipRisk
+from bot.members.context import RequestContext
+from bot.playlists import song_lists
+from bot.skips import checks, reports, words
+from bot.skips import risks as skip_risks
+from bot.skips.checks import SkipCheck
+from bot.skips.reports import SkipReport
+from bot.skips.risks import SkipRisk
+from bot.skips.words import evidence, summary, verdict
+from bot.words import counted
 
 commands = typer.Typer()
 
@@ -36,10 +45,6 @@ def report(
     as_json: JsonOption = False,
 ) -> None:
     """Songs you have tired of, songs you never skip, and when you skip. The default."""
-    from bot import charts
-    from bot.cli.saved import check_picture_name
-    from bot.skips import reports
-
     check_picture_name(chart)
     found = run_as(member, reports.report, count)
     _print_report(found, as_json)
@@ -62,9 +67,6 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """How likely you are to skip a song, or the songs of a playlist."""
-    from bot.cli.saved import check_playlist_name, write_songs
-    from bot.words import counted
-
     if copy and not playlist:
         raise UserError("--copy needs a playlist to check.")
     if copy and copy.resolve() == Path(playlist or "").resolve():
@@ -86,38 +88,24 @@ def check(
         raise UserError("Give one thing to check: a song, a playlist or a file.")
 
 
-async def _check_song(app: "App", ctx: "RequestContext", text: str) -> "SkipRisk":
-    from bot.catalog import search
-    from bot.skips import risks as skips_risks
-
-    return await skips_risks.check_song(app, ctx, await search.one_song(app, ctx, text))
+async def _check_song(app: App, ctx: RequestContext, text: str) -> SkipRisk:
+    return await skip_risks.check_song(app, ctx, await search.one_song(app, ctx, text))
 
 
-async def _check_list(app: "App", ctx: "RequestContext", text: str) -> "SkipCheck":
-    from bot.playlists import song_lists
-    from bot.skips import checks
-
+async def _check_list(app: App, ctx: RequestContext, text: str) -> SkipCheck:
     return await checks.check_list(app, ctx, await song_lists.named(app, ctx, text))
 
 
-def _risk_json(risk: "SkipRisk") -> dict[str, object]:
-    from bot.cli.songs import song_json
-    from bot.skips.words import evidence
-
+def _risk_json(risk: SkipRisk) -> dict[str, object]:
     return song_json(risk.song) | {"risk": risk.chance, "likely_skip": risk.warn, "evidence": evidence(risk)}
 
 
-def _print_risks(title: str, risks: list["SkipRisk"]) -> None:
-    from bot.cli.songs import linked_title
-    from bot.skips.words import evidence, verdict
-
+def _print_risks(title: str, risks: list[SkipRisk]) -> None:
     rows = [(linked_title(risk.song), risk.song.artist, verdict(risk), evidence(risk)) for risk in risks]
     print_table(title, ["Song", "Artist", "Risk", "Evidence"], rows)
 
 
-def _print_check(checked: "SkipCheck", count: int, as_json: bool) -> None:
-    from bot.skips.words import summary
-
+def _print_check(checked: SkipCheck, count: int, as_json: bool) -> None:
     if as_json:
         print_json([_risk_json(risk) for risk in checked.risks])
     elif judged := [risk for risk in checked.risks if not risk.thin]:
@@ -125,10 +113,7 @@ def _print_check(checked: "SkipCheck", count: int, as_json: bool) -> None:
     note(summary(checked))
 
 
-def _print_report(report: "SkipReport", as_json: bool) -> None:
-    from bot.cli.songs import linked_title, played_json, print_played, song_json
-    from bot.skips import words
-
+def _print_report(report: SkipReport, as_json: bool) -> None:
     week = report.week
     if as_json:
         tired = [song_json(t.song) | {"evidence": words.tiring(t), "playlists": t.playlists} for t in report.tired]

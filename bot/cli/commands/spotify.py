@@ -4,8 +4,12 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.common import JsonOption, note, print_json, printable, run
+from bot.cli.consent_page import redirected_address
+from bot.cli.options import JsonOption
+from bot.cli.output import note, print_json, printable
+from bot.cli.running import run
 from bot.clock import date_text
+from bot.playlists.house import health, sign_in, writing
 
 commands = typer.Typer()
 spotify = typer.Typer(help="The one Spotify account that writes everyone's playlists.", no_args_is_help=True)
@@ -19,9 +23,6 @@ def login(
     ] = False,
 ) -> None:
     """Sign the house account in. Spotify wants this again every six months."""
-    from bot.cli.consent_page import redirected_address
-    from bot.playlists.house import sign_in
-
     attempt = sign_in.begin()
     account = run(sign_in.finish, attempt, redirected_address(attempt, paste=paste))
     typer.echo(printable(f"Signed in as {account.name}, until {date_text(account.expires_at)}."))
@@ -30,8 +31,6 @@ def login(
 @spotify.command()
 def status(as_json: JsonOption = False) -> None:
     """Who is signed in, until when, and whether Spotify is limiting the bot."""
-    from bot.playlists.house import health
-
     state = run(health.state)
     if as_json:
         print_json(state)
@@ -42,8 +41,6 @@ def status(as_json: JsonOption = False) -> None:
 @spotify.command()
 def logout() -> None:
     """Delete the stored sign-in. Playlists stay on Spotify, and members get links and files."""
-    from bot.playlists.house import sign_in, writing
-
     waiting = run(writing.sweep)
     run(sign_in.sign_out)
     typer.echo("Signed out. To withdraw the app's access as well, visit https://www.spotify.com/account/apps.")

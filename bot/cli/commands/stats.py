@@ -1,14 +1,17 @@
 """auxcord top and recent."""
 
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from bot.cli.common import BRING_HISTORY, CountOption, JsonOption, MemberOption, note, print_json, print_table, run_as
-
-if TYPE_CHECKING:
-    from bot.app import App
-    from bot.members.context import RequestContext
+from bot.app import App
+from bot.cli.options import CountOption, JsonOption, MemberOption
+from bot.cli.output import BRING_HISTORY, note, print_json, print_table
+from bot.cli.running import run_as
+from bot.cli.songs import linked_title, song_json
+from bot.members.context import RequestContext
+from bot.stats import listening
+from bot.stats.words import none_lately, top_title
 
 commands = typer.Typer()
 
@@ -27,10 +30,6 @@ def top(
     as_json: JsonOption = False,
 ) -> None:
     """The most played songs or artists. Skips do not count."""
-    from bot.cli.songs import linked_title, song_json
-    from bot.stats import listening
-    from bot.stats.words import none_lately, top_title
-
     span = listening.Period[period.removesuffix(" time").upper()] if period else None
     everyone = who == "server"
     found = run_as(member, listening.top, listening.Ranked(of), span, count, everyone=everyone)
@@ -48,10 +47,8 @@ def top(
 @commands.command()
 def recent(count: CountOption = 10, member: MemberOption = None, as_json: JsonOption = False) -> None:
     """Your latest plays and skips."""
-    from bot.cli.songs import linked_title, song_json
-    from bot.stats import listening
 
-    async def ask(app: "App", ctx: "RequestContext") -> None:
+    async def ask(app: App, ctx: RequestContext) -> None:
         plays = await listening.recent(app, ctx, count)
         if as_json:
             print_json([song_json(song) | {"ended_at": play.ended_at, "skipped": play.skipped} for song, play in plays])

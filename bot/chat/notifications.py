@@ -1,4 +1,4 @@
-"""What playlists send unasked: new editions, and word to the operator about Spotify."""
+"""Messages that background jobs send. Each raises if Discord fails, so that its job is tried again."""
 
 import logging
 from dataclasses import replace
@@ -12,30 +12,33 @@ from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import song_lines
 from bot.chat.saving import PREVIEW, delivery_card, links_card, spotify_lines
 from bot.chat.text import escape, mention
+from bot.chat.tired_songs import notice_card
+from bot.history.accounts.linking import service_name
+from bot.history.sql.links import Link
 from bot.playlists import making
 from bot.playlists.delivery import Delivery
 from bot.playlists.sql.house_playlists import HousePlaylist
+from bot.skips.notices import Notice
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
 log = logging.getLogger(__name__)
 
+FAULT_LIMIT = 400
+
 
 @action("playlist files")
-async def links(interaction: Interaction, playlist: str) -> None:
-    name, songs = await making.contents(interaction.client.app, await context_of(interaction), int(playlist))
+async def links(interaction: Interaction, playlist: int) -> None:
+    name, songs = await making.contents(interaction.client.app, await context_of(interaction), playlist)
     await show(interaction, links_card(name, songs))
 
 
-async def announce(bot: "Auxcord", playlist: HousePlaylist, delivery: Delivery, channel: int | None) -> None:
-    """With no channel, a member is written to only when the link does not tell the whole story.
-
-    Raises if Discord fails, but not if it refuses: only the first is worth another try.
-    """
+async def new_edition(bot: "Auxcord", playlist: HousePlaylist, delivery: Delivery, channel: int | None) -> None:
+    """Post in `channel`. With none, send the owner a direct message, but only if some songs are not on Spotify."""
 
     async def send(destination: discord.abc.Messageable, card: Card) -> None:
-        # Discord drops a message whose nonce it has just seen, so a try that follows a lost answer doubles nothing.
+        # Discord drops a message whose nonce it has just seen, so a retry after a lost response posts nothing twice.
         for page, message in enumerate(card.messages()):
             await destination.send(**message, nonce=hash((playlist.id, playlist.made_at.timestamp(), page)))
 
@@ -51,13 +54,29 @@ async def announce(bot: "Auxcord", playlist: HousePlaylist, delivery: Delivery, 
         log.warning("A scheduled playlist could not be announced: %s", refusal)
 
 
-async def tell_operator(bot: "Auxcord", sentence: str) -> None:
+async def spotify_trouble(bot: "Auxcord", sentence: str) -> None:
     application = await bot.application_info()
     owner = (application.team and application.team.owner_id) or application.owner.id
-    try:
-        await post(await bot.create_dm(discord.Object(owner)), Card("Spotify needs your attention", [sentence]))
-    except (discord.Forbidden, discord.NotFound):
+    if not await _direct_message(bot, owner, Card("Spotify needs your attention", [sentence])):
         log.warning("The application's owner takes no direct messages, so this log is their only warning")
+
+
+async def tired_songs(bot: "Auxcord", notice: Notice) -> bool:
+    return await _direct_message(bot, notice.member, notice_card(notice))
+
+
+async def broken_link(bot: "Auxcord", broken: Link) -> None:
+    lines = [escape(broken.fault or "", FAULT_LIMIT), "Auxcord tries again every hour. **/unlink** stops that."]
+    await _direct_message(bot, broken.member, Card(f"Your {service_name(broken.source)} account cannot be read", lines))
+
+
+async def _direct_message(bot: "Auxcord", user: int, card: Card) -> bool:
+    """Returns False if the user takes no direct messages."""
+    try:
+        await post(await bot.create_dm(discord.Object(user)), card)
+    except (discord.Forbidden, discord.NotFound):
+        return False
+    return True
 
 
 def _announcement(playlist: HousePlaylist, delivery: Delivery) -> Card:

@@ -1,0 +1,53 @@
+"""/settings."""
+
+from typing import TYPE_CHECKING
+
+from discord import app_commands
+
+from bot.app import App
+from bot.chat.cards import Card, show
+from bot.chat.interactions import Interaction, context_of
+from bot.chat.options import MOST_CHOICES, Text, completing
+from bot.chat.text import escape
+from bot.members import preferences
+from bot.members.context import RequestContext
+
+if TYPE_CHECKING:
+    from bot.chat.client import Auxcord
+
+Weight = app_commands.Range[float, 0, 1]
+
+
+@completing
+async def complete_zone(_app: App, _ctx: RequestContext, text: str) -> list[tuple[str, str]]:
+    return [(zone, zone) for zone in await preferences.search_time_zones(text, MOST_CHOICES)]
+
+
+@app_commands.command(description="Your time zone, and the weights of the mood window method")
+@app_commands.describe(
+    timezone="A city or zone, such as Europe/Paris",
+    genre="Mood window: how much genre counts (default 0.6)",
+    loudness="Mood window: how much loudness counts (default 0.2)",
+    tempo="Mood window: how much tempo counts (default 0.2)",
+    popularity="Mood window: popularity's share of the score (default 0.2)",
+)
+@app_commands.autocomplete(timezone=complete_zone)
+async def settings(
+    interaction: Interaction,
+    timezone: Text | None = None,
+    genre: Weight | None = None,
+    loudness: Weight | None = None,
+    tempo: Weight | None = None,
+    popularity: Weight | None = None,
+) -> None:
+    given = {"genre": genre, "loudness": loudness, "tempo": tempo, "popularity": popularity}
+    chosen = await preferences.configure(interaction.client.app, await context_of(interaction), timezone, given)
+    weights = ", ".join(f"{name} {getattr(chosen.mood_weights, name):g}" for name in given)
+    lines = [f"**Time zone** {escape(chosen.timezone)}", f"**Mood window** {weights}"]
+    await show(
+        interaction, Card("Your settings", lines, "The weights apply to /recommend with the mood window method.")
+    )
+
+
+def setup(bot: "Auxcord") -> None:
+    bot.add_commands(settings)

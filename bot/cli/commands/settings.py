@@ -1,0 +1,35 @@
+"""auxcord settings."""
+
+from dataclasses import asdict
+from typing import Annotated
+
+import typer
+
+from bot.cli.options import JsonOption, MemberOption
+from bot.cli.output import print_json, print_table
+from bot.cli.running import run_as
+from bot.members import preferences
+
+commands = typer.Typer()
+
+Weight = Annotated[float | None, typer.Option(min=0, max=1, help="A weight of the mood window method.")]
+
+
+@commands.command()
+def settings(
+    timezone: Annotated[str | None, typer.Option(help="A city or zone, such as Europe/Paris.")] = None,
+    genre: Weight = None,
+    loudness: Weight = None,
+    tempo: Weight = None,
+    popularity: Weight = None,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Show or change your time zone and the mood window's weights."""
+    weights = {"genre": genre, "loudness": loudness, "tempo": tempo, "popularity": popularity}
+    chosen = run_as(member, preferences.configure, timezone, weights)
+    if as_json:
+        print_json(chosen)
+    else:
+        rows = [("timezone", chosen.timezone), *asdict(chosen.mood_weights).items()]
+        print_table("Your settings", ["Setting", "Value"], rows)
