@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from recommender.arrays import isin, top_indices
+from recommender.arrays import Floats, Ints, isin, top_indices
 from recommender.data.corpus import Corpus
 from recommender.query import END_OF_TIME, Query, Task
 from recommender.ranking.examples import (
@@ -78,14 +78,12 @@ def train(corpus: Corpus) -> Rankers:
     discoveries = Trainer(LearnedRanker(discovery.features, discovery.FIXED_WEIGHTS), DISCOVERY, rng)
     count = min(NEXT_TRACK.max_examples, sum(map(len, corpus.histories.values())) // PLAYS_PER_EXAMPLE)
     if count >= NEXT_TRACK.min_examples:
-        for start, end in pairwise(
-            time_quantiles(corpus, np.linspace(1 - TRAINING_SHARE, 1, CHECKPOINTS + 1).tolist())
-        ):
+        checkpoints = time_quantiles(corpus, np.linspace(1 - TRAINING_SHARE, 1, CHECKPOINTS + 1).tolist())
+        for start, end in pairwise(checkpoints):
             past = corpus.before(start)
             if len(corpus.histories) * CHECKPOINTS >= DISCOVERY.min_examples:
-                discoveries.add_examples(
-                    discovery_examples(corpus, past, start, DISCOVERY.max_examples // CHECKPOINTS, rng)
-                )
+                members = DISCOVERY.max_examples // CHECKPOINTS
+                discoveries.add_examples(discovery_examples(corpus, past, start, members, rng))
             next_tracks.add_examples(next_track_examples(corpus, past, end, count // CHECKPOINTS, rng))
             del past  # frees it before the next one is built
 
@@ -114,33 +112,30 @@ class Trainer:
             if not is_positive.any():
                 continue
             scores = candidates.values @ self.ranker.weights(candidates)
-            positives, negatives = (
-                self.rng.permutation(np.flatnonzero(is_positive))[: sample_size // 2],
-                np.flatnonzero(~is_positive),
-            )
+            found = is_positive.sum()
+            positives = self.rng.permutation(np.flatnonzero(is_positive))[: sample_size // 2]
+            negatives, represents = self._sample(np.flatnonzero(~is_positive), scores, sample_size - len(positives))
+            kept = np.concatenate([positives, negatives])
+            represents = np.concatenate([np.full(len(positives), found / len(positives)), represents])
+            example_weight = found if self.config.weight_by_positives else np.sqrt(found / len(relevant))
 
-            # Priority sampling (Duffield, Lund and Thorup), favouring negatives that the fixed weights score highly.
-            negatives = negatives[top_indices(scores[negatives], len(negatives))]
-            weight = 1 / (np.arange(len(negatives)) + sample_size / 7)
-            priority = weight / (1 - self.rng.random(len(negatives)))
-            order, room = np.argsort(-priority), sample_size - len(positives)
-            threshold = priority[order[room]] if room < len(negatives) else 0
-            kept = np.concatenate([positives, negatives[order[:room]]])
-            inverse_probability = np.concatenate(
-                [
-                    np.full(len(positives), is_positive.sum() / len(positives)),
-                    np.maximum(1, threshold / weight[order[:room]]),
-                ]
-            )
-
-            example_weight = (
-                is_positive.sum() if self.config.weight_by_positives else np.sqrt(is_positive.sum() / len(relevant))
-            )
             batch = Batch.blank(sample_size, len(candidates.names))
             batch.features[0, : len(kept)] = candidates.values[kept]
             batch.targets[0, : len(positives)] = example_weight / len(positives)
-            batch.offsets[0, : len(kept)] = scores[kept] + np.log(inverse_probability)
+            batch.offsets[0, : len(kept)] = scores[kept] + np.log(represents)
             self.batches.append(batch)
+
+    def _sample(self, negatives: Ints, scores: Floats, n: int) -> tuple[Ints, Floats]:
+        """Up to n negatives, and how many each represents. Those that the fixed weights score highly are favoured.
+
+        This is priority sampling (Duffield, Lund and Thorup).
+        """
+        negatives = negatives[top_indices(scores[negatives], len(negatives))]
+        weight = 1 / (np.arange(len(negatives)) + self.config.sample_size / 7)
+        priority = weight / (1 - self.rng.random(len(negatives)))
+        order = np.argsort(-priority)
+        threshold = priority[order[n]] if n < len(negatives) else 0
+        return negatives[order[:n]], np.maximum(1, threshold / weight[order[:n]])
 
     def fit(self) -> LearnedRanker:
         """The ranker with a trained network, or unchanged if there are too few examples."""
