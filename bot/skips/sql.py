@@ -1,21 +1,10 @@
 """A member's record of skipping. Plays of unknown outcome, and whatever the member has blocked, stay out of it."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime
 
-from sqlalchemy import (
-    BindParameter,
-    ColumnElement,
-    Executable,
-    Subquery,
-    bindparam,
-    delete,
-    func,
-    literal_column,
-    select,
-)
+from sqlalchemy import ColumnElement, Subquery, delete, func, literal_column, select
 
 from bot.clock import from_ms, to_ms
 from bot.db.database import Connection
@@ -30,8 +19,9 @@ QUARTER_HOUR_MS = 900_000  # every time zone is a whole number of these from UTC
 
 async def latest(conn: Connection, member: int, songs: Iterable[int], most: int) -> defaultdict[int, list[StoredPlay]]:
     """The last few plays of each song, newest first."""
+    numbered = _by_age(_known(member) & among(plays.c.song, songs))
     found = defaultdict(list)
-    async with conn.stream(_latest(), {"member": member, "songs": list(songs), "most": most}) as result:
+    async with conn.stream(select(numbered).where(numbered.c.age <= most).order_by(numbered.c.age)) as result:
         async for rows in result.partitions(ROWS_PER_TURN):
             for song, ended, played, skipped, _ in rows:
                 found[song].append(StoredPlay(song, from_ms(ended), played, skipped))
@@ -89,12 +79,6 @@ async def set_noticed(conn: Connection, member: int, songs: Collection[int]) -> 
     await upsert(conn, noticed_skips, [{"member": member, "song": song} for song in songs])
 
 
-@functools.cache
-def _latest() -> Executable:
-    numbered = _by_age(_known(bindparam("member")) & among(plays.c.song, bindparam("songs")))
-    return select(numbered).where(numbered.c.age <= bindparam("most")).order_by(numbered.c.age)
-
-
 def _by_age(chosen: ColumnElement[bool]) -> Subquery:
     """Plays with their `age`, which is 1 for the latest of each song."""
     age = func.row_number().over(partition_by=plays.c.song, order_by=(plays.c.ended_ms.desc(), plays.c.id.desc()))
@@ -102,5 +86,5 @@ def _by_age(chosen: ColumnElement[bool]) -> Subquery:
     return query.where(chosen).subquery()
 
 
-def _known(member: int | BindParameter[int]) -> ColumnElement[bool]:
+def _known(member: int) -> ColumnElement[bool]:
     return (plays.c.member == member) & plays.c.skipped.is_not(None) & not_blocked()

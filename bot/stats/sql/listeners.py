@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, Executable, bindparam, exists, func, select
+from sqlalchemy import ColumnElement, exists, func, select
 
 from bot.db.database import Connection
 from bot.db.statements import among
@@ -10,31 +10,12 @@ from bot.db.tables.music import plays, songs
 from bot.members.sql.opinions import not_blocked
 
 
-def _fans(chosen: ColumnElement[bool]) -> Executable:
-    """Each member, the artist as one of the songs spells it, and their plays of them all; most plays first."""
-    listener = plays.c.member + 0  # hides the column from its index, or each song would probe for every member
-    by_song = (
-        select(plays.c.member, plays.c.song, func.count().label("plays"))
-        .where(chosen, plays.c.skipped.is_not(True))
-        .group_by(plays.c.song, plays.c.member)
-        .having(among(listener, bindparam("audience")), not_blocked())  # once for each member and song, not each play
-        .subquery()
-    )
-    total = func.sum(by_song.c.plays)
-    query = select(by_song.c.member, func.min(songs.c.artist), total).join(songs, songs.c.id == by_song.c.song)
-    return query.group_by(by_song.c.member).order_by(total.desc(), by_song.c.member)
-
-
-_OF_SONG = _fans(plays.c.song == bindparam("of"))
-_OF_ARTIST = _fans(plays.c.song.in_(select(songs.c.id).where(songs.c.artist_key == bindparam("of"))))
-
-
 async def of_song(conn: Connection, audience: Iterable[int], song: int) -> list[tuple[int, str, int]]:
-    return await _counted(conn, _OF_SONG, audience, song)
+    return await _fans(conn, audience, plays.c.song == song)
 
 
 async def of_artist(conn: Connection, audience: Iterable[int], key: str) -> list[tuple[int, str, int]]:
-    return await _counted(conn, _OF_ARTIST, audience, key)
+    return await _fans(conn, audience, plays.c.song.in_(select(songs.c.id).where(songs.c.artist_key == key)))
 
 
 async def one_song_of_each(conn: Connection, audience: Iterable[int], artists: Iterable[str]) -> list[int]:
@@ -44,8 +25,17 @@ async def one_song_of_each(conn: Connection, audience: Iterable[int], artists: I
     return sorted(await conn.scalars(query.group_by(songs.c.artist_key)))
 
 
-async def _counted(
-    conn: Connection, fans: Executable, audience: Iterable[int], of: int | str
-) -> list[tuple[int, str, int]]:
-    rows = await conn.execute(fans, {"audience": list(audience), "of": of})
+async def _fans(conn: Connection, audience: Iterable[int], chosen: ColumnElement[bool]) -> list[tuple[int, str, int]]:
+    """Each member, the artist as one of the songs spells it, and their plays of them all; most plays first."""
+    listener = plays.c.member + 0  # hides the column from its index, or each song would probe for every member
+    by_song = (
+        select(plays.c.member, plays.c.song, func.count().label("plays"))
+        .where(chosen, plays.c.skipped.is_not(True))
+        .group_by(plays.c.song, plays.c.member)
+        .having(among(listener, audience), not_blocked())  # once for each member and song, not each play
+        .subquery()
+    )
+    total = func.sum(by_song.c.plays)
+    query = select(by_song.c.member, func.min(songs.c.artist), total).join(songs, songs.c.id == by_song.c.song)
+    rows = await conn.execute(query.group_by(by_song.c.member).order_by(total.desc(), by_song.c.member))
     return [(member, artist, int(times)) for member, artist, times in rows]
