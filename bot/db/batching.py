@@ -6,8 +6,10 @@ from collections.abc import AsyncIterator
 
 import polars as pl
 
+from bot.db import file_locks
+
 TURN_S = 0.5
-GAP_S = 0.11  # a waiting SQLite writer tries again every 0.1 s
+GAP_S = 5 * file_locks.RETRY_S  # long enough for a waiting writer to try again
 FIRST_SIZE = 2_000
 SIZES = (100, 80_000)
 

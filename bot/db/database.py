@@ -4,17 +4,16 @@ import asyncio
 import hashlib
 import sqlite3
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, nullcontext
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, Self, TypeAlias, cast
+from typing import Any, Self, TypeAlias
 
-from sqlalchemy import URL, BigInteger, ColumnElement, Dialect, event, func, literal, make_url, select
+from sqlalchemy import URL, BigInteger, ColumnElement, event, func, literal, make_url, select
 from sqlalchemy.exc import ArgumentError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine, create_async_engine
 
-from bot.db.driver import connect
-from bot.db.faults import Unreachable
+from bot.db import file_locks, postgresql
 from bot.errors import UserError
 from bot.settings import Settings
 
@@ -23,6 +22,8 @@ Connection: TypeAlias = AsyncConnection
 SQLITE, POSTGRESQL = "sqlite+aiosqlite", "postgresql+asyncpg"
 DRIVERS = {"sqlite": SQLITE, "postgresql": POSTGRESQL, "postgres": POSTGRESQL}
 LOCK_WAIT_S = 30
+CHECKPOINT_WAIT_S = 0.25
+ENGINE_OPTIONS: dict[str, Any] = {"hide_parameters": True, "max_overflow": 30, "pool_use_lifo": True}
 QUICK_REWRITE_BYTES = 100 * 2**20  # about a second's work
 SQLITE_PRAGMAS = (
     "journal_mode=WAL",
@@ -47,12 +48,20 @@ def database_url(settings: Settings) -> URL:
         return sqlite_url(Path(url.database))
     if not find_spec("asyncpg"):
         raise UserError('PostgreSQL needs a driver. In Auxcord\'s folder, run: pip install ".[postgres]"')
-    # Hosting services hand out URLs with libpq's name for this option.
-    return url.set(driver, query={"ssl" if name == "sslmode" else name: value for name, value in url.query.items()})
+    return url.set(driver)
 
 
 def sqlite_url(file: Path) -> URL:
     return URL.create(SQLITE, database=str(file.expanduser().absolute()))
+
+
+def write_lock(file: Path) -> Path:
+    """The lock that every write to a SQLite file holds, and every checkpoint, in whichever process.
+
+    Up to 3.51.2, SQLite can corrupt the file if a checkpoint overlaps a write (sqlite.org/wal.html#walresetbug).
+    Its own write lock does not prevent that: a commit releases it before running the automatic checkpoint.
+    """
+    return Path(f"{file.resolve()}.write.lock")
 
 
 def sqlite_file(url: URL) -> Path | None:
@@ -63,9 +72,11 @@ class Database:
     """There is one writer at a time, across processes, so code inside `write` needs no other locking."""
 
     def __init__(self, url: URL, *, foreign_keys: bool = True) -> None:
-        self.file = sqlite_file(url)
+        self.url, self.file = url, sqlite_file(url)
         self._writer = asyncio.Lock()
-        self.engine = _sqlite_engine(self.file, foreign_keys) if self.file else _postgresql_engine(url)
+        self.engine = (
+            _sqlite_engine(url, foreign_keys) if self.file else postgresql.engine(url, LOCK_WAIT_S, **ENGINE_OPTIONS)
+        )
 
     async def __aenter__(self) -> Self:
         return self
@@ -78,7 +89,7 @@ class Database:
         """One consistent view of the database, which holds up no writer."""
         async with self.engine.connect() as conn:
             if self.file:
-                cast(Any, conn.sync_connection).connection.driver_connection.begin_reading()
+                await conn.exec_driver_sql("BEGIN")
             else:
                 await conn.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
             yield conn
@@ -86,7 +97,7 @@ class Database:
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Connection]:
         """One transaction. Keep it short, and never nest it: recording waits for it."""
-        async with self._writer, self.engine.begin() as conn:
+        async with self._writing(), self.engine.begin() as conn:
             if self.file:
                 await conn.exec_driver_sql("BEGIN IMMEDIATE")
             else:
@@ -109,16 +120,16 @@ class Database:
         A large file has that in the nightly upkeep.
         """
         if self.file:
-            await self._empty_log()
+            await _empty_log(self.file)
             if self.file.stat().st_size <= QUICK_REWRITE_BYTES:
                 await self.rewrite()
 
     async def rewrite(self) -> None:
         """Give back the space of deleted rows. On SQLite no byte of them is left, and writers wait meanwhile."""
         if self.file:
-            async with self._writer, self.engine.connect() as conn:
+            async with self._writing(), self.engine.connect() as conn:
                 await conn.exec_driver_sql("VACUUM")
-            await self._empty_log()
+            await _empty_log(self.file)
         else:
             async with self.engine.execution_options(isolation_level="AUTOCOMMIT").connect() as conn:
                 await conn.exec_driver_sql("VACUUM")
@@ -126,39 +137,41 @@ class Database:
     async def close(self) -> None:
         await self.engine.dispose()
 
-    async def _empty_log(self) -> None:
-        def attempt() -> bool:
-            with closing(sqlite3.connect(str(self.file), timeout=0.25)) as connection:
-                busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
-                return not busy
-
-        while not await asyncio.to_thread(attempt):
-            await asyncio.sleep(1)  # a long reader still needs the log; writers go on meanwhile
+    @asynccontextmanager
+    async def _writing(self) -> AsyncIterator[None]:
+        async with self._writer, file_locks.holding(write_lock(self.file), LOCK_WAIT_S) if self.file else nullcontext():
+            yield
 
 
-def _sqlite_engine(file: Path, foreign_keys: bool) -> AsyncEngine:
-    pragmas = (*SQLITE_PRAGMAS, f"foreign_keys={foreign_keys}")
-    return _engine(sqlite_url(file), async_creator=lambda: connect(file, LOCK_WAIT_S, pragmas))
+async def _empty_log(file: Path) -> None:
+    while not await asyncio.to_thread(_checkpoint, file):
+        await asyncio.sleep(1)  # a long reader still needs the log; writers go on meanwhile
 
 
-def _postgresql_engine(url: URL) -> AsyncEngine:
-    # The keepalive frees the locks of a machine that has vanished.
-    on_server = {"lock_timeout": f"{LOCK_WAIT_S}s", "tcp_keepalives_idle": "30", "application_name": "auxcord"}
-    engine = _engine(url, pool_pre_ping=True, connect_args={"timeout": LOCK_WAIT_S, "server_settings": on_server})
-    event.listen(engine.sync_engine, "do_connect", _connect_to_postgresql)
-    return engine
-
-
-def _engine(url: URL, **options: Any) -> AsyncEngine:
-    # Taking the connection last used finds its pages and statements still cached.
-    return create_async_engine(url, hide_parameters=True, max_overflow=30, pool_use_lifo=True, **options)
-
-
-def _connect_to_postgresql(dialect: Dialect, _record: Any, arguments: Any, options: Any) -> Any:
+def _checkpoint(file: Path) -> bool:
+    """Whether the log is now empty. The thread holds the lock itself, so that cancelling cannot release it early."""
     try:
-        return dialect.connect(*arguments, **options)
-    except OSError as error:  # which would pass for any other network fault
-        raise Unreachable(str(error)) from error
+        lock = file_locks.acquire(write_lock(file), CHECKPOINT_WAIT_S)
+    except sqlite3.OperationalError as error:
+        if file_locks.is_busy(error):
+            return False
+        raise
+    with lock, closing(sqlite3.connect(file, timeout=CHECKPOINT_WAIT_S)) as connection:
+        busy, _, _ = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
+    return not busy
+
+
+def _sqlite_engine(url: URL, foreign_keys: bool) -> AsyncEngine:
+    # With no isolation level the driver begins no transaction by itself: `read` and `write` do.
+    engine = create_async_engine(url, connect_args={"timeout": LOCK_WAIT_S, "isolation_level": None}, **ENGINE_OPTIONS)
+
+    @event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: Any, _record: Any) -> None:
+        with closing(connection.cursor()) as cursor:
+            for pragma in (*SQLITE_PRAGMAS, f"foreign_keys={foreign_keys}"):
+                cursor.execute(f"PRAGMA {pragma}")
+
+    return engine
 
 
 def lock_number(name: str) -> ColumnElement[int]:

@@ -2,14 +2,15 @@
 
 import asyncio
 import sqlite3
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
-from contextlib import asynccontextmanager, closing, contextmanager, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from sqlalchemy import URL, func, select
 from sqlalchemy.exc import DBAPIError
 
+from bot.db import file_locks
 from bot.db.database import Database, lock_number, sqlite_file
 from bot.errors import UserError
 
@@ -23,7 +24,13 @@ async def single_instance(url: URL, refusal: str, shards: Sequence[int] = ()) ->
     PostgreSQL forgets its locks when it restarts. The function that this gives takes them again, so call it often.
     """
     if file := sqlite_file(url):
-        with _locked(file, refusal):
+        try:
+            lock = file_locks.acquire(Path(f"{file.resolve()}.lock"))
+        except sqlite3.OperationalError as error:
+            if file_locks.is_busy(error):
+                raise UserError(refusal) from None
+            raise
+        with lock:
             yield partial(asyncio.sleep, 0)
         return
     async with Database(url) as db:
@@ -41,14 +48,3 @@ async def single_instance(url: URL, refusal: str, shards: Sequence[int] = ()) ->
         finally:
             with suppress(DBAPIError):  # the server may have been restarted meanwhile
                 await conn.close()
-
-
-@contextmanager
-def _locked(file: Path, refusal: str) -> Iterator[None]:
-    """An empty database of its own is a file lock that works on every system."""
-    with closing(sqlite3.connect(Path(f"{file.resolve()}.lock"), timeout=0)) as lock:
-        try:
-            lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            raise UserError(refusal) if error.sqlite_errorcode == sqlite3.SQLITE_BUSY else error from None
-        yield

@@ -1,8 +1,4 @@
-"""The few pieces of SQL that differ between databases, and rows as frames.
-
-Building a statement takes longer than running most. Those behind everyday commands are therefore constants, which are
-given their values through `bindparam`.
-"""
+"""The few pieces of SQL that differ between databases, and rows as frames."""
 
 import json
 from collections.abc import Iterable

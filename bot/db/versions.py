@@ -31,7 +31,7 @@ async def stored(db: Database, what: str = "database") -> str | None:
 async def upgrade(db: Database, version: str = "head") -> None:
     """In one transaction, so that a crash leaves the old version whole."""
     # SQLite alters a table by replacing it, and dropping the old one must not cascade.
-    async with Database(db.engine.url, foreign_keys=False) as loose, loose.write() as conn:
+    async with Database(db.url, foreign_keys=False) as loose, loose.write() as conn:
         await conn.run_sync(_run_alembic, version)
         await state.renew_identity(conn)
 

@@ -6,7 +6,6 @@ from sqlalchemy import make_url
 from sqlalchemy.exc import DBAPIError
 
 from bot.db import database, faults, state
-from bot.settings import Settings
 
 
 @pytest.mark.sqlite_only
@@ -39,11 +38,6 @@ def test_a_damaged_database_is_named(auxcord, tmp_path):
 def test_a_url_that_names_no_database_is_refused(auxcord, monkeypatch, url):
     monkeypatch.setenv("AUXCORD_DATABASE_URL", url)
     assert auxcord("backup").err.startswith("AUXCORD_DATABASE_URL must look like")
-
-
-def test_a_hosted_url_keeps_its_demand_for_tls():
-    settings = Settings(database_url="postgres://user:secret@host/name?sslmode=require")
-    assert database.database_url(settings).query == {"ssl": "require"}
 
 
 def test_a_postgresql_that_is_not_running_is_named(auxcord, monkeypatch, tmp_path):

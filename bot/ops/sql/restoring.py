@@ -10,8 +10,8 @@ from pathlib import Path
 from sqlalchemy import Executable, column, delete, func, insert, select, table
 from sqlalchemy.exc import DBAPIError
 
-from bot.db import backups, copying, faults, state, versions
-from bot.db.database import LOCK_WAIT_S, Connection, Database, database_url, sqlite_file, sqlite_url
+from bot.db import backups, copying, faults, file_locks, state, versions
+from bot.db.database import LOCK_WAIT_S, Connection, Database, database_url, sqlite_file, sqlite_url, write_lock
 from bot.db.locks import single_instance
 from bot.db.opening import open_database
 from bot.db.statements import upsert
@@ -102,7 +102,7 @@ async def _replace(db: Database, staged: Database) -> None:
         await carry_over.copy_choices(present, restored)
         await state.renew_identity(restored)
     if db.file:
-        await asyncio.to_thread(_copy_pages, str(staged.file), str(db.file))
+        await asyncio.to_thread(_copy_pages, str(staged.file), db.file)
     else:
         async with staged.read() as source, db.write() as target:
             await copying.replace_rows(source, target)
@@ -122,10 +122,14 @@ async def _highest(one: Connection, other: Connection, named_numbers: Executable
     return dict(sorted(rows))  # of two with one name, the later and higher stays
 
 
-def _copy_pages(source: str, target: str) -> None:
+def _copy_pages(source: str, target: Path) -> None:
     def refuse_if_locked(status: int, _remaining: int, _pages: int) -> None:
         if status == sqlite3.SQLITE_BUSY:
             raise UserError(faults.LOCKED)
 
-    with closing(sqlite3.connect(source)) as origin, closing(sqlite3.connect(target, timeout=LOCK_WAIT_S)) as live:
+    with (
+        file_locks.acquire(write_lock(target), LOCK_WAIT_S),
+        closing(sqlite3.connect(source)) as origin,
+        closing(sqlite3.connect(target, timeout=LOCK_WAIT_S)) as live,
+    ):
         origin.backup(live, progress=refuse_if_locked)
