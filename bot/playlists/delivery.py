@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
+from datetime import datetime
 
 from bot.app import App
 from bot.catalog import enrichment
@@ -13,6 +13,7 @@ from bot.db.database import Connection
 from bot.integrations import spotify
 from bot.integrations.spotify_links import playlist_url
 from bot.members.context import RequestContext
+from bot.ops import backoff
 from bot.ops.sql import jobs
 from bot.playlists.house import writing
 from bot.playlists.house.calls import House, NotSetUp, Rejected, SpotifyUnavailable, Unanswered
@@ -24,7 +25,6 @@ from recommender.names import artist_key
 from recommender.reranking.sequencing import order_for_flow
 
 JOB = "playlist"
-LONGEST_BACKOFF = timedelta(hours=1)
 
 
 @dataclass(frozen=True)
@@ -74,9 +74,9 @@ async def deliver(app: App, ctx: RequestContext, playlist: HousePlaylist) -> Del
         return Delivery(playlist.name, songs, obstacle=str(fault))
     except SpotifyUnavailable as fault:
         now = app.clock()
-        retry_at = fault.until or now + LONGEST_BACKOFF
-        if isinstance(fault, Unanswered):  # each wait is as long as all before it
-            retry_at = max(retry_at, now + min(now - playlist.made_at, LONGEST_BACKOFF))
+        retry_at = fault.until or now + backoff.LONGEST
+        if isinstance(fault, Unanswered):
+            retry_at = max(retry_at, now + backoff.after_failing_for(now - playlist.made_at))
         return Delivery(playlist.name, songs, obstacle=str(fault), retry_at=retry_at)
 
 
