@@ -5,7 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import aiohttp
 import discord
+from yarl import URL
 
 from bot.chat.controls import Control, action
 from bot.chat.interactions import Interaction, context_of
@@ -88,12 +90,21 @@ async def share(interaction: Interaction, audience: int | None) -> None:
     embed = interaction.message.embeds[0]
     if audience != hash(ctx.audience):
         raise UserError("Who is shown on this server has changed since then. Run the command again to share it.")
-    pictures = [await file.to_file() for file in interaction.message.attachments if file.filename.endswith(".png")]
-    if pictures:
+    pictures = []
+    if embed.image.url:
+        pictures = [await _copy_of_picture(interaction, embed.image.url, embed.title)]
         embed.set_image(url=f"attachment://{pictures[0].filename}")
     controls = discord.ui.View.from_message(interaction.message).children
     shared = [each for each in controls if isinstance(each, discord.ui.Button) and each.style is FOR_ANYONE]
     await interaction.followup.send(f"Shared by {mention(ctx.id)}", embed=embed, files=pictures, view=_view(shared))
+
+
+async def _copy_of_picture(interaction: Interaction, url: str, alt_text: str | None) -> discord.File:
+    """Discord removes a private message's files after a while, and does not list an embed's picture among them."""
+    try:
+        return Attachment(URL(url).name, await interaction.client.http.get_from_cdn(url), alt_text).file()
+    except (discord.HTTPException, aiohttp.ClientError):
+        raise UserError("Discord no longer has that picture. Run the command again to share it.") from None
 
 
 def _pages(lines: Sequence[str]) -> list[str]:

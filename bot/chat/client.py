@@ -11,7 +11,7 @@ import discord
 from discord import app_commands
 
 from bot.app import App
-from bot.chat import commands, controls
+from bot.chat import commands, controls, hidden_channels
 from bot.chat.interactions import Cooldowns, Interaction, Tree, report_error
 from bot.chat.presence import spotify_track
 from bot.db import state
@@ -36,6 +36,7 @@ class Auxcord(discord.AutoShardedClient):
             shard_count=shard_count,
             shard_ids=list(shard_ids or range(shard_count)),
         )
+        hidden_channels.tolerate_missing_fields()
         self.app = app
         self.recorder = Recorder(app.db, app.clock)
         self.cooldowns, self.keystrokes = Cooldowns(REQUESTS_A_MINUTE), Cooldowns(KEYSTROKES_A_MINUTE)

@@ -20,7 +20,7 @@ Voice = discord.VoiceChannel | discord.StageChannel
 
 
 def members_meant(interaction: Interaction, text: str | None) -> set[int] | None:
-    """None is the whole server. Features keep only those who opted in, so this need not."""
+    """None is the whole server. The result may hold members who never opted in: the domain drops them."""
     text, user = (text or "").strip(), interaction.user
     if text.casefold().removeprefix("@") in WHOLE_SERVER:
         return None
@@ -74,7 +74,10 @@ def _named(user: discord.Member, text: str) -> set[int] | None:
 
 
 def _in_voice(user: discord.Member, channel: object) -> set[int]:
-    """A mix would give away who is in a channel that the user cannot see."""
-    if not isinstance(channel, Voice) or not channel.permissions_for(user).view_channel:
-        raise UserError("That is not a voice channel that you can see.")
-    return set(channel.voice_states)
+    """Who is in a channel. It is refused if the user cannot see it, since a mix would show who is there.
+
+    A channel that the bot cannot view arrives as denied to everyone, so being in it counts as seeing it.
+    """
+    if isinstance(channel, Voice) and (user.id in channel.voice_states or channel.permissions_for(user).view_channel):
+        return set(channel.voice_states)
+    raise UserError("That is not a voice channel that you can see.")

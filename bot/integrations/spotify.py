@@ -197,7 +197,8 @@ class Api:
 
     def append(self, playlist: str, tracks: Sequence[str]) -> None:
         with _faults(missing=(404,)):
-            self._api.playlist_add_items(playlist, tracks)
+            # spotipy's playlist_add_items posts a bare array, where Spotify's reference has an object.
+            self._api._post(f"playlists/{playlist}/items", payload={"uris": [f"spotify:track:{id_}" for id_ in tracks]})
 
 
 def _terms(text: str) -> str:

@@ -1,6 +1,8 @@
+import pytest
+
 from tests.support.listeners import ANA, BEN, GUILD, playing, stored_titles
 from tests.support.payloads import BOT_ID
-from tests.support.process import eventually, running_bot
+from tests.support.process import READY, eventually, running_bot, started
 
 
 async def test_it_starts_records_and_answers(discord, db):
@@ -38,3 +40,23 @@ async def test_a_wrong_token_is_named(discord):
 async def test_an_intent_that_is_off_is_named(discord):
     discord.close_code = 4014
     assert "switch on Presence Intent and Server Members Intent" in await refusal(discord)
+
+
+@pytest.mark.parametrize("flags", [1 << 13, 1 << 14])
+async def test_it_never_connects_without_both_intents(discord, flags):
+    discord.application_flags = flags
+    assert "switch on Presence Intent and Server Members Intent" in await refusal(discord)
+    assert discord.sessions_left == 1000
+
+
+async def test_a_restart_loop_stops_short_of_the_days_sessions(discord):
+    discord.sessions_left = 99
+    assert "connect again in 60 minutes" in await refusal(discord)
+    assert discord.sessions_left == 99
+
+
+async def test_serve_is_ready_with_no_token():
+    async with started("serve", environment={"AUXCORD_WEB_PORT": "0"}) as service:
+        await service.says(READY)
+        await eventually(service.is_ready)
+        assert await service.stop() == 0 and "Traceback" not in service.output

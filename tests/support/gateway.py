@@ -82,6 +82,8 @@ class LoopbackDiscord:
         self.url = ""
         self.close_code = None  # answer IDENTIFY by closing with this, as 4014 for an intent that is off
         self.resumable = True
+        self.application_flags = payloads.APPLICATION["flags"]
+        self.sessions_left = 1000  # each IDENTIFY takes one
         self.command_syncs = []
         self.notices = []  # messages sent to channels and members
         self.connections = 0
@@ -138,6 +140,7 @@ class LoopbackDiscord:
                 web.get("/files/{id}", self._file),
                 web.get("/api/users/@me", self._log_in),
                 web.get("/api/oauth2/applications/@me", self._describe_application),
+                web.get("/api/gateway/bot", self._describe_gateway),
                 web.put("/api/applications/{id}/commands", self._sync),
                 web.post("/api/interactions/{id}/{token}/callback", self._callback),
                 web.post("/api/webhooks/{id}/{token}", self._reply),
@@ -181,6 +184,7 @@ class LoopbackDiscord:
         return socket
 
     async def _identify(self, socket, shard, shard_count):
+        self.sessions_left -= 1
         if self.close_code:
             await socket.close(code=self.close_code)
             return
@@ -209,7 +213,11 @@ class LoopbackDiscord:
         return _json(payloads.BOT)
 
     async def _describe_application(self, _request):
-        return _json(payloads.APPLICATION)
+        return _json(payloads.APPLICATION | {"flags": self.application_flags})
+
+    async def _describe_gateway(self, _request):
+        limit = {"total": 1000, "remaining": self.sessions_left, "reset_after": 3_600_000, "max_concurrency": 1}
+        return _json({"url": self._gateway_url, "shards": 1, "session_start_limit": limit})
 
     async def _sync(self, request):
         self.command_syncs.append(await request.json())

@@ -22,7 +22,7 @@ APPLICATION = {
     "bot_require_code_grant": False,
     "owner": user(1),
     "verify_key": "",
-    "flags": 0,
+    "flags": 1 << 13 | 1 << 15,  # the presence and members intents, as switched on in the portal
 }
 
 

@@ -1,5 +1,7 @@
 """Drives the real bot through simcord, checking Discord's limits on every reply."""
 
+import copy
+import itertools
 import re
 import zlib
 from contextlib import asynccontextmanager
@@ -185,11 +187,30 @@ class Server:
         await self.env.restart_bot(Auxcord(self.app))
 
 
+def _link_pictures_as_discord_does(backend):
+    """In a pressed message, an embed's picture is an address and no attachment. simcord has it the other way round."""
+    emit = backend.emit
+
+    def faithful(event, payload):
+        if event == "INTERACTION_CREATE" and "message" in payload:
+            payload = copy.deepcopy(payload)
+            message = payload["message"]
+            images = [embed["image"] for embed in message["embeds"] if "image" in embed]
+            for image, file in itertools.product(images, list(message["attachments"])):
+                if image["url"] == f"attachment://{file['filename']}":
+                    image["url"] = file["url"]
+                    message["attachments"].remove(file)
+        emit(event, payload)
+
+    backend.emit = faithful
+
+
 @asynccontextmanager
 async def running_server(app):
     # Not `simcord.run`, whose context must be left in the task that entered it, which a fixture's is not.
     env = simcord.Env(Auxcord(app), settle_timeout=60)
     await env.start()
+    _link_pictures_as_discord_does(env.backend)
     try:
         server = Server(env, app)
         await env.settle()

@@ -192,7 +192,9 @@ class Spotify:
                 items = [self.tracks.get(each) if isinstance(each, str) else each for each in playlist["tracks"]]
                 return self._page([{"item": item} for item in items], query)
             case "PUT playlists/items" | "POST playlists/items":
-                uris = body if isinstance(body, list) else body["uris"]
+                if not isinstance(body, dict):
+                    return error(400, "Error parsing JSON")
+                uris = body["uris"]
                 if len(uris) > 100 or not all(re.fullmatch(r"spotify:track:\w{22}", uri) for uri in uris):
                     return error(400, "Invalid or too many uris")
                 kept = playlist["tracks"] if route.startswith("POST") else []
