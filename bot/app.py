@@ -1,4 +1,4 @@
-"""What every feature works with."""
+"""The settings, database, models and clock that every domain function is given."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager

@@ -1,4 +1,4 @@
-"""The one error that is meant for people."""
+"""The error whose message is shown to the user."""
 
 from typing import NamedTuple
 
@@ -14,12 +14,12 @@ BRING_HISTORY = NextStep("import file", "brings a whole history")
 
 
 class UserError(Exception):
-    """Its message is a plain sentence that says what went wrong and, unless `step` does, what to do."""
+    """The message says what went wrong. It also says what to do next, unless `step` gives that."""
 
     def __init__(self, message: str, step: NextStep | None = None) -> None:
         super().__init__(message)
         self.step = step
 
-    def worded(self, spelling: str) -> str:
-        """`spelling` is the format in which the front writes a command."""
-        return f"{self} {spelling.format(self.step.command)} {self.step.does}." if self.step else str(self)
+    def worded(self, command_format: str) -> str:
+        """The message and the next step. `command_format` is how the front writes a command, such as "/{}"."""
+        return f"{self} {command_format.format(self.step.command)} {self.step.does}." if self.step else str(self)

@@ -1,4 +1,4 @@
-"""Results put into words that every front can use. They are plain text, which a front must escape."""
+"""Helpers for each domain's `words` module. All return plain text, which a front must escape."""
 
 from collections.abc import Sequence
 
@@ -23,5 +23,5 @@ def listed(things: Sequence[str]) -> str:
 
 
 def quoted(name: str) -> str:
-    """Someone else's name for a thing, inside a sentence."""
+    """A title or name in quotation marks, shortened to fit inside a sentence."""
     return f"“{name if len(name) <= LONGEST_QUOTED else name[: LONGEST_QUOTED - 1].rstrip() + '…'}”"

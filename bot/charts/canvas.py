@@ -42,15 +42,15 @@ def write(
     room: float = WIDTH,
     **style: Any,
 ) -> None:
-    """Text whose middle is so many inches from the top, cut short if it is wider than `room` inches."""
-    written = figure.text(left / WIDTH, 1 - top / figure.get_figheight(), text, lettered(text, size, colour) | style)
+    """Draw text `left` and `top` inches from the corner, shortened if it is wider than `room` inches."""
+    written = figure.text(left / WIDTH, 1 - top / figure.get_figheight(), text, text_style(text, size, colour) | style)
     while (excess := written.get_window_extent().width / (room * DPI)) > 1:
         text = text[: int(len(text) / excess) - 1].rstrip(", ")
         written.set_text(f"{text}…")
 
 
-def lettered(text: str, size: float, colour: str = INK) -> dict[str, Any]:
-    """The style in which any text stays text: dollar signs in a name start no formula."""
+def text_style(text: str, size: float, colour: str = INK) -> dict[str, Any]:
+    """matplotlib text properties that draw `text` literally, so that dollar signs start no formula."""
     literal = {"parse_math": False, "usetex": False}
     return literal | {"fontfamily": families(text), "fontsize": size, "color": colour, "va": "center"}
 

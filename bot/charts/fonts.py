@@ -1,4 +1,4 @@
-"""Names as a chart can draw them, whatever fonts the machine has."""
+"""Chooses fonts for names in any script, and romanises those that no installed font can draw."""
 
 import functools
 import re

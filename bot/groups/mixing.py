@@ -35,7 +35,7 @@ async def mix(
     rested: Iterable[int] = (),
     begun: Sequence[int] = (),
 ) -> Mix:
-    """For those of `who` that are in the member's audience, or for all of it.
+    """A mix for the members of `who` who are in the audience, or by default for the whole audience.
 
     `fresh` keeps to songs new to all. The mix opens with the songs of `begun`, and has none of `rested`.
     """

@@ -31,7 +31,7 @@ class Ballot:
 
 
 def votes_needed(listeners: int) -> int:
-    """A third of the group, and never so many that a large server could not find them."""
+    """The votes that remove a song: a third of the group, up to `MOST_VOTES_NEEDED`."""
     return min(MOST_VOTES_NEEDED, math.ceil(listeners / 3))
 
 
@@ -67,7 +67,7 @@ async def with_spares(app: App, ctx: RequestContext, number: int) -> tuple[list[
 
 
 async def _refilled(app: App, ctx: RequestContext, number: int) -> Ballot:
-    """Starts over if another vote changed the mix meanwhile."""
+    """Fill the mix to its size again. Retries if another vote changed it meanwhile."""
     while True:
         async with app.db.read() as conn:
             stored, listeners = _open_to(ctx, await sql.get(conn, number, app.clock()))

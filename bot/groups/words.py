@@ -5,12 +5,12 @@ from collections.abc import Callable, Sequence
 from bot.words import listed
 from recommender import Pick, Why
 
-# Half is about how alike a listener is to themselves of a few months ago, and a twentieth is two strangers.
+# For scale: a listener scores about 0.5 against their own earlier months, and two strangers about 0.05.
 LIKENESS = ((0.5, "near twins"), (0.3, "very close"), (0.15, "close"), (0.05, "some common ground"), (0, "far apart"))
 
 
 def for_whom(pick: Pick, name: Callable[[int], str], most: int = 3) -> str:
-    """One true line, which names up to `most` members and counts the rest."""
+    """Whom a pick is for and why, naming up to `most` members and counting the rest."""
     whom, one = _named(pick.suits, name, most), len(pick.suits) == 1
     if pick.reason.kind is Why.POPULAR:
         return f"A long shot for {whom}"

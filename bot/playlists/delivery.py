@@ -1,4 +1,4 @@
-"""Getting a playlist's songs to Spotify or, failing that, straight to the member."""
+"""Writes a playlist to Spotify. When that fails, the result has the songs to show as links and files."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -91,7 +91,9 @@ async def _write(app: App, ctx: RequestContext, playlist: HousePlaylist) -> Deli
     if wanted and not matched.songs:
         raise Rejected("Spotify has none of these songs.")
     songs: Sequence[Song] = matched.songs
-    if len(songs) - len(matched.replacements) < len(contents.songs):  # gaps and newcomers upset the order
+    if len(songs) - len(matched.replacements) < len(
+        contents.songs
+    ):  # songs were dropped or replaced, so order them again
         songs = (await in_order(app, ctx, Selection(songs, (), contents.keep_order, contents.fair))).songs
 
     async with app.db.read() as conn:
@@ -101,7 +103,7 @@ async def _write(app: App, ctx: RequestContext, playlist: HousePlaylist) -> Deli
     if latest.revision != playlist.revision:  # searching is slow, and these songs must not overwrite newer ones
         return await deliver(app, ctx, latest)
     playlist, spotify_id = await _put(app, house, playlist, [song.spotify_id for song in songs if song.spotify_id])
-    stored: list[Entry] = [song.id for song in songs if song.id]  # what only a link or file described is let go
+    stored: list[Entry] = [song.id for song in songs if song.id]  # songs known only from a link or file are not kept
     written = PlaylistContents(stored, [], fair=contents.fair)
     async with app.db.write() as conn:
         await house_playlists.change(conn, playlist, pending=False, contents=written)

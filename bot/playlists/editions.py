@@ -1,4 +1,4 @@
-"""What a playlist is due: new songs once a period, an unfinished write, an announcement."""
+"""A playlist's background job: choose new songs each period, finish a write, and announce the edition."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
@@ -71,7 +71,7 @@ async def catch_up(app: App) -> list[Delivery]:
 
 
 async def _refreshed(app: App, ctx: RequestContext, playlist: HousePlaylist) -> HousePlaylist | None:
-    """With new songs, if a new period has begun. However many were missed, that happens once.
+    """The playlist with new songs if a new period has begun. Several missed periods make one edition.
 
     A period for which no songs can be chosen stays open, so its edition comes late and is not lost.
     """
@@ -83,7 +83,7 @@ async def _refreshed(app: App, ctx: RequestContext, playlist: HousePlaylist) -> 
     schedule = replace(playlist.schedule, period=period)
     last_time = frozenset(song for song in playlist.contents.songs if isinstance(song, int))
     try:
-        selection = await in_order(app, ctx, await selecting.select_afresh(app, ctx, schedule.recipe, last_time))
+        selection = await in_order(app, ctx, await selecting.select_for_schedule(app, ctx, schedule.recipe, last_time))
     except UserError:  # too little history is left for this recipe, or nobody at all
         return playlist
     if not selection.songs:
@@ -93,7 +93,7 @@ async def _refreshed(app: App, ctx: RequestContext, playlist: HousePlaylist) -> 
 
 
 async def _pruned(app: App, ctx: RequestContext, playlist: HousePlaylist) -> HousePlaylist | None:
-    """Without songs known only from members who have since hidden, left or been erased."""
+    """The playlist without the songs known only from members who have since hidden, left or been erased."""
     listed = playlist.contents.songs
     async with app.db.read() as conn:
         visible = await entries.unpack(conn, listed, ctx.audience) if ctx.audience else []

@@ -39,7 +39,7 @@ async def create(app: App, ctx: RequestContext, recipe: Recipe, name: str, who: 
 async def save(
     app: App, ctx: RequestContext, name: str, songs: Sequence[Song], *, keep_order: bool = False
 ) -> Delivery:
-    """Any list of songs. Those that Spotify lacks are replaced by songs that go with the rest."""
+    """Make a playlist of these songs. Those that Spotify lacks are replaced by songs that fit the rest."""
     unlinked = min(sum(not song.spotify_id for song in songs), MOST_SONGS // 10)
     spares = await selecting.spares_for(app, ctx, songs, 2 * unlinked + 2) if unlinked else []
     return await make(app, ctx, name, Selection(songs, spares, keep_order))
@@ -83,7 +83,7 @@ async def mine(app: App, member: int) -> list[HousePlaylist]:
 
 
 async def why_none(app: App) -> UserError:
-    """For an empty list of playlists."""
+    """The error that explains why a member has no playlists."""
     if await calls.is_set_up(app):
         return UserError("There are no playlists yet.", NextStep("playlist create", "makes one"))
     return UserError(
@@ -114,7 +114,7 @@ def pick(playlists: Sequence[HousePlaylist], text: str) -> HousePlaylist:
 
 
 async def stop(app: App, playlist: HousePlaylist, *, empty: bool = False) -> None:
-    """End its schedule. With `empty`, forget it, which has `writing.sweep` empty it."""
+    """End the playlist's schedule. With `empty`, delete it, after which `writing.sweep` empties it on Spotify."""
     if not empty and not playlist.schedule:
         raise UserError("That playlist is on no schedule. The empty option takes its songs off Spotify.")
     async with app.db.write() as conn:
@@ -135,7 +135,7 @@ def _open_to(ctx: RequestContext, playlist: HousePlaylist) -> bool:
 
 
 async def _lasting_obstacle(app: App, ctx: RequestContext, selection: Selection, key: str) -> str | None:
-    """Why there is no use in trying Spotify, now or later."""
+    """Why this playlist cannot go to Spotify even on a retry, or None if it can."""
     if not await calls.is_set_up(app):
         return calls.NOT_SET_UP
     if len(selection.songs) > MOST_SONGS:

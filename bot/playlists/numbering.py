@@ -1,4 +1,4 @@
-"""A list from outside as the recommender needs it: an id for every song, stored or not."""
+"""Gives every song of a given list an id for the recommender, whether or not the song is stored."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -43,7 +43,7 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Timing:
-    """A period is known by the local date on which it starts, so no change of clock or zone can repeat one."""
+    """When a playlist is refreshed. A period is named by its local start date, so a change of zone repeats none."""
 
     every: Every
     hour: int = DEFAULT_HOUR
@@ -51,14 +51,14 @@ class Timing:
     zone: str = "UTC"
 
     def period(self, now: datetime) -> date:
-        """The latest that has started."""
+        """The latest period that has started."""
         day = now.astimezone(ZoneInfo(self.zone)).date()
         while not self._runs_on(day) or self._start(day) > now:
             day -= timedelta(days=1)
         return day
 
     def after(self, period: date) -> datetime:
-        """When the next one starts."""
+        """When the period after `period` starts."""
         day = period + timedelta(days=1)
         while not self._runs_on(day):
             day += timedelta(days=1)

@@ -43,7 +43,7 @@ async def start(
 async def start_server_mix(
     app: App, guild: int, timing: Timing, count: int = DEFAULT_SIZE, *, fresh: bool = False, name: str | None = None
 ) -> tuple[HousePlaylist, Delivery]:
-    """It belongs to the server, whoever starts it. The front checks that they may manage the server."""
+    """Schedule the server's mix, which no member owns. The front checks the Manage Server permission."""
     if (anyone := await _anyone_on(app, guild)) is None:
         raise UserError(mixing.NOBODY)
     schedule = Schedule(Recipe(PlaylistKind.GROUP, count, fresh), timing, timing.period(app.clock()))
@@ -86,7 +86,7 @@ async def current_timing(app: App, playlist: HousePlaylist) -> Timing:
 async def _start(
     app: App, ctx: RequestContext, owner: int | None, key: str, subject: str, name: str | None, schedule: Schedule
 ) -> tuple[HousePlaylist, Delivery]:
-    selection = await in_order(app, ctx, await selecting.select_afresh(app, ctx, schedule.recipe, frozenset()))
+    selection = await in_order(app, ctx, await selecting.select_for_schedule(app, ctx, schedule.recipe, frozenset()))
     if not selection.songs:
         raise selecting.nothing_for(schedule.recipe)
     now, usual = app.clock(), {every: _usual_name(subject, every) for every in Every}
@@ -114,7 +114,7 @@ def _usual_name(subject: str, every: Every) -> str:
 
 
 async def listener(app: App, playlist: HousePlaylist) -> RequestContext | None:
-    """On whose behalf the songs are chosen. None while the owner is hidden or has left."""
+    """The context in which the playlist's songs are chosen, or None while its owner is hidden or has left."""
     if playlist.guild is None:
         return await context.on_command_line(app, playlist.member)
     if playlist.member is None:

@@ -32,11 +32,11 @@ class Selection:
     songs: Sequence[Song]
     spares: Sequence[Song] = ()  # to stand in for songs that Spotify lacks, best first
     keep_order: bool = False
-    fair: bool = False  # members take turns in it
+    fair: bool = False  # a group mix, whose order alternates between members
 
 
 def implied(cluster: str | None, *, for_group: bool) -> PlaylistKind:
-    """What a member wants who gave options but no source."""
+    """The kind of playlist that the other options imply when none is named."""
     return PlaylistKind.GROUP if for_group else PlaylistKind.CLUSTER if cluster else PlaylistKind.RECOMMENDATIONS
 
 
@@ -73,9 +73,9 @@ async def select(app: App, ctx: RequestContext, recipe: Recipe, who: set[int] | 
     return _split(await _candidates(app, ctx, recipe, who, frozenset()), recipe)
 
 
-async def select_afresh(app: App, ctx: RequestContext, recipe: Recipe, last_time: frozenset[int]) -> Selection:
+async def select_for_schedule(app: App, ctx: RequestContext, recipe: Recipe, last_time: frozenset[int]) -> Selection:
     """For a schedule: without likely skips and, where there is a choice, without the songs of `last_time`."""
-    # Top songs, unique songs and a cluster are what they are, however often they are asked for.
+    # Top songs, unique songs and clusters may repeat the last edition's songs.
     rested = (
         last_time
         if recipe.of in (PlaylistKind.RECOMMENDATIONS, PlaylistKind.DISCOVERIES, PlaylistKind.GROUP)
@@ -88,7 +88,7 @@ async def select_afresh(app: App, ctx: RequestContext, recipe: Recipe, last_time
 
 
 async def extend(app: App, ctx: RequestContext, given: SongList, count: int) -> list[Suggestion]:
-    """If none of its songs is known here, as on a new server, known songs by its artists stand in for them."""
+    """Songs that continue a list. If none of its songs is known here, known songs by its artists are the seeds."""
     if not (seeds := [song.id for song in given.stored]):
         async with app.db.read() as conn:
             seeds = await listeners.one_song_of_each(
@@ -152,7 +152,7 @@ async def _options(app: App, ctx: RequestContext, rested: frozenset[int]) -> Opt
 
 
 def _split(candidates: list[Song], recipe: Recipe) -> Selection:
-    """An artist gets at most every other place, if others can fill the rest: more could not be kept apart."""
+    """Split candidates into songs and spares. One artist gets at most half the places if others can fill the rest."""
     taken, count = Counter[str](), recipe.count
 
     def crowds(song: Song) -> bool:

@@ -1,4 +1,4 @@
-"""A playlist that a member points to: a Spotify link, an imported playlist or a file. Nothing is stored."""
+"""Reads a playlist given as a Spotify link, an imported playlist's name or a file. Nothing is stored."""
 
 import asyncio
 import os

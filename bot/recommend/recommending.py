@@ -16,7 +16,7 @@ from bot.stats.sql import play_counts
 from recommender import Method, Options, Pick, Recommender
 
 NEW_SHARE = 1 / 3
-ADVENTURE = 0.3  # left to itself, the ranking hardly ever leaves the artists that a member knows
+ADVENTURE = 0.3  # the default share of unfamiliar artists; the plain ranking gives almost none
 QUIET = timedelta(minutes=30)
 THIN_HISTORY = 200
 
@@ -46,7 +46,7 @@ async def recommend(
     *,
     more: bool = False,
 ) -> Recommendations:
-    """Asking by `method` or `seed` gives its best picks, suggested lately or not, until the member asks for `more`."""
+    """Songs for now, or from `seed`. Given a method or seed, recent suggestions are left out only with `more`."""
     playing = await playing_now(app, ctx)
     options = replace(
         await options_for(app, ctx),
@@ -97,12 +97,12 @@ async def _suggest(
 
     def ask(model: Recommender) -> list[Pick]:
         picks = query(model, replace(options, rested=rested))
-        if len(picks) < count and rested != put_aside:  # a small library has been gone through: start over
+        if len(picks) < count and rested != put_aside:  # everything was suggested lately, so allow repeats
             return query(model, replace(options, rested=put_aside))
         return picks
 
     suggestions = await describe(app, await app.models.ask(ctx.member, ask), warning=ctx)
-    if suggestions and plays:  # with no plays there may be no member either
+    if suggestions and plays:  # a listener with no plays may have no row in `members`
         async with app.db.write() as conn:
             await opinions.rest(conn, ctx.id, [each.song.id for each in suggestions], now, now + SUGGESTION_REST)
     quiet = [play.ended_at for play in latest if now - play.ended_at > QUIET]

@@ -1,4 +1,4 @@
-"""What every kind of suggestion shares: the variety rules going in, and songs with their evidence coming out."""
+"""What all suggestions share: the recommender's options, and turning its picks into songs."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -44,7 +44,7 @@ async def options_for(app: App, ctx: RequestContext, listeners: Iterable[int] | 
 
 
 async def describe(app: App, picks: Sequence[Pick], warning: RequestContext | None = None) -> list[Suggestion]:
-    """Look the picks' songs up, passing over any that have gone since the fit, and mark what `warning` would skip."""
+    """The picks with their songs, less any deleted since the fit. Marks those that `warning` is likely to skip."""
     async with app.db.read() as conn:
         known = await songs.get(conn, {song for pick in picks for song in (pick.song, pick.reason.song) if song})
     picks = [pick for pick in picks if pick.song in known]

@@ -8,7 +8,7 @@ from recommender.names.keys import split_notes
 
 
 def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
-    """One true line, to follow the song's name."""
+    """The reason for a suggestion, as one line to show after the song's name."""
     song, reason, related = suggestion.song, suggestion.pick.reason, suggestion.related
     other = quoted(split_notes(related.title)[0]) if related else "a song of yours"
     if related and related.artist != song.artist and other == quoted(split_notes(song.title)[0]):
@@ -47,7 +47,7 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
 
 
 def gone_quiet(seen: str, method: Method) -> str:
-    """Only the ranker turns to habits then."""
+    """Says when the last play was seen and, for the ranker, that the picks follow habits instead."""
     habits = ", so these follow the hour and your recent habits" * (method is Method.RANKER)
     return f"Your last play was seen {seen}{habits}."
 

@@ -7,7 +7,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 from numpy.typing import NDArray
 
-from bot.charts.canvas import INK, MUTED, NORMAL, PANEL, SMALL, lettered, new_figure, panel, write
+from bot.charts.canvas import INK, MUTED, NORMAL, PANEL, SMALL, new_figure, panel, text_style, write
 from bot.skips.reports import FEWEST_FOR_A_RATE, SkipWeek
 
 DAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
@@ -47,5 +47,5 @@ def _fill(axes: Axes, rates: NDArray[np.float64], scale: Normalize) -> None:
     for day, block in np.argwhere(~np.isnan(rates)):
         rate = rates[day, block]
         figures = f"{100 * rate:.0f}"
-        style = lettered(figures, NORMAL, PANEL if scale(rate) > 0.6 else INK)
+        style = text_style(figures, NORMAL, PANEL if scale(rate) > 0.6 else INK)
         axes.text(block + 0.5, day + 0.53, figures, style, ha="center")

@@ -14,7 +14,7 @@ from bot.skips.reports import Tired, tired_of
 
 JOB = "skip notice"
 WEEK = timedelta(days=7)
-NEWS_LASTS = timedelta(days=30)  # since the last skip; an import of old history is no news
+NEWS_LASTS = timedelta(days=30)  # since the last skip, so that importing an old history sends no notice
 MOST_SONGS = 10
 
 
@@ -22,7 +22,7 @@ MOST_SONGS = 10
 class Notice:
     member: int
     tired: list[Tired]
-    more: int  # which wait for the next notice
+    more: int  # songs left for the next notice
 
 
 Deliver = Callable[[Notice], Awaitable[bool]]  # says whether the member takes direct messages
@@ -46,7 +46,7 @@ async def switch_off(app: App, member: int) -> None:
 
 
 async def send(app: App, deliver: Deliver, job: Job) -> datetime | None:
-    """Deliver what is new, if anything. Returns when to look again, which after closed DMs is never."""
+    """Send the newly tired songs, if any. Returns when to run again, or None if direct messages are closed."""
     assert job.member is not None
     member, now = job.member, app.clock()
     tired = await tired_of(app, member)

@@ -32,7 +32,7 @@ FEWEST_FOR_A_RATE = 10
 
 @dataclass(frozen=True)
 class Streak:
-    """A song's plays since the member turned against it."""
+    """A song's plays since the member began to skip it."""
 
     skips: int
     plays: int
@@ -92,7 +92,7 @@ async def report(app: App, ctx: RequestContext, count: int) -> SkipReport:
 
 
 async def tired_of(app: App, member: int) -> list[Tired]:
-    """Songs that still come up go first, and among them the longest streaks."""
+    """Songs that the member used to keep and now skips. Recently skipped ones come first, by length of streak."""
     async with app.db.read() as conn:
         suspects = await sql.skipped_lately(conn, member, FEWEST_SKIPS, FEWEST_SKIPS + 2, FEWEST_KEPT)
         latest = await sql.latest(conn, member, suspects, PLAYS_LOOKED_AT)
@@ -107,7 +107,7 @@ async def tired_of(app: App, member: int) -> list[Tired]:
 
 
 def _streak(newest_first: Sequence[StoredPlay]) -> Streak | None:
-    """The streak begins where skips most outweigh plays from then on, so one slip does not end it."""
+    """The latest run of plays in which skips most outweigh kept plays, or None if the song is not a tired one."""
     balance = list(accumulate(1 if play.skipped else -SKIPS_UNDONE_BY_A_PLAY for play in newest_first))
     length = balance.index(max(balance)) + 1
     skipped_at = [play.ended_at for play in newest_first[:length] if play.skipped]

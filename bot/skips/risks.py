@@ -48,7 +48,7 @@ class SkipRisk:
 
 
 async def risks(app: App, ctx: RequestContext, song_ids: Iterable[int], *, ahead: bool = False) -> dict[int, SkipRisk]:
-    """By song, were it to start now or, `ahead`, in a later session. Blocked and unknown songs are absent."""
+    """Each song's risk if played next or, with `ahead`, in a later session. Leaves out blocked and unknown songs."""
     blocked = await blocked_by(app, ctx)
     async with app.db.read() as conn:
         known = {n: song for n, song in (await songs.get(conn, song_ids)).items() if not blocked(n, song.artist)}
@@ -56,7 +56,7 @@ async def risks(app: App, ctx: RequestContext, song_ids: Iterable[int], *, ahead
 
 
 async def risky(app: App, ctx: RequestContext, listed: Iterable[Song]) -> set[int]:
-    """The ids of the likely skips, which lists mark and playlists for later leave out. It fetches no evidence."""
+    """The ids of the likely skips among these songs. Quicker than `risks`, since it reads no evidence."""
     if not (ids := [song.id for song in listed]):
         return set()
     outlooks = await app.models.ask(ctx.member, lambda model: model.skip_outlook(ctx.id, ids, app.clock()))
@@ -64,7 +64,7 @@ async def risky(app: App, ctx: RequestContext, listed: Iterable[Song]) -> set[in
 
 
 async def check_song(app: App, ctx: RequestContext, song: Song) -> SkipRisk:
-    """Whatever the member happens to be skipping through at the moment does not count against the song."""
+    """One song's risk in a later session, so that the current session's skips do not raise it."""
     if risk := (await risks(app, ctx, [song.id], ahead=True)).get(song.id):
         return risk
     raise UserError(
@@ -107,7 +107,7 @@ def _risk(song: Song, outlook: SkipOutlook, latest: Sequence[StoredPlay], zone: 
 
 
 def _habit(skipped: Sequence[StoredPlay], zone: ZoneInfo) -> PartOfWeek | None:
-    """The part of the week with most of the skips, if they were on several days: one bad morning is no habit."""
+    """The part of the week with most of the skips, provided that they fall on several days."""
     if len(skipped) < FEWEST_FOR_A_HABIT:
         return None
     moments = [play.ended_at.astimezone(zone) for play in skipped]

@@ -68,7 +68,7 @@ async def recent(app: App, ctx: RequestContext, count: int) -> list[tuple[Song, 
 async def top(
     app: App, ctx: RequestContext, of: Ranked, period: Period | None, count: int, *, everyone: bool = False
 ) -> Top:
-    """With no period, the month or, when that is empty, all time."""
+    """The most played songs or artists. The default period is the past month, or all time if that has no plays."""
     if period is None:
         month = await top(app, ctx, of, Period.MONTH, count, everyone=everyone)
         return month if month.entries else await top(app, ctx, of, Period.ALL, count, everyone=everyone)

@@ -20,7 +20,7 @@ class Fans:
 
 
 def song_text(song: str, artist: str | None) -> str:
-    """What to search for when both are given: the artist narrows a title, and a chosen song needs no help."""
+    """The search text for a song: its artist and title, unless `song` already refers to one stored song."""
     return f"{artist} {song}" if artist and not search.REFERENCE.fullmatch(song) else song
 
 
@@ -31,7 +31,7 @@ async def fans_of_song(app: App, ctx: RequestContext, song: Song) -> Fans:
 
 
 async def fans_of_artist(app: App, ctx: RequestContext, text: str | None = None) -> Fans:
-    """Of the artist typed, however sloppily, or else of the one that the member is playing or last played."""
+    """Listeners of the artist nearest to `text`, or by default of the one that the member last played."""
     artist = text.strip() if text else await _current_artist(app, ctx)
     found = await _fans_of_exactly(app, ctx, artist)
     if not found.plays and (known := await search.nearest_artist(app, ctx, artist)):

@@ -106,7 +106,7 @@ async def test_an_edition_that_cannot_be_chosen_on_time_comes_late(app, ctx, mon
 
     await start(app, ctx, timing=Timing(Every.WEEK))
     with monkeypatch.context() as patch:
-        patch.setattr(selecting, "select_afresh", refuse)
+        patch.setattr(selecting, "select_for_schedule", refuse)
         assert not await after(app, days=7)
     assert not await after(app, minutes=29) and await after(app, minutes=1)
 

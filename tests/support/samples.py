@@ -1,6 +1,7 @@
 """A sample database for each released schema version, as SQL. Every row is invented.
 
-Before a release with a new migration, store its sample with `python -m tests.support.samples`. Released samples never change.
+Before releasing a migration, store its sample with `python -m tests.support.samples`.
+Released samples never change.
 """
 
 import asyncio

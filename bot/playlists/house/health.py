@@ -49,7 +49,7 @@ async def state(app: App) -> HouseState:
 
 
 async def warn_operator(app: App, tell: Callable[[str], Awaitable[None]]) -> None:
-    """Log each trouble of a sign-in, and `tell` it, once."""
+    """Log each problem with the sign-in and pass it to `tell`, once for each kind of problem."""
     settings, account = SpotifySettings.load(), await accounts.load(app)
     if not settings.configured or account is None or not (trouble := _trouble(app, settings, account)):
         return
@@ -61,7 +61,7 @@ async def warn_operator(app: App, tell: Callable[[str], Awaitable[None]]) -> Non
 
 
 def _trouble(app: App, settings: SpotifySettings, account: Account) -> tuple[str, str] | None:
-    """Its kind, and what to say."""
+    """The kind of problem and a message for the operator, or None if all is well."""
     if account.sealed is None:
         return "expired", f"The Spotify sign-in has expired or was withdrawn. {MEANWHILE} {SIGN_IN}"
     if accounts.unseal(app, settings, account) is None:

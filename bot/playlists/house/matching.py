@@ -1,4 +1,4 @@
-"""Which Spotify track a song is. A doubtful match is no match."""
+"""Finds each song's Spotify track. An uncertain match counts as not found."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace

@@ -1,4 +1,4 @@
-"""Linking the house account, and letting it go."""
+"""Signing the house account in and out."""
 
 import asyncio
 import secrets

@@ -24,7 +24,7 @@ EMPTIED = "Emptied playlist"
 
 
 class Writer:
-    """The one writer of a playlist, for as long as it keeps `busy_until` ahead of the clock."""
+    """Holds a lease on one Spotify playlist, which it renews by moving `busy_until` forward."""
 
     def __init__(self, app: App, house: House, remote: Remote) -> None:
         self.remote = remote
@@ -79,7 +79,7 @@ async def write(app: App, house: House, mark: str, name: str, tracks: Sequence[s
 
 
 async def sweep(app: App) -> int:
-    """Empty the playlists that are nobody's any more, such as an erased member's. Returns how many must wait."""
+    """Empty the Spotify playlists that have no owner, such as an erased member's. Returns how many are left to do."""
     async with app.db.read() as conn:
         abandoned = await spotify_playlists.abandoned(conn)
     waiting = len(abandoned)
@@ -91,7 +91,7 @@ async def sweep(app: App) -> int:
 
 
 async def _discard(app: App, remote: Remote) -> None:
-    if remote == Remote(remote.mark):  # Spotify never heard of it
+    if remote == Remote(remote.mark):  # it was never created on Spotify
         await _forget(app, remote)
         return
     house = await House.open(app)

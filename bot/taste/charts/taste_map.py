@@ -9,7 +9,7 @@ from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
 from bot.catalog.sql.songs import Song
-from bot.charts.canvas import INK, MUTED, NORMAL, PANEL, SMALL, WIDTH, lettered, new_figure, panel, write
+from bot.charts.canvas import INK, MUTED, NORMAL, PANEL, SMALL, WIDTH, new_figure, panel, text_style, write
 from bot.charts.fonts import drawable
 from bot.taste.clustering import Cluster, Taste
 from recommender.names.keys import split_notes
@@ -41,7 +41,7 @@ def taste_map(taste: Taste) -> Figure:
     for cluster in taste.clusters:
         x, y = _centre(points[numbers == cluster.number])
         number = str(cluster.number)
-        badge = axes.text(x, y, number, lettered(number, NORMAL), ha="center", fontweight="bold")
+        badge = axes.text(x, y, number, text_style(number, NORMAL), ha="center", fontweight="bold")
         badge.set_bbox({"boxstyle": "circle,pad=0.25", "facecolor": PANEL, "edgecolor": _colour(cluster.number)})
         _key(figure, key_top + KEY_ROW * (cluster.number - 1), cluster)
 
@@ -94,7 +94,7 @@ def _caption(letter: str, song: Song) -> str:
 
 def _moor(axes: Axes, caption: str, island: Points, dots: Points, taken: list[Bbox]) -> tuple[float, float]:
     """Caption the spot beside an island where that hides the least, and return the spot."""
-    label = axes.text(0, 0, caption, lettered(caption, SMALL))
+    label = axes.text(0, 0, caption, text_style(caption, SMALL))
     label.set_bbox({"boxstyle": "round,pad=0.15", "facecolor": PANEL, "edgecolor": "none", "alpha": 0.85})
     width, centre = label.get_window_extent().width, _centre(island)
     reach = np.linalg.norm(island - centre, axis=1).max() + MARK
