@@ -8,26 +8,42 @@ from recommender.model import Recommender
 from recommender.names import Match, Resolution, SongIndex
 from recommender.options import Method, MoodWeights, Options
 from recommender.picks import Pick, Reason, Why
+from recommender.request import Nudge, Request
 from recommender.skips import SkipOutlook
 from recommender.taste import OutlierMethod, Standout, Trait
 from recommender.taste.map import TasteCluster, TasteMap
+from recommender.world.knowledge import Artist, Facts, Kind, Lookup, Playlist, Track, World
+from recommender.world.question import Answer, Mode, Question, Shortfall
 
 __all__ = [
+    "Answer",
+    "Artist",
+    "Facts",
+    "Kind",
+    "Lookup",
     "Match",
     "Method",
+    "Mode",
     "MoodWeights",
     "Neighbour",
+    "Nudge",
     "Options",
     "OutlierMethod",
     "Pick",
+    "Playlist",
+    "Question",
     "Reason",
     "Recommender",
+    "Request",
     "Resolution",
+    "Shortfall",
     "SkipOutlook",
     "SongIndex",
     "Standout",
     "TasteCluster",
     "TasteMap",
+    "Track",
     "Trait",
     "Why",
+    "World",
 ]

@@ -1,0 +1,89 @@
+"""Splits a request's text into what is wanted, what is not, and the names after "like"."""
+
+import re
+from typing import NamedTuple
+
+from recommender.names.keys import lowered
+from recommender.request.vocabulary import GENRES, MOODS, OCCASIONS, terms
+from recommender.request.years import Years, take_years
+
+_CLAUSES = re.compile(r"[,;]|\sbut\s|\s(?=(?:without|except)\s)", re.IGNORECASE)
+_LIKE = re.compile(
+    r"\b(?:(?:that\s)?sound(?:s|ing)?\s|stuff\s|bands\s|artists\s)?(?:like|similar\sto)\s", re.IGNORECASE
+)
+_NEGATION = re.compile(r"\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)
+_NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
+_TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
+_ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
+
+
+class Terms(NamedTuple):
+    """What a request wants, or what it leaves out."""
+
+    genres: tuple[str, ...] = ()
+    moods: tuple[str, ...] = ()
+    years: tuple[Years, ...] = ()
+    words: tuple[str, ...] = ()
+    """The rest: single words where wanted, and whole names or phrases where left out."""
+
+    def __bool__(self) -> bool:
+        return any(self)
+
+
+class Parsed(NamedTuple):
+    text: str
+    """The wanted part, as it was typed."""
+    wanted: Terms
+    unwanted: Terms
+    like: str
+
+
+def parse(text: str) -> Parsed:
+    wanted, unwanted, names = [], [], []
+    in_names = False
+    for clause in filter(None, map(str.strip, _CLAUSES.split(_NO_VOCALS.sub("instrumental", " ".join(text.split()))))):
+        like = _LIKE.search(clause)
+        if like and _NEGATION.fullmatch(clause[: like.start()]):  # "nothing like Drake"
+            clause, like = f"no {clause[like.end() :]}", None
+        if like and _is_vocabulary(clause[: like.start()]) and _is_vocabulary(clause[like.end() :]):  # "I like rock"
+            clause, like = f"{clause[: like.start()]}{clause[like.end() :]}", None
+        if like and _is_vocabulary(clause[: like.start()]):
+            wanted.append(clause[: like.start()])
+            clause, in_names = clause[like.end() :], True
+        elif _NEGATION.match(clause) or _is_vocabulary(clause):
+            in_names = False
+        if in_names:
+            name, *years = _TRAILING_YEARS.split(clause, maxsplit=1)
+            names.append(name)
+            wanted += years
+        else:
+            before, *after = _NEGATION.split(clause, maxsplit=1)
+            wanted.append(before)
+            unwanted += _ALTERNATIVES.split(after[0]) if after else []
+    typed = lowered(" ".join(wanted))
+    found = read_terms(typed)
+    return Parsed(typed if found else "", found, _read_unwanted(unwanted), ", ".join(names))
+
+
+def read_terms(text: str) -> Terms:
+    """Sort the words of a phrase or of a playlist's title."""
+    years, rest = take_years(lowered(text))
+    found = dict.fromkeys(terms(rest))
+    return Terms(
+        tuple(term for term in found if term in GENRES),
+        tuple(term for term in found if term in MOODS),
+        tuple(dict.fromkeys(years)),
+        tuple(term for term in found if term not in GENRES and term not in MOODS),
+    )
+
+
+def _read_unwanted(phrases: list[str]) -> Terms:
+    """A phrase with any unknown word is kept whole, since it may be a name: "no Daft Punk" does not ban punk."""
+    read = {phrase.strip(): read_terms(phrase) for phrase in phrases}
+    known = read_terms(" and ".join(phrase for phrase, found in read.items() if not found.words))
+    return known._replace(words=tuple(phrase for phrase, found in read.items() if found.words))
+
+
+def _is_vocabulary(text: str) -> bool:
+    rest = " ".join(read_terms(text).words)
+    return not rest or rest in OCCASIONS

@@ -1,0 +1,148 @@
+"""The genres, moods and filler words that a request may hold."""
+
+from functools import lru_cache
+from math import inf
+
+from recommender.names.keys import lowered, words
+
+
+def _listed(text: str) -> tuple[str, ...]:
+    return tuple(name.strip() for name in text.split(","))
+
+
+# A genre takes in every tag that holds its name, so "rock" needs no entry for "indie rock". These are the rest.
+SUBGENRES = {
+    "rock": _listed("grunge, britpop, shoegaze, punk, emo, new wave, rockabilly, psychedelia"),
+    "hip hop": _listed("rap, trap, drill, grime, boom bap, phonk"),
+    "electronic": _listed(
+        "electronica, electro, edm, house, techno, trance, dubstep, drum and bass, idm, downtempo, trip hop, synthwave,"
+        "indietronica, breakbeat, uk garage, big beat, brostep"
+    ),
+    "edm": _listed("house, trance, dubstep, brostep, big room, electro, future bass, hardstyle, drum and bass"),
+    "metal": _listed("metalcore, deathcore, djent, grindcore, thrash, doom"),
+    "punk": _listed("emo, post hardcore, melodic hardcore"),
+    "pop": _listed("electropop, synthpop, europop, hyperpop, mandopop, cantopop, boy band"),
+    "indie": _listed("indietronica, dream pop, bedroom pop, chamber pop, shoegaze, alternative rock, modern rock"),
+    "alternative": _listed("indie, grunge, modern rock, britpop, shoegaze, new wave, post punk, emo"),
+    "alternative rock": _listed("indie rock, grunge, modern rock, britpop, alternative metal, pop punk"),
+    "classic rock": _listed("album rock, hard rock, blues rock, psychedelic rock, progressive rock, southern rock"),
+    "r&b": _listed("rhythm and blues, neo soul, new jack swing, urban contemporary, quiet storm"),
+    "soul": _listed("motown, quiet storm"),
+    "jazz": _listed("bebop, bop, swing, big band, bossa nova"),
+    "classical": _listed("baroque, opera, orchestral, romantic era, early music, chamber music"),
+    "country": _listed("bluegrass, americana, honky tonk, red dirt"),
+    "folk": _listed("americana, singer-songwriter, bluegrass, stomp and holler"),
+    "latin": _listed("latino, reggaeton, salsa, bachata, cumbia, merengue, banda, norteno, regional mexican"),
+    "reggae": _listed("dub, dancehall, rocksteady, ska"),
+    "christian": _listed("ccm, worship, gospel"),
+    "worship": _listed("ccm, christian"),
+    "soundtrack": _listed("score, movie tunes, video game music, show tunes, hollywood"),
+    "lo-fi": _listed("chillhop, jazzhop"),
+}
+_OTHER_GENRES = _listed(
+    """acid jazz, afrobeat, afrobeats, amapiano, ambient, americana, art pop, art rock, bachata, baroque, bebop,
+    bedroom pop, black metal, bluegrass, blues, blues rock, boom bap, bossa nova, britpop, chanson, chillwave, city pop,
+    cumbia, dance pop, dancehall, death metal, deep house, disco, doom metal, downtempo, dream pop, drill,
+    drum and bass, dub, dubstep, electropop, emo, eurodance, fado, flamenco, folk rock, funk, garage rock, glam rock,
+    gospel, gothic rock, grime, grunge, hard rock, hardcore, hardstyle, heavy metal, house, hyperpop, idm, indie folk,
+    indie pop, indie rock, industrial, j-pop, j-rock, k-pop, krautrock, math rock, metalcore, motown, mpb, neo soul,
+    new age, new wave, nu metal, opera, phonk, pop punk, pop rock, post-hardcore, post-punk, post-rock, power metal,
+    progressive metal, progressive rock, psychedelic rock, reggaeton, rock and roll, rockabilly, salsa, samba, shoegaze,
+    singer-songwriter, ska, smooth jazz, soft rock, southern rock, stoner rock, synthpop, synthwave, tango, techno,
+    thrash metal, trance, trap, trip hop, uk garage, vaporwave"""
+)
+GENRES = (*SUBGENRES, *_OTHER_GENRES)
+
+# Each mood's ranges of audio features.
+MOODS: dict[str, dict[str, tuple[float, float]]] = {
+    "calm": {"energy": (0, 0.5)},
+    "energetic": {"energy": (0.7, 1)},
+    "upbeat": {"energy": (0.55, 1), "valence": (0.45, 1)},
+    "happy": {"valence": (0.5, 1)},
+    "sad": {"valence": (0, 0.45), "energy": (0, 0.7)},
+    "dark": {"valence": (0, 0.4)},
+    "angry": {"energy": (0.75, 1), "valence": (0, 0.6)},
+    "fast": {"tempo": (125, inf), "energy": (0.55, 1)},
+    "slow": {"energy": (0, 0.6)},  # measured tempos of slow songs are often double the real one
+    "danceable": {"danceability": (0.6, 1)},
+    "acoustic": {"acousticness": (0.5, 1)},
+    "instrumental": {"instrumentalness": (0.5, 1)},
+}
+OCCASIONS = _listed("chill, workout, study, party, sleep, road trip, running, dinner, focus, summer, rainy day")
+
+_SYNONYMS = {
+    "hip hop": "rap, hiphop",
+    "r&b": "rnb, r n b",
+    "electronic": "electronica, electro",
+    "alternative": "alt",
+    "alternative rock": "alt rock",
+    "progressive rock": "prog, prog rock",
+    "drum and bass": "dnb, drum n bass, d&b",
+    "rock and roll": "rock n roll",
+    "k-pop": "kpop",
+    "j-pop": "jpop",
+    "lo-fi": "lofi",
+    "synthpop": "synth pop",
+    "trip hop": "triphop",
+    "latin": "latino",
+    "soundtrack": "soundtracks, film music, film scores",
+    "calm": "calmer, calming, quiet, quieter, mellow, soft, softer, gentle, peaceful, relaxing, soothing",
+    "energetic": "high energy, lively, livelier, loud, louder, intense",
+    "happy": "happier, cheerful, joyful",
+    "sad": "sadder, melancholy, melancholic, depressing",
+    "dark": "darker, gloomy",
+    "angry": "angrier, aggressive",
+    "fast": "faster, uptempo",
+    "slow": "slower, ballad, ballads",
+    "danceable": "dancey, dancy",
+    "instrumental": "instrumentals",
+}
+# Phrases in which a genre or a mood is only part of a name.
+_IDIOMS = _listed(
+    """house party, the house, beach house, full house, cross country, soul mate, rock climbing, pop culture, slow jams,
+    slow jamz, slow dance, happy hour, happy birthday, daft punk, linkin park, kid rock, panic at the disco"""
+)
+FILLER = frozenset(
+    words(
+        """a an the some something anything any me my i im want need play give please for to of from in on at and or
+        with while that is it more very really too bit only just kind sort song songs music track tracks playlist
+        listen listening"""
+    )
+)
+
+
+def _split(name: str) -> tuple[str, ...]:
+    return tuple(words(lowered(name)))
+
+
+_TERMS = {_split(name): name for name in (*GENRES, *MOODS, *_IDIOMS)} | {
+    _split(synonym): name for name, synonyms in _SYNONYMS.items() for synonym in _listed(synonyms)
+}
+_LONGEST_TERM = max(map(len, _TERMS))
+
+
+def terms(text: str) -> list[str]:
+    """The text's words less filler, with each genre and mood as one term under its usual name."""
+    rest, found = _split(text), []
+    while rest:
+        size = next((size for size in range(_LONGEST_TERM, 1, -1) if rest[:size] in _TERMS), 1)
+        found.append(_TERMS.get(rest[:size], rest[0]))
+        rest = rest[size:]
+    return [term for term in found if term and term not in FILLER]
+
+
+@lru_cache(maxsize=1 << 14)
+def is_within(tag: str, genre: str) -> bool:
+    """Whether a tag from a service or a file is the genre or one of its subgenres."""
+    padded = f" {' '.join(_split(tag))} "
+    names = (genre, *SUBGENRES.get(genre, ()), *(_listed(_SYNONYMS[genre]) if genre in _SYNONYMS else ()))
+    return any(f" {' '.join(_split(name))} " in padded for name in names)
+
+
+def suggestions(typed: str, n: int = 25) -> list[str]:
+    """Ways to finish a request: its last word completed to a mood, an occasion, a decade or a genre."""
+    decades = ("60s", "70s", "80s", "90s", "2000s", "2010s")
+    known = (*OCCASIONS[:5], *list(MOODS)[:5], *GENRES[:10], *decades, *OCCASIONS, *MOODS, *GENRES, "rap")
+    starts = [0, *(place + 1 for place, character in enumerate(typed) if character == " ")]
+    found = (typed[:start] + name for start in starts for name in known if name.startswith(typed[start:].lower()))
+    return list(dict.fromkeys(found))[:n]
