@@ -13,7 +13,7 @@ from discord import app_commands
 from bot.app import App
 from bot.chat import commands, controls, hidden_channels
 from bot.chat.interactions import Cooldowns, Interaction, Tree, report_error
-from bot.chat.presence import spotify_track
+from bot.chat.presence import statuses
 from bot.db import state
 from bot.errors import UserError
 from bot.history.presence.recorder import Recorder
@@ -88,20 +88,20 @@ class Auxcord(discord.AutoShardedClient):
         if shard in self._starting_shards and update.guild and (before := update.guild.get_member(update.user_id)):
             self.record_statuses([before])  # the cache still holds the status that this one replaces
             watched = True
-        self.recorder.see(update.user_id, spotify_track(update.activities), after_gap=not watched)
+        self.recorder.see(update.user_id, statuses(update.activities), after_gap=not watched)
 
     def record_statuses(self, members: Iterable[discord.Member | None]) -> None:
         """Record what these members are playing now. Discord sends no event for a status that was already there."""
         for member in filter(None, members):
-            self.recorder.see(member.id, spotify_track(member.activities), after_gap=True)
+            self.recorder.see(member.id, statuses(member.activities), after_gap=True)
 
     def close_plays(self) -> None:
         """Before stopping, close the plays under way. After a restart they carry on, as after a pause."""
         for guild in self.guilds:
             if guild.shard_id in self.live_shards:
                 for member in guild.members:
-                    if spotify_track(member.activities):
-                        self.recorder.see(member.id, None)
+                    if statuses(member.activities):
+                        self.recorder.see(member.id, ())
 
     async def on_guild_available(self, guild: discord.Guild) -> None:
         if guild.shard_id in self.live_shards:

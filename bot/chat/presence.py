@@ -1,39 +1,27 @@
-"""Reading the Spotify status out of a member's activities."""
+"""Reading music players' statuses out of a member's activities."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any
+from collections.abc import Iterable
 
 import discord
 from discord.activity import ActivityTypes
 
+from bot.history.presence import players
+from bot.history.presence.players import Player
 from bot.history.presence.tracker import Status
-from bot.history.sql.plays import LONGEST_PLAY_MS
-
-LATEST_TIME_MS = 2**46
 
 
-def spotify_track(activities: Iterable[ActivityTypes]) -> Status | None:
+def statuses(activities: Iterable[ActivityTypes]) -> tuple[Status, ...]:
+    """The song that each known player is playing."""
+    found: dict[str, Status] = {}
     for activity in activities:
-        # A local file has no track id, so discord.py makes it a plain Activity.
-        if activity.type is discord.ActivityType.listening and activity.name == "Spotify":
-            try:
-                return _track(activity.to_dict())
-            except (TypeError, ValueError, AttributeError):
-                return None
+        if (player := player_of(activity)) and (status := players.read(player, activity.to_dict())):
+            found.setdefault(player.name, status)
+    return tuple(found.values())
+
+
+def player_of(activity: ActivityTypes) -> Player | None:
+    if isinstance(activity, discord.Spotify):
+        return players.SPOTIFY_PLAYER
+    if isinstance(activity, discord.Activity):  # as is Spotify's status for a local file, which has no track id
+        return players.identify(activity.type.value, activity.name, activity.application_id)
     return None
-
-
-def _track(status: Mapping[str, Any]) -> Status | None:
-    """Any program can set a status like Spotify's, so nothing in it is trusted to be storable."""
-    timestamps = status.get("timestamps") or {}
-    start, end = int(timestamps.get("start") or 0), int(timestamps.get("end") or 0)
-    title = _text(status.get("details"))
-    if not (title and 0 < start < end <= min(start + LONGEST_PLAY_MS, LATEST_TIME_MS)):
-        return None
-    album = _text((status.get("assets") or {}).get("large_text"))
-    spotify_id = _text(status.get("sync_id"))
-    return Status(spotify_id if spotify_id.isalnum() else None, _text(status.get("state")), title, album, start, end)
-
-
-def _text(value: str | None) -> str:
-    return value.encode(errors="replace").decode().replace("\0", "").strip() if value else ""

@@ -13,12 +13,12 @@ ZERO_WIDTH_SPACE = "\u200b"
 MARKUP = re.compile(r"[\\*_~`|<>\[\]]|^[#-]")
 # What makes a ping, a link, an invite or an emoji. Discord honours no backslash in these.
 TRIGGERS = re.compile(r"@|<(?=\S)|:(?=\S)|\.(?=(?:gg|com|new)/)", re.IGNORECASE)
-DIRECTION_OVERRIDES = re.compile("[\u202a-\u202e\u2066-\u2069]")
+CONTROLS = re.compile("[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069]")  # all but white space
 
 
 def shorten(text: str, limit: int = CHOICE_LIMIT) -> str:
     """One line of at most `limit` characters, for labels and choices, where Discord reads no markup."""
-    text = " ".join(DIRECTION_OVERRIDES.sub("", text).split())
+    text = " ".join(CONTROLS.sub("", text).split())
     return text if len(text) <= limit else text[: limit - 1] + "…"
 
 

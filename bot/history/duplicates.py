@@ -5,7 +5,7 @@ A report without a time played is a scrobble. Its time is usually when the song 
 
 import polars as pl
 
-from bot.history.sources import MINUTE_SLACK_MS, RICHNESS, SLACK_MS
+from bot.history.sources import MINUTE_SLACK_MS, RICHNESS, SLACK_MS, Source
 
 NEIGHBOURS = 4  # stored plays of the same song to weigh on either side, which keeps a looped song linear
 LONGEST_SONG_MS = 30 * 60_000
@@ -18,7 +18,7 @@ def reach(reports: pl.DataFrame) -> pl.DataFrame:
     """For each member, the times between which a stored play must end to be one of these."""
     played = pl.col("played_ms")
     margin = 2 * MINUTE_SLACK_MS
-    after = (played // 2).fill_null(LONGEST_SONG_MS)
+    after = pl.when(~_may_have_vanished("")).then(played // 2).fill_null(LONGEST_SONG_MS)
     return reports.group_by("member").agg(
         earliest=pl.min_horizontal(_earliest_scrobble(""), "started_ms", "ended_ms").min() - margin,
         latest=(pl.col("ended_ms") + after + margin).max(),
@@ -38,9 +38,10 @@ def pair(new: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
 
 
 def richest(reports: pl.DataFrame) -> pl.DataFrame:
-    """The report that speaks for each play. Among equals, the earliest origin's."""
+    """The report that speaks for each play. Of two statuses, the longer. Among equals, the earliest origin's."""
     rank = pl.col("source").replace_strict(RICHNESS, default=0)
-    order = [pl.col("played_ms").is_not_null(), rank, pl.col("skipped").is_not_null(), -pl.col("origin")]
+    seen_for = pl.when(pl.col("source") == Source.PRESENCE).then("played_ms")
+    order = [pl.col("played_ms").is_not_null(), rank, pl.col("skipped").is_not_null(), seen_for, -pl.col("origin")]
     return reports.sort(order).unique("play", keep="last")
 
 
@@ -81,8 +82,13 @@ def _cost() -> pl.Expr:
     # A song cannot play twice at once, so reports that mostly overlap are one play.
     overlapping = apart <= pl.max_horizontal(slack, pl.min_horizontal(played, other) // 2)
     # Discord sees a song end when it is paused. Spotify ends it when it is left, which may be hours later.
-    left_paused = ((_start("") - _start("_stored")).abs() <= slack) & ((played - other).abs() <= slack)
-    timed = pl.when(overlapping | left_paused)
+    same_start = (_start("") - _start("_stored")).abs() <= slack
+    left_paused = same_start & ((played - other).abs() <= slack)
+    # A status may vanish while the song plays on.
+    seen_in_part = same_start & pl.when(played < other).then(_may_have_vanished("")).otherwise(
+        _may_have_vanished("_stored")
+    )
+    timed = pl.when(overlapping | left_paused | seen_in_part)
     return (
         pl.when(played.is_not_null() & other.is_not_null())
         .then(timed.then(apart + (played - other).abs()))
@@ -93,6 +99,10 @@ def _cost() -> pl.Expr:
         .when(apart <= MINUTE_SLACK_MS)
         .then(apart)
     )
+
+
+def _may_have_vanished(side: str) -> pl.Expr:
+    return (pl.col(f"source{side}") == Source.PRESENCE) & pl.col(f"skipped{side}").ne_missing(True)
 
 
 def _scrobble_cost(stamp: pl.Expr, side: str) -> pl.Expr:

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 class Source(StrEnum):
     PRESENCE = "presence"
+    PLAYER = "player"  # sent straight to Auxcord
     SPOTIFY_EXTENDED = "spotify-extended"
     SPOTIFY_ACCOUNT = "spotify-account"
     APPLE_MUSIC = "apple-music"

@@ -15,6 +15,7 @@ from bot.stats.sql import play_counts
 
 SCRUB_RETRY = timedelta(minutes=5)  # in case this process dies before it has scrubbed
 NOTHING_STORED = "Auxcord has nothing of yours stored."
+NOT_RECORDING = "Auxcord is not recording you. It only does so after /start."
 
 
 @dataclass(frozen=True)
@@ -26,13 +27,15 @@ class ConsentStatus:
     visible_anywhere: bool
     paused: bool
     plays: int
+    other_players: bool
 
 
 async def status(app: App, member: int, guild: int | None) -> ConsentStatus:
     async with app.db.read() as conn:
         stored, guilds = await members.get(conn, member), await members.guilds(conn, member)
         plays = await play_counts.count(conn, member)
-    return ConsentStatus(stored is not None, guild in guilds, bool(guilds), stored is not None and stored.paused, plays)
+    paused, other_players = (stored.paused, bool(stored.other_players)) if stored else (False, False)
+    return ConsentStatus(stored is not None, guild in guilds, bool(guilds), paused, plays, other_players)
 
 
 async def start(app: App, member: int, guild: int) -> None:
@@ -40,7 +43,7 @@ async def start(app: App, member: int, guild: int) -> None:
         stored = await members.get(conn, member)
         if stored is None or stored.started_at is None:
             await members.ensure(conn, member)
-            await members.change(conn, member, started_at=app.clock())
+            await members.change(conn, member, started_at=app.clock(), other_players=True)
             await members.touch(conn, member)
         await members.show(conn, member, guild)
 
@@ -48,11 +51,19 @@ async def start(app: App, member: int, guild: int) -> None:
 async def set_paused(app: App, member: int, paused: bool) -> None:
     async with app.db.write() as conn:
         if await members.get(conn, member) is None:
-            raise UserError("Auxcord is not recording you. It only does so after /start.")
+            raise UserError(NOT_RECORDING)
         await members.change(conn, member, paused=paused)
         await pauses.mark(conn, member, paused, app.clock())
         if paused:
             await listening.clear(conn, [member])
+
+
+async def set_other_players(app: App, member: int, allowed: bool) -> None:
+    """Whether statuses other than Spotify's are recorded."""
+    async with app.db.write() as conn:
+        if await members.get(conn, member) is None:
+            raise UserError(NOT_RECORDING)
+        await members.change(conn, member, other_players=allowed)
 
 
 async def hide(app: App, guild: int, hidden: Collection[int]) -> None:

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 from datetime import timedelta
 from enum import StrEnum
 
+import polars as pl
+
 from bot.app import App
 from bot.catalog.sql import resolver, songs
 from bot.catalog.sql.songs import Song
 from bot.clock import EPOCH, to_ms
-from bot.history.presence.recorder import current_listen, described
+from bot.history.presence.recorder import current_play
 from bot.history.presence.tracker import Status
 from bot.members.context import RequestContext
 from bot.stats.sql import play_counts
@@ -47,12 +49,14 @@ class Top:
 async def playing_now(app: App, ctx: RequestContext) -> Playing | None:
     now = app.clock()
     async with app.db.read() as conn:
-        listen = await current_listen(conn, ctx.id, now)
+        listen = await current_play(conn, ctx.id, now)
         if listen is None:
             return None
-        track = listen.track
+        track = listen.status
         if not (song := await songs.with_spotify_id(conn, track.spotify_id)):  # far quicker, and mostly enough
-            found = (await resolver.find(conn, described([track]))).drop_nulls()
+            row = (track.artist, track.title, track.album, track.spotify_id, track.length)
+            described = pl.DataFrame([row], songs.DESCRIPTION, orient="row")
+            found = (await resolver.find(conn, described)).drop_nulls()
             song = next(iter((await songs.get(conn, found)).values()), None)
         plays = await play_counts.times_played(conn, ctx.id, song.id, listen.ref) if song else 0
     return Playing(track, listen.position(to_ms(now)), song, plays)
@@ -76,7 +80,7 @@ async def top(
     since = app.clock() - timedelta(days=DAYS[period]) if period in DAYS else EPOCH
     async with app.db.read() as conn:
         if of is Ranked.ARTISTS:
-            return Top(period, [*await play_counts.top_artists(conn, members, since, count)])
-        counted = await play_counts.top_songs(conn, members, since, count)
+            return Top(period, [*await play_counts.top_artists(conn, members, since, count, ctx.guild)])
+        counted = await play_counts.top_songs(conn, members, since, count, ctx.guild)
         known = await songs.get(conn, [song for song, _ in counted])
     return Top(period, [(known[song], plays) for song, plays in counted])

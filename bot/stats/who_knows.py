@@ -26,7 +26,7 @@ def song_text(song: str, artist: str | None) -> str:
 
 async def fans_of_song(app: App, ctx: RequestContext, song: Song) -> Fans:
     async with app.db.read() as conn:
-        counted = await listeners.of_song(conn, ctx.audience, song.id)
+        counted = await listeners.of_song(conn, ctx.audience, song.id, ctx.guild)
     return Fans(song, {member: plays for member, _, plays in counted})
 
 
@@ -41,7 +41,7 @@ async def fans_of_artist(app: App, ctx: RequestContext, text: str | None = None)
 
 async def _fans_of_exactly(app: App, ctx: RequestContext, artist: str) -> Fans:
     async with app.db.read() as conn:
-        counted = await listeners.of_artist(conn, ctx.audience, artist_key(artist))
+        counted = await listeners.of_artist(conn, ctx.audience, artist_key(artist), ctx.guild)
     spelled = next((spelling for _, spelling, _ in counted), artist)
     return Fans(spelled, {member: plays for member, _, plays in counted})
 

@@ -28,6 +28,7 @@ from tests.support.services import Scrobble
 LAST_COMMANDS = ["unblock", "unlink", "import undo", "admin stop", "playlist stop", "privacy hide"]
 LAST_ACTION = "erase"
 UNREACHED_ACTIONS = {"import-page"}  # needs over 25 imports; /import undo runs the same function
+UNREACHED_ACTIONS |= {"other-players"}  # is for members from before other players; /privacy players runs the same
 
 
 def samples(cast):

@@ -1,11 +1,14 @@
 """Presence events in, through the real client, and stored plays out."""
 
+import re
+
 import pytest
 from sqlalchemy import func, select
 
 from bot.clock import to_ms
 from bot.db.tables import complete_schema
 from bot.db.tables.music import plays, songs
+from tests.support.listeners import every_row
 from tests.support.server import spotify_status
 
 
@@ -193,3 +196,40 @@ async def test_nothing_from_a_pause_in_recording_is_kept(server, member, clock):
     await member.run("privacy resume")
     await member.listens(("Foxglen", "Open"))
     assert await stored(server) == [("Open", 200, False)]
+
+
+@pytest.mark.parametrize("restart", [False, True])
+async def test_a_song_from_a_pause_leaves_no_trace_when_its_status_is_sent_again(server, member, clock, restart):
+    await member.run("privacy pause")
+    status = spotify_status("Foxglen", "Secret", to_ms(clock()))
+    await member.shows(status)
+    clock.advance(seconds=100)
+    await member.run("privacy resume")
+    if restart:
+        await server.restart()
+    await member.shows(status, status="idle")
+    assert "Secret" not in (await member.run("now")).text
+    assert "Secret" not in str(await every_row(server.app.db))
+    clock.advance(seconds=100)
+    await member.listens(("Foxglen", "Open"))
+    assert await stored(server) == [("Open", 200, False)]
+
+
+async def test_recording_goes_on_after_our_clock_ran_two_hours_ahead(server, member, clock):
+    status = spotify_status("Foxglen", "Odd", to_ms(clock()))
+    clock.advance(hours=2)
+    await member.shows(status)
+    await server.bot.recorder.flush()
+    clock.advance(hours=-2, seconds=200)
+    await member.listens(*[("Foxglen", f"Song {number}") for number in range(30)])
+    assert await stored(server) == [(title, 200, False) for title in ["Odd", *(f"Song {n}" for n in range(30))]]
+
+
+async def test_no_control_character_of_a_status_is_stored_or_shown(server, member, clock):
+    controls = "".join(char for char in map(chr, range(0xA0)) if not char.isprintable() and char not in "\t\n\r")
+    await member.starts(f"Fox{controls}glen", f"Low\r\nTide{controls}", assets={"large_text": controls})
+    assert "**Low Tide** · Foxglen" in (await member.run("now")).text
+    clock.advance(seconds=200)
+    await member.shows()
+    assert await stored(server) == [("Low Tide", 200, False)]
+    assert not re.search(r"\\x[019][0-9a-f]|\\u00[019]", str(await every_row(server.app.db)))

@@ -9,7 +9,7 @@ from bot.chat.cards import Card, show
 from bot.chat.controls import action
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.text import escape
-from bot.history.accounts import linking, sync
+from bot.history.accounts import linking, ownership, sync
 from bot.history.accounts import words as wording
 from bot.history.accounts.linking import LinkStatus, service_name
 from bot.history.sources import Source
@@ -18,6 +18,10 @@ if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
 SENTENCE_LIMIT = 400
+LINKED_BY_ANOTHER = (
+    "Another member here has linked this account too. It fills your own history, but this server counts its plays for "
+    "them. If it is yours, a manager can say so with **/admin accounts**."
+)
 SERVICES = [app_commands.Choice(name=service_name(source), value=str(source)) for source in sync.HISTORIES]
 
 link = app_commands.Group(name="link", description="Bring your listening from phones and other players")
@@ -59,8 +63,11 @@ async def remove_plays(interaction: Interaction, source: Source) -> None:
 
 
 async def _link(interaction: Interaction, source: Source, username: str) -> None:
-    linked = await linking.link(interaction.client.app, await context_of(interaction), source, username)
+    app, ctx = interaction.client.app, await context_of(interaction)
+    linked = await linking.link(app, ctx, source, username)
     lines = [*_lines(linked), "", "New plays follow every few minutes. One that Discord also saw counts once."]
+    if await ownership.counts_for_another(app, ctx, source):
+        lines.append(LINKED_BY_ANOTHER)
     await show(interaction, Card(f"{linked.service} is linked", lines, controls=[refresh.button("Show progress")]))
 
 

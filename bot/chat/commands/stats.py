@@ -83,9 +83,10 @@ def _playing_lines(playing: Playing) -> list[str]:
     track = playing.track
     if not track.artist:
         return [f"**{escape(track.title)}**", "This is a local file with no artist, so it is not recorded."]
-    song = Song(UNSTORED, track.artist.replace("; ", ", "), track.title, track.spotify_id, track.duration)
+    song = Song(UNSTORED, track.artist.replace("; ", ", "), track.title, track.spotify_id, track.length)
     history = f"played {times(playing.plays)} before" if playing.plays else "your first play"
-    return [song_line(song), f"{minutes(playing.position_ms)} of {minutes(track.duration)} · {history}"]
+    length = f" of {minutes(track.length)}" if track.length else ""
+    return [song_line(song), f"{minutes(playing.position_ms)}{length} · {history}"]
 
 
 def _outcome(play: StoredPlay) -> str:

@@ -4,11 +4,16 @@ from typing import TYPE_CHECKING
 
 import discord
 from discord import app_commands
+from discord.activity import ActivityTypes
 
 from bot.chat.cards import Card, show
+from bot.chat.commands.other_players import allow_button
+from bot.chat.controls import Control
 from bot.chat.interactions import Interaction
-from bot.chat.presence import spotify_track
+from bot.chat.presence import player_of, statuses
+from bot.chat.text import escape
 from bot.errors import UserError
+from bot.history.presence.tracker import SPOTIFY
 from bot.members import consent
 from bot.members.consent import ConsentStatus
 from bot.words import counted
@@ -18,7 +23,7 @@ if TYPE_CHECKING:
 
 STORED = """\
 **What is stored**
-The songs that your Spotify status shows, when you played them, for how long, and whether you skipped; whatever you \
+The songs that your music player's status shows, when you played them, for how long, and whether you skipped; what you \
 import or link; your likes, blocks and settings. Auxcord never reads messages. One model learns from everyone who \
 opts in, but you are named or counted, and your songs offered, only on servers where you ran /start. **/privacy** \
 pauses, hides, exports or erases all of it."""
@@ -41,7 +46,8 @@ NOT_SHOWING = """\
 **If plays are not showing**
 In Discord's settings, under Connections, connect Spotify and switch on *Display Spotify as your status*. Under \
 Activity Privacy, share your activity. Discord must be open, and you must not be invisible or in a Spotify private \
-session. Phones are often unseen: **/link** covers them."""
+session. Apple Music, YouTube Music, Tidal, Plex and others need an app that shows them as a status. Phones \
+are often unseen: **/link** covers them."""
 
 
 @app_commands.command(description="Let Auxcord record your listening and use it on this server")
@@ -55,14 +61,15 @@ async def start(interaction: Interaction) -> None:
     await consent.start(app, interaction.user.id, interaction.guild_id)
     interaction.client.record_statuses([member])
     consented = await consent.status(app, interaction.user.id, interaction.guild_id)
-    await show(interaction, Card("You're in", [_status(consented, member), "", NEXT_STEPS, "", STORED]))
+    lines = [_status(consented, member), "", NEXT_STEPS, "", STORED]
+    await show(interaction, Card("You're in", lines, controls=_offer(consented)))
 
 
 @app_commands.command(name="help", description="What Auxcord does, what it stores, and why plays may not be showing")
 async def help_(interaction: Interaction) -> None:
     consented = await consent.status(interaction.client.app, interaction.user.id, interaction.guild_id)
     sections = [_status(consented, _member(interaction)), COMMANDS, STORED, NOT_SHOWING]
-    await show(interaction, Card("Auxcord", ["\n\n".join(sections)]))
+    await show(interaction, Card("Auxcord", ["\n\n".join(sections)], controls=_offer(consented)))
 
 
 def _member(interaction: Interaction) -> discord.Member | None:
@@ -76,9 +83,27 @@ def _status(consented: ConsentStatus, member: discord.Member | None) -> str:
     stored = f"{counted(consented.plays, 'play')} stored."
     if consented.paused:
         return f"Recording is paused, with {stored} **/privacy resume** starts it again."
-    if member and spotify_track(member.activities):
-        return f"Your Spotify status is showing, and being recorded. {stored}"
-    return f"No Spotify status is showing right now. If you are listening, **/help** says what to check. {stored}"
+    seen = [line for activity in (member.activities if member else ()) if (line := _verdict(consented, activity))]
+    nothing = "No music status is showing right now. If you are listening, **/help** says what to check."
+    return " ".join([*(list(dict.fromkeys(seen)) or [nothing]), stored])
+
+
+def _verdict(consented: ConsentStatus, activity: ActivityTypes) -> str | None:
+    """Which player an activity is, and whether it counts."""
+    player = player_of(activity)
+    if player is None:
+        if activity.type is not discord.ActivityType.listening:
+            return None
+        return f"Your {escape(activity.name or '')} status is not recorded: Auxcord does not know it as a music player."
+    if player.name != SPOTIFY and not consented.other_players:
+        return f"Your {player.name} status is showing, but is not recorded: you opted in for Spotify alone."
+    if not any(status.artist for status in statuses([activity])):
+        return f"Your {player.name} status is showing, but is not recorded: it is paused, or names no song and artist."
+    return f"Your {player.name} status is showing, and being recorded."
+
+
+def _offer(consented: ConsentStatus) -> list[Control]:
+    return [allow_button()] if consented.visible_here and not consented.other_players else []
 
 
 def setup(bot: "Auxcord") -> None:

@@ -13,6 +13,8 @@ members = Table(
     Column("timezone", Text, nullable=False, server_default="UTC"),
     Column("mood_weights", JSON(none_as_null=True)),
     Column("revision", BigInteger, nullable=False, server_default="0"),  # see `bot.members.sql.members.touch`
+    Column("other_players", Boolean),  # whether statuses other than Spotify's are recorded; null until they are asked
+    Column("music_service", Text, nullable=False, server_default="spotify"),  # where their song links lead
 )
 
 # A member is shown and named only in the servers listed here.

@@ -1,4 +1,4 @@
-"""Linking a Last.fm or ListenBrainz account, and undoing that. `scrobbles` does the reading."""
+"""Linking a Last.fm or ListenBrainz account, and undoing that. `sync` does the reading."""
 
 import asyncio
 import re

@@ -145,7 +145,7 @@ def _looks_back_to(link: Link, start: int) -> int:
     if link.read_to is None:
         return FIRST_SCROBBLE
     first_today = start // DAY_S != link.read_to // DAY_S
-    return link.read_to - (VERY_LATE_S if first_today else LATE_S)
+    return min(link.read_to, start) - (VERY_LATE_S if first_today else LATE_S)
 
 
 async def _store(conn: Connection, link: Link, listens: list[Scrobble]) -> None:

@@ -1,21 +1,24 @@
-"""Queues sightings, and turns them into stored plays a batch at a time."""
+"""Queues status changes, and turns them into stored plays a batch at a time."""
 
 import asyncio
 import logging
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 import polars as pl
 
-from bot.catalog.sql import songs
 from bot.clock import Clock, to_ms
 from bot.db.database import Connection, Database
 from bot.history.ingest import ingest
-from bot.history.presence.tracker import CurrentPlay, Play, Status, StatusEvent, advance
+from bot.history.presence.tracker import SPOTIFY, CurrentPlay, Play, Status, StatusEvent, advance
+from bot.history.sources import Source
 from bot.history.sql import listening, origins
+from bot.history.sql.listening import Recorded
+from bot.members.sql import members
 from bot.ops import metrics
+from bot.ops.sql import jobs
 
 log = logging.getLogger(__name__)
 
@@ -23,17 +26,33 @@ FLUSH_EVERY_S = 0.25
 ANSWER_PATIENCE_S = 3
 BATCH_LIMIT = 5_000
 QUEUE_LIMIT = 500_000  # hours of a large server's traffic, held while the database cannot be written
+ASK_JOB = "ask about players"
 
-REPORT_SCHEMA = {**dict.fromkeys(("origin", "ref", "ended_ms", "played_ms"), pl.Int64), "skipped": pl.Boolean}
+REPORT = pl.Schema(
+    {
+        **dict.fromkeys(("origin", "ref", "ended_ms", "played_ms"), pl.Int64),
+        "skipped": pl.Boolean,
+        **dict.fromkeys(("artist", "title", "album", "spotify_id", "cover"), pl.String),
+        "duration_ms": pl.Int64,
+    }
+)
 
-decode_listen = msgspec.json.Decoder(CurrentPlay).decode
+State = dict[str, CurrentPlay]  # by player
+_decode = msgspec.json.Decoder(list[CurrentPlay]).decode
+
+
+class Update(NamedTuple):
+    member: int
+    at: int
+    statuses: tuple[Status, ...]  # of every player that is playing
+    after_gap: bool
 
 
 class Recorder:
     def __init__(self, db: Database, clock: Clock) -> None:
         self._db, self._clock = db, clock
-        self._queue: list[tuple[int, StatusEvent]] = []
-        self._latest: dict[int, Status | None] = {}
+        self._queue: list[Update] = []
+        self._latest: dict[int, tuple[Status, ...]] = {}
         self._flushing = asyncio.Lock()
         self._hurried: set[asyncio.Future[Any]] = set()
 
@@ -41,13 +60,13 @@ class Recorder:
     def backlog(self) -> int:
         return len(self._queue)
 
-    def see(self, member: int, track: Status | None, *, after_gap: bool = False) -> None:
-        """Note anyone's status. Consent is checked as it is written, where no erasure or pause can slip between."""
-        if member in self._latest and self._latest[member] == track:
+    def see(self, member: int, statuses: tuple[Status, ...], *, after_gap: bool = False) -> None:
+        """Note anyone's statuses. Consent is checked as they are written, where no erasure or pause can intervene."""
+        if self._latest.get(member) == statuses:
             return  # the same event, from another shared server
         if len(self._queue) < QUEUE_LIMIT:
-            self._latest[member] = track
-            self._queue.append((member, StatusEvent(to_ms(self._clock()), track, after_gap)))
+            self._latest[member] = statuses
+            self._queue.append(Update(member, to_ms(self._clock()), statuses, after_gap))
             if len(self._queue) == QUEUE_LIMIT:
                 log.error("Too much listening is waiting for the database, so recording has stopped until it works")
 
@@ -58,7 +77,7 @@ class Recorder:
             waiting = len(self._queue)
             while batch := self._queue[: min(waiting, BATCH_LIMIT)]:
                 async with self._db.write() as conn:
-                    await _record(conn, batch, self._clock())
+                    await _record(conn, batch, self._clock)
                 del self._queue[: len(batch)]
                 waiting -= len(batch)
 
@@ -71,38 +90,72 @@ class Recorder:
             await asyncio.wait([flushing], timeout=ANSWER_PATIENCE_S)
 
 
-async def current_listen(conn: Connection, member: int, now: datetime) -> CurrentPlay | None:
-    """What the member is playing, if anything."""
-    state = (await listening.recorded(conn, [member])).get(member)
-    listen = decode_listen(state) if state else None
-    if listen is None or listen.stopped or listen.position(to_ms(now)) == listen.track.duration:
-        return None
-    return listen
+async def current_play(conn: Connection, member: int, now: datetime) -> CurrentPlay | None:
+    """What the member's statuses show as playing. Of several players, the one that started last."""
+    recorded = (await listening.recorded(conn, [member])).get(member)
+    plays = _state(recorded).values() if recorded else ()
+    playing = [play for play in plays if not play.stopped and play.position(to_ms(now)) < play.status.duration]
+    return max(playing, key=lambda play: play.started, default=None)
 
 
-async def _record(conn: Connection, batch: list[tuple[int, StatusEvent]], now: datetime) -> None:
-    stored = await listening.recorded(conn, {member for member, _ in batch})
-    before = {member: decode_listen(state) if state else None for member, state in stored.items()}
-    listens = before.copy()
-    ended: dict[tuple[int, int], Play] = {}
-    for member, sighting in batch:
-        if member in listens:
-            listens[member], play = advance(listens[member], sighting)
-            if play:
-                ended[member, play.ref] = play
-    changed = {member: listen for member, listen in listens.items() if listen is not before[member]}
-    await listening.save(conn, {member: msgspec.json.encode(listen).decode() for member, listen in changed.items()})
+async def _record(conn: Connection, batch: list[Update], clock: Clock) -> None:
+    recorded = await listening.recorded(conn, {update.member for update in batch})
+    before = {member: _state(stored) for member, stored in recorded.items()}
+    states, now = before.copy(), clock()
+    now_ms = to_ms(now)
+    ended: dict[tuple[int, str, int], Play] = {}
+    to_ask = set()
+    for update in batch:
+        member = update.member
+        if consent := recorded.get(member):
+            shown = {status.player: status for status in update.statuses if _allows(consent, status)}
+            if len(shown) < len(update.statuses) and consent.other_players is None:
+                to_ask.add(member)
+            states[member], plays = _advance(states[member], shown, update, consent.resumed_ms, now_ms)
+            for play in plays:
+                ended[member, play.status.player, play.ref] = play
+    changed = {member: state for member, state in states.items() if state != before[member]}
+    await listening.save(conn, {member: _encode(state.values()) for member, state in changed.items()})
+    for member in to_ask:
+        await members.change(conn, member, other_players=False)
+        await jobs.schedule(conn, ASK_JOB, str(member), now, member)
     if ended:
-        await _report(conn, [(member, play) for (member, _), play in ended.items()], now)
+        await _report(conn, ended, now)
 
 
-async def _report(conn: Connection, ended: list[tuple[int, Play]], now: datetime) -> None:
-    origin = await origins.for_presence(conn, (member for member, _ in ended), now)
-    rows = [(origin[member], play.ref, play.ended, play.played, play.skipped) for member, play in ended]
-    reported = pl.DataFrame(rows, REPORT_SCHEMA, orient="row").hstack(described(play.track for _, play in ended))
-    metrics.RECORDED_PLAYS.inc((await ingest(conn, reported)).added)
+def _advance(
+    state: State, shown: dict[str, Status], update: Update, resumed_ms: int | None, now: int
+) -> tuple[State, list[Play]]:
+    """Each player has a state machine of its own. Where two show one song, `ingest` makes their reports one play."""
+    following, plays = {}, []
+    for player in state | shown:
+        current, play = advance(state.get(player), StatusEvent(update.at, shown.get(player), update.after_gap), now)
+        # A pause in recording clears the state, and a song that began during the pause must not enter it.
+        if current and (player in state or resumed_ms is None or current.started >= resumed_ms):
+            following[player] = current
+        if play:
+            plays.append(play)
+    return following, plays
 
 
-def described(tracks: Iterable[Status]) -> pl.DataFrame:
-    rows = [(track.artist, track.title, track.album, track.spotify_id, track.duration) for track in tracks]
-    return pl.DataFrame(rows, songs.DESCRIPTION, orient="row")
+async def _report(conn: Connection, ended: dict[tuple[int, str, int], Play], now: datetime) -> None:
+    origin = await origins.named(conn, Source.PRESENCE, {(member, player) for member, player, _ in ended}, now)
+    rows = []
+    for (member, player, ref), play in ended.items():
+        song = play.status
+        described = song.artist, song.title, song.album, song.spotify_id, song.cover, song.length
+        rows.append((origin[member, player], ref, play.ended, play.played, play.skipped, *described))
+    metrics.RECORDED_PLAYS.inc((await ingest(conn, pl.DataFrame(rows, REPORT, orient="row"))).added)
+
+
+def _allows(consent: Recorded, status: Status) -> bool:
+    return status.player == SPOTIFY or bool(consent.other_players)
+
+
+def _state(stored: Recorded) -> State:
+    plays = _decode(stored.state) if stored.state else ()
+    return {play.status.player: play for play in plays if _allows(stored, play.status)}
+
+
+def _encode(plays: Iterable[CurrentPlay]) -> str:
+    return msgspec.json.encode(list(plays)).decode()

@@ -1,19 +1,20 @@
-"""A pure state machine from sightings of one member's Spotify status to plays. All times are in milliseconds."""
+"""A pure state machine from one player's statuses to plays. All times are in milliseconds."""
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from bot.history.sql.plays import SKIP_MARK_MS
 
+SPOTIFY = "Spotify"
 CROSSFADE = 15_000  # Spotify overlaps songs by up to 12 s
 JITTER = 2_000
 OVERDUE = 30_000  # a status up to this far past its end is late, and no sign of a slow clock
-SEEK_WHILE_PAUSED = 30 * 60_000  # after a longer pause, another position means another listen
+SEEK_WHILE_PAUSED = 30 * 60_000  # after a longer pause, another position means another play
 REMEMBERED = 4
 
 
 class Status(Struct, frozen=True, array_like=True):
-    """A status as Discord relays it. `start` and `end` are by the member's own clock, which may be wrong."""
+    """The song that a player shows. `start` and `end` are by the member's own clock, which may be wrong."""
 
     spotify_id: str | None
     artist: str  # empty for a local file
@@ -21,10 +22,17 @@ class Status(Struct, frozen=True, array_like=True):
     album: str
     start: int
     end: int
+    cover: str | None = None  # "spotify:" and the id of the album's picture
+    player: str = SPOTIFY
+    open_ended: bool = False  # the player gives no length, so `end` is only the latest that a song could end
 
     @property
     def duration(self) -> int:
         return self.end - self.start
+
+    @property
+    def length(self) -> int | None:
+        return None if self.open_ended else self.duration
 
     @property
     def fade(self) -> int:
@@ -36,13 +44,13 @@ class Status(Struct, frozen=True, array_like=True):
 
 class StatusEvent(Struct, frozen=True):
     at: int
-    track: Status | None
+    status: Status | None
     after_gap: bool = False  # the bot was not watching just before, so a change may have happened at any time
 
 
 class Play(Struct, frozen=True):
-    ref: int  # the same in every report of one listen
-    track: Status
+    ref: int  # the same in every report of one play
+    status: Status
     ended: int
     played: int
     skipped: bool | None
@@ -52,106 +60,134 @@ class CurrentPlay(Struct, frozen=True, array_like=True):
     """One play in progress, through all its pauses and seeks."""
 
     ref: int
-    track: Status
+    status: Status
     skew: int  # how far the member's clock is behind ours
-    seen: int  # when `track` first showed these timestamps
+    seen: int  # when `status` first showed these timestamps
     reached: int  # the furthest position known
     stopped: tuple[int, int] | None = None  # when the status vanished, and at which position
-    left: tuple[Status, ...] = ()  # earlier statuses, which a slower server may yet relay
+    earlier: tuple[Status, ...] = ()  # the statuses before it, which a slower server may yet relay
+
+    @property
+    def started(self) -> int:
+        """By our clock, had the song played without a break."""
+        return self.status.start + self.skew
 
     def position(self, at: int) -> int:
-        return max(0, min(at - self.skew - self.track.start, self.track.duration))
+        return max(0, min(at - self.started, self.status.duration))
 
 
-def advance(listen: CurrentPlay | None, sighting: StatusEvent) -> tuple[CurrentPlay | None, Play | None]:
-    """The member's next state, and the play to write or rewrite, if any."""
-    at, track = sighting.at, sighting.track
-    if listen is None:
-        if track is None or (sighting.after_gap and track.end <= at):  # it ran out before recording began
+def skip_mark(length: int | None) -> int:
+    """Moving to another song before this position is a skip."""
+    return SKIP_MARK_MS if length is None else min(SKIP_MARK_MS, length // 2)
+
+
+def advance(current: CurrentPlay | None, event: StatusEvent, now: int) -> tuple[CurrentPlay | None, Play | None]:
+    """The player's next state, and the play to write or rewrite, if any. The event may have waited until `now`."""
+    at, status = event.at, event.status
+    if current is None:
+        if status is None or (event.after_gap and status.end <= at):  # it ran out before recording began
             return None, None
-        return _begin(track, at, _skew(track, sighting, usual=0), ref=track.start), None
-    if at < listen.seen or track in listen.left:
-        return listen, None
-    if track is None:
-        return _vanish(listen, listen.seen if sighting.after_gap else at)
-    if track == listen.track and not listen.stopped:
-        return listen, None
+        return CurrentPlay(status.start, status, _skew(status, event, usual=0), seen=at, reached=0), None
+    if status in current.earlier:
+        return current, None
+    if at < current.seen:
+        if not _clock_was_set_back(current, status, now):
+            return current, None  # another process has already handled later events
+        current = _set_back(current, event)
+    if status is None:
+        return _vanish(current, current.seen if event.after_gap else at)
+    if status == current.status and not current.stopped:
+        return current, None
 
-    skew = _skew(track, sighting, usual=listen.skew)
-    left = listen.left if track == listen.track else (*listen.left, listen.track)[-REMEMBERED:]
-    if _continues(listen, track, at, position=at - skew - track.start):
-        last_watched = listen.seen if listen.stopped or sighting.after_gap else at
-        reached = max(listen.reached, listen.position(last_watched))
-        return replace(listen, track=track, skew=skew, seen=at, reached=reached, stopped=None, left=left), None
+    skew = _skew(status, event, usual=current.skew)
+    earlier = current.earlier if status == current.status else (*current.earlier, current.status)[-REMEMBERED:]
+    if _continues(current, status, at, position=at - skew - status.start):
+        last_watched = current.seen if current.stopped or event.after_gap else at
+        reached = max(current.reached, current.position(last_watched))
+        return CurrentPlay(current.ref, status, skew, seen=at, reached=reached, earlier=earlier), None
 
     play = None
-    if not listen.stopped:
-        if not sighting.after_gap and _lags_alike(listen, track, at):
-            skew = at - track.start
-            listen = replace(listen, skew=skew)
-        play = _move_on(listen, track, sighting)
-    return _begin(track, at, skew, ref=max(track.start, listen.ref + 1), left=left), play
+    if not current.stopped:
+        if not event.after_gap and _lags_alike(current, status, at):
+            skew = at - status.start
+            current = replace(current, skew=skew)
+        play = _move_on(current, status, event)
+    return CurrentPlay(max(status.start, current.ref + 1), status, skew, seen=at, reached=0, earlier=earlier), play
 
 
-def _begin(track: Status, at: int, skew: int, ref: int, left: tuple[Status, ...] = ()) -> CurrentPlay:
-    return CurrentPlay(ref, track, skew, seen=at, reached=0, left=left)
+def _clock_was_set_back(current: CurrentPlay, status: Status | None, now: int) -> bool:
+    """Whether an event that seems older than `current` is newer: by the member's clock, or as `current` lies ahead."""
+    return current.seen > now + JITTER or (status is not None and status.start > current.status.start)
 
 
-def _skew(track: Status, sighting: StatusEvent, usual: int) -> int:
+def _set_back(current: CurrentPlay, event: StatusEvent) -> CurrentPlay:
+    """The state with its times moved to our corrected clock."""
+    skew = _skew(event.status or current.status, event, usual=0)
+    shift = skew - current.skew
+    stopped = current.stopped and (min(current.stopped[0] + shift, event.at), current.stopped[1])
+    return replace(current, skew=skew, seen=min(current.seen + shift, event.at), stopped=stopped)
+
+
+def _skew(status: Status, event: StatusEvent, usual: int) -> int:
     """The member's usual clock error, unless that would put the position outside the song."""
-    lag = sighting.at - track.start
-    if sighting.after_gap:  # the event itself may be late
+    lag = event.at - status.start
+    if event.after_gap:  # the event itself may be late
         return min(usual, lag)
     for skew in (usual, 0):
-        if -JITTER <= lag - skew <= track.duration + OVERDUE:
+        if -JITTER <= lag - skew <= status.duration + OVERDUE:
             return skew
     return lag
 
 
-def _lags_alike(listen: CurrentPlay, track: Status, at: int) -> bool:
+def _lags_alike(current: CurrentPlay, status: Status, at: int) -> bool:
     """Two songs in a row that first appear equally far in reveal a slow clock: both had just begun."""
-    earlier_lag = listen.seen - listen.track.start
-    return at - listen.seen > 2 * JITTER and abs(at - track.start - earlier_lag) <= JITTER
+    earlier_lag = current.seen - current.status.start
+    return at - current.seen > 2 * JITTER and abs(at - status.start - earlier_lag) <= JITTER
 
 
-def _continues(listen: CurrentPlay, track: Status, at: int, position: int) -> bool:
+def _continues(current: CurrentPlay, status: Status, at: int, position: int) -> bool:
     """Whether a status is a seek or a resume, and not another song or a repeat."""
-    if not track.is_same_song(listen.track):
+    before = current.status
+    if not status.is_same_song(before):
         return False
-    if track == listen.track:
+    if status == before:
         return True
-    if not listen.stopped:
-        return track.start < listen.track.end - track.fade
-    stopped_at, stopped_position = listen.stopped
-    if abs(position - stopped_position) <= track.fade:
+    if not current.stopped:
+        if before.open_ended:
+            return position > status.fade or current.position(at) < SKIP_MARK_MS
+        return status.start < before.end - status.fade
+    stopped_at, stopped_position = current.stopped
+    if abs(position - stopped_position) <= status.fade:
         return True
-    return position > track.fade and at - stopped_at < SEEK_WHILE_PAUSED
+    heard_out = stopped_position >= before.duration - status.fade
+    started_over = position <= status.fade or position < skip_mark(status.length) <= stopped_position
+    return not heard_out and not started_over and at - stopped_at < SEEK_WHILE_PAUSED
 
 
-def _vanish(listen: CurrentPlay, at: int) -> tuple[CurrentPlay, Play | None]:
-    if listen.stopped:
-        return listen, None
-    position = listen.position(at)
-    listen = replace(listen, reached=max(listen.reached, position), stopped=(at, position))
-    return listen, _play(listen, at, moved=False)
+def _vanish(current: CurrentPlay, at: int) -> tuple[CurrentPlay, Play | None]:
+    if current.stopped:
+        return current, None
+    position = current.position(at)
+    current = replace(current, reached=max(current.reached, position), stopped=(at, position))
+    return current, _play(current, at, current.reached, moved=False)
 
 
-def _move_on(listen: CurrentPlay, track: Status, sighting: StatusEvent) -> Play | None:
-    if sighting.after_gap:
+def _move_on(current: CurrentPlay, status: Status, event: StatusEvent) -> Play | None:
+    before = current.status
+    if event.after_gap:
         # Only a song that starts just as this one was due to end shows that it was heard out.
-        followed_on = -listen.track.fade <= track.start - listen.track.end <= JITTER
-        next_began = max(listen.track.start, track.start) + listen.skew
-        return _play(listen, min(next_began, sighting.at if followed_on else listen.seen), moved=False)
+        followed_on = -before.fade <= status.start - before.end <= JITTER
+        next_began = max(before.start, status.start) + current.skew
+        return _play(current, min(next_began, event.at if followed_on else current.seen), current.reached, moved=False)
     # Both starts are by the member's clock, so however wrong that is, the song played at least this long.
-    at_least = track.start - listen.track.start
-    return _play(replace(listen, reached=max(listen.reached, at_least)), sighting.at, moved=True)
+    return _play(current, event.at, max(current.reached, status.start - before.start), moved=True)
 
 
-def _play(listen: CurrentPlay, at: int, *, moved: bool) -> Play | None:
-    track = listen.track
-    if not track.artist:
+def _play(current: CurrentPlay, at: int, reached: int, *, moved: bool) -> Play | None:
+    status = current.status
+    played = min(max(reached, current.position(at)), status.duration)
+    if not status.artist or (status.open_ended and played == status.duration):  # too long for a song
         return None
-    played = min(max(listen.reached, listen.position(at)), track.duration)
-    early = played < min(SKIP_MARK_MS, track.duration // 2)
+    early = played < skip_mark(status.length)
     skipped = None if early and not moved else early
-    return Play(listen.ref, track, min(at, track.end + listen.skew), played, skipped)
+    return Play(current.ref, status, min(at, status.end + current.skew), played, skipped)

@@ -34,16 +34,26 @@ class Origin:
     finished: bool = True
 
 
-async def for_presence(conn: Connection, listeners: Iterable[int], now: datetime) -> dict[int, int]:
-    """Each member's presence origin, made on first need."""
-    wanted = set(listeners)
-    query = select(origins.c.member, origins.c.id).where(origins.c.source == Source.PRESENCE)
-    found = {row.member: row.id for row in await conn.execute(query.where(among(origins.c.member, wanted)))}
+async def named(
+    conn: Connection, source: Source, wanted: set[tuple[int, str]], now: datetime
+) -> dict[tuple[int, str], int]:
+    """The origin for each member and player name, made on first need."""
+    query = select(origins.c.member, origins.c.name, origins.c.id).where(
+        among(origins.c.member, {member for member, _ in wanted}), origins.c.source == source, origins.c.finished
+    )
+    found = {(member, name): origin for member, name, origin in (await conn.execute(query)).all()}
     if missing := wanted - found.keys():
-        rows = [{"member": one, "source": Source.PRESENCE, "name": "Discord", "created_at": now} for one in missing]
+        rows = [{"member": member, "source": source, "name": name, "created_at": now} for member, name in missing]
         await conn.execute(insert(origins), rows)
-        found |= await for_presence(conn, missing, now)
+        found |= await named(conn, source, missing, now)
     return found
+
+
+async def for_presence(conn: Connection, listeners: Iterable[int], now: datetime) -> dict[int, int]:
+    """The origin of each member's Spotify status."""
+    wanted = {(member, "Spotify") for member in listeners}
+    found = await named(conn, Source.PRESENCE, wanted, now)
+    return {member: found[member, name] for member, name in wanted}
 
 
 async def create(

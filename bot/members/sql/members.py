@@ -23,6 +23,8 @@ class Member:
     timezone: str = "UTC"
     mood_weights: dict[str, float] | None = None
     revision: int = 0
+    other_players: bool | None = None  # whether statuses other than Spotify's are recorded; None until they are asked
+    music_service: str = "spotify"
 
 
 _MEMBER = select(members).where(members.c.id == bindparam("member"))

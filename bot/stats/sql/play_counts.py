@@ -1,6 +1,6 @@
 """Counts and lists of plays. What a member has blocked stays out of all of them."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -10,6 +10,7 @@ from bot.clock import from_ms, to_ms
 from bot.db.database import Connection
 from bot.db.statements import among
 from bot.db.tables.music import plays, reports, songs
+from bot.history.sql import shared_accounts
 from bot.members.sql.opinions import not_blocked
 
 
@@ -48,14 +49,18 @@ async def times_played(conn: Connection, member: int, song: int, but_listen: int
     return await conn.scalar(query) or 0
 
 
-async def top_songs(conn: Connection, members: Iterable[int], since: datetime, limit: int) -> list[tuple[int, int]]:
-    counted = _by_song(members, since)
+async def top_songs(
+    conn: Connection, members: Collection[int], since: datetime, limit: int, guild: int | None = None
+) -> list[tuple[int, int]]:
+    counted = await _by_song(conn, members, since, guild)
     rows = await conn.execute(select(counted).order_by(counted.c.plays.desc(), counted.c.song).limit(limit))
     return [(song, times) for song, times in rows]
 
 
-async def top_artists(conn: Connection, members: Iterable[int], since: datetime, limit: int) -> list[tuple[str, int]]:
-    counted = _by_song(members, since)
+async def top_artists(
+    conn: Connection, members: Collection[int], since: datetime, limit: int, guild: int | None = None
+) -> list[tuple[str, int]]:
+    counted = await _by_song(conn, members, since, guild)
     total = func.sum(counted.c.plays)
     query = (
         select(func.min(songs.c.artist), total)
@@ -71,6 +76,7 @@ async def played_by(conn: Connection, member: int, candidates: Iterable[int]) ->
     return set(await conn.scalars(select(songs.c.id).where(among(songs.c.id, candidates), played)))
 
 
-def _by_song(members: Iterable[int], since: datetime) -> Subquery:
-    wanted = (among(plays.c.member, members), plays.c.ended_ms >= to_ms(since), kept())
+async def _by_song(conn: Connection, members: Collection[int], since: datetime, guild: int | None) -> Subquery:
+    counted_once = await shared_accounts.counted(conn, members, guild)
+    wanted = (among(plays.c.member, members), plays.c.ended_ms >= to_ms(since), kept(), counted_once)
     return select(plays.c.song, func.count().label("plays")).where(*wanted).group_by(plays.c.song).subquery()
