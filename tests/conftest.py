@@ -12,6 +12,7 @@ from hypothesis import settings as hypothesis_settings
 from bot.app import open_app
 from bot.cli import main
 from bot.db.opening import open_database
+from bot.history.files import capped
 from bot.settings import Settings
 from tests.support.postgres import new_database
 from tests.support.server import running_server
@@ -52,6 +53,18 @@ def pytest_addoption(parser):
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "sqlite_only: is about the SQLite file, so --postgres skips it")
+    config.addinivalue_line("markers", "capped_reading: reads members' files in a real worker, as the bot does")
+
+
+@pytest.fixture(autouse=True)
+def reading_in_this_process(request, monkeypatch):
+    """Starting a worker for each file would add minutes to the suite."""
+
+    async def call(work, *arguments, limits, what):
+        return work(*arguments)
+
+    if not request.node.get_closest_marker("capped_reading"):
+        monkeypatch.setattr(capped, "in_worker", call)
 
 
 @pytest.fixture(autouse=True)

@@ -5,7 +5,8 @@ import discord
 from bot.chat.interactions import Interaction
 from bot.chat.options import completing
 from bot.errors import UserError
-from bot.history.files.parts import MB, File
+from bot.history.files.limits import MB
+from bot.history.files.parts import File
 from bot.members.context import RequestContext
 from bot.playlists import song_lists
 from bot.playlists.song_lists import MOST_BYTES, SongList

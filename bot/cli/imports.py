@@ -30,10 +30,11 @@ def import_files(member: int | None, paths: Sequence[Path], as_json: bool) -> No
 
         outcome = run(importing.import_paths, member, paths, show)
 
-    if as_json and outcome.imported:
+    if as_json and (outcome.imported or outcome.empty):
         files = [
             {"id": each.id, "name": each.name, **vars(each.tally), "choices": each.choices, "code_page": each.code_page}
-            for each in outcome.imported
+            | {"notes": each.notes}
+            for each in outcome.imported + outcome.empty
         ]
         print_json({**vars(outcome.tally), "files": files, "refused": outcome.refusals})
     elif not as_json:

@@ -11,6 +11,11 @@ class Source(StrEnum):
     APPLE_MUSIC = "apple-music"
     LASTFM = "lastfm"
     LISTENBRAINZ = "listenbrainz"
+    YOUTUBE_MUSIC = "youtube-music"
+    DEEZER = "deezer"
+    ROCKBOX = "rockbox"
+    MALOJA = "maloja"
+    PANO = "pano"
     AUXCORD = "auxcord"
     TABLE = "table"  # a home-made history that gives the time played
     PLAYLISTS = "playlists"

@@ -12,13 +12,14 @@ from bot.app import App
 from bot.catalog.sql import resolver, songs, visibility
 from bot.catalog.sql.songs import DESCRIPTION, UNSTORED, Song
 from bot.errors import UserError
-from bot.history.files.parts import MB, File
-from bot.history.files.reading import read_songs
+from bot.history.files import capped
+from bot.history.files.limits import MB
+from bot.history.files.parts import File
 from bot.members.context import RequestContext
+from bot.playlists.from_files import called, from_file, plain, within_limit
 from bot.playlists.house import reading
 from bot.playlists.sql import imported_playlists
 
-MOST_SONGS = 10_000  # as on Spotify
 MOST_BYTES = 50 * MB
 REFERENCE = re.compile(r"playlist#(\d{1,18})")
 
@@ -37,14 +38,14 @@ class SongList:
 async def given(app: App, ctx: RequestContext, playlist: str | None, file: File | None = None) -> SongList:
     """`playlist` is a Spotify link, an imported playlist's name, or the name of one of several in `file`."""
     if file:
-        name, rows = await asyncio.to_thread(from_file, file, playlist)
+        name, rows = await capped.read(from_file, file, playlist)
     elif not playlist:
         raise UserError("Give a playlist: a Spotify link, the name of one that you imported, or a file.")
     elif linked := reading.linked_playlist(playlist):
         name, rows = await reading.read(app, ctx.id, linked)
     else:
         return await _imported(app, ctx, playlist)
-    return await _matched(app, ctx, name, rows)
+    return await _matched(app, ctx, name, within_limit(rows))
 
 
 async def named(app: App, ctx: RequestContext, text: str) -> SongList:
@@ -54,30 +55,18 @@ async def named(app: App, ctx: RequestContext, text: str) -> SongList:
     return await given(app, ctx, text)
 
 
-def from_file(file: File, playlist: str | None = None) -> tuple[str, pl.DataFrame]:
-    """The name and rows of the file's one playlist, or of the one called `playlist`."""
-    rows = read_songs(file)
-    headings = rows.select("playlist", pl.col("playlist_name").fill_null(file.name))
-    names = dict(headings.unique(maintain_order=True).rows())
-    chosen = next(iter(names)) if len(names) == 1 else _called(playlist or "", names)
-    if chosen is None:
-        examples = ", ".join(list(names.values())[:10])
-        raise UserError(f"{file.name} holds {len(names):,} playlists. Name one as the playlist, such as: {examples}.")
-    return names[chosen], rows.filter(playlist=chosen).drop("playlist", "playlist_name")
-
-
 async def offered(app: App, ctx: RequestContext, text: str) -> list[tuple[str, str]]:
     """The names of the member's imported playlists that hold `text`, each with text that `given` reads as it."""
-    fitting = [(id_, name) for id_, name in (await _names(app, ctx)).items() if _plain(text) in _plain(name)]
+    fitting = [(id_, name) for id_, name in (await _names(app, ctx)).items() if plain(text) in plain(name)]
     return [(name, f"playlist#{id_}") for id_, name in fitting]
 
 
 async def _imported(app: App, ctx: RequestContext, text: str) -> SongList:
     names = await _names(app, ctx)
     referred = REFERENCE.fullmatch(text)
-    chosen = int(referred[1]) if referred else _called(text, names)
+    chosen = int(referred[1]) if referred else called(text, names)
     if chosen is None or chosen not in names:
-        if near := [name for name in names.values() if _plain(text) in _plain(name)]:
+        if near := [name for name in names.values() if plain(text) in plain(name)]:
             raise UserError(f"Which playlist do you mean? Give its whole name: {', '.join(near[:10])}.")
         raise UserError("No file or imported playlist of that name was found. Give a Spotify playlist link or a file.")
     async with app.db.read() as conn:
@@ -89,8 +78,6 @@ async def _imported(app: App, ctx: RequestContext, text: str) -> SongList:
 
 
 async def _matched(app: App, ctx: RequestContext, name: str, rows: pl.DataFrame) -> SongList:
-    if rows.height > MOST_SONGS:
-        raise UserError(f"That playlist has {rows.height:,} songs, and the limit is {MOST_SONGS:,}.")
     async with app.db.read() as conn:
         found = await resolver.find(conn, rows)
         known = await visibility.known_songs(conn, ctx.audience, found.drop_nulls())
@@ -102,17 +89,6 @@ async def _matched(app: App, ctx: RequestContext, name: str, rows: pl.DataFrame)
     return SongList(
         name, listed, rows.with_columns(song=pl.Series([song.id or None for song in listed], dtype=pl.Int64))
     )
-
-
-def _called(text: str, names: dict[int, str]) -> int | None:
-    """The newest playlist with that very name, or else the only one whose name holds it."""
-    same = [id_ for id_, name in names.items() if _plain(name) == _plain(text)]
-    holding = [id_ for id_, name in names.items() if _plain(text) in _plain(name)]
-    return max(same) if same else holding[0] if len(holding) == 1 else None
-
-
-def _plain(name: str) -> str:
-    return " ".join(name.casefold().replace("’", "'").split())
 
 
 async def _names(app: App, ctx: RequestContext) -> dict[int, str]:

@@ -12,12 +12,14 @@ from bot.catalog.sql import songs
 from bot.catalog.sql.songs import Song
 from bot.clock import EPOCH
 from bot.errors import BRING_HISTORY, UserError
+from bot.history.files import capped
 from bot.history.files.parts import File
 from bot.history.files.reading import read_songs
 from bot.members.context import RequestContext
 from bot.members.feedback import blocked_by
+from bot.playlists.from_files import from_file
 from bot.playlists.numbering import Numbered
-from bot.playlists.song_lists import SongList, from_file
+from bot.playlists.song_lists import SongList
 from bot.recommend.suggestions import ARTIST_CAP
 from bot.stats.sql import play_counts
 from bot.taste import sql
@@ -79,10 +81,11 @@ async def of_list(
     )
 
 
-def of_file(path: Path, playlist: str | None, count: int, method: OutlierOptions = DEFAULT) -> Unique:
+async def of_file(path: Path, playlist: str | None, count: int, method: OutlierOptions = DEFAULT) -> Unique:
     """From nothing but what a file says of its songs: all of them, or those of one `playlist` in it."""
     file = File(path.name, path)
-    listed = Numbered.of(from_file(file, playlist)[1] if playlist else read_songs(file))
+    rows = (await capped.read(from_file, file, playlist))[1] if playlist else await capped.read(read_songs, file)
+    listed = Numbered.of(rows)
     return _of_numbered(Recommender.fit(listed.rows), listed, count, method)
 
 

@@ -17,7 +17,7 @@ from bot.db.faults import explain
 from bot.errors import UserError
 from bot.history.files import importing, uploads
 from bot.history.files.importing import ImportProgress, Upload
-from bot.history.files.parts import MAX_FILE_BYTES, MB
+from bot.history.files.limits import MAX_FILE_BYTES, MB
 from bot.history.files.words import outcome_lines
 from bot.ops.member_queue import MemberQueue
 

@@ -33,7 +33,7 @@ async def test_the_worker_reports_its_progress(server, monkeypatch):
     member, seen = await server.join(), []
 
     async def fetch():
-        return exports.lastfm(exports.listening(2_100))
+        return exports.spotify_account(exports.listening(2_100))
 
     async def note(progress):
         seen.append((progress.done, progress.total))

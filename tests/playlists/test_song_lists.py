@@ -11,6 +11,7 @@ from bot.db.tables.music import playlists, songs, spellings
 from bot.errors import UserError
 from bot.history.files.parts import File
 from bot.playlists import song_lists
+from bot.playlists.from_files import from_file
 from bot.playlists.song_files import as_csv, as_m3u
 from tests.support.playlists import member_of, numbered, stored
 
@@ -84,8 +85,8 @@ async def test_a_song_known_only_outside_the_audience_counts_as_unknown(app):
 def test_a_file_of_several_playlists_needs_a_name():
     table = File("all.csv", b"Track name,Artist name,Playlist name\nTide,Pia,Sea\nEbb,Ivo,Sea\nDust,Nel,Desert\n")
     with pytest.raises(UserError, match="Sea, Desert"):
-        song_lists.from_file(table)
-    name, rows = song_lists.from_file(table, "desert")
+        from_file(table)
+    name, rows = from_file(table, "desert")
     assert (name, rows["title"].to_list()) == ("Desert", ["Dust"])
 
 
@@ -97,6 +98,6 @@ def test_no_cell_is_a_formula_and_no_name_a_line():
 
 @pytest.mark.parametrize("upload", [File("a.csv", as_csv(ODD_SONGS)), File("a.m3u", as_m3u("Odd", ODD_SONGS))])
 def test_the_files_are_read_back(upload):
-    _, rows = song_lists.from_file(upload)
+    _, rows = from_file(upload)
     expected = [(song.artist, " ".join(song.title.split()), song.spotify_id) for song in ODD_SONGS]
     assert rows.select("artist", "title", "spotify_id").rows() == expected

@@ -3,9 +3,11 @@
 import csv
 import io
 import json
+import plistlib
 import random
 import zipfile
 from datetime import UTC, datetime, timedelta
+from html import escape
 from typing import NamedTuple
 
 START = datetime(2014, 3, 13, 18, tzinfo=UTC)
@@ -185,7 +187,126 @@ def features(songs):
     return as_csv([("artist", "title", "genre", "energy", "tempo"), *rows])
 
 
-TIMED_HISTORIES = [spotify_extended, spotify_zip, spotify_account, apple, own_export]
+def as_workbook(sheets):
+    """An .xlsx file with these rows in each named sheet."""
+    schemas = "http://schemas.openxmlformats.org"
+    main, relations = f"{schemas}/spreadsheetml/2006/main", f"{schemas}/officeDocument/2006/relationships"
+
+    def cell(value):
+        return (
+            f'<c t="inlineStr"><is><t>{escape(value)}</t></is></c>'
+            if isinstance(value, str)
+            else f"<c><v>{value}</v></c>"
+        )
+
+    def links(*targets):
+        listed = (
+            f'<Relationship Id="r{n}" Type="{relations}/{kind}" Target="{to}"/>' for n, (kind, to) in enumerate(targets)
+        )
+        return f'<Relationships xmlns="{schemas}/package/2006/relationships">{"".join(listed)}</Relationships>'
+
+    names = "".join(f'<sheet name="{name}" sheetId="{n + 1}" r:id="r{n}"/>' for n, name in enumerate(sheets))
+    files = {
+        "_rels/.rels": links(("officeDocument", "xl/workbook.xml")),
+        "xl/workbook.xml": f'<workbook xmlns="{main}" xmlns:r="{relations}"><sheets>{names}</sheets></workbook>',
+        "xl/_rels/workbook.xml.rels": links(*(("worksheet", f"worksheets/{n}.xml") for n in range(len(sheets)))),
+    }
+    for number, rows in enumerate(sheets.values()):
+        data = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+        files[f"xl/worksheets/{number}.xml"] = f'<worksheet xmlns="{main}"><sheetData>{data}</sheetData></worksheet>'
+    return as_zip(files)
+
+
+def deezer_rows(plays):
+    rows = [
+        (p.title, p.artist, p.album, "192.0.2.77", p.played_ms // 1000, f"{p.started:%Y-%m-%d %H:%M:%S}") for p in plays
+    ]
+    return [("Song Title", "Artist", "Album Title", "IP Address", "Listening Time", "Date"), *rows]
+
+
+def deezer(plays):
+    return as_workbook({"1_creationData": [("Email",), ("a@example.org",)], "10_listeningHistory": deezer_rows(plays)})
+
+
+def watched(title, channel, time=START, header="YouTube Music", sentence="Watched {}"):
+    link = "https://www.youtube.com/watch?v=abcdefghijk"
+    row = {
+        "header": header,
+        "title": sentence.format(title),
+        "titleUrl": link,
+        "time": f"{time:%Y-%m-%dT%H:%M:%S.250Z}",
+    }
+    return row | ({"subtitles": [{"name": channel}]} if channel else {})
+
+
+def youtube_json(plays):
+    return as_json([watched(play.title, f"{play.artist} - Topic", play.started) for play in reversed(plays)])
+
+
+def takeout_page(videos):
+    """`videos` are (title, channel, time as text)."""
+    cells = (
+        '<div class="outer-cell mdl-cell"><div class="mdl-grid"><div class="header-cell mdl-cell">'
+        '<p class="mdl-typography--title">YouTube Music<br></p></div><div class="content-cell mdl-cell">'
+        f'Watched\xa0<a href="https://music.youtube.com/watch?v=abcdefghijk">{escape(title)}</a><br>'
+        f'<a href="https://www.youtube.com/channel/UC1">{escape(channel)}</a><br>{time}<br></div>'
+        '<div class="content-cell mdl-cell"><b>Products:</b><br>&emsp;YouTube<br></div></div></div>'
+        for title, channel, time in videos
+    )
+    return f'<html><body><div class="mdl-grid">{"".join(cells)}</div></body></html>'.encode()
+
+
+def youtube_html(plays):
+    stamp = "%b %d, %Y, %I:%M:%S\u202f%p PDT"
+    return takeout_page(
+        (p.title, f"{p.artist} - Topic", f"{p.started - timedelta(hours=7):{stamp}}") for p in plays[::-1]
+    )
+
+
+def maloja(plays):
+    tracks = [{"artists": [play.artist], "title": play.title, "album": {"albumtitle": play.album}} for play in plays]
+    scrobbles = [{"time": int(p.started.timestamp()), "track": track} for p, track in zip(plays, tracks, strict=True)]
+    return as_json({"maloja": {"export_time": 1}, "scrobbles": scrobbles})
+
+
+def pano_events(plays):
+    return [
+        {"timeMs": int(p.started.timestamp() * 1000), "artist": p.artist, "track": p.title, "event": "scrobble"}
+        for p in plays
+    ]
+
+
+def pano(plays):
+    return "".join(f"{json.dumps(event)}\n" for event in pano_events(plays)).encode()
+
+
+def rockbox(plays, zone="UTC"):
+    lines = (f"{p.artist}\t{p.album}\t{p.title}\t1\t\tL\t{p.started.timestamp():.0f}\t\n" for p in plays)
+    return f"#AUDIOSCROBBLER/1.1\n#TZ/{zone}\n#CLIENT/Rockbox\n{''.join(lines)}".encode()
+
+
+def youtube_library(songs):
+    rows = [("abcdefghijk", song.title, song.album, song.artist, "") for song in songs]
+    return as_csv([("Video ID", "Song Title", "Album Title", "Artist Name 1", "Artist Name 2"), *rows])
+
+
+def itunes(songs):
+    tracks = {str(n): {"Track ID": n, "Name": s.title, "Artist": s.artist} for n, s in enumerate(songs)}
+    return plistlib.dumps({"Tracks": tracks}, sort_keys=False)
+
+
+def xspf(songs):
+    tracks = (f"<track><creator>{escape(s.artist)}</creator><title>{escape(s.title)}</title></track>\n" for s in songs)
+    return f'<playlist xmlns="http://xspf.org/ns/0/"><trackList>{"".join(tracks)}</trackList></playlist>'.encode()
+
+
+def jspf(songs):
+    return as_json({"playlist": {"title": "Mix", "track": [{"creator": s.artist, "title": s.title} for s in songs]}})
+
+
+TIMED_HISTORIES = [spotify_extended, spotify_zip, spotify_account, apple, deezer, own_export]
 SCROBBLES = [lastfm, lastfm_without_header, lastfm_pages, listenbrainz]
+SCROBBLES += [youtube_json, youtube_html, maloja, pano, rockbox]
 HISTORIES = TIMED_HISTORIES + SCROBBLES
 PLAYLISTS = [spotify_playlists, spotify_library, dataset_slice, exportify, tunemymusic, m3u, typed, features]
+PLAYLISTS += [youtube_library, itunes, xspf, jspf]

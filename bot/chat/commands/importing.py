@@ -15,7 +15,7 @@ from bot.clock import date_text
 from bot.errors import UserError
 from bot.history.files import importing, uploads
 from bot.history.files.importing import Import, ImportProgress, Upload
-from bot.history.files.parts import MB, check_size
+from bot.history.files.limits import MB, check_size
 from bot.history.files.words import account
 from bot.words import counted
 

@@ -1,5 +1,6 @@
 """auxcord unique."""
 
+import asyncio
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -55,7 +56,7 @@ def unique(
         return given.name, await uniques.of_list(app, ctx, given, count, how)
 
     if file:
-        name, found = playlist or file.name, uniques.of_file(file, playlist, count, how)
+        name, found = playlist or file.name, asyncio.run(uniques.of_file(file, playlist, count, how))
     elif playlist:
         name, found = run_as(member, of_playlist, playlist)
     elif of == "server":

@@ -7,19 +7,21 @@ from typing import Any, Self
 import polars as pl
 
 from bot.catalog.sql.songs import descriptions
+from bot.history.files.limits import MAX_NAME_LENGTH, UnreadableFile
 from bot.history.files.preferences import ExportedPreferences
 from bot.history.sources import Source
 from bot.history.sql.plays import LONGEST_PLAY_MS, SKIP_MARK_MS
 from bot.integrations import spotify_links
 
-MAX_ROWS = 3_000_000
-MAX_NAME_LENGTH = 1_000
 FIRST_PLAY_MS = 946_684_800_000  # 2000. Services write 1970 for a time that they have lost.
-PLACEHOLDERS = ["unknown artist", "[unknown]", "[unknown artist]", "<unknown>"]
-
-
-class UnreadableFile(Exception):
-    """Why a file cannot be imported, worded to follow its name and a colon."""
+# What players and taggers write where a file has no artist tag.
+NO_ARTIST = (
+    r"(?i)^(?:[\[<(](?:unknown|untagged|no artist|none)[\]>)]|[\[<(]?(?:unknown artist|unbekannter interpret"
+    r"|unbekannter künstler|artiste inconnu|(?:artista|intérprete) (?:desconocido|desconhecido|sconosciuto)"
+    r"|onbekende artiest|okänd artist|nieznany wykonawca|неизвестный исполнитель|不明なアーティスト|未知艺术家)"
+    r"[\]>)]?|n/a|#n/a|#name\?|#value!|)$"
+)
+TOPIC = r" - Topic$"  # YouTube's channel of an artist's recordings, which scrobblers pass on as the artist
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class Contents:
     guessed: bool = False  # a bare table or list, which in an archive may well be something else
     choices: tuple[ExportedPreferences, ...] = ()
     code_page: str | None = None  # of text that was not Unicode, which can only be guessed
+    notes: tuple[str, ...] = ()  # sentences for the member about how the file was read
 
     @property
     def holds_plays(self) -> bool:
@@ -50,25 +53,49 @@ class Contents:
     def read(self) -> int:
         return self.rows.height + self.duplicates + self.left_out.total()
 
+    @property
+    def repeats(self) -> int:
+        """How many of the file's rows say the same as another of its rows."""
+        same = [name for name in ("playlist", "artist", "title", "ended_ms", "played_ms") if name in self.rows.columns]
+        return self.duplicates + self.rows.height - self.rows.select(same).hash_rows().n_unique()
+
     def leave_out(self, reason: str, condition: pl.Expr) -> Self:
         kept = self.rows.filter(~condition.fill_null(False))
         return replace(self, rows=kept, left_out=self.left_out + Counter({reason: self.rows.height - kept.height}))
 
+    def without_damaged(self, reason: str = "damaged") -> Self:
+        """Leave out the rows whose `fault` column says what is wrong with them. If most have one, refuse the file."""
+        faults, sound = self.rows["fault"].drop_nulls(), self.leave_out(reason, pl.col("fault").is_not_null())
+        if len(faults) > sound.rows.height:
+            raise UnreadableFile(faults[0])
+        notes = (f"Left out: {faults[0]}",) if len(faults) else ()
+        return replace(sound, rows=sound.rows.drop("fault"), notes=self.notes + notes)
+
     def without_repeats(self, kept: pl.DataFrame) -> Self:
         return replace(self, rows=kept, duplicates=self.duplicates + self.rows.height - kept.height)
 
-    def with_columns(self, *columns: pl.Expr, **named: Any) -> Self:
+    def with_columns(self, *columns: pl.Expr | pl.Series, **named: Any) -> Self:
         return replace(self, rows=self.rows.with_columns(*columns, **named))
+
+    def with_defaults(self, **dtypes: Any) -> Self:
+        """With each of these columns that is absent, as nulls."""
+        absent = (pl.lit(None, dtype).alias(name) for name, dtype in dtypes.items() if name not in self.rows.columns)
+        return self.with_columns(*absent)
+
+    def select(self, *names: str) -> Self:
+        """With only those of these columns that it has."""
+        return replace(self, rows=self.rows.select(name for name in names if name in self.rows.columns))
 
 
 def checked_songs(contents: Contents) -> Contents:
     """Only the rows that name a song, with their names tidied."""
-    named = contents.with_columns(*descriptions(contents.rows)).with_columns(tidy(pl.col("artist", "title", "album")))
-    too_long = pl.any_horizontal(pl.col("artist", "title", "album").str.len_chars() > MAX_NAME_LENGTH)
+    names = pl.col("artist", "title", "album")
+    too_long = pl.any_horizontal(names.str.len_chars() > MAX_NAME_LENGTH)
+    named = contents.with_columns(*descriptions(contents.rows)).leave_out("name too long", too_long)
+    named = named.with_columns(tidy(names)).with_columns(pl.col("artist").str.replace(TOPIC, ""))
     return (
         named.leave_out("no title", pl.col("title") == "")
-        .leave_out("no artist", (pl.col("artist") == "") | pl.col("artist").str.to_lowercase().is_in(PLACEHOLDERS))
-        .leave_out("name too long", too_long)
+        .leave_out("no artist", pl.col("artist").str.contains(NO_ARTIST))
         .with_columns(
             pl.when(pl.col("duration_ms") <= LONGEST_PLAY_MS).then("duration_ms"),
             pl.col("spotify_id").str.extract(spotify_links.TRACK),
@@ -78,10 +105,8 @@ def checked_songs(contents: Contents) -> Contents:
 
 def checked_plays(contents: Contents) -> Contents:
     """Only the rows that name a song and a possible time, oldest first."""
-    absent = {"played_ms": pl.lit(None, pl.Int64), "skipped": pl.lit(None, pl.Boolean)}
-    contents = contents.with_columns(**{name: absent[name] for name in absent if name not in contents.rows.columns})
     contents = (
-        checked_songs(contents)
+        checked_songs(contents.with_defaults(played_ms=pl.Int64, skipped=pl.Boolean))
         .leave_out("no time", pl.col("ended_ms").is_null())
         .leave_out("impossible time", pl.col("ended_ms") < FIRST_PLAY_MS)
         .leave_out("impossible time", ~pl.col("played_ms").is_between(0, LONGEST_PLAY_MS))
@@ -97,8 +122,3 @@ def tidy(text: pl.Expr) -> pl.Expr:
 def left_early(length_ms: pl.Expr) -> pl.Expr:
     """Whether a play ended before the mark at which moving on stops being a skip."""
     return pl.col("played_ms") < pl.min_horizontal(SKIP_MARK_MS, length_ms // 2)
-
-
-def limit_rows(count: int) -> None:
-    if count > MAX_ROWS:
-        raise UnreadableFile(f"it has over {MAX_ROWS:,} rows, which is the limit. Split it into smaller files.")

@@ -9,13 +9,18 @@ from bot.history.files.values import ROUNDED
 
 # Headers in lower case, letters and digits only. Where a file has several for one meaning, the earliest wins.
 HEADERS = {
-    "artist": "artistname artist trackartist artistnames artists artistsname containerartistname performer band "
+    "artist": "artistname artist trackartist artistnames artists artistsname artistname1 performer band "
     "mastermetadataalbumartistname interpret künstler artiste artista artiest",
     "title": "trackname songname contentname tracktitle songtitle title song track name "
     "mastermetadatatrackname titel titre título titulo titolo canción",
     "album": "albumname trackalbumname album albumtitle releasename mastermetadataalbumalbumname álbum",
     "spotify_id": "trackuri spotifyid spotifyuri spotifytrackuri spotifytrackid trackid spotifyurl uri id",
     "artist_uris": "artisturis artisturi",
+    **{f"artist_{number}": f"artistname{number}" for number in range(1, 6)},  # YouTube Music's library
+    "video_id": "videoid songurl",
+    "track_number": "tracknumber",
+    "disc_number": "discnumber",
+    "cover": "albumimageurl",
     "duration_ms": "durationms trackdurationms mediadurationinmilliseconds",
     "duration": "duration dur length",
     "year": "year releaseyear releasedyear albumreleasedate trackalbumreleasedate releasedate",
@@ -35,15 +40,21 @@ HEADERS = {
     "playlist_name": "playlistname",
     "position": "position pos",
     "type": "type",
-    "time": "uts eventendtimestamp endedat endtime playedat listenedat scrobbledat timestamp ts utctime datetime time",
+    "time": "uts eventendtimestamp endedat endtime playedat listenedat scrobbledat timems timestamp ts utctime "
+    "datetime timehuman time",
     "date": "date dateplayed",
     "description": "trackdescription",
     "played_ms": "playdurationmilliseconds msplayed playedms",
+    "played_s": "listeningtime",
     "reason": "reasonend",
+    "offline": "offline",
+    "offline_start": "offlinetimestamp",
     "private": "incognitomode",
     "episode": "episodename",
     "audiobook": "audiobooktitle",
-    "event": "eventtype",
+    "event": "eventtype event",
+    "container_artist": "containerartistname",
+    "container_type": "containertype",
     "end_reason": "endreasontype",
     "media_type": "mediatype",
     "start_position": "startpositioninmilliseconds",
@@ -51,7 +62,10 @@ HEADERS = {
 
 # Exportify translates its headers and keeps their order. Its optional columns come after these.
 EXPORTIFY = {"spotify_id": 0, "title": 1, "artist_uris": 2, "artist": 3, "album": 5, "year": 8, "duration_ms": 12}
-EXPORTIFY |= {"popularity": 15}
+EXPORTIFY |= {"cover": 9, "disc_number": 10, "track_number": 11, "popularity": 15}
+# What Exportify writes at these places. A file whose columns were deleted or moved does not fit.
+EXPORTIFY_CELLS = {2: "spotify:artist:.*", 4: "spotify:album:.*|", 6: "spotify:artist:.*|", 9: "http.*|"}
+EXPORTIFY_CELLS |= {10: r"\d{1,2}", 11: r"\d{1,3}", 12: r"[\d.,' \xa0\u202f]{4,}"}
 EXPORTIFY_WIDTH = 19
 EXPORTIFY_FEATURES = ("danceability", "energy", "key", "loudness", "mode", *AUDIO_FEATURES[3:])
 GENRES_IN_ANY_LANGUAGE = re.compile("g[eéê]n|türler|είδη|ジャンル|أنواع", re.IGNORECASE)
@@ -62,6 +76,7 @@ LAST_RESORT = {"title": r"\d{1,3}(?:/\d+)?", "time": ROUNDED}
 
 LASTFM_WITHOUT_HEADER = {"artist": 0, "album": 1, "title": 2, "time": 3}
 LOOKS_LIKE_TIME = re.compile(r"\s*(?:\d.*\d:\d\d|\d{5}[.,]\d+\s*$|\d{10}\s*$)")
+LASTFM_TIME = re.compile(r"\d\d? \w{3} \d{4},? \d\d:\d\d")
 
 
 class Layout(NamedTuple):
@@ -87,17 +102,34 @@ def places(header: list[str]) -> dict[str, int] | None:
 
 
 def layout(top: list[list[str]]) -> Layout | None:
+    """The layout of a table with these first rows, or None if it is no table of songs or artists."""
     for number, row in enumerate(top):
         if found := places(row):
             return Layout(_without_last_resorts(found, row, top[number + 1 :]), number + 1, len(row))
-    for number, row in enumerate(top):
-        if len(row) >= EXPORTIFY_WIDTH and row[0].startswith(("spotify:track:", "spotify:local:", "spotify:episode:")):
-            return Layout(_exportify_places(top[max(number - 1, 0) :]), number, len(row))
-    timed = [row for row in top if len(row) > 3 and LOOKS_LIKE_TIME.match(row[3])]
-    if timed and len(timed) >= len(top) / 2:
-        first = next(number for number, row in enumerate(top) if row is timed[0] or (len(row) > 3 and row[2]))
-        return Layout(LASTFM_WITHOUT_HEADER, first, len(timed[0]))
-    return None
+    if any(known(row).keys() & {"artist", "title"} and len(known(row)) > 2 for row in top):
+        return None  # a header that lacks a column. Reading by position would take another column for it
+    return _translated_exportify(top) or _lastfm_without_header(top)
+
+
+def _translated_exportify(top: list[list[str]]) -> Layout | None:
+    rows = [row for row in top if len(row) >= EXPORTIFY_WIDTH and row[0].startswith("spotify:")]
+    tracks = [row for row in rows if row[0].startswith("spotify:track:")]
+    fitting = sum(all(re.fullmatch(cell, row[at].strip()) for at, cell in EXPORTIFY_CELLS.items()) for row in tracks)
+    if fitting <= len(tracks) / 2:
+        return None
+    first = top.index(rows[0])
+    return Layout(_exportify_places(top[max(first - 1, 0) :]), first, len(rows[0]))
+
+
+def _lastfm_without_header(top: list[list[str]]) -> Layout | None:
+    """Many tables have a time in their fourth column. This has no header, and ends there or has Last.fm's times."""
+    rows = [row for row in top if len(row) > 3 and row[2].strip()]
+    timed = [row for row in rows if LOOKS_LIKE_TIME.match(row[3])]
+    if not timed or len(timed) < len(top) / 2 or (rows[0][3].strip() and rows[0] is not timed[0]):
+        return None
+    if any("".join(row[4:]).strip() for row in timed[:1]) and not LASTFM_TIME.fullmatch(timed[0][3].strip()):
+        return None
+    return Layout(LASTFM_WITHOUT_HEADER, top.index(rows[0]), len(timed[0]))
 
 
 def _without_last_resorts(found: dict[str, int], header: list[str], rows: list[list[str]]) -> dict[str, int]:

@@ -3,25 +3,38 @@
 import asyncio
 import multiprocessing
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from multiprocessing.connection import Connection
 from pathlib import Path
 
 from bot.app import App
+from bot.db.database import Database
 from bot.db.opening import open_database
 from bot.errors import UserError
-from bot.history.files import storing
+from bot.history.files import capped, storing, totals
+from bot.history.files.contents import Contents
 from bot.history.files.parts import File
-from bot.history.files.storing import Imported, Owner, Stopped, Tally
+from bot.history.files.reading import read_file
+from bot.history.files.storing import Imported, Owner, Progress, Stopped, Tally
 from bot.history.sql import origins
+from bot.history.sql import totals as stored_totals
 from bot.history.sql.origins import Origin
 from bot.members.sql import members
+from bot.members.sql.members import Member
 from bot.ops.worker import in_worker
 from bot.settings import Settings
 
 PROGRESS_EVERY_S = 2.0
+MOST_NOTES = 3
+# What to do about a file whose rows were all left out, by the commonest reason.
+ADVICE = {
+    "video": "Send the whole zip, or the files with the music in them: Spotify's are Streaming_History_Audio_….json.",
+    "podcast": "Send the whole zip, or the files with the music in them: Spotify's are StreamingHistory_music_….json.",
+    "no artist": "A song needs an artist and a title. Export the list with both, as CSV or XSPF.",
+    "impossible time": "Plays must be from 2000 or later, and not from the future.",
+}
 
 
 @dataclass(frozen=True)
@@ -43,10 +56,11 @@ class Outcome:
 
     imported: list[Imported] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
+    empty: list[Imported] = field(default_factory=list)  # files that were refused because every row was left out
 
     @property
     def tally(self) -> Tally:
-        return sum((each.tally for each in self.imported), Tally())
+        return sum((each.tally for each in self.imported + self.empty), Tally())
 
 
 @dataclass(frozen=True)
@@ -62,16 +76,14 @@ class Import:
 async def import_paths(
     app: App, member: int | None, paths: Sequence[Path], progress: Callable[[ImportProgress], None]
 ) -> Outcome:
-    """Import in this process, for a member or, with None, into the catalog."""
+    """Store from this process, for a member or, with None, into the catalog."""
     owner = None if member is None else await _owner(app, member)
 
     async def store(path: Path) -> Imported:
         name = path.name.encode(errors="replace").decode() or str(path)
         progress(ImportProgress(name))
         file = File(name, path)
-        return await storing.import_file(
-            app.db, owner, file, app.clock(), lambda *at: progress(ImportProgress(name, *at))
-        )
+        return await _import_file(app.db, owner, file, app.clock(), lambda *at: progress(ImportProgress(name, *at)))
 
     return await _each([partial(store, path) for path in paths])
 
@@ -132,12 +144,61 @@ async def _each(steps: Sequence[Callable[[], Awaitable[Imported]]]) -> Outcome:
     outcome = Outcome()
     for step in steps:
         try:
-            outcome.imported.append(await step())
+            imported = await step()
         except UserError as refusal:
             outcome.refusals.append(str(refusal))
             if isinstance(refusal, Stopped):
                 break
+        else:
+            if imported.tally.read and imported.tally.read == imported.tally.left_out.total() and not imported.choices:
+                outcome.empty.append(imported)
+                outcome.refusals.append(_all_left_out(imported))
+            else:
+                outcome.imported.append(imported)
     return outcome
+
+
+def _all_left_out(imported: Imported) -> str:
+    reasons = imported.tally.left_out.most_common()
+    counts = ", ".join(f"{reason}: {count:,}" for reason, count in reasons)
+    refusal = f"{imported.name}: every row was left out ({counts}), so nothing from it was stored."
+    return f"{refusal} {ADVICE.get(reasons[0][0], '')}".strip()
+
+
+async def _import_file(db: Database, owner: Owner | None, file: File, now: datetime, progress: Progress) -> Imported:
+    """A member's file is read in a capped worker, and held to their totals. The operator's catalog is neither."""
+    if owner is None:
+        read = read_file(file)
+        return _described(await storing.store(db, None, file, read, now, progress), read)
+
+    async with db.read() as conn:
+        timezone = (await members.get(conn, owner.id) or Member(owner.id)).timezone
+        before, earlier = await stored_totals.of(conn, owner.id), await origins.of(conn, owner.id)
+    read = await capped.read(read_file, file, timezone)
+    totals.check(file.name, totals.of_file(read), before)
+    imported = await storing.store(db, owner, file, read, now, progress)
+    # How much of the file was known already shows only once it is stored.
+    async with db.read() as conn:
+        after, stored = await stored_totals.of(conn, owner.id), _by_file(await origins.of(conn, owner.id))
+    try:
+        totals.check(file.name, after, before)
+    except UserError:
+        for part in reversed(stored.get(imported.id or 0, [])):
+            if part not in earlier:
+                await origins.undo_in_batches(db, part.id)
+        raise
+    return _described(imported, read)
+
+
+def _described(imported: Imported, read: list[Contents]) -> Imported:
+    lists = [one.rows["playlist"].n_unique() for one in read if "playlist" in one.rows.columns and one.rows.height]
+    has_plays = any(one.holds_plays and one.rows.height for one in read)
+    return replace(
+        imported,
+        notes=tuple(note for one in read for note in one.notes)[:MOST_NOTES],
+        repeats=min(sum(one.repeats for one in read), imported.tally.duplicates),
+        playlists=0 if has_plays else sum(lists),
+    )
 
 
 async def _in_worker(
@@ -160,4 +221,4 @@ async def _in_worker(
 
 async def _work(settings: Settings, owner: Owner, file: File, now: datetime, reporter: Connection) -> Imported:
     async with await open_database(settings) as db:
-        return await storing.import_file(db, owner, file, now, lambda *at: reporter.send(at))
+        return await _import_file(db, owner, file, now, lambda *at: reporter.send(at))

@@ -17,7 +17,6 @@ from bot.errors import UserError
 from bot.history.files import preferences
 from bot.history.files.contents import Contents
 from bot.history.files.parts import File
-from bot.history.files.reading import read_file
 from bot.history.ingest import ingest
 from bot.history.sources import Source
 from bot.history.sql import origins
@@ -67,12 +66,17 @@ class Imported:
     tally: Tally
     choices: int = 0  # likes, blocks and settings that were restored. They are no rows of the tally
     code_page: str | None = None
+    notes: tuple[str, ...] = ()  # on how the file was read
+    repeats: int = 0  # those of the tally's duplicates that the file itself has twice
+    playlists: int = 0  # in a file that has no plays
 
 
-async def import_file(db: Database, owner: Owner | None, file: File, now: datetime, progress: Progress) -> Imported:
-    """Store the file for a member or, with no owner, in the public catalog. Reading it blocks the event loop."""
+async def store(
+    db: Database, owner: Owner | None, file: File, read: list[Contents], now: datetime, progress: Progress
+) -> Imported:
+    """Store what was `read` from the file for a member or, with no owner, in the public catalog."""
     name = file.name
-    found = [_for_owner(contents, owner, name, now) for contents in read_file(file)]
+    found = [_for_owner(contents, owner, name, now) for contents in read]
     chosen = [each for contents in found for each in contents.choices if each and owner]
     if not chosen and not any(contents.read for contents in found):
         raise UserError(f"{name}: it has no plays or songs in it.")

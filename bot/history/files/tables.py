@@ -1,20 +1,25 @@
-"""CSV and Parquet files as frames of text, with their columns named by meaning."""
+"""CSV files, workbooks and Parquet files as frames of text, with their columns named by meaning.
 
-import csv
+A frame also has the column `fault`, which says what is wrong with a row that could not be read.
+"""
+
 import io
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 
 import polars as pl
 
-from bot.history.files import headers
-from bot.history.files.contents import UnreadableFile, limit_rows
+from bot.history.files import delimited, headers
+from bot.history.files.headers import Layout
+from bot.history.files.limits import UnreadableFile, limit_rows, limit_unpacked
 from bot.history.files.parts import Part
 
 SEPARATORS = [",", ";", "\t", "|"]
 HEADER_WITHIN = 30  # rows
-SAMPLE_LENGTH = 30_000
+LONGEST_TOP_LINE = 20_000
 ROWS_AT_ONCE = 20_000
+NEVER_EMPTY = ("artist", "title", "time")
 
 
 def from_parquet(part: Part) -> pl.DataFrame | None:
@@ -25,47 +30,87 @@ def from_parquet(part: Part) -> pl.DataFrame | None:
             return None
         limit_rows(stored.select(pl.len()).collect().item())
         wanted = {meaning: schema.names()[place] for meaning, place in places.items()}
-        return stored.select(**{meaning: _as_text(name, schema[name]) for meaning, name in wanted.items()}).collect()
+        table = stored.select(**{meaning: _as_text(name, schema[name]) for meaning, name in wanted.items()}).collect()
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError):
         raise UnreadableFile("the Parquet file is damaged or cut short.") from None
+    # Parquet keeps a repeated text once, and so does the frame until the text is worked on.
+    limit_unpacked(sum(table.select(pl.all().str.len_bytes().cast(pl.Int64).sum()).row(0)))
+    return table.with_columns(fault=pl.lit(None, pl.String))
+
+
+def from_workbook(part: Part) -> Iterator[tuple[str, pl.DataFrame]]:
+    """The name and table of each sheet that holds songs or artists."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(part.data))
+        for name in workbook.sheet_names:
+            sheet = workbook.get_sheet_by_name(name)
+            cells = ([_cell_text(cell) for cell in row] for row in sheet.iter_rows()) if sheet.height else iter(())
+            rows = filter(delimited.is_filled, cells)
+            top = list(islice(rows, HEADER_WITHIN))
+            if layout := headers.layout(top):
+                yield name, _frame(chain(top, rows), top, layout)
+    except CalamineError:
+        raise UnreadableFile("the spreadsheet is damaged or cut short.") from None
 
 
 def from_text(part: Part) -> pl.DataFrame | None:
-    """The table, or None if no row near the top is a header that names songs or artists."""
-    separator, top = _top(part)
-    if not (layout := headers.layout(top)):
+    """The table, or None if no separator gives first rows that are those of a table of songs or artists."""
+    fitting = [(found, top, separator) for separator, top in _tops(part).items() if (found := headers.layout(top))]
+    if not fitting:
         return None
-    places, first_row, width = layout
-    header = top[first_row - 1] if first_row else None  # files that were pasted together repeat it
-    rows = islice(_rows(part.lines(), separator), first_row, None)
-    return _frame((row for row in rows if row != header and not _is_rule(row)), places, width)
+    layout, top, separator = max(fitting, key=lambda each: len(each[0].places))
+    return _frame(delimited.rows(part.lines(), separator), top, layout)
 
 
 def header_fault(part: Part) -> str | None:
     """For a table that `from_text` does not take, what is wrong with its header, if that is the cause."""
-    top = _top(part)[1]
-    for row in top:
+    tops = _tops(part).values()
+    for row in chain(*tops):
         if (known := headers.known(row)).keys() & {"artist", "title"} and len(row) > 1:
             column = "artist" if "artist" not in known else "title"
             return f"it is a table with no {column} column. Give that column the header “{column}”."
-    widths = {len(row) for row in top}
-    if len(top) > 1 and len(widths) == 1 and widths != {1}:
+    if any(len(top) > 1 and len(top[0]) > 1 and len(set(map(len, top))) == 1 for top in tops):
         return "it is a table with no header that Auxcord knows. Head its columns of names “artist” and “title”."
     return None
 
 
-def _top(part: Part) -> tuple[str, list[list[str]]]:
-    """The separator, and the first rows that are not empty."""
-    sample = "".join(islice(filter(str.strip, part.lines()), HEADER_WITHIN))[:SAMPLE_LENGTH].replace("\0", "?")
-    if not any(separator in sample for separator in SEPARATORS):
-        return "", []
-    import clevercsv  # slow to import, and most commands read no table
+def _tops(part: Part) -> dict[str, list[list[str]]]:
+    """The first rows that are not empty, as each separator would split them."""
+    filled = (line for line in part.lines() if line.strip(" \r\n" + "".join(SEPARATORS)))
+    lines = [line[:LONGEST_TOP_LINE] for line in islice(filled, HEADER_WITHIN)]
+    return {separator: list(delimited.rows(lines, separator, whole=False)) for separator in SEPARATORS}
 
-    dialect = clevercsv.Detector().detect(sample, delimiters=SEPARATORS)
-    if dialect is None or not dialect.delimiter:
-        return "", []
-    top = csv.reader(io.StringIO(sample, newline=""), delimiter=dialect.delimiter, skipinitialspace=True)
-    return dialect.delimiter, [row for row in top if any(map(str.strip, row))]
+
+def _frame(rows: Iterable[list[str]], top: list[list[str]], layout: Layout) -> pl.DataFrame:
+    """`rows` are all the rows that are not empty, of which `top` are the first."""
+    places, first_row, width = layout
+    header = top[first_row - 1] if first_row else None  # files that were pasted together repeat it
+    data = (row for row in islice(rows, first_row, None) if row != header and not _is_rule(row))
+    # A name with a separator in it pushes the other cells along. If the last is empty, only the row's length shows it.
+    usual = Counter(map(len, top[first_row:])).most_common(1)
+    ends_filled = any(places.get(name) == width - 1 for name in NEVER_EMPTY)
+    longest = None if ends_filled else max([width, *(length for length, count in usual if count > 1)])
+
+    schema = dict.fromkeys([*places, "fault"], pl.String)
+    frames, count = [pl.DataFrame(schema=schema)], 0
+    while batch := list(islice(data, ROWS_AT_ONCE)):
+        count += len(batch)
+        limit_rows(count)
+        faults = [None if len(row) == width else _fit(row, width, longest) for row in batch]
+        cells = {name: [row[place] for row in batch] for name, place in places.items()}
+        frames.append(pl.DataFrame({**cells, "fault": faults}, schema))
+    # An apostrophe before = + - or @ is there only to keep a spreadsheet from seeing a formula.
+    return pl.concat(frames).with_columns(pl.all().str.strip_chars().str.replace("^'([-=+@])", "$1").replace("", None))
+
+
+def _fit(row: list[str], width: int, longest: int | None) -> str | None:
+    """Pad a short row to the header's width. Returns the fault of a long one."""
+    if delimited.is_filled(row[width:]) or len(row) > (longest or len(row)):
+        return f"the row “{', '.join(row)[:60]}” has more cells than the header. Put names with a separator in quotes."
+    row += [""] * (width - len(row))
+    return None
 
 
 def _is_rule(row: list[str]) -> bool:
@@ -79,37 +124,6 @@ def _as_text(name: str, dtype: pl.DataType) -> pl.Expr:
     return pl.col(name).cast(pl.String)
 
 
-def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
-    """The rows that are not empty."""
-    reader = csv.reader(chain(lines, ["\n", "\n"]), delimiter=separator, skipinitialspace=True)
-    row: list[str] = []
-    try:
-        for row in reader:
-            if any(map(str.strip, row)):
-                yield row
-    except csv.Error as error:
-        raise UnreadableFile(f"line {reader.line_num:,} is damaged ({error}).") from None
-    if row:  # the empty lines added above went into a cell
-        raise UnreadableFile("it ends inside a quoted cell, so it is cut short or a quotation mark is not closed.")
-
-
-def _frame(rows: Iterator[list[str]], places: dict[str, int], width: int) -> pl.DataFrame:
-    schema = dict.fromkeys(places, pl.String)
-    parts = [pl.DataFrame(schema=schema)]
-    count = 0
-    while batch := list(islice(rows, ROWS_AT_ONCE)):
-        count += len(batch)
-        limit_rows(count)
-        for row in batch:
-            if len(row) != width:
-                _fit(row, width)
-        parts.append(pl.DataFrame({name: [row[place] for row in batch] for name, place in places.items()}, schema))
-    # An apostrophe before = + - or @ is there only to keep a spreadsheet from seeing a formula.
-    return pl.concat(parts).with_columns(pl.all().str.strip_chars().str.replace("^'([-=+@])", "$1").replace("", None))
-
-
-def _fit(row: list[str], width: int) -> None:
-    if any(map(str.strip, row[width:])):
-        start = ", ".join(row)[:60]
-        raise UnreadableFile(f"the row “{start}” has more cells than the header. Put names with a separator in quotes.")
-    row += [""] * (width - len(row))
+def _cell_text(cell: object) -> str:
+    """A workbook keeps every number as a float, the title 1979 included."""
+    return str(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

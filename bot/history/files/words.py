@@ -8,10 +8,15 @@ from bot.words import counted
 def account(imported: Imported) -> str:
     """Every row of a file, accounted for."""
     tally = imported.tally
-    words = f"{counted(tally.read, 'row')} read: {tally.added:,} added, {tally.duplicates:,} already known"
+    known = tally.duplicates - imported.repeats
+    words = f"{counted(tally.read, 'row')} read: {tally.added:,} added"
+    if known or not imported.repeats:
+        words += f", {known:,} already known"
+    if imported.repeats:
+        words += f", {imported.repeats:,} repeated in the file"
     if reasons := ", ".join(f"{reason}: {count:,}" for reason, count in tally.left_out.most_common()):
         words += f", {tally.left_out.total():,} left out ({reasons})"
-    sentences = [f"{words}."]
+    sentences = [f"{words}.", *imported.notes]
     if imported.choices:
         sentences.append(f"Likes, blocks and settings restored: {imported.choices:,}.")
     if imported.code_page:

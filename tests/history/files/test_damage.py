@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bot.db.tables import music
 from bot.db.tables.members import members
 from bot.errors import UserError
-from bot.history.files import contents, parts
+from bot.history.files import limits
 from bot.history.files.parts import File
 from bot.history.files.reading import read_file
 from tests.support import exports
@@ -16,7 +16,7 @@ from tests.support.exports import as_csv, as_json, as_zip, stream
 
 PLAYS = exports.listening(6)
 WHOLE = {writer: writer(PLAYS) for writer in exports.HISTORIES + exports.PLAYLISTS}
-STRUCTURED = [data for data in WHOLE.values() if data.startswith((b"[", b"{", b"PK"))]
+STRUCTURED = [data for data in WHOLE.values() if data.startswith((b"[", b"{\n", b"PK"))]
 HISTORY = exports.spotify_extended(PLAYS)
 
 
@@ -29,9 +29,9 @@ REFUSALS = {
     "no listening history": as_zip({"ReadMe.pdf": "%PDF", "Identity.json": '{"name": "x"}'}),
     r"\(2.json\): it is damaged or cut short": as_zip({"1.json": HISTORY, "2.json": HISTORY[:-40]}),
     "the zip is damaged": as_zip({"1.json": HISTORY})[:-30],
-    "entry 2 is not as expected.*ms_played": as_json([stream(PLAYS[0]), stream(PLAYS[1], ms_played="long")]),
+    "entry 1 has the wrong kind of value for “ms_played”": as_json([stream(PLAYS[1], ms_played="long")]),
     "the day or the month could come first": dated("01/02/2020 10:00", "03/02/2020 10:00"),
-    "“soon” is not a date": dated("2020-01-02 10:00", "soon"),
+    "“soon” is not a date": dated("2020-01-02 10:00", "soon", "later"),
     "no time of day": dated("2020-01-02", "2020-01-03"),
     "a spreadsheet has rounded its times": dated("1.70579E+12", "1.70579E+12"),
     "no header": b"Ivo,Low Tide - Remastered\nRua,Ember - Live\nRua,Salt\n",
@@ -39,14 +39,29 @@ REFUSALS = {
     "Word document": as_zip({"word/document.xml": "<w:t>Ivo - Low Tide</w:t>"}),
     "no listening history or playlist": b"<ul>\n<li>Ivo - Low Tide</li>\n<li>Rua - Ember</li>\n</ul>",
     "no title column": b"Artist,Album\nIvo,Tides\n",
-    "more cells than the header": b"artist,title\nIvo,A\nRua,B\nIvo,C\nPia, the Builder,Low Tide\n",
-    "inside a quoted cell": b'artist,title\nIvo,A\nRua,B\nIvo,"Low Tide\nRua,Ember\n',
+    "more cells than the header": b"artist,title\nPia, the Builder,Low Tide\n",
+    "inside a quoted cell": b'artist,title\nIvo,A\nRua,B\nIvo,"Low Ti',
     "no plays or songs": b"artist,title\n",
     "spreadsheet": as_zip({"xl/workbook.xml": "<workbook/>"}),
     "Parquet file is damaged": b"PAR1 and no more",
     "nested more than 5 deep": reduce(lambda inner, name: as_zip({name: inner}), "123456", HISTORY),
     "names no artists by itself": exports.apple([play._replace(artist="") for play in PLAYS]),
     "nested far too deeply": b"[" * 1_000_000,
+    "every row was left out .video: 6.*Streaming_History_Audio": as_zip({"Streaming_History_Video_1.json": HISTORY}),
+    "every row was left out .no artist: 2": b"#EXTM3U\nMix/Salt.mp3\nMix/Ember.mp3",
+    "every row was left out .impossible time: 2": dated("40001", "40002"),
+    "no title column.": b"Track URI,Album Name,Artist Name(s)"
+    + b",x" * 20
+    + b"\nspotify:track:a,Tides,Ivo"
+    + b",1" * 20,
+    "could be several zones": exports.takeout_page([("Ebb", "Ivo - Topic", "Mar 13, 2014, 6:00:00 PM IST")]),
+    "order the history as JSON": exports.takeout_page([("Ebb", "Ivo - Topic", "2014年3月13日 18:00:00 JST")]),
+    "cannot be told from the words": as_json([exports.watched("Ebb", "Ivo - Topic", sentence="Katsoit {}")]),
+    "cut short at line": exports.xspf(PLAYS)[:-30],
+    "Export the library again": exports.itunes(PLAYS)[:-30],
+    "it is cut short": exports.youtube_html(PLAYS)[:-300],
+    "no sheet": exports.as_workbook({"Budget": [("Rent", 900)]}),
+    "tgz": b"\x1f\x8b\x08",
     "catalog import": b"artist,genres\nIvo,pop\n",
 }
 
@@ -62,10 +77,11 @@ async def test_a_broken_file_is_named_with_its_cause_and_stores_nothing(importer
 @pytest.mark.parametrize(
     ("module", "limit", "value"),
     [
-        (parts, "MAX_FILE_BYTES", 3_000),
-        (parts, "MAX_UNPACKED_BYTES", 3_000),
-        (parts, "MAX_PARTS", 1),
-        (contents, "MAX_ROWS", 11),
+        (limits, "MAX_FILE_BYTES", 3_000),
+        (limits, "MAX_UNPACKED_BYTES", 3_000),
+        (limits, "MAX_PARTS", 1),
+        (limits, "MAX_ROWS", 11),
+        (limits, "MAX_JSON_OBJECTS", 5),
     ],
 )
 def test_an_archive_past_a_limit_is_refused(monkeypatch, module, limit, value):

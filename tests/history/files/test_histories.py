@@ -12,7 +12,8 @@ from bot.members.sql import members
 from tests.support import exports
 from tests.support.exports import START, Heard, as_csv, as_json, as_zip, stream
 
-PLAYS = exports.listening(40)
+# Scrobblers send no song twice within seconds, as one that is skipped and played again would be.
+PLAYS = [play._replace(title=f"{play.title} {n % 3}", spotify_id=None) for n, play in enumerate(exports.listening(40))]
 
 
 def read(data, name="file"):
@@ -110,14 +111,14 @@ def test_apples_pauses_and_seeks_are_parts_of_one_listen():
 
 
 def test_apples_other_files_name_the_artists_where_they_leave_no_doubt():
-    heard = [("Ember", 0), ("Low Tide - Live", 1), ("Home", 2), ("Home", 3), ("Home", 4)]
+    heard = [("Ember", 0), ("Low Tide - Live", 1), ("Home", 2), ("Home", 3), ("Home", 9)]
     activity = exports.apple([Heard("", title, START + timedelta(days=day)) for title, day in heard])
-    daily = [("Ivo - Low Tide - Live", 20200101), ("Ivo - Home", 20140315), ("Rua - Home", 20140316)]
+    daily = [("Ivo - Low Tide - Live", 20140313), ("Ivo - Home", 20140315), ("Rua - Home", 20140316)]
     library = as_json([{"Title": "Ember", "Artist": "Pia", "Album": "Coals"}])
     files = {"a": activity, "b": as_csv([("Track Description", "Date Played"), *daily]), "c": as_zip({"d": library})}
     contents = read(as_zip(files))
-    assert contents.rows["artist"].to_list() == ["Pia", "Ivo", "Ivo", "Rua"]
-    assert (contents.read, contents.left_out) == (5, {"no artist": 1})
+    assert contents.rows["artist"].to_list() == ["Ivo", "Ivo", "Rua"]  # a title alone, such as Ember, is not enough
+    assert (contents.read, contents.left_out) == (5, {"no artist": 2})
 
 
 @pytest.mark.parametrize(
@@ -137,6 +138,10 @@ def test_apples_other_files_name_the_artists_where_they_leave_no_doubt():
         "1,394,733,600",
         "1394733600000",
         "41711,75",
+        "13 mars 2014, 18:00:00",
+        "13 de mar. de 2014, 18:00:00",
+        "13 мар. 2014 г., 18:00:00",
+        "13. März 2014 um 18:00",
     ],
 )
 def test_a_time_is_read_however_it_is_spelled(stamp):

@@ -82,5 +82,5 @@ async def test_an_unknown_time_zone_is_passed_over(importer, app):
     ],
 )
 async def test_impossible_choices_are_refused(importer, records):
-    with pytest.raises(UserError, match="not as expected"):
+    with pytest.raises(UserError, match="wrong kind of value"):
         await importer(with_records(**records))

@@ -34,7 +34,8 @@ def as_parquet(rows):
 
 @pytest.mark.parametrize("writer", exports.PLAYLISTS)
 def test_each_playlist_is_known_by_its_content(writer):
-    assert read(writer(SONGS)) == [(song.artist, song.title) for song in SONGS]
+    guest = "; A Guest" if writer is exports.exportify else ""
+    assert read(writer(SONGS)) == [(song.artist + guest, song.title) for song in SONGS]
 
 
 @pytest.mark.parametrize(
@@ -62,18 +63,28 @@ def test_percentages_seconds_and_lists_of_artists_are_understood():
         ("A", "['Ivo', 'Rua']", 89, 217, "Pop", 32454),
     ]
     assert read(as_csv(rows), "artist", "energy", "duration_ms", "genres", "year") == [
-        ("Ivo", 0.89, 217_000, ["pop"], 1988)
+        ("Ivo; Rua", 0.89, 217_000, ["pop"], 1988)
     ]
 
 
 @pytest.mark.parametrize("genres", [[], ["dream pop,shoegaze"]])
 def test_translated_exportify_goes_by_position(genres):
     header = [*(f"Colonna {n}" for n in range(19)), *["Generi dell'artista"] * len(genres), *"ABCDEFGHIJKL", ""]
-    fixed = ["spotify:track:" + "a" * 22, "Low Tide", "a, b", r"Pia\, the Builder, Rua", "", "Album", "", "", "1975"]
+    fixed = [
+        "spotify:track:" + "a" * 22,
+        "Low Tide",
+        "spotify:artist:a, spotify:artist:b",
+        r"Pia\, the Builder, Rua",
+        "",
+        "Album",
+        "",
+        "",
+        "1975",
+    ]
     features = [0.1, 0.2, 9, -10.5, 1, 0.3, 0.4, 0.5, 0.6, 0.7, 120, 4]
     data = as_csv([header, [*fixed, "", 1, 1, 185640, "", "false", 14, "", "", "", *genres, *features, ""]])
     assert read(data, "artist", "year", "popularity", "loudness", "tempo", "genres") == [
-        ("Pia, the Builder", 1975, 0.14, -10.5, 120, ["dream pop", "shoegaze"] if genres else None)
+        ("Pia, the Builder; Rua", 1975, 0.14, -10.5, 120, ["dream pop", "shoegaze"] if genres else None)
     ]
 
 

@@ -21,7 +21,7 @@ async def test_every_specimen_gives_its_counts(real_data, app, clock, subtests):
             owner = None if expected["kind"] == "catalog" else member
             first, again = [await importing.import_paths(app, owner, [folder / name], print) for _ in range(2)]
             tally = first.tally
-            assert first.refusals == []
+            assert bool(first.refusals) == (tally.added == 0)
             assert within(tally.read, [expected["rows"], expected["rows"] + expected["other_rows"]])
             assert tally.read == tally.added + tally.duplicates + tally.left_out.total()
             assert tally.left_out.total() >= sum(expected["left_out"].values())

@@ -10,6 +10,7 @@ from bot.db.tables.music import songs
 from bot.errors import UserError
 from bot.history.files import importing, storing
 from bot.history.files.parts import File
+from bot.history.files.reading import read_file
 from bot.history.sql import origins
 from bot.members import consent
 from bot.members.sql import members, opinions
@@ -71,7 +72,7 @@ async def test_an_erasure_while_the_file_is_read_is_final(importer, app, clock, 
         clock.advance(minutes=1)
         await consent.start(app, 1, guild=5)
     with pytest.raises(storing.Stopped):
-        await storing.import_file(app.db, owner, File("file", HISTORY), clock(), print)
+        await storing.store(app.db, owner, file := File("file", HISTORY), read_file(file), clock(), print)
     assert await importer.count(music.plays) == 0
 
 

@@ -1,5 +1,6 @@
 """Auxcord's own export, which `bot.members.export_format` writes."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import msgspec
@@ -7,16 +8,17 @@ import polars as pl
 
 from bot.catalog.sql.songs import DESCRIPTION
 from bot.history.files import documents, values
-from bot.history.files.contents import MAX_NAME_LENGTH, Contents, checked_plays, checked_songs
+from bot.history.files.contents import Contents, checked_plays, checked_songs
 from bot.history.files.documents import Document, Whole
 from bot.history.files.formats.playlists import PlaylistRow, listed
+from bot.history.files.limits import MAX_NAME_LENGTH
 from bot.history.files.preferences import ExportedPreferences
 from bot.history.sources import Source
 from bot.members.sql.members import Member
 from bot.members.sql.opinions import MOST_BLOCKED_ARTISTS, Verdict
 from recommender import MoodWeights
 
-PLAY = {**DESCRIPTION, "ended_at": pl.String, "played_ms": pl.Int64, "skipped": pl.Boolean}
+PLAY = {**DESCRIPTION, "time": pl.String, "played_ms": pl.Int64, "skipped": pl.Boolean}
 MOST_OPINIONS = 20_000  # they are stored in one transaction
 
 
@@ -29,7 +31,7 @@ class SongRecord(msgspec.Struct, gc=False):
 
 
 class PlayRecord(SongRecord, gc=False):
-    ended_at: str | None = None
+    time: str | None = msgspec.field(name="ended_at", default=None)
     played_ms: Whole | None = None
     skipped: bool | None = None
 
@@ -66,10 +68,9 @@ class Export(msgspec.Struct):
 
 def export(document: Document) -> list[Contents]:
     whole = document.whole(Export)
-    plays = documents.frame(whole.plays, PlayRecord, PLAY)
-    plays = plays.with_columns(ended_ms=values.times(plays["ended_at"])).drop("ended_at")
+    plays = values.timed(documents.records(Source.AUXCORD, whole.plays, PlayRecord, PLAY))
     lists = ((one.name, [PlaylistRow(*msgspec.structs.astuple(song)) for song in one.songs]) for one in whole.playlists)
-    return [checked_plays(Contents(Source.AUXCORD, plays, choices=(_choices(whole.records),))), listed(lists)]
+    return [checked_plays(replace(plays, choices=(_choices(whole.records),))), listed(lists)]
 
 
 def _choices(records: Records) -> ExportedPreferences:

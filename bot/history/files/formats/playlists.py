@@ -7,12 +7,13 @@ from urllib.parse import unquote_plus
 import msgspec
 import polars as pl
 
-from bot.history.files.contents import Contents, checked_songs, limit_rows
+from bot.history.files.contents import Contents, checked_songs
 from bot.history.files.documents import Document, Whole
+from bot.history.files.limits import limit_rows
 from bot.history.sources import Source
 
 ROW = {"playlist": pl.Int64, **dict.fromkeys(["playlist_name", "artist", "title", "album", "spotify_id"], pl.String)}
-ROW |= {"duration_ms": pl.Int64, "spoken": pl.Boolean}
+ROW |= {"duration_ms": pl.Int64, "spoken": pl.Boolean, "track_number": pl.Int64, "disc_number": pl.Int64}
 
 
 class PlaylistRow(NamedTuple):
@@ -22,6 +23,8 @@ class PlaylistRow(NamedTuple):
     spotify_id: str | None = None
     duration_ms: float | None = None
     spoken: bool = False
+    track_number: int | None = None
+    disc_number: int | None = None
 
 
 class ExportedTrack(msgspec.Struct, rename="camel"):
@@ -98,4 +101,6 @@ def listed(lists: Iterable[tuple[str | None, Iterable[PlaylistRow]]], *, guessed
     rows = [(number, name or "Untitled", *entry) for number, (name, entries) in enumerate(lists) for entry in entries]
     limit_rows(len(rows))
     contents = Contents(Source.PLAYLISTS, pl.DataFrame(rows, ROW, orient="row", strict=False), guessed=guessed)
+    # macOS writes an accent as a character of its own.
+    contents = contents.with_columns(pl.col("artist", "title", "album").str.normalize("NFC"))
     return checked_songs(contents.leave_out("podcast", pl.col("spoken")))

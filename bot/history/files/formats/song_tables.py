@@ -1,26 +1,34 @@
 """Tables of songs or artists: Exportify, TuneMyMusic, audio-feature data sets, and home-made ones."""
 
+from dataclasses import replace
+
 import polars as pl
 
 from bot.catalog.sql.facts import FACTS, RANGES, possible
 from bot.history.files import values
-from bot.history.files.contents import MAX_NAME_LENGTH, Contents, checked_songs, tidy
+from bot.history.files.contents import Contents, checked_songs, tidy
+from bot.history.files.formats import labels
+from bot.history.files.limits import MAX_NAME_LENGTH
 from bot.history.sources import Source
 
 SHARES = [name for name in FACTS if name != "genres" and name not in RANGES]
 MOST_GENRES = 30
 
 
-def songs(rows: pl.DataFrame, name: str) -> Contents:
+def songs(table: Contents, name: str) -> Contents:
     """A table of features is a catalog, which a member's import reads as one playlist. Any other is a playlist."""
-    has = set(rows.columns)
-    exported = bool(has & {"artist_uris", "label", "playlist_name"})
+    rows, has = table.rows, set(table.rows.columns)
+    exported = bool(has & {"artist_uris", "label", "playlist_name", "video_id", "artist_1"})
     is_catalog = not exported and "playlist" not in has and bool(has & FACTS.keys())
     if "position" in has:
         rows = rows.sort(values.large_numbers(pl.col("position")), maintain_order=True, nulls_last=True)
-    rows = rows.with_row_index("row").with_columns(*_facts(has), *_playlists(has, name), artist=_first_artist(rows))
+    if {"type", "playlist_name"} <= has:
+        rows = _with_video_artists(rows)
+    numbers = (values.whole_numbers(pl.col(name)).alias(name) for name in has & {"track_number", "disc_number"})
+    rows = rows.with_row_index("row").with_columns(*_facts(has), *_playlists(has, name), *numbers, artist=_credit(rows))
 
-    contents = Contents(Source.CATALOG if is_catalog else Source.PLAYLISTS, rows, guessed=not exported)
+    source = Source.CATALOG if is_catalog else Source.PLAYLISTS
+    contents = replace(table, source=source, rows=rows, guessed=not exported)
     if "spotify_id" in has:
         contents = contents.leave_out("podcast", pl.col("spotify_id").str.starts_with("spotify:episode:"))
     if {"type", "playlist_name"} <= has:  # TuneMyMusic lists saved albums and followed artists among the songs
@@ -28,8 +36,9 @@ def songs(rows: pl.DataFrame, name: str) -> Contents:
     return checked_songs(contents.with_columns(*possible(contents.rows)))
 
 
-def artists(rows: pl.DataFrame) -> Contents:
-    contents = Contents(Source.CATALOG, rows.select(tidy(pl.col("artist")), _genres()), guessed=True)
+def artists(table: Contents) -> Contents:
+    rows = table.rows.select(tidy(pl.col("artist")), _genres())
+    contents = replace(table, source=Source.CATALOG, rows=rows, guessed=True)
     return (
         contents.leave_out("no artist", pl.col("artist") == "")
         .leave_out("name too long", pl.col("artist").str.len_chars() > MAX_NAME_LENGTH)
@@ -45,16 +54,35 @@ def _playlists(has: set[str], file_name: str) -> list[pl.Expr]:
     return [number.alias("playlist"), given[-1].fill_null(file_name).alias("playlist_name")]
 
 
-def _first_artist(rows: pl.DataFrame) -> pl.Expr:
-    """A comma may be part of a name, so it separates artists only in the layouts known to use it."""
+def _with_video_artists(rows: pl.DataFrame) -> pl.DataFrame:
+    """For a video, TuneMyMusic gives no artist, and the video's name as the title: "Ivo · Rua - Ebb"."""
+    names = pl.col("title").str.extract_groups(rf"^(?<artist>.+?){labels.DASH.pattern}(?<title>.+)$")
+    artist, title = names.struct["artist"], names.struct["title"].str.replace_all(labels.VIDEO_NOTE.pattern, "")
+    named = pl.col("artist").is_null() & ~title.str.contains(labels.VERSION_NOTE.pattern)
+    return rows.with_columns(
+        artist=pl.when(named).then(artist.str.replace_all(" · ", "; ")).otherwise("artist"),
+        title=pl.when(named).then(title).otherwise("title"),
+    )
+
+
+def _credit(rows: pl.DataFrame) -> pl.Expr:
+    """The artists, joined by semicolons. A comma may be part of a name, so only some layouts are cut at one."""
     credit = pl.col("artist")
-    if "artist_uris" in rows.columns:  # Exportify escapes a name's own commas
-        first = pl.when(pl.col("artist_uris").str.contains(",")).then(credit.str.extract(r"^((?:\\,|[^,])+)"))
-        return pl.coalesce(first, credit).str.replace_all(r"\\,", ",")
+    if "artist_1" in rows.columns:
+        return pl.concat_str(pl.col(r"^artist_\d$"), separator="; ", ignore_nulls=True)
+    if "artist_uris" in rows.columns:  # Exportify escapes a name's own commas, and its older versions did not
+        names = credit.str.extract_all(r"(?:\\,|[^,])+").list.eval(pl.element().str.strip_chars())
+        as_many = names.list.len() == pl.col("artist_uris").str.count_matches(",") + 1
+        return pl.when(as_many).then(names.list.join("; ")).otherwise(credit).str.replace_all(r"\\,", ",")
     if "label" in rows.columns and not rows["artist"].str.contains(";").any():  # older exportify.net
-        return credit.str.replace(r",\S.*", "")
-    python_list = credit.str.extract_groups(r"""^\[(?:'(.+?)'|"(.+?)")(?:, ['"].*)?\]$""")
-    return pl.coalesce(python_list.struct[0], python_list.struct[1], credit)
+        return (
+            credit.str.replace_all(r"(\d),(\d{3}\b)", "$1\0$2")
+            .str.replace_all(r",(\S)", "; $1")
+            .str.replace_all("\0", ",")
+        )
+    quoted = credit.str.extract_all(r"""'(?:\\.|[^'\\])+'|"[^"]+\"""")
+    python_list = quoted.list.eval(pl.element().str.slice(1).str.head(-1).str.replace_all(r"\\'", "'")).list.join("; ")
+    return pl.when(credit.str.contains(r"""^\[['"].*['"]\]$""")).then(python_list).otherwise(credit)
 
 
 def _facts(has: set[str]) -> list[pl.Expr]:

@@ -1,14 +1,18 @@
 """Spotify's two histories: the extended one, and the last year's in the account data."""
 
+from dataclasses import replace
+
 import msgspec
 import polars as pl
 
+from bot.clock import MINUTE_MS
 from bot.history.files import documents, values
-from bot.history.files.contents import Contents, checked_plays, left_early
+from bot.history.files.contents import FIRST_PLAY_MS, Contents, checked_plays, left_early, tidy
 from bot.history.files.documents import Document, Whole
 from bot.history.sources import Source
 
 ECHO_MS = 60_000
+UPLOADED_LATE_MS = 20_000
 MOVED_WITHIN_MS = 5 * 60_000  # generous, because a pause in the next song makes its start look later
 PODCAST_FROM_MS = 30 * 60_000
 PAUSES_MS = (20_000, 24 * 3_600_000)
@@ -19,7 +23,8 @@ SHARED = {"time": pl.String, "played_ms": pl.Int64, "artist": pl.String, "title"
 EXTENDED = {
     **SHARED,
     **dict.fromkeys(["album", "spotify_id", "audiobook", "reason"], pl.String),
-    "private": pl.Boolean,
+    **dict.fromkeys(["private", "offline"], pl.Boolean),
+    "offline_start": pl.Int64,
 }
 
 
@@ -34,6 +39,8 @@ class Stream(msgspec.Struct, gc=False):
     audiobook: str | None = msgspec.field(name="audiobook_title", default=None)
     reason: str | None = msgspec.field(name="reason_end", default=None)
     private: bool | None = msgspec.field(name="incognito_mode", default=None)
+    offline: bool | None = None
+    offline_start: Whole | None = msgspec.field(name="offline_timestamp", default=None)
 
 
 class ShortStream(msgspec.Struct, gc=False):
@@ -46,18 +53,18 @@ class ShortStream(msgspec.Struct, gc=False):
 
 def extended(document: Document, name: str) -> Contents:
     """One file of an extended history, for `finish_extended`."""
-    contents = _timed(Source.SPOTIFY_EXTENDED, documents.frame(document.entries(), Stream, EXTENDED))
+    contents = _when_played(documents.records(Source.SPOTIFY_EXTENDED, document.entries(), Stream, EXTENDED))
     # Nothing but its name tells the file of videos apart.
     return contents.leave_out("video", pl.lit("streaming_history_video" in name.lower()))
 
 
-def extended_table(rows: pl.DataFrame) -> Contents:
+def extended_table(table: Contents) -> Contents:
     """An extended history that was made into a table, where a spreadsheet may have cut its times to the minute."""
-    rows = rows.select(
-        pl.col(name) if name in rows.columns else pl.lit(None, pl.String).alias(name) for name in EXTENDED
-    )
-    private = ~pl.col("private").str.to_lowercase().is_in([*FALSE, *values.MISSING])
-    return finish_extended(_timed(Source.TABLE, rows.with_columns(values.whole_numbers(pl.col("played_ms")), private)))
+    table = table.with_defaults(**dict.fromkeys(EXTENDED, pl.String)).select(*EXTENDED)
+    flags = ~pl.col("private", "offline").str.to_lowercase().is_in([*FALSE, *values.MISSING])
+    start = pl.when(~pl.col("offline_start").str.contains(values.ROUNDED)).then("offline_start")
+    numbers = {"played_ms": values.whole_numbers(pl.col("played_ms")), "offline_start": values.whole_numbers(start)}
+    return finish_extended(_when_played(table.with_columns(flags, **numbers)))
 
 
 def finish_extended(contents: Contents) -> Contents:
@@ -83,14 +90,41 @@ def finish_extended(contents: Contents) -> Contents:
 
 
 def account(document: Document) -> Contents:
-    contents = _only_songs(_timed(Source.SPOTIFY_ACCOUNT, documents.frame(document.entries(), ShortStream, SHARED)))
+    contents = _only_songs(
+        values.timed(documents.records(Source.SPOTIFY_ACCOUNT, document.entries(), ShortStream, SHARED))
+    )
     # Older files mix podcasts in unmarked.
     contents = checked_plays(contents).leave_out("probably a podcast", pl.col("played_ms") > PODCAST_FROM_MS)
     return contents.with_columns(skipped=left_early(pl.lit(None, pl.Int64)))
 
 
-def _timed(source: Source, rows: pl.DataFrame) -> Contents:
-    return Contents(source, rows.with_columns(ended_ms=values.times(rows["time"])).drop("time"))
+def account_beside_extended(year: Contents, extended: Contents) -> Contents:
+    """The last year's history without the rows that the extended one shows to be private, or late uploads."""
+
+    def listed(condition: pl.Expr) -> pl.Expr:
+        minute = pl.col("logged_ms") // MINUTE_MS
+        rows = extended.rows.filter(condition).select(tidy(pl.col("title")), minute=pl.concat_list(minute, minute + 1))
+        known = rows.explode("minute").select(pl.format("{} {}", "minute", "title")).to_series()
+        return pl.format("{} {}", pl.col("ended_ms") // MINUTE_MS, "title").is_in(known.implode())
+
+    year = year.leave_out("private session", listed(pl.col("private")))
+    return year.without_repeats(year.rows.filter(~listed(pl.col("logged_ms") != pl.col("ended_ms"))))
+
+
+def _when_played(contents: Contents) -> Contents:
+    """With `logged_ms`, the row's own time, and `ended_ms`, which is earlier for a play that was made offline.
+
+    Such a play is logged when the device is next online. Its start is given in seconds or milliseconds, and is
+    sometimes 0, 1 or later than the row's time.
+    """
+    given, logged = pl.col("offline_start"), pl.col("ended_ms")
+    start = pl.when(given < 10**11).then(given.clip(0) * 1000).otherwise(given)
+    end = start + pl.col("played_ms")
+    late = pl.col("offline") & (start >= FIRST_PLAY_MS) & (logged - end > UPLOADED_LATE_MS)
+    timed = values.timed(contents).with_columns(
+        logged_ms=logged, ended_ms=pl.when(late).then(end // 1000 * 1000).otherwise(logged)
+    )
+    return replace(timed, rows=timed.rows.drop("offline", "offline_start"))
 
 
 def _only_songs(contents: Contents) -> Contents:
