@@ -53,7 +53,7 @@ def background_jobs(app: App, bot: Auxcord | None) -> Background:
     maintenance.keep_up(app, background)
     background.every(REFRESH_EVERY_S, "taste model", app.models.taste.refresh)
     background.every(REFRESH_EVERY_S, "name index", app.models.names.refresh)
-    background.every(enrichment.LOOK_EVERY_S, "enrichment", partial(enrichment.keep_up, app))
+    background.every(enrichment.LOOK_EVERY_S, "enrichment", enrichment.Enrichment(app).keep_up)
     background.every(SWEEP_EVERY_S, "emptying playlists", partial(writing.sweep, app))
     background.handle(SCRUB_JOB, partial(consent.scrub, app))
     background.handle(sync.JOB, partial(sync.read_some, app, partial(link_notices.schedule, app)))

@@ -17,6 +17,7 @@ from bot.chat.presence import statuses
 from bot.db import state
 from bot.errors import UserError
 from bot.history.presence.recorder import Recorder
+from bot.integrations import clients
 from bot.members import consent
 
 INTENTS = discord.Intents(guilds=True, members=True, presences=True, voice_states=True)
@@ -64,6 +65,8 @@ class Auxcord(discord.AutoShardedClient):
         digest = hashlib.sha256(json.dumps(described, sort_keys=True).encode()).hexdigest()
         async with self.app.db.read() as conn:
             synced = await state.get(conn, "commands")
+        if self.user:
+            await clients.note_bot_user(self.app, self.user.id)
         if digest != synced:
             await self.tree.sync()
             async with self.app.db.write() as conn:

@@ -20,7 +20,7 @@ def enrich(
     ] = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Fetch features, genres, Spotify ids and similar songs, most played first. A running bot does this by itself."""
+    """Fetch facts about your songs and music like them, the most useful first. A running bot does this by itself."""
 
     def say(progress: EnrichmentProgress) -> None:
         note(f"{counted(progress.asked.total(), 'look-up')} so far. Ctrl-C stops, and keeps what was found.")
@@ -34,7 +34,7 @@ def enrich(
         print_json({"asked": dict(done.asked), "found": dict(+done.found), "waiting": waiting})
     elif done.asked:
         rows = [(name, f"{asked:,}", f"{done.found[name]:,}") for name, asked in done.asked.items()]
-        print_table("Songs looked up", ["Service", "Asked", "Found"], rows)
+        print_table("Look-ups", ["Service", "Asked", "Found"], rows)
     else:
         note("There was nothing new to look up. Songs come from `auxcord import FILE` and `auxcord link`.")
     for sentence in waiting:

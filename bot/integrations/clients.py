@@ -1,102 +1,90 @@
-"""The way out to the music services. It keeps to their limits, and leaves a failing one alone for a while."""
+"""Connecting to the music services."""
 
 import asyncio
 from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import timedelta
+from importlib.metadata import version
+
+from yarl import URL
 
 from bot.app import App
-from bot.clock import wall_clock
-from bot.integrations import sql
+from bot.db import state
+from bot.integrations import deezer, labs, lastfm, listenbrainz, reccobeats
 from bot.integrations.deezer import Deezer
-from bot.integrations.http import Endpoint, Http, RateLimited, Service, ServiceError
+from bot.integrations.gate import Guard, StoredGate
+from bot.integrations.gate import ServiceUnavailable as ServiceUnavailable
+from bot.integrations.http import Http
+from bot.integrations.labs import Labs
 from bot.integrations.lastfm import LastFm
 from bot.integrations.listenbrainz import ListenBrainz
 from bot.integrations.reccobeats import ReccoBeats
 from bot.integrations.settings import ServiceSettings
-from bot.ops import backoff
 
+ENDPOINTS = (
+    *(deezer.SEARCH, deezer.ARTISTS, deezer.PLAYLISTS, deezer.ALBUMS),
+    *(labs.RECORDINGS, labs.SPOTIFY_IDS, labs.SIMILAR_SONGS, labs.SIMILAR_ARTISTS),
+    *(lastfm.HISTORY, lastfm.GENRES, lastfm.SIMILAR),
+    *(listenbrainz.HISTORY, listenbrainz.FACTS, listenbrainz.LISTENERS, listenbrainz.TAGGED),
+    *(reccobeats.FEATURES, reccobeats.TRACKS),
+)
 PATIENCE = timedelta(minutes=2)
-RATE_LIMITED = "its rate limit was reached"
-
-
-class ServiceUnavailable(Exception):
-    """A service cannot be asked before `until`. `failures` is how many calls in a row failed, if this one just did."""
-
-    def __init__(self, endpoint: Endpoint, fault: str | None, until: datetime, failures: int = 0) -> None:
-        super().__init__(f"{endpoint.name}: {fault or RATE_LIMITED}")
-        self.until, self.failures, self.limited = until, failures, fault in (None, RATE_LIMITED)
+BOT_PROFILE = "bot profile"  # names the stored address of the bot's Discord profile
 
 
 @dataclass(frozen=True)
 class Clients:
     lastfm: LastFm
     listenbrainz: ListenBrainz
+    labs: Labs
     reccobeats: ReccoBeats
     deezer: Deezer
 
 
 @asynccontextmanager
-async def connect(app: App) -> AsyncIterator[Clients]:
+async def connect(
+    app: App, *, urgent: bool = False, guard: Guard | None = None, ignore_faults: bool = False
+) -> AsyncIterator[Clients]:
+    """Calls are `urgent` when someone is waiting for them. They then go before any others.
+
+    With `ignore_faults`, an endpoint is called even during the back-off after a failure. A rate limit still holds.
+    """
     import aiohttp  # slow to import, and most commands call no service
 
     settings = ServiceSettings.load()
     async with aiohttp.ClientSession(
-        headers={"User-Agent": f"Auxcord ({settings.service_contact or 'a self-hosted Discord bot'})"},
+        headers={"User-Agent": f"Auxcord/{version('auxcord')} ( {await contact(app, settings) or 'self-hosted'} )"},
         timeout=aiohttp.ClientTimeout(total=settings.service_timeout_s),
         cookie_jar=aiohttp.DummyCookieJar(),
     ) as session:
-        http = Http(session, StoredGate(app, settings.service_pace))
+        http = Http(
+            session, StoredGate(app, settings.service_pace, urgent=urgent, guard=guard, ignore_faults=ignore_faults)
+        )
         yield Clients(
-            LastFm(http, settings), ListenBrainz(http, settings), ReccoBeats(http, settings), Deezer(http, settings)
+            LastFm(http, settings),
+            ListenBrainz(http, settings),
+            Labs(http, settings),
+            ReccoBeats(http, settings),
+            Deezer(http, settings),
         )
 
 
-class StoredGate:
-    """A rate limit holds up a whole service, and a fault only the endpoint that had it."""
+async def contact(app: App, settings: ServiceSettings) -> str | None:
+    """Where a service can reach the operator. ListenBrainz may block a client whose User-Agent names nowhere."""
+    if settings.service_contact:
+        return settings.service_contact
+    if app.settings.public_url:
+        return str(URL(str(app.settings.public_url)).with_user(None).with_query(None))
+    async with app.db.read() as conn:
+        profile: str | None = await state.get(conn, BOT_PROFILE)
+    return profile
 
-    def __init__(self, app: App, pace: float) -> None:
-        self._db, self._clock, self._pace = app.db, app.clock, pace
 
-    @asynccontextmanager
-    async def turn(self, endpoint: Endpoint) -> AsyncIterator[None]:
-        await self._check(endpoint)
-        if await self._wait_for_turn(endpoint.service):
-            await self._check(endpoint)  # another process may have met the limit meanwhile
-        try:
-            yield
-        except RateLimited as limit:
-            await self.hold(endpoint.service, limit.wait_s)
-            raise ServiceUnavailable(endpoint, None, self._clock() + timedelta(seconds=limit.wait_s)) from None
-        except ServiceError as fault:
-            async with self._db.write() as conn:
-                failures = (await sql.get(conn, endpoint.name)).failures
-                until = self._clock() + backoff.after_failures(failures)
-                await sql.block(conn, endpoint.name, until, str(fault))
-            raise ServiceUnavailable(endpoint, str(fault), until, failures + 1) from None
-        async with self._db.write() as conn:
-            await sql.answered(conn, endpoint.name, self._clock())
-
-    async def hold(self, service: Service, wait_s: float) -> None:
-        async with self._db.write() as conn:
-            await sql.block(conn, service.name, self._clock() + timedelta(seconds=wait_s), RATE_LIMITED)
-
-    async def _check(self, endpoint: Endpoint) -> None:
-        async with self._db.read() as conn:
-            for name in (endpoint.service.name, endpoint.name):
-                state = await sql.get(conn, name)
-                if until := state.blocked(self._clock()):
-                    raise ServiceUnavailable(endpoint, state.fault, until)
-
-    async def _wait_for_turn(self, service: Service) -> bool:
-        """Returns whether there was any waiting."""
-        async with self._db.write() as conn:
-            gap = timedelta(seconds=service.gap_s * self._pace)
-            turn = await sql.take_turn(conn, service.name, wall_clock(), gap)
-        wait_s = (turn - wall_clock()).total_seconds()
-        await asyncio.sleep(wait_s)
-        return wait_s > 0
+async def note_bot_user(app: App, user: int) -> None:
+    """The bot's Discord profile is the contact of an installation that has no other."""
+    async with app.db.write() as conn:
+        await state.put(conn, BOT_PROFILE, f"https://discord.com/users/{user}")
 
 
 async def wait_out(app: App, refusals: Iterable[ServiceUnavailable]) -> bool:

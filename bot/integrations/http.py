@@ -29,11 +29,12 @@ class Service:
 
     name: str
     gap_s: float  # between two calls
+    burst: int = 0  # how many calls may skip the gap when someone is waiting for them
 
 
 @dataclass(frozen=True)
 class Endpoint:
-    """One use of a service. It can be broken while the others work."""
+    """One kind of call to a service. It can be broken while the others work."""
 
     service: Service
     purpose: str
@@ -87,6 +88,11 @@ def readable(rows: list[Any], shape: type[Shape]) -> list[Shape]:
     if rows and not kept:
         raise ServiceError(NONSENSE)
     return kept
+
+
+def rows_of(shape: type[Shape]) -> Callable[[Reply], list[Shape]]:
+    """A reader for a reply that is a list of rows."""
+    return lambda reply: readable(reply.as_a(list[Any]), shape)
 
 
 def address(base: HttpUrl, path: str, **query: str | int) -> URL:

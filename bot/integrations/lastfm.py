@@ -105,6 +105,8 @@ class LastFm:
     async def _call(
         self, endpoint: Endpoint, method: str, read: Callable[[Reply], Answer], **query: str | int
     ) -> Answer:
+        if not method.startswith("user."):  # the other methods decode a plus sign twice
+            query = {name: str(value).replace("+", "%2B") for name, value in query.items()}
         url = address(self._url, "", method=method, api_key=self._key, format="json", **query)
         return await self._http.call(endpoint, url, read)
 

@@ -1,19 +1,19 @@
-"""ListenBrainz: members' listens and songs' genres, and from its Labs host, ids and similar songs. No key is needed."""
+"""ListenBrainz: members' listens, and songs' genres, years and listeners. No key is needed."""
 
-from collections import Counter
 from collections.abc import Sequence
 from http import HTTPStatus
-from typing import Any, TypeVar
+from typing import Any
 from urllib.parse import quote
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 from bot.clock import DAY_S
-from bot.integrations.http import Endpoint, Http, Reply, Service, address, readable
+from bot.integrations.http import Endpoint, Http, Reply, Service, address, readable, rows_of
 from bot.integrations.music import (
     Cursor,
     Mbid,
     Name,
+    RecordingFacts,
     Scrobble,
     ScrobblePage,
     Seconds,
@@ -23,14 +23,15 @@ from bot.integrations.music import (
 )
 from bot.integrations.settings import ServiceSettings
 from bot.integrations.spotify_links import track_in
-from recommender.names import song_key
 
-Row = TypeVar("Row")
+SERVICE = Service("ListenBrainz", gap_s=1)
+HISTORY, FACTS, LISTENERS, TAGGED = (
+    Endpoint(SERVICE, purpose) for purpose in ("histories", "genres and years", "popularity", "songs of a genre")
+)
 
-SERVICE, LABS = Service("ListenBrainz", gap_s=0.5), Service("ListenBrainz Labs", gap_s=1)
-HISTORY, GENRES = Endpoint(SERVICE, "histories"), Endpoint(SERVICE, "genres")
-RECORDINGS, SPOTIFY_IDS, SIMILAR = (Endpoint(LABS, use) for use in ("recordings", "Spotify ids", "similar songs"))
-
+BATCH = 1000
+MOST_GENRES = 10
+POPULAR_FROM = 60  # of 100
 PAGE_SIZE, RECENT_PAGE_SIZE = 1000, 100
 SEARCHED_S = 30 * DAY_S  # the least that one call looks back
 UNKNOWN_USER = (
@@ -70,26 +71,23 @@ class _Tags(Struct):
     recording: list[_Tag] = []
 
 
-class _Tagged(Struct):
-    tag: _Tags = field(default_factory=_Tags)
+class _Named(Struct):
+    name: Name | None = None
+    length: int | None = None
+    year: int | None = None
+    caa_release_mbid: Mbid | None = None
 
 
-class _Recording(Struct):
-    index: int
-    recording_mbid: Mbid | None = None
+class _Described(Struct):
+    recording: _Named | None = None
+    artist: _Named | None = None
+    release: _Named | None = None
+    tag: _Tags | None = None
 
 
-class _SpotifyIds(Struct):
-    artist_name: str
-    track_name: str
-    spotify_track_ids: list[str] | None = None
-
-
-class _Similar(Struct):
-    score: float
-    recording_name: Name | None = None
-    artist_credit_name: Name | None = None
-    release_name: Name | None = None
+class _Counted(Struct):
+    recording_mbid: Mbid
+    total_user_count: int | None = None
 
 
 class ListenBrainz:
@@ -111,34 +109,29 @@ class ListenBrainz:
         url = address(self._settings.listenbrainz_url, path, max_ts=place.before, count=size)
         return await self._http.call(HISTORY, url, read, headers=self._headers)
 
-    async def genres(self, recordings: Sequence[str]) -> dict[str, list[str]]:
-        """The genres of each recording and its artists, most voted first."""
+    async def facts(self, recordings: Sequence[str]) -> dict[str, RecordingFacts]:
+        """What it knows of at most `BATCH` recordings."""
         url = address(self._settings.listenbrainz_url, "metadata/recording/")
-        body = {"recording_mbids": recordings, "inc": "artist tag"}
-        found = await self._http.call(GENRES, url, lambda reply: reply.as_a(dict[Mbid, _Tagged]), body, self._headers)
-        return {mbid: _genres(row.tag) for mbid, row in found.items()}
+        body = {"recording_mbids": recordings, "inc": "artist tag release"}
 
-    async def recordings(self, songs: Sequence[Track]) -> list[str | None]:
-        """Each song's MusicBrainz recording id."""
-        body = [{"artist_credit_name": song.artist, "recording_name": song.title} for song in songs]
-        found = {row.index: row.recording_mbid for row in await self._lab(RECORDINGS, "acr-lookup", body, _Recording)}
-        return [found.get(index) for index in range(len(songs))]
+        def read(reply: Reply) -> dict[str, RecordingFacts]:
+            rows = readable(list(reply.as_a(dict[Mbid, Any]).items()), tuple[str, _Described])
+            return {mbid: _facts(row) for mbid, row in rows}
 
-    async def spotify_ids(self, songs: Sequence[Track]) -> list[str | None]:
-        body = [{"artist_name": one.artist, "release_name": one.album or "", "track_name": one.title} for one in songs]
-        rows = await self._lab(SPOTIFY_IDS, "spotify-id-from-metadata", body, _SpotifyIds)
-        found = {song_key(row.artist_name, row.track_name): ids[0] for row in rows if (ids := row.spotify_track_ids)}
-        return [track_in(found.get(song_key(song.artist, song.title))) for song in songs]
+        return await self._http.call(FACTS, url, read, body, self._headers)
 
-    async def similar(self, recording: str, count: int) -> list[Track]:
-        """Most alike first."""
-        body = [{"recording_mbids": [recording], "algorithm": self._settings.listenbrainz_algorithm}]
-        rows = sorted(await self._lab(SIMILAR, "similar-recordings", body, _Similar), key=lambda row: -row.score)
-        return [Track(row.artist_credit_name or "", row.recording_name or "", row.release_name) for row in rows[:count]]
+    async def listeners(self, recordings: Sequence[str]) -> dict[str, int]:
+        """How many people have played each of at most `BATCH` recordings."""
+        url = address(self._settings.listenbrainz_url, "popularity/recording")
+        rows = await self._http.call(LISTENERS, url, rows_of(_Counted), {"recording_mbids": recordings}, self._headers)
+        return {row.recording_mbid: row.total_user_count or 0 for row in rows}
 
-    async def _lab(self, endpoint: Endpoint, query: str, body: object, shape: type[Row]) -> list[Row]:
-        url = address(self._settings.listenbrainz_labs_url, f"{query}/json")
-        return await self._http.call(endpoint, url, lambda reply: readable(reply.as_a(list[Any]), shape), body)
+    async def tagged(self, tag: str, count: int) -> list[str]:
+        """Recordings with this tag, from the more popular ones."""
+        span = {"pop_begin": POPULAR_FROM, "pop_end": 100}
+        url = address(self._settings.listenbrainz_url, "lb-radio/tags", tag=tag, operator="OR", count=count, **span)
+        rows = await self._http.call(TAGGED, url, rows_of(_Counted), headers=self._headers)
+        return list(dict.fromkeys(row.recording_mbid for row in rows))[:count]
 
 
 def _page(found: _Listens, after: int, place: Cursor) -> ScrobblePage:
@@ -167,9 +160,16 @@ def _track(said: _Metadata) -> Track:
     return Track(artist, said.track_name, said.release_name, track_in(more.get("spotify_id")), length)
 
 
-def _genres(tags: _Tags) -> list[str]:
-    votes: Counter[str] = Counter()
-    for tag in (*tags.recording, *tags.artist):
-        if tag.genre_mbid and tag.count > 0:
-            votes[tag.tag.lower()] += tag.count
-    return [genre for genre, _ in votes.most_common()]
+def _facts(row: _Described) -> RecordingFacts:
+    recording, artist, release = (part or _Named() for part in (row.recording, row.artist, row.release))
+    tags = row.tag or _Tags()
+    genres = tuple(dict.fromkeys([*_genres(tags.recording), *_genres(tags.artist)]))[:MOST_GENRES]
+    length = length_ms(recording.length)
+    return RecordingFacts(
+        artist.name, recording.name, length, release.year, genres, release.name, release.caa_release_mbid
+    )
+
+
+def _genres(tags: list[_Tag]) -> list[str]:
+    """The tags that MusicBrainz counts as genres, most voted first."""
+    return [tag.tag.lower() for tag in sorted(tags, key=lambda tag: -tag.count) if tag.genre_mbid and tag.count > 0]

@@ -1,6 +1,7 @@
 """What the services say about music, in one shape for all of them."""
 
 from dataclasses import dataclass
+from datetime import date
 from typing import Annotated, NamedTuple
 
 from msgspec import Meta
@@ -16,7 +17,7 @@ LONGEST_SONG_MS = DAY_MS
 
 
 class Track(NamedTuple):
-    artist: str
+    artist: str  # several are joined by "; "
     title: str
     album: str | None = None
     spotify_id: str | None = None
@@ -25,6 +26,57 @@ class Track(NamedTuple):
     @property
     def named(self) -> bool:
         return bool(self.artist.strip() and self.title.strip())
+
+
+class ListedSong(NamedTuple):
+    """A song as a service lists it. Deezer and ListenBrainz each fill in their own ids."""
+
+    artist: str
+    title: str
+    album: str | None = None
+    duration_ms: int | None = None
+    popularity: float | None = None  # from 0 to 1
+    cover: str | None = None  # a picture's address
+    deezer_artist: int | None = None
+    deezer_album: int | None = None
+    recording: str | None = None  # its MusicBrainz id
+
+
+class ListedArtist(NamedTuple):
+    name: str
+    fans: int | None = None
+    deezer_id: int | None = None
+
+
+class ListedAlbum(NamedTuple):
+    title: str
+    released: date | None
+    kind: str | None  # "album", "ep", "single" or "compile"
+    cover: str | None
+    genres: tuple[str, ...] = ()
+
+
+class ListedPlaylist(NamedTuple):
+    deezer_id: int
+    title: str
+    size: int | None
+
+
+class Recording(NamedTuple):
+    """The MusicBrainz ids of a song and of its first artist."""
+
+    mbid: str
+    artist_mbid: str | None
+
+
+class RecordingFacts(NamedTuple):
+    artist: str | None = None
+    title: str | None = None
+    duration_ms: int | None = None
+    year: int | None = None
+    genres: tuple[str, ...] = ()
+    album: str | None = None
+    cover_release: str | None = None  # the MusicBrainz release whose cover the Cover Art Archive has
 
 
 class Scrobble(NamedTuple):

@@ -1,15 +1,19 @@
-"""ReccoBeats: audio features by Spotify id. No key is needed."""
+"""ReccoBeats: audio features and names by Spotify id. No key is needed."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from bot.integrations.http import Endpoint, Http, Reply, Service, address, readable
+from bot.integrations.http import Endpoint, Http, Service, address, readable
+from bot.integrations.music import Name, Track, length_ms
 from bot.integrations.settings import ServiceSettings
 from bot.integrations.spotify_links import track_in
 
-FEATURES = Endpoint(Service("ReccoBeats", gap_s=1), "audio features")
+Row = TypeVar("Row")
+
+SERVICE = Service("ReccoBeats", gap_s=1)
+FEATURES, TRACKS = Endpoint(SERVICE, "audio features"), Endpoint(SERVICE, "tracks")
 
 BATCH = 40
 
@@ -18,18 +22,38 @@ class _Content(Struct):
     content: list[Any]
 
 
+class _Artist(Struct):
+    name: Name
+
+
+class _Track(Struct, rename="camel"):
+    href: str
+    track_title: Name
+    artists: list[_Artist]
+    duration_ms: int | None = None
+
+
 class ReccoBeats:
     def __init__(self, http: Http, settings: ServiceSettings) -> None:
         self._http, self._url = http, settings.reccobeats_url
 
     async def features(self, spotify_ids: Sequence[str]) -> dict[str, dict[str, float]]:
         """The features of the tracks that it knows, of at most `BATCH`."""
-        return await self._http.call(FEATURES, address(self._url, "audio-features", ids=",".join(spotify_ids)), _read)
+        rows = await self._rows(FEATURES, "audio-features", spotify_ids, dict[str, Any])
+        return {track: _numbers(row) for row in rows if (track := track_in(row.get("href")))}
 
+    async def tracks(self, spotify_ids: Sequence[str]) -> dict[str, Track]:
+        """The names of the tracks that it knows, of at most `BATCH`."""
+        found = [
+            Track(credit, row.track_title, None, track_in(row.href), length_ms(row.duration_ms))
+            for row in await self._rows(TRACKS, "track", spotify_ids, _Track)
+            if (credit := "; ".join(artist.name for artist in row.artists))
+        ]
+        return {track.spotify_id: track for track in found if track.spotify_id and track.named}
 
-def _read(reply: Reply) -> dict[str, dict[str, float]]:
-    rows = readable(reply.as_a(_Content).content, dict[str, Any])
-    return {track: _numbers(row) for row in rows if (track := track_in(row.get("href")))}
+    async def _rows(self, endpoint: Endpoint, path: str, spotify_ids: Sequence[str], shape: type[Row]) -> list[Row]:
+        url = address(self._url, path, ids=",".join(spotify_ids))
+        return await self._http.call(endpoint, url, lambda reply: readable(reply.as_a(_Content).content, shape))
 
 
 def _numbers(row: dict[str, Any]) -> dict[str, float]:

@@ -27,8 +27,13 @@ class ServiceState:
 
 
 async def get(conn: Connection, name: str) -> ServiceState:
-    row = (await conn.execute(select(service_states).where(service_states.c.name == name))).first()
-    return ServiceState(name) if row is None else ServiceState(*row)
+    return (await get_each(conn, [name]))[0]
+
+
+async def get_each(conn: Connection, names: list[str]) -> list[ServiceState]:
+    rows = await conn.execute(select(service_states).where(service_states.c.name.in_(names)))
+    stored = {row.name: ServiceState(*row) for row in rows}
+    return [stored.get(name) or ServiceState(name) for name in names]
 
 
 async def block(conn: Connection, name: str, until: datetime, fault: str) -> None:
@@ -43,8 +48,10 @@ async def answered(conn: Connection, name: str, now: datetime) -> None:
     await upsert(conn, service_states, [{"name": name, "fault": None, "failures": 0, "answered_at": now}])
 
 
-async def take_turn(conn: Connection, name: str, now: datetime, gap: timedelta) -> datetime:
-    """The moment at which the caller may make one call: `gap` after the turn before."""
-    turn = min(max(now, (await get(conn, name)).next_turn or now), now + LONGEST_QUEUE)
-    await upsert(conn, service_states, [{"name": name, "next_turn": turn + gap}])
-    return turn
+async def next_turn(conn: Connection, name: str, now: datetime) -> datetime:
+    """The first moment, from `now` on, for which no call to the service is booked."""
+    return min(max(now, (await get(conn, name)).next_turn or now), now + LONGEST_QUEUE)
+
+
+async def set_next_turn(conn: Connection, name: str, turn: datetime) -> None:
+    await upsert(conn, service_states, [{"name": name, "next_turn": turn}])

@@ -1,4 +1,4 @@
-"""The state of an installation. No service is called: what is said of each is how it last answered."""
+"""The state of an installation. What is said of each service is how it last answered, unless the check is live."""
 
 import os
 import shutil
@@ -10,14 +10,14 @@ from enum import StrEnum
 from sqlalchemy.exc import DBAPIError
 
 from bot.app import App, open_app
-from bot.catalog.enrichment.steps import LOOKUPS
+from bot.catalog.world.sql import FILE_NAME as WORLD_CACHE
 from bot.clock import time_text
 from bot.db import versions
 from bot.db.database import Connection, database_url
 from bot.db.faults import explain
 from bot.errors import UserError
 from bot.history.accounts.sync import HISTORIES
-from bot.integrations import lastfm
+from bot.integrations import clients, lastfm, live_check
 from bot.integrations import sql as integrations_sql
 from bot.integrations.http import Endpoint
 from bot.integrations.settings import ServiceSettings
@@ -48,11 +48,12 @@ class Report:
     ok: bool = True
     setup: list[Finding] = field(default_factory=list)
     services: list[Finding] = field(default_factory=list)
+    live: list[Finding] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
     coverage: dict[str, Covered] = field(default_factory=dict)
 
 
-async def examine() -> Report:
+async def examine(*, live: bool = False) -> Report:
     """A fault that would stop any other command is part of the report."""
     report, stage = Report(), "Settings"
     try:
@@ -64,6 +65,8 @@ async def examine() -> Report:
         report.setup.append(_folder(settings))
         stage = "Database"
         async with open_app(settings) as app:
+            if live:
+                report.live = await _ask_services(app)
             await _look_inside(app, keys, report)
     except (UserError, OSError, DBAPIError) as error:
         words = explain(error) or str(error.orig if isinstance(error, DBAPIError) else error)
@@ -103,12 +106,34 @@ async def _look_inside(app: App, keys: ServiceSettings, report: Report) -> None:
             report.setup.append(
                 Finding("Background work", Level.WARNING, f"Failing {kind} jobs: {count}. See the log.")
             )
-        for endpoint in sorted([*HISTORIES.values(), *(step.endpoint for step in LOOKUPS)], key=lambda one: one.name):
+        for endpoint in sorted(clients.ENDPOINTS, key=lambda one: one.name):
             report.services.append(await _service(app, conn, keys, endpoint))
+    report.setup += [_world_cache(app.settings, keys), _contact(await clients.contact(app, keys))]
     spotify = await health.state(app)
     untroubled = Level.OK if spotify.signed_in else Level.OFF
     level = untroubled if spotify.ok and not spotify.blocked_until else Level.WARNING
     report.services.append(Finding("Spotify playlists", level, spotify.summary))
+
+
+async def _ask_services(app: App) -> list[Finding]:
+    if app.settings.offline:
+        return [Finding("Services", Level.OFF, "AUXCORD_OFFLINE is set, so none was called.")]
+    levels = {True: Level.OK, False: Level.WARNING, None: Level.OFF}
+    return [Finding(probe.name, levels[probe.worked], probe.detail) for probe in await live_check.probe_all(app)]
+
+
+def _world_cache(settings: Settings, keys: ServiceSettings) -> Finding:
+    file = settings.data_dir / WORLD_CACHE
+    if not file.exists():
+        return Finding("World cache", Level.OFF, "Nothing has been fetched yet.")
+    return Finding("World cache", Level.OK, f"{_size(file.stat().st_size)} of {keys.world_cache_mb:,} MB.")
+
+
+def _contact(contact: str | None) -> Finding:
+    if contact:
+        return Finding("Contact for services", Level.OK, contact)
+    advice = "ListenBrainz may block a client with none. Set AUXCORD_SERVICE_CONTACT to your e-mail or web address."
+    return Finding("Contact for services", Level.WARNING, advice)
 
 
 def _database(app: App) -> str:

@@ -83,7 +83,7 @@ async def deliver(app: App, ctx: RequestContext, playlist: HousePlaylist) -> Del
 async def _write(app: App, ctx: RequestContext, playlist: HousePlaylist) -> Delivery:
     house, contents = await House.open(app, playlist.member), playlist.contents
     await enrichment.find_spotify_ids(
-        app, [song for song in (*contents.songs, *contents.spares) if isinstance(song, int)]
+        app, ctx.id, [song for song in (*contents.songs, *contents.spares) if isinstance(song, int)]
     )
     async with app.db.read() as conn:
         wanted, spares = [await entries.unpack(conn, part, ctx.audience) for part in (contents.songs, contents.spares)]

@@ -2,6 +2,8 @@ import time
 
 import pytest
 
+from bot.integrations import live_check
+from bot.integrations.music import Track
 from tests.support.services import KEY, SCENES, Scrobble, answer
 
 HEARD = [songs[0] for songs in SCENES["folk"][:3]]
@@ -23,15 +25,13 @@ def test_from_a_link_to_new_music_without_discord(online, wren, auxcord):
     (linked,) = auxcord("link", "listenbrainz", "wren", "--json").json
     assert linked["plays"] == 5 and linked["read_to"]
     done = auxcord("catalog", "enrich", "--json").json
-    assert done["found"]["ListenBrainz Labs similar songs"] == 3 and not done["waiting"]
-    found = {song["title"] for song in auxcord("discover", "--json").json}
-    assert len(found) == 10 and not found & {one.title for one in wren}
+    assert done["found"]["ReccoBeats audio features"] == 3 and not done["waiting"]
     assert "nothing new" in auxcord("catalog", "enrich").err
 
     report = auxcord("doctor", "--json").json
     assert report["coverage"]["played"] == {"songs": 4, "plays": 5}
-    assert report["coverage"]["audio_features"] == report["coverage"]["similar_songs"] == {"songs": 3, "plays": 3}
-    assert checks(report)["ReccoBeats audio features"]["level"] == checks(report)["Saved model"]["level"] == "ok"
+    assert report["coverage"]["audio_features"] == {"songs": 3, "plays": 3}
+    assert checks(report)["ReccoBeats audio features"]["level"] == checks(report)["World cache"]["level"] == "ok"
     assert "75%" in auxcord("doctor").out
 
 
@@ -52,8 +52,8 @@ def test_a_short_limit_is_waited_out_and_an_outage_is_explained(online, lastfm_k
     for outcome in (auxcord("link", "lastfm", "wren"), auxcord("catalog", "enrich")):
         assert outcome.code == 1 and "HTTP 503" in outcome.err and KEY not in outcome.err
     services.calls.clear()
-    deezer = checks(auxcord("doctor", "--json").json)["Deezer similar artists"]
-    assert deezer["level"] == "warning" and "HTTP 503. Waiting until" in deezer["detail"] and not services.calls
+    labs = checks(auxcord("doctor", "--json").json)["ListenBrainz Labs recordings"]
+    assert labs["level"] == "warning" and "HTTP 503. Waiting until" in labs["detail"] and not services.calls
 
 
 def test_the_doctor_on_an_empty_folder(auxcord):
@@ -82,3 +82,26 @@ def test_the_doctor_reports_what_would_stop_other_commands(auxcord, settings, mo
     assert "Data folder" in auxcord("doctor").out
     monkeypatch.setenv("AUXCORD_DEEZER_URL", "deezer")
     assert "AUXCORD_DEEZER_URL is not valid" in auxcord("doctor").err
+
+
+def test_the_live_check_asks_every_endpoint_and_says_which_reply_is_wrong(
+    online, lastfm_key, services, auxcord, monkeypatch
+):
+    monkeypatch.setattr(live_check, "SONG", Track(HEARD[0].artist, HEARD[0].title))
+    monkeypatch.setattr(live_check, "GENRE", "folk")
+    services.always.update(top=answer({"data": []}), popularity=answer({"renamed": []}), acr_lookup=answer(b"", 503))
+    said = auxcord("doctor", "--live").out
+    assert "warning Deezer /artist/ID/top" in said and "acr-lookup: Failed: it answered HTTP 503" in said
+    assert "similar-recordings: Not tried" in said and KEY not in said and "127.0.0.1" not in said
+    del services.always["acr_lookup"]
+    assert "/popularity/recording: Failed: its reply made no sense" in auxcord("doctor", "--live").out
+
+    services.always.clear()
+    report = auxcord("doctor", "--live", "--json").json
+    assert {check["level"] for check in report["live"]} == {"ok"}
+    unasked = {check["name"] for check in report["services"] if check["level"] != "ok"}
+    assert unasked == {"Last.fm histories", "ListenBrainz histories", "Spotify playlists"}
+
+
+def test_the_live_check_calls_nothing_offline(services, auxcord):
+    assert "AUXCORD_OFFLINE" in auxcord("doctor", "--live").out and not services.calls

@@ -1,16 +1,21 @@
 import asyncio
 import random
+import re
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
+from pydantic import HttpUrl
+from sqlalchemy import event
 
 from bot.app import open_app
 from bot.clock import wall_clock
 from bot.integrations import http, lastfm, listenbrainz
 from bot.integrations import sql as states
 from bot.integrations.clients import ServiceUnavailable, connect
-from bot.integrations.music import Cursor, Track
-from tests.support.services import ARTISTS, DAY_S, KEY, Held, Scrobble, answer
+from bot.integrations.music import Cursor, RecordingFacts, Track
+from tests.support.music import Known, Music, letters
+from tests.support.services import ARTISTS, DAY_S, KEY, MUSIC, Held, Scrobble, answer
 
 NOW = 1_780_000_000
 SONG = ARTISTS[0][0]
@@ -20,12 +25,18 @@ CALLS = {
     "tags": lambda clients: clients.lastfm.genres(SONG.artist),
     "alike": lambda clients: clients.lastfm.similar(TRACK, 5),
     "listens": lambda clients: clients.listenbrainz.history("wren", 0, Cursor(NOW)),
-    "metadata": lambda clients: clients.listenbrainz.genres([SONG.mbid]),
-    "acr_lookup": lambda clients: clients.listenbrainz.recordings([TRACK]),
-    "spotify_id_from_metadata": lambda clients: clients.listenbrainz.spotify_ids([TRACK]),
-    "similar_recordings": lambda clients: clients.listenbrainz.similar(SONG.mbid, 5),
+    "metadata": lambda clients: clients.listenbrainz.facts([SONG.mbid]),
+    "acr_lookup": lambda clients: clients.labs.recordings([TRACK]),
+    "spotify_id_from_metadata": lambda clients: clients.labs.spotify_ids([TRACK]),
+    "similar_recordings": lambda clients: clients.labs.similar_songs([SONG.mbid]),
+    "similar_artists": lambda clients: clients.labs.similar_artists(SONG.artist_mbid),
+    "popularity": lambda clients: clients.listenbrainz.listeners([SONG.mbid]),
+    "tagged": lambda clients: clients.listenbrainz.tagged("folk", 5),
+    "track": lambda clients: clients.reccobeats.tracks([SONG.spotify_id]),
+    "playlist": lambda clients: clients.deezer.playlist_songs(0, 5),
+    "album": lambda clients: clients.deezer.album(0),
     "features": lambda clients: clients.reccobeats.features([SONG.spotify_id]),
-    "search": lambda clients: clients.deezer.artist_of(TRACK),
+    "search": lambda clients: clients.deezer.search_songs(SONG.title, 5),
 }
 BROKEN = [
     answer(b"<html>Bad gateway</html>", 502),
@@ -141,7 +152,7 @@ async def test_a_rate_limit_holds_the_whole_service_in_every_process(
 
 async def test_the_last_call_that_the_limit_allows_is_used_and_the_next_is_not_made(clients, services):
     services.faults["metadata"] = [answer({SONG.mbid: {}}, X_RateLimit_Remaining=0, X_RateLimit_Reset_In=8)]
-    assert await CALLS["metadata"](clients) == {SONG.mbid: []}
+    assert await CALLS["metadata"](clients) == {SONG.mbid: RecordingFacts()}
     with pytest.raises(ServiceUnavailable, match="rate limit"):
         await CALLS["listens"](clients)
     assert len(services.calls) == 1
@@ -181,3 +192,78 @@ async def test_processes_share_one_pace(services, app, settings, clock, monkeypa
         assert wall_clock() - began > timedelta(seconds=0.29)
     async with app.db.read() as conn:
         assert (await states.get(conn, "ReccoBeats")).next_turn - began > timedelta(seconds=0.39)
+
+
+async def test_a_request_goes_before_waiting_background_calls(services, app, monkeypatch):
+    monkeypatch.setenv("AUXCORD_SERVICE_PACE", "0.2")
+    async with connect(app) as background, connect(app, urgent=True) as request:
+        await CALLS["features"](background)
+        waiting = asyncio.gather(*(CALLS["features"](background) for _ in range(2)))
+        await asyncio.gather(*(CALLS["track"](request) for _ in range(3)))
+        await waiting
+    routes = [call.route for call in services.calls]
+    assert routes[routes.index("track") :][:3] == ["track"] * 3 and routes[-1] == "features"
+
+
+async def test_unpaced_calls_write_nothing_and_failures_at_once_count_as_one(clients, services, app, clock):
+    await CALLS["search"](clients)
+    statements = []
+    event.listen(app.db.engine.sync_engine, "before_cursor_execute", lambda *given: statements.append(given[2]))
+    await asyncio.gather(*(CALLS["search"](clients) for _ in range(20)))
+    assert statements and not any("INSERT" in statement for statement in statements)
+    services.always["search"] = answer(b"", 503)
+    refusals = await asyncio.gather(*(CALLS["search"](clients) for _ in range(20)), return_exceptions=True)
+    assert {refusal.until for refusal in refusals} == {clock() + timedelta(seconds=30)}
+
+
+async def test_the_user_agent_names_the_best_contact_that_there_is(services, server, app, monkeypatch):
+    async def contact(app):
+        async with connect(app) as clients:
+            await CALLS["metadata"](clients)
+        return re.fullmatch(r"Auxcord/[\d.]+ \( (\S+) \)", services.calls[-1].headers["User-Agent"])[1]
+
+    assert await contact(app) == f"https://discord.com/users/{server.bot.user.id}"
+    public = app.settings.model_copy(update={"public_url": HttpUrl("https://me:hush@bot.example/aux")})
+    assert await contact(replace(app, settings=public)) == "https://bot.example/aux"
+    monkeypatch.setenv("AUXCORD_SERVICE_CONTACT", "me@bot.example")
+    assert await contact(replace(app, settings=public)) == "me@bot.example"
+
+
+async def test_a_plus_sign_is_encoded_twice_except_in_a_user_name(clients, services):
+    services.scrobbles["a+b"] = []
+    await clients.lastfm.similar(Track("Moss + Lanterns", "1+1"), 5)
+    await clients.lastfm.genres("Moss + Lanterns")
+    await clients.lastfm.history("a+b", 0, Cursor(NOW))
+    alike, tags, recent = (call.query for call in services.calls)
+    assert (alike["track"], tags["artist"], recent["user"]) == ("1%2B1", "Moss %2B Lanterns", "a+b")
+
+
+@pytest.mark.parametrize(
+    ("asked", "credit"),
+    [
+        (Track("Ivo; Rua", "Duet"), "Ivo & Rua"),
+        (Track("Ivo; Rua; Pia", "Duet"), "Ivo, Rua & Pia"),
+        (Track("Ivo; Rua", "Duet"), "Ivo feat. Rua"),
+        (Track("Ivo", "Duet (feat. Rua) - 2011 Remaster"), "Ivo feat. Rua"),
+        (Track("Ivo; Rua", "Duet"), "Ivo"),
+    ],
+)
+async def test_a_collaboration_is_found_by_its_whole_credit_before_its_first_artist(asked, credit, clients, services):
+    services.music = Music(artists=1, songs=1)
+    solo, duet = Known("Ivo", "Duet"), Known(credit, "Duet")
+    services.music.by_letters |= {letters(song.artist + song.title): song for song in (solo, duet)}
+    assert (await clients.labs.recordings([asked]))[asked].mbid == duet.mbid
+
+
+async def test_seeds_asked_about_together_keep_the_similar_songs_that_they_share(clients):
+    seeds = [songs[0] for songs in ARTISTS[:6]]
+    found = await clients.labs.similar_songs([seed.mbid for seed in seeds])
+    got = {(mbid, song.recording) for mbid, songs in found.items() for song in songs}
+    true = {(seed.mbid, song.mbid) for seed in seeds for song in MUSIC.similar_to(seed)}
+    assert len({song for _, song in true}) < 0.8 * len(true)  # the references alone would lose that many
+    assert len(got & true) >= 0.9 * len(true)
+
+
+async def test_a_private_playlist_is_empty_and_no_fault(clients, services):
+    services.faults["playlist"] = [answer({"error": {"type": "OAuthException", "code": 200}})]
+    assert await CALLS["playlist"](clients) == [] and len(await CALLS["playlist"](clients)) == 5

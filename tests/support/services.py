@@ -2,34 +2,19 @@
 
 import asyncio
 import threading
-import uuid
-import zlib
+import time
 from collections import defaultdict
 from contextlib import contextmanager
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import pytest
 from aiohttp import web
 
 from bot.integrations.settings import ServiceSettings
+from tests.support.music import Music, letters
 
 KEY = "invented-lastfm-key"
 DAY_S = 86_400
-
-
-@dataclass(frozen=True)
-class Known:
-    artist: str
-    title: str
-
-    @property
-    def mbid(self):
-        return str(uuid.uuid5(uuid.NAMESPACE_OID, f"{self.artist}|{self.title}"))
-
-    @property
-    def spotify_id(self):
-        return f"{zlib.crc32(f'{self.artist}|{self.title}'.encode()):022}"
 
 
 class Scrobble(NamedTuple):
@@ -44,27 +29,13 @@ class Call(NamedTuple):
     query: dict
     body: object
     headers: dict
+    service: str
+    at: float
 
 
-# Scenes of 12 artists with 6 songs each. Songs and artists are similar within their scene.
-SCENES = {
-    genre: [[Known(f"{word} Band {a}", f"{word} Tune {a}.{n}") for n in range(6)] for a in range(12)]
-    for word, genre in (("Moss", "folk"), ("Neon", "synth-pop"), ("Slate", "doom metal"))
-}
-ARTISTS = [songs for scene in SCENES.values() for songs in scene]
-GENRE = {song: genre for genre, scene in SCENES.items() for songs in scene for song in songs}
-BY_NAME = {(song.artist.lower(), song.title.lower()): song for song in GENRE}
-BY_MBID = {song.mbid: song for song in GENRE}
-BY_SPOTIFY_ID = {song.spotify_id: song for song in GENRE}
-
-
-def named(artist, title):
-    return BY_NAME.get((artist.lower(), title.lower()))
-
-
-def similar_to(song):
-    scene = [other for other in GENRE if GENRE[other] == GENRE[song] and other != song]
-    return sorted(scene, key=lambda other: zlib.crc32(f"{song}{other}".encode()))[:8]
+MUSIC = Music()
+SCENES, ARTISTS, GENRE, similar_to = MUSIC.scenes, MUSIC.artists, MUSIC.genre, MUSIC.similar_to
+NO_DATA = {"error": {"type": "DataException", "message": "no data", "code": 800}}
 
 
 def answer(body=None, status=200, **headers):
@@ -100,6 +71,9 @@ class Held:
 
 class Services:
     def __init__(self):
+        self.music = MUSIC
+        self.address = None  # once it is serving
+        self.delay_s = 0  # before each reply
         self.scrobbles = {}  # by user name, on both services
         self.private, self.playing = set(), {}
         self.to_is_inclusive = False  # Last.fm does not say
@@ -114,10 +88,10 @@ class Services:
     async def handle(self, request):
         path = request.match_info["path"]
         route, *arguments = self._route(path.split("/"), request.query)
-        call = Call(
-            route, dict(request.query), await request.json() if request.can_read_body else None, request.headers
-        )
+        body = await request.json() if request.can_read_body else None
+        call = Call(route, dict(request.query), body, request.headers, path.partition("/")[0], time.monotonic())
         self.calls.append(call)
+        await asyncio.sleep(self.delay_s)
 
         def usual():
             if path.startswith("lastfm") and call.query["api_key"] != KEY:
@@ -138,14 +112,24 @@ class Services:
                 return ["listens", "/".join(name)]
             case ["listenbrainz", "metadata", "recording", ""]:
                 return ["metadata"]
+            case ["listenbrainz", "popularity", "recording"]:
+                return ["popularity"]
+            case ["listenbrainz", "lb-radio", "tags"]:
+                return ["tagged"]
             case ["labs", name, "json"]:
                 return [name.replace("-", "_")]
             case ["reccobeats", "audio-features"]:
                 return ["features"]
-            case ["deezer", "search"]:
-                return ["search"]
+            case ["reccobeats", "track"]:
+                return ["track"]
+            case ["deezer", "search", *what]:
+                return ["_".join(["search", *what])]
             case ["deezer", "artist", number, what]:
                 return [what, int(number)]
+            case ["deezer", "playlist", number, "tracks"]:
+                return ["playlist", int(number)]
+            case ["deezer", "album", number]:
+                return ["album", int(number)]
         raise web.HTTPNotFound
 
     def _recent(self, call):
@@ -167,16 +151,19 @@ class Services:
         return {"recenttracks": {"@attr": paging, "track": rows[0] if len(rows) == 1 else rows}}
 
     def _tags(self, call):
-        genres = {GENRE[song] for song in GENRE if song.artist == call.query["artist"]}
+        genres = {genre for song, genre in self.music.genre.items() if song.artist == call.query["artist"]}
         if not genres:
             return {"error": 6, "message": "The artist you supplied could not be found"}
         tags = [(genres.pop().title(), 100), ("seen live", 60), ("stray", 1)]
         return {"toptags": {"tag": [{"name": name, "count": count} for name, count in tags]}}
 
     def _alike(self, call):
-        if not (song := named(call.query["artist"], call.query["track"])):
+        if not (song := self.music.named(call.query["artist"], call.query["track"])):
             return {"error": 6, "message": "Track not found"}
-        rows = [{"name": other.title, "match": 0.5, "artist": {"name": other.artist}} for other in similar_to(song)]
+        rows = [
+            {"name": other.title, "match": 0.5, "artist": {"name": other.artist}}
+            for other in self.music.similar_to(song)
+        ]
         return {"similartracks": {"track": rows}}
 
     def _listens(self, call, user):
@@ -197,58 +184,153 @@ class Services:
         return {"payload": {"count": len(listens), "listens": listens, "oldest_listen_ts": oldest}}
 
     def _metadata(self, call):
-        def tags(song):
-            genre = {"tag": GENRE[song], "count": 3, "genre_mbid": song.mbid}
-            return {"artist": [{"tag": "british", "count": 9}, genre], "recording": [], "release_group": []}
+        def described(song):
+            genre = {"tag": self.music.genre[song], "count": 3, "genre_mbid": song.mbid}
+            parts = {
+                "recording": {"name": song.title, "length": 200_000},
+                "artist": {"name": song.artist},
+                "release": {"name": song.album, "year": song.year, "caa_release_mbid": song.artist_mbid},
+                "tag": {"artist": [{"tag": "british", "count": 9}, genre], "recording": [], "release_group": []},
+            }
+            return {name: parts[name] for name in ("recording", *call.body["inc"].split())}
 
-        return {mbid: {"tag": tags(BY_MBID[mbid])} for mbid in call.body["recording_mbids"] if mbid in BY_MBID}
+        assert len(call.body["recording_mbids"]) <= 1000
+        return {
+            mbid: described(song) for mbid in call.body["recording_mbids"] if (song := self.music.by_mbid.get(mbid))
+        }
+
+    def _popularity(self, call):
+        assert len(call.body["recording_mbids"]) <= 1000
+        songs = {mbid: self.music.by_mbid.get(mbid) for mbid in call.body["recording_mbids"]}
+        return [
+            {"recording_mbid": mbid, "total_user_count": song and round(2000 * self.music.popularity[song])}
+            for mbid, song in songs.items()
+        ]
+
+    def _tagged(self, call):
+        scene = self.music.scenes.get(call.query["tag"], [])
+        rows = [{"recording_mbid": song.mbid, "source": "artist"} for songs in scene for song in songs[:3]]
+        return rows[: int(call.query["count"])]
 
     def _acr_lookup(self, call):
-        found = [named(row["artist_credit_name"], row["recording_name"]) for row in call.body]
-        return [{"index": index, "recording_mbid": song and song.mbid} for index, song in enumerate(found)][::-1]
+        found = [self.music.named(row["artist_credit_name"], row["recording_name"]) for row in call.body]
+        return [
+            {"index": index, "recording_mbid": song.mbid, "artist_mbids": [song.artist_mbid]}
+            for index, song in enumerate(found)
+            if song
+        ][::-1]
 
     def _spotify_id_from_metadata(self, call):
-        found = [(row, named(row["artist_name"], row["track_name"])) for row in call.body]
+        found = [(row, self.music.named(row["artist_name"], row["track_name"])) for row in call.body]
         return [row | {"spotify_track_ids": [song.spotify_id] if song else []} for row, song in found][::-1]
 
     def _similar_recordings(self, call):
-        ((mbid,),) = [row["recording_mbids"] for row in call.body if row["algorithm"]]
+        """Like the real one, this gives a song that several seeds share the score and reference of the last."""
+        assert call.body[0]["algorithm"]
+        listed = [
+            (other, {"score": 90 - place, "reference_mbid": mbid})
+            for mbid in sorted(call.body[0]["recording_mbids"])
+            for place, other in enumerate(self.music.similar_to(self.music.by_mbid[mbid]))
+        ]
+        last = dict(listed)
         return [
-            {"recording_name": other.title, "artist_credit_name": other.artist, "score": 90 - n, "reference_mbid": mbid}
-            for n, other in enumerate(similar_to(BY_MBID[mbid]))
+            {"recording_mbid": song.mbid, "recording_name": song.title, "artist_credit_name": song.artist} | last[song]
+            for song, _ in listed
+        ]
+
+    def _similar_artists(self, call):
+        (mbid,) = call.body[0]["artist_mbids"]
+        number = next(number for number, songs in enumerate(self.music.artists) if songs[0].artist_mbid == mbid)
+        return [
+            {"artist_mbid": songs[0].artist_mbid, "name": songs[0].artist, "score": 900 - place, "reference_mbid": mbid}
+            for place, songs in enumerate(self.music.related(number))
         ]
 
     def _features(self, call):
+        shares = dict.fromkeys(("danceability", "speechiness", "acousticness", "liveness", "valence"), 0.5)
+        return self._by_spotify_id(call, lambda song: {"tempo": song.tempo, "energy": song.energy, **shares})
+
+    def _track(self, call):
+        return self._by_spotify_id(
+            call, lambda song: {"trackTitle": song.title, "artists": [{"name": song.artist}], "durationMs": 200_000}
+        )
+
+    def _by_spotify_id(self, call, describe):
         ids = call.query["ids"].split(",")
         assert len(ids) <= 40
-        shares = dict.fromkeys(("danceability", "energy", "speechiness", "acousticness", "liveness", "valence"), 0.5)
         rows = [
-            {"id": song.mbid, "href": f"https://open.spotify.com/track/{track}", "tempo": tempo_of(song), **shares}
+            {"id": song.mbid, "href": f"https://open.spotify.com/track/{track}", **describe(song)}
             for track in reversed(ids)
-            if (song := BY_SPOTIFY_ID.get(track))
+            if (song := self.music.by_spotify_id.get(track))
         ]
         return {"content": rows}
 
     def _search(self, call):
-        tribute = {"title": "Tribute", "artist": {"id": 999, "name": "Somebody Else"}}
-        found = [song for names, song in BY_NAME.items() if call.query["q"].lower() == " ".join(names)]
-        return {"data": [tribute, *map(_deezer, found)]}
+        tribute = {"title": "Tribute", "artist": {"id": 999_999, "name": "Somebody Else"}}
+        found = self.music.search(call.query["q"].removeprefix("artist:").replace('"', ""))
+        return _page(call, [tribute, *map(self._song, found)])
 
-    def _related(self, _call, number):
-        scene = SCENES[GENRE[ARTISTS[number][0]]]
-        return {"data": [_deezer(songs[0])["artist"] for songs in scene if songs is not ARTISTS[number]]}
+    def _search_artist(self, call):
+        start = letters(call.query["q"])[:7]  # loosely, as a real search does
+        names = [name for name in self.music.artist_number if letters(name).startswith(start)]
+        names.sort(key=lambda name: letters(name) != letters(call.query["q"]))
+        return _page(call, [self._artist(name) | {"nb_fan": 1000} for name in names])
+
+    def _search_playlist(self, call):
+        words = set(call.query["q"].lower().split())
+        return self._playlists_where(call, lambda title, _genre: words & set(title.lower().split()))
+
+    def _playlists(self, call, number):
+        its = self.music.genre[self.music.artists[number][0]]
+        return self._playlists_where(call, lambda _title, genre: genre == its)
+
+    def _playlists_where(self, call, wanted):
+        rows = [
+            {"id": number, "title": title, "nb_tracks": self.music.playlist_size}
+            for number, (title, genre) in enumerate(self.music.playlists)
+            if wanted(title, genre)
+        ]
+        return _page(call, rows)
+
+    def _playlist(self, call, number):
+        if number >= len(self.music.playlists):
+            return NO_DATA
+        return _page(call, [self._song(song) for song in self.music.playlist(number)])
+
+    def _related(self, call, number):
+        return _page(call, [self._artist(songs[0].artist) | {"nb_fan": 1000} for songs in self.music.related(number)])
 
     def _top(self, call, number):
-        return {"data": [_deezer(song) for song in ARTISTS[number][: int(call.query["limit"])]]}
+        return _page(call, [self._song(song) for song in self.music.artists[number]])
+
+    def _albums(self, call, number):
+        album = self._album(call, number)
+        single = album | {"title": "Encore", "release_date": "2026-05-29", "record_type": "single"}
+        return _page(call, [album, single, album | {"title": "Undated", "release_date": "0000-00-00"}])
+
+    def _album(self, _call, number):
+        song = self.music.artists[number][0]
+        more = {"release_date": f"{song.year}-03-01", "record_type": "album"}
+        return self._song(song)["album"] | more | {"genres": {"data": [{"name": self.music.genre[song].title()}]}}
+
+    def _artist(self, name):
+        return {"id": self.music.artist_number[name], "name": name}
+
+    def _song(self, song):
+        number = self.music.artist_number[song.artist]
+        return {
+            "title": song.title,
+            "duration": 200,
+            "rank": round(1e6 * self.music.popularity[song]),
+            "artist": self._artist(song.artist),
+            "album": {"id": number, "title": song.album, "cover_big": f"{self.address}/covers/{number}.jpg"},
+        }
 
 
-def tempo_of(song):
-    return 60 + int(song.spotify_id) % 120
-
-
-def _deezer(song):
-    number = next(number for number, songs in enumerate(ARTISTS) if song in songs)
-    return {"title": song.title, "duration": 200, "artist": {"id": number, "name": song.artist}}
+def _page(call, rows):
+    start = int(call.query.get("index", 0))
+    end = start + min(int(call.query.get("limit", 25)), 100)
+    return {"data": rows[start:end], "total": len(rows)} | ({"next": "more"} if end < len(rows) else {})
 
 
 @contextmanager
@@ -266,9 +348,10 @@ def standing_in(set_variable):
 
     there(runner.setup())
     there(web.TCPSite(runner, "127.0.0.1", 0).start())
+    stand_in.address = f"http://127.0.0.1:{runner.addresses[0][1]}"
     for name in (name for name in ServiceSettings.model_fields if name.endswith("_url")):
         path = name.removesuffix("_url").rpartition("_")[2]
-        set_variable(f"AUXCORD_{name.upper()}", f"http://127.0.0.1:{runner.addresses[0][1]}/{path}")
+        set_variable(f"AUXCORD_{name.upper()}", f"{stand_in.address}/{path}")
     set_variable("AUXCORD_SERVICE_PACE", "0")
     yield stand_in
     there(runner.cleanup())

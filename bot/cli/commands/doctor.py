@@ -1,6 +1,9 @@
 """auxcord doctor."""
 
 import asyncio
+import platform
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 from rich.text import Text
@@ -22,15 +25,29 @@ THINGS = {
 
 
 @commands.command()
-def doctor(as_json: JsonOption = False) -> None:
-    """Check the settings, the database, the outside services and what is known of the songs. Calls no service."""
-    report = asyncio.run(examine())
+def doctor(
+    live: Annotated[
+        bool, typer.Option("--live", help="Ask each service about a famous song, and print lines for a bug report.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Check the settings, the database, the outside services and what is known of the songs."""
+    report = asyncio.run(examine(live=live))
     if as_json:
         print_json(report)
+    elif report.live:
+        _print_live(report)
     else:
         _print(report)
     if not report.ok:
         raise UserError(" ".join(check.detail for check in report.setup if check.level is Level.PROBLEM))
+
+
+def _print_live(report: Report) -> None:
+    """Plain lines that hold no key, address or path, so that they can be pasted in public."""
+    typer.echo(f"Auxcord {version('auxcord')}, Python {platform.python_version()}, {platform.system()}")
+    for check in report.live:
+        typer.echo(printable(f"{check.level:8}{check.name}: {check.detail}"))
 
 
 def _print(report: Report) -> None:

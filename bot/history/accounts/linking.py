@@ -54,7 +54,7 @@ def account_in(typed: str) -> str:
 async def link(app: App, ctx: RequestContext, source: Source, typed: str) -> LinkStatus:
     """Link the account, or have a linked one read again now. A service that is slow or down is no obstacle."""
     account, now = account_in(typed), app.clock()
-    async with connect(app) as clients:
+    async with connect(app, urgent=True) as clients:
         history, second = reader(clients, source), int(now.timestamp())
         with suppress(TimeoutError, ServiceUnavailable):
             async with asyncio.timeout(CHECK_S):
