@@ -1,7 +1,6 @@
 """Sparse vectors and matrices over catalog rows, in plain numpy.
 
-A query makes dozens of small products, and each must cost time in proportion to the entries it touches, not to the
-size of the catalog. scipy.sparse is used only to fit.
+scipy.sparse is used only to fit: a query needs products that read just the first few items of each row, which it lacks.
 """
 
 from dataclasses import dataclass
@@ -21,8 +20,6 @@ from recommender.arrays import (
     take_or_zero,
     top_indices,
 )
-
-MANY = 10_000  # entries, from which a dense sum is faster than a sparse one
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,9 +132,4 @@ class CsrMatrix:
         values = keys.values.astype(float, copy=False).repeat(sizes)
         if self.weights is not None:
             values *= self.weights.take(where)
-        items = self.items.take(where)
-        if len(items) < MANY or len(items) < int(items.max()) // 8:
-            return SparseVector.accumulate(items, values)
-        totals = group_sums(items, values, 0)
-        found = (totals > 0).nonzero()[0]
-        return SparseVector(found, totals.take(found))
+        return SparseVector.accumulate(self.items.take(where), values)

@@ -7,7 +7,7 @@ from copy import copy
 import numpy as np
 import polars as pl
 
-from recommender.arrays import NO_ROWS, Bools, Floats, Ints, isin, with_capacity
+from recommender.arrays import NO_ROWS, Bools, Floats, Ints, with_capacity
 from recommender.names import artist_key, version_key
 
 SOUND = (
@@ -106,9 +106,8 @@ class Catalog:
 
     def versions(self, rows: Ints, others: Ints) -> Bools:
         """Which of `rows` are one of `others`, or another version of one."""
-        version_groups, theirs = self.version_group.take(rows), self.version_group.take(others)
+        version_groups, theirs = self.version_group.take(rows), np.sort(self.version_group.take(others))
         # A cheap filter before the sort.
-        theirs = np.sort(theirs.compress(isin(theirs & 0xFFFF, version_groups & 0xFFFF)))
         if not len(theirs):
             return np.zeros(len(rows), bool)
         versions: Bools = (theirs.take(theirs.searchsorted(version_groups), mode="clip") == version_groups) & (

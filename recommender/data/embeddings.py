@@ -46,19 +46,17 @@ def l2_normalize(vectors: Floats) -> Floats:
 
 def _factorise(by_song: CsrMatrix, songs: Ints, by_artist: CsrMatrix, baskets: int) -> tuple[Floats, Floats]:
     """Unit vectors for the songs, then for every artist; and for the baskets."""
-    import scipy.sparse as sp
-
     if not baskets:
         return np.zeros((0, 1), np.float32), np.zeros((0, 1), np.float32)
+    import scipy.sparse as sp  # only a fit needs these, and they take over a second to import
+    from sklearn.utils.extmath import randomized_svd
+
     matrix = sp.vstack([by_song.to_scipy(baskets)[songs], by_artist.to_scipy(baskets) / 2], format="csr")
     # Down-weight popular songs and long baskets, which would otherwise dominate every dimension.
     matrix = sp.diags_array((matrix.sum(1) + 10) ** -0.2) @ matrix @ sp.diags_array((matrix.sum(0) + 10) ** -0.35)
 
-    # Subspace iteration: a few rounds from a random start come close enough to the leading singular vectors.
-    basis = np.random.default_rng(0).standard_normal((baskets, min(DIMENSIONS, *matrix.shape)), np.float32)
-    for _ in range(4):
-        basis = matrix.T @ (matrix @ basis)
-        strengths, axes = np.linalg.eigh((basis.T @ basis).astype(float))
-        basis = basis @ (axes / np.sqrt(strengths.clip(strengths[-1] * 1e-6))).astype(np.float32)
-    factors = l2_normalize(matrix @ basis)
+    matrix = matrix.astype(np.float32)
+    dimensions = min(DIMENSIONS, *matrix.shape)
+    *_, axes = randomized_svd(matrix, dimensions, n_oversamples=0, n_iter=3, transpose=False, random_state=0)
+    factors = l2_normalize(matrix @ axes.T)
     return factors, l2_normalize(matrix.T @ factors)

@@ -1,4 +1,8 @@
-"""The two learners and the blend. scikit-learn fits them; plain arrays serve them, which is quicker for a few rows."""
+"""The skip model's trees, network and blend.
+
+scikit-learn fits the trees and the network, and their public arrays are copied out. A saved estimator would import
+scikit-learn on loading, which adds 1.5 s to a command that otherwise takes about 1 s.
+"""
 
 import warnings
 from typing import Any, Self
@@ -15,47 +19,48 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 class BoostedTrees:
-    """Gradient-boosted trees, as one table of nodes in which a leaf points to itself."""
+    """Gradient-boosted trees, stored as one table of nodes in which a leaf points to itself."""
 
     @classmethod
     def fit(cls, features: Floats, skipped: Ints, leaves: int, smallest_leaf: int, step: float) -> Self:
-        from sklearn.ensemble import HistGradientBoostingClassifier
+        from sklearn.ensemble import GradientBoostingClassifier
 
-        booster = HistGradientBoostingClassifier(
-            max_iter=int(np.clip(len(skipped) // 1000, 20, 60)),
+        # HistGradientBoostingClassifier fits three times as fast, but has no public view of its trees.
+        booster = GradientBoostingClassifier(
+            n_estimators=int(np.clip(len(skipped) // 1000, 20, 60)),
             learning_rate=step,
+            subsample=0.3,
+            max_features=0.1,
             max_leaf_nodes=leaves,
             max_depth=10,
             min_samples_leaf=smallest_leaf,
-            max_features=0.3,
-            max_bins=31,
-            l2_regularization=10,
-            early_stopping=False,
             random_state=0,
         )
-        some = np.random.default_rng(0).permutation(len(skipped))[:MAX_TREE_EXAMPLES]
-        return cls(booster.fit(features[some], skipped[some]))
+        sample = np.random.default_rng(0).permutation(len(skipped))[:MAX_TREE_EXAMPLES]
+        return cls(booster.fit(features[sample], skipped[sample]))
 
     def __init__(self, booster: Any) -> None:
-        trees = [predictor.nodes for (predictor,) in booster._predictors]  # it has no public view of its trees
-        sizes, nodes = [len(tree) for tree in trees], np.concatenate(trees)
+        """Copy the trees of a fitted binary GradientBoostingClassifier."""
+        trees = [estimator.tree_ for (estimator,) in booster.estimators_]
+        sizes = [tree.node_count for tree in trees]
+        children = np.concatenate([np.c_[tree.children_left, tree.children_right] for tree in trees])
         self._roots = np.cumsum([0, *sizes[:-1]])
-        children = np.c_[nodes["left"], nodes["right"]] + np.repeat(self._roots, sizes)[:, None]
-        self._children = np.where(nodes["is_leaf"][:, None], np.arange(len(nodes))[:, None], children).ravel()
-        self._feature, self._threshold = nodes["feature_idx"].astype(np.intp), nodes["num_threshold"].copy()
-        self._value, self._depth = nodes["value"].copy(), int(nodes["depth"].max())
-        self._baseline = float(booster._baseline_prediction.item())
+        itself = np.arange(len(children))[:, None]
+        self._children = np.where(children < 0, itself, children + np.repeat(self._roots, sizes)[:, None])
+        self._feature = np.concatenate([tree.feature for tree in trees]).clip(0)
+        self._threshold = np.concatenate([tree.threshold for tree in trees])
+        self._value = booster.learning_rate * np.concatenate([tree.value.ravel() for tree in trees])
+        self._depth = max(tree.max_depth for tree in trees)
+        keep_rate, skip_rate = booster.init_.class_prior_
+        self._baseline = float(np.log(skip_rate / keep_rate))
 
     def logits(self, features: Floats) -> Floats:
-        return np.concatenate([self._walk(features[start : start + 256]) for start in range(0, len(features), 256)])
-
-    def _walk(self, features: Floats) -> Floats:
-        flat, rows = features.ravel(), np.arange(len(features))[:, None] * features.shape[1]
-        node = np.tile(self._roots, (len(features), 1))
+        """The same as the classifier's `decision_function`."""
+        rows, node = np.arange(len(features))[:, None], np.tile(self._roots, (len(features), 1))
         for _ in range(self._depth):
-            right = flat.take(rows + self._feature.take(node)) > self._threshold.take(node)
-            node = self._children.take(2 * node + right)
-        total: Floats = self._value.take(node).sum(1)
+            right = features[rows, self._feature[node]] > self._threshold[node]
+            node = self._children[node, right.astype(np.intp)]
+        total: Floats = self._value[node].sum(1)
         return total + self._baseline
 
 
@@ -67,10 +72,10 @@ class SkipNetwork:
         from sklearn.neural_network import MLPClassifier
 
         self._centre, self._scale = features.mean(0), features.std(0).clip(0.05)
-        network = MLPClassifier((48,), alpha=0.1, batch_size=min(512, len(skipped) // 20), random_state=0)
+        network = MLPClassifier((96,), alpha=0.05, batch_size=min(512, len(skipped) // 20), random_state=0)
         scaled = self._scaled(features)
         with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):  # the few epochs are deliberate
-            for epochs, rate in ((3, 0.004), (1, 0.0004)):
+            for epochs, rate in ((6, 0.004), (2, 0.0004)):
                 network.set_params(max_iter=epochs, learning_rate_init=rate, warm_start=True).fit(scaled, skipped)
         self._weights, self._biases = network.coefs_, network.intercepts_
 

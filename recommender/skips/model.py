@@ -25,7 +25,7 @@ PRIOR_WEIGHTS = np.array([0, 0.25, 0.35, 0.4, 0])
 class Blend:
     def __init__(self, inputs: SkipInputs, skipped: Ints, held_out: Ints, in_session: bool) -> None:
         features, answers = np.delete(inputs.features, held_out, axis=0), np.delete(skipped, held_out)
-        self.trees = BoostedTrees.fit(features, answers, *((40, 100, 0.15) if in_session else (16, 300, 0.1)))
+        self.trees = BoostedTrees.fit(features, answers, *((40, 50, 0.15) if in_session else (16, 150, 0.1)))
         self.network = SkipNetwork(features, answers)
         self.weights = blend_weights(self.parts(inputs[held_out]), skipped[held_out], PRIOR_WEIGHTS)
 

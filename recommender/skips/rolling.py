@@ -37,15 +37,10 @@ class PriorPlays:
         `values` has a row for each quantity and a column for each play.
         """
         stride = len(play_keys) + 1
-        if (keys == keys[0]).all():  # usual when serving, and needs no sort
-            plays = np.flatnonzero(play_keys == keys[0])
-            plays = plays[max(0, plays.searchsorted(cuts.min()) - (limit or stride)) :]
-            first, end = np.zeros(len(keys), np.intp), plays.searchsorted(cuts)
-        else:
-            plays = np.flatnonzero(np.isin(play_keys, keys))
-            slots = np.sort(play_keys[plays].astype(np.int64) * stride + plays)
-            plays, bases = slots % stride, keys.astype(np.int64) * stride
-            first, end = slots.searchsorted(bases), slots.searchsorted(bases + cuts)
+        plays = np.flatnonzero(np.isin(play_keys, keys))
+        slots = np.sort(play_keys[plays].astype(np.int64) * stride + plays)  # by key, then by position
+        plays, bases = slots % stride, keys.astype(np.int64) * stride
+        first, end = slots.searchsorted(bases), slots.searchsorted(bases + cuts)
         first = np.maximum(first, end - (limit or stride))
         return cls(np.append(plays, -1), prefix_sums(values.take(plays, axis=1)), first, end)
 

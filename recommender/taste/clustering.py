@@ -1,4 +1,8 @@
-"""K-Prototypes (Huang, 1998), which is K-Means when there are no categories, and the choice of k."""
+"""K-Prototypes (Huang, 1998), which is K-Means when there are no categories, with the choice of k and PCA.
+
+scikit-learn has no K-Prototypes, and the kmodes package takes 3.3 s where this takes 0.03 s. scikit-learn is imported
+inside functions, because it takes over a second and most queries do not need it.
+"""
 
 from dataclasses import dataclass, field, replace
 
@@ -85,6 +89,7 @@ def cluster(
     totals = {k: float(found.costs.sum()) for k, found in tried.items()}
     sample = np.random.default_rng(0).permutation(len(points))[:SILHOUETTE_SAMPLE]
     distances = np.sqrt(points.costs(*points.at(sample), sample))
+    np.fill_diagonal(distances, 0)  # removes rounding error
     silhouettes = {k: _silhouette(distances, found.labels[sample]) for k, found in tried.items()}
     min_k = min(min_k, max(tried))
     bend = max(_elbow(totals), min(k for k in tried if k >= min_k))
@@ -131,18 +136,19 @@ def _elbow(totals: dict[int, float]) -> int:
 
 
 def _silhouette(distances: Floats, labels: Ints) -> float:
-    present, labels = np.unique(labels, return_inverse=True)
-    if len(present) < 2:
+    """The mean silhouette, from a square matrix of distances. NaN for one cluster."""
+    from sklearn.metrics import silhouette_score
+
+    if len(np.unique(labels)) < 2:
         return float("nan")
-    within = labels[:, None] == np.arange(len(present))
-    sums, sizes = distances @ within, within.sum(0)
-    own = sums[within] / np.maximum(sizes[labels] - 1, 1)
-    other = np.where(within, np.inf, sums / sizes).min(1)
-    return float(np.mean((sizes[labels] > 1) * (other - own) / np.maximum(np.maximum(own, other), 1e-12)))
+    return float(silhouette_score(distances, labels, metric="precomputed"))
 
 
 def principal_components(numbers: Floats, n: int) -> Floats:
     """The points along their n axes of most variance, padded with zeros where there are fewer."""
-    centred = numbers - numbers.mean(0)
-    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, :n]
-    return np.pad(centred @ axes, ((0, 0), (0, n - axes.shape[1])))
+    from sklearn.decomposition import PCA
+
+    if not np.ptp(numbers, axis=0).any():  # PCA is undefined when nothing varies
+        return np.zeros((len(numbers), n))
+    projected = PCA(min(n, *numbers.shape), svd_solver="covariance_eigh").fit_transform(numbers)
+    return np.pad(projected, ((0, 0), (0, n - projected.shape[1])))

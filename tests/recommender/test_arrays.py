@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from recommender.arrays import cumcount, factorize, index_of, isin, top_indices
-from recommender.sparse import MANY, CsrMatrix, SparseVector
+from recommender.sparse import CsrMatrix, SparseVector
 
 keys = st.lists(st.integers(0, 20), max_size=30)
 
@@ -33,10 +33,10 @@ def test_a_csr_matrix_gives_each_keys_first_items(owners, asked, limit):
     assert (items.tolist(), sizes.tolist()) == ([i for some in expected for i in some], list(map(len, expected)))
 
 
-def test_a_weighted_sum_gives_the_same_sums_for_few_items_and_for_many():
+def test_a_weighted_sum_is_the_vector_matrix_product():
     rng = np.random.default_rng(0)
-    owners, items, weights = rng.integers(50, size=3 * MANY), rng.integers(500, size=3 * MANY), rng.random(3 * MANY)
-    lists = CsrMatrix.of(owners, items, weights)
+    owners, items, weights = rng.integers(50, size=3000), rng.integers(500, size=3000), rng.random(3000)
+    matrix = CsrMatrix.of(owners, items, weights)
     for count in (2, 50):
-        spread = lists.weighted_sum(SparseVector(np.arange(count), np.full(count, 2.0)))
-        assert np.allclose(spread.at(np.arange(500)), np.bincount(items, 2 * weights * (owners < count)))
+        product = matrix.weighted_sum(SparseVector(np.arange(count), np.full(count, 2.0)))
+        assert np.allclose(product.at(np.arange(500)), np.bincount(items, 2 * weights * (owners < count)))

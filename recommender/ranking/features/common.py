@@ -31,7 +31,7 @@ class FeatureMatrix:
 
 def log_scaled(values: Floats | Ints, scale: float) -> Floats:
     """log(1 + values / scale): 0 stays 0, and values well under `scale` count for little."""
-    scaled: Floats = np.log(values * (1 / scale) + 1, dtype=np.float32)
+    scaled: Floats = np.log1p(values / scale, dtype=np.float32)
     return scaled
 
 
@@ -41,7 +41,7 @@ def content_features(content: ContentSimilarity, rows: Ints) -> FeatureColumns:
     catalog, embeddings = corpus.catalog, corpus.embeddings
     artists = catalog.artist.take(rows)
     fans, artist_fans = corpus.fans(rows), corpus.artist_fans(artists)
-    genres = catalog.genres.take(rows, axis=0).T.copy()
+    genres = catalog.genres.take(rows, axis=0).T
     genre_shares = content.genres.take(genres)
     mean_artist = l2_normalize(content.artists.values.astype("f4") @ embeddings.of_artists(content.artists.rows))
     return {

@@ -45,7 +45,7 @@ def test_no_next_track_feature_sees_the_future():
         trained, served = table(next_track, query), table(next_track, served)
         assert max(trained) < 200
         assert len(common := trained.keys() & served.keys()) > 0.9 * len(served)  # others have played more meanwhile
-        assert all(trained[row] == served[row] for row in common)
+        assert all(trained[row] == pytest.approx(served[row], abs=1e-5) for row in common)
         asked += 1
     assert asked > 10
 

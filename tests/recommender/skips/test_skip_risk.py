@@ -6,9 +6,8 @@ from datetime import UTC, datetime, timedelta
 import numpy as np
 import polars as pl
 import pytest
-from sklearn.ensemble import HistGradientBoostingClassifier
+from sklearn.ensemble import GradientBoostingClassifier
 from sklearn.metrics import roc_auc_score
-from threadpoolctl import threadpool_limits
 
 from recommender import Recommender
 from recommender.evaluation.skips import evaluate_skips, figures
@@ -146,9 +145,10 @@ def test_serving_does_not_import_scikit_learn(saved):
 def test_trees_answer_as_scikit_learn_does():
     rng = np.random.default_rng(0)
     points = rng.standard_normal((600, 4), np.float32)
-    with threadpool_limits(1):
-        booster = HistGradientBoostingClassifier(max_iter=10).fit(points, points[:, 0] * points[:, 1] > 0)
-        assert BoostedTrees(booster).logits(points) == pytest.approx(booster.decision_function(points))
+    booster = GradientBoostingClassifier(n_estimators=10, max_leaf_nodes=6, subsample=0.5, random_state=0).fit(
+        points, points[:, 0] * points[:, 1] > 0.3
+    )
+    assert BoostedTrees(booster).logits(points) == pytest.approx(booster.decision_function(points))
 
 
 def test_svd_finds_two_camps():
