@@ -30,12 +30,16 @@ def feedback_menus(songs: Sequence[Song]) -> list[Control]:
 @action("judge")
 async def give_verdict(interaction: Interaction, verdict: Verdict, *songs: int) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
-    judged = await feedback.set_verdict(app, ctx, songs, verdict)
+    await show(interaction, verdict_card(await feedback.set_verdict(app, ctx, songs, verdict), verdict))
+
+
+def verdict_card(judged: Mapping[Song, Verdict | None], verdict: Verdict) -> Card:
+    """`judged` maps each song to its earlier verdict, to which Undo returns."""
     title, footer = ANSWERS[verdict]
     undo = _undo_control(
         take_back, {song: f"{song.id} {earlier or ''}".strip() for song, earlier in judged.items()}, verdict
     )
-    await show(interaction, Card(title, [*map(song_line, judged)], footer, [undo]))
+    return Card(title, [*map(song_line, judged)], footer, [undo])
 
 
 @action("take back")

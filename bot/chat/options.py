@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
-from collections.abc import Awaitable, Callable, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
 from typing import Any
 
 from discord import app_commands
@@ -14,7 +15,6 @@ from bot.chat.interactions import Interaction, context_of
 from bot.chat.text import CHOICE_LIMIT, shorten, song_label
 from bot.errors import UserError
 from bot.members.context import RequestContext
-from bot.members.sql.opinions import Verdict
 
 MOST_CHOICES = 25
 DEFAULT_COUNT = 10
@@ -57,22 +57,11 @@ async def complete_artist(app: App, ctx: RequestContext, text: str) -> list[tupl
     return [(artist, artist) for artist in await search.artists(app, ctx, text, 10)]
 
 
-async def song_or_ask(
-    interaction: Interaction,
-    ctx: RequestContext,
-    text: str,
-    then: Action[...],
-    *arguments: object,
-    among: Sequence[Verdict] = (),
-) -> Song | None:
-    """The song meant. If it could be several, shows a menu that calls `then` with the choice as its last argument.
-
-    `among` keeps to the songs that have one of those verdicts from the member.
-    """
+@asynccontextmanager
+async def asking_which_song(interaction: Interaction, then: Action[...], *arguments: object) -> AsyncIterator[None]:
+    """If a typed song could be several, show a menu that calls `then` with the choice as its last argument."""
     try:
-        app = interaction.client.app
-        return await (search.judged_song(app, ctx, text, *among) if among else search.one_song(app, ctx, text))
+        yield
     except search.Ambiguous as ambiguous:
         choices = {search.reference(song): song_label(song) for song in ambiguous.candidates}
         await show(interaction, Card("Which song do you mean?", controls=[then.menu("Choose", choices, *arguments)]))
-        return None

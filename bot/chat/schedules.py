@@ -8,10 +8,10 @@ from bot.chat.interactions import Interaction
 from bot.chat.managers import fit_for_announcing, require_manager
 from bot.chat.saving import delivery_card
 from bot.chat.text import escape
-from bot.errors import UserError
 from bot.integrations.spotify_links import playlist_url
 from bot.playlists import schedules
-from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, Timing, Weekday
+from bot.playlists.options import PlaylistOptions, ScheduleOptions
+from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Timing
 from bot.playlists.sql.house_playlists import HousePlaylist
 from bot.playlists.words import when
 from bot.servers import options
@@ -31,34 +31,20 @@ SCHEDULE_HELP = {
 }
 
 
-async def timing_of(interaction: Interaction, every: str, hour: int, day: Weekday | None) -> Timing:
-    if every == Every.DAY and day is not None:
-        raise UserError("A day of the week goes only with a weekly playlist.")
-    zone = await schedules.zone_of(interaction.client.app, interaction.user.id)
-    return Timing(Every(every), hour, day or Weekday.Monday, zone)
-
-
 async def schedule_server_mix(
-    interaction: Interaction,
-    every: str,
-    hour: int = DEFAULT_HOUR,
-    day: Weekday | None = None,
-    count: int = DEFAULT_SIZE,
-    fresh: bool = False,
-    channel: discord.TextChannel | None = None,
-    name: str | None = None,
+    interaction: Interaction, mix: PlaylistOptions, timing: ScheduleOptions, channel: discord.TextChannel | None
 ) -> None:
     app, guild = interaction.client.app, require_manager(interaction)
-    timing = await timing_of(interaction, every, hour, day)
     if channel:
         fit_for_announcing(channel)
     await interaction.client.recorder.catch_up()
-    _, delivery = await schedules.start_server_mix(app, guild, timing, count, fresh=fresh, name=name)
-    if channel:
-        await schedules.announce_server_mix_in(app, guild, channel.id)
+    scheduled = await schedules.start_server_mix(app, guild, interaction.user.id, mix, timing)
     chosen = await options.announcement_channel(app, guild)
     where = f"It is announced in <#{chosen}>." if chosen else "To have it announced, run **/admin channel**."
-    await show(interaction, delivery_card(delivery, [f"It gets new songs {escape(when(timing))}. {where}\n"]))
+    await show(
+        interaction,
+        delivery_card(scheduled.delivery, [f"It gets new songs {escape(when(scheduled.timing))}. {where}\n"]),
+    )
 
 
 def playlist_line(playlist: HousePlaylist, timing: Timing | None = None) -> str:

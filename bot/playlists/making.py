@@ -16,7 +16,7 @@ from bot.playlists import selecting
 from bot.playlists.delivery import JOB, Delivery, deliver, in_order, schedule_job, stage
 from bot.playlists.house import calls
 from bot.playlists.house.writing import SETTLE
-from bot.playlists.recipes import PlaylistKind, Recipe
+from bot.playlists.options import PlaylistOptions, recipe_for
 from bot.playlists.selecting import Selection
 from bot.playlists.sql import house_playlists
 from bot.playlists.sql.house_playlists import HousePlaylist
@@ -27,13 +27,12 @@ MOST_SONGS = 1_000
 MOST_A_DAY = 20  # for each member: an account holds only about 11,000 playlists
 
 
-async def create(app: App, ctx: RequestContext, recipe: Recipe, name: str, who: set[int] | None = None) -> Delivery:
-    if who is not None and recipe.of is not PlaylistKind.GROUP:
-        raise UserError("The who option goes only with a group mix.")
-    selection = await selecting.select(app, ctx, recipe, who)
+async def create(app: App, ctx: RequestContext, options: PlaylistOptions) -> Delivery:
+    recipe, subject = await recipe_for(app, ctx, options)
+    selection = await selecting.select(app, ctx, recipe, options.who)
     if not selection.songs:
         raise selecting.nothing_for(recipe)
-    return await make(app, ctx, name, selection)
+    return await make(app, ctx, options.name or subject, selection)
 
 
 async def save(
@@ -68,12 +67,6 @@ async def make(app: App, ctx: RequestContext, name: str, selection: Selection) -
     if not playlist.pending and not all(song.id for song in selection.songs):  # only stored songs were kept
         return replace(delivery, songs=selection.songs)
     return delivery
-
-
-async def joined(app: App, ctx: RequestContext, original: Sequence[Song], added: Sequence[Song]) -> list[Song]:
-    """The original as it is, and then the added songs, ordered to flow from its last."""
-    flowing = await in_order(app, ctx, Selection([original[-1], *added]))
-    return [*original, *(song for song in flowing.songs if song != original[-1])]
 
 
 async def mine(app: App, member: int) -> list[HousePlaylist]:

@@ -1,6 +1,6 @@
 """Putting a playlist on a schedule, and whom and when a schedule is for. `editions` carries it out."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from bot.app import App
 from bot.errors import UserError
@@ -12,7 +12,8 @@ from bot.members.sql.members import Member
 from bot.playlists import making, selecting
 from bot.playlists.delivery import Delivery, deliver, in_order, schedule_job, stage
 from bot.playlists.house.writing import SETTLE
-from bot.playlists.recipes import DEFAULT_SIZE, Every, PlaylistKind, Recipe, Schedule, Timing
+from bot.playlists.options import PlaylistOptions, ScheduleOptions, recipe_for
+from bot.playlists.recipes import Every, PlaylistKind, Schedule, Timing
 from bot.playlists.sql import house_playlists
 from bot.playlists.sql.house_playlists import HousePlaylist
 from bot.servers import options
@@ -21,33 +22,38 @@ MOST_SCHEDULES = 5
 SERVER_MIX = "server mix"
 
 
-async def start(
-    app: App,
-    ctx: RequestContext,
-    recipe: Recipe,
-    timing: Timing,
-    subject: str,
-    name: str | None = None,
-    channel: int | None = None,
-) -> tuple[HousePlaylist, Delivery]:
-    """Fill the playlist now. Starting one on the same `subject` again changes it, and keeps its link."""
+@dataclass(frozen=True)
+class Scheduled:
+    playlist: HousePlaylist
+    timing: Timing
+    delivery: Delivery  # its first edition
+
+
+async def start(app: App, ctx: RequestContext, chosen: PlaylistOptions, when: ScheduleOptions) -> Scheduled:
+    """Schedule a member's playlist and fill it now. Starting one on the same subject changes it, and keeps its link."""
+    timing = when.timing(ctx.member.timezone)
+    recipe, subject = await recipe_for(app, ctx, chosen)
     key = f"auto {subject}"
     running = [each for each in await making.mine(app, ctx.id) if each.schedule]
     if len(running) >= MOST_SCHEDULES and not any((each.guild, each.key) == (ctx.guild, key) for each in running):
         raise UserError(f"You have {MOST_SCHEDULES} automatic playlists, which is the limit. Stop one first.")
-    timing = replace(timing, zone=ctx.member.timezone)
-    schedule = Schedule(recipe, timing, timing.period(app.clock()), channel)
-    return await _start(app, ctx, ctx.id, key, subject, name, schedule)
+    schedule = Schedule(recipe, timing, timing.period(app.clock()), when.channel)
+    return await _start(app, ctx, ctx.id, key, subject, chosen.name, schedule)
 
 
 async def start_server_mix(
-    app: App, guild: int, timing: Timing, count: int = DEFAULT_SIZE, *, fresh: bool = False, name: str | None = None
-) -> tuple[HousePlaylist, Delivery]:
-    """Schedule the server's mix, which no member owns. The front checks the Manage Server permission."""
+    app: App, guild: int, manager: int, chosen: PlaylistOptions, when: ScheduleOptions
+) -> Scheduled:
+    """Schedule the server's mix, in the manager's time zone. The front checks the Manage Server permission."""
+    timing = when.timing(await zone_of(app, manager))
     if (anyone := await _anyone_on(app, guild)) is None:
         raise UserError(mixing.NOBODY)
-    schedule = Schedule(Recipe(PlaylistKind.GROUP, count, fresh), timing, timing.period(app.clock()))
-    return await _start(app, anyone, None, SERVER_MIX, SERVER_MIX, name, schedule)
+    recipe, _ = await recipe_for(app, anyone, replace(chosen, of=PlaylistKind.GROUP))
+    schedule = Schedule(recipe, timing, timing.period(app.clock()))
+    scheduled = await _start(app, anyone, None, SERVER_MIX, SERVER_MIX, chosen.name, schedule)
+    if when.channel:
+        await announce_server_mix_in(app, guild, when.channel)
+    return scheduled
 
 
 async def server_mix(app: App, guild: int) -> HousePlaylist | None:
@@ -85,7 +91,7 @@ async def current_timing(app: App, playlist: HousePlaylist) -> Timing:
 
 async def _start(
     app: App, ctx: RequestContext, owner: int | None, key: str, subject: str, name: str | None, schedule: Schedule
-) -> tuple[HousePlaylist, Delivery]:
+) -> Scheduled:
     selection = await in_order(app, ctx, await selecting.select_for_schedule(app, ctx, schedule.recipe, frozenset()))
     if not selection.songs:
         raise selecting.nothing_for(schedule.recipe)
@@ -105,7 +111,7 @@ async def _start(
     async with app.db.write() as conn:
         if await house_playlists.get(conn, playlist.id):
             await schedule_job(conn, playlist, app.clock())
-    return playlist, delivery
+    return Scheduled(playlist, schedule.timing, delivery)
 
 
 def _usual_name(subject: str, every: Every) -> str:

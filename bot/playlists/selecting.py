@@ -11,20 +11,16 @@ from bot.groups import mixing
 from bot.members.context import RequestContext
 from bot.members.sql import opinions
 from bot.playlists.recipes import PlaylistKind, Recipe
-from bot.playlists.song_lists import SongList
 from bot.recommend.recommending import ADVENTURE, NEW_SHARE
-from bot.recommend.suggestions import Suggestion, describe, options_for, too_little
+from bot.recommend.suggestions import describe, options_for, too_little
 from bot.skips import risks
 from bot.stats import listening
 from bot.stats.listening import Ranked
-from bot.stats.sql import listeners
 from bot.taste import clustering, unique
 from recommender import Options, Pick, Recommender
 from recommender.names import artist_key
 
 FEWEST_SPARES = 10
-CLUSTER_ANCHORS = 20
-EXTENDED = "Extended playlist"  # its own name may identify its maker
 
 
 @dataclass(frozen=True)
@@ -33,30 +29,6 @@ class Selection:
     spares: Sequence[Song] = ()  # to stand in for songs that Spotify lacks, best first
     keep_order: bool = False
     fair: bool = False  # a group mix, whose order alternates between members
-
-
-def implied(cluster: str | None, *, for_group: bool) -> PlaylistKind:
-    """The kind of playlist that the other options imply when none is named."""
-    return PlaylistKind.GROUP if for_group else PlaylistKind.CLUSTER if cluster else PlaylistKind.RECOMMENDATIONS
-
-
-async def recipe_for(
-    app: App, ctx: RequestContext, of: PlaylistKind, count: int, *, cluster: str | None = None, fresh: bool = False
-) -> tuple[Recipe, str]:
-    """The recipe, and a name for it that identifies nobody."""
-    if cluster and of is not PlaylistKind.CLUSTER:
-        raise UserError("A cluster goes only with a playlist of a taste cluster.")
-    if fresh and of is not PlaylistKind.GROUP:
-        raise UserError("Only a group mix can be fresh. For songs that are new to you, choose discoveries.")
-    if of is not PlaylistKind.CLUSTER:
-        return Recipe(of, count, fresh), "Fresh group mix" if fresh else of.capitalize()
-    clusters, wanted = await clustering.clusters(app, ctx), (cluster or "1").strip().casefold()
-    fitting = [each for each in clusters if wanted in (str(each.number), each.name.casefold())]
-    if not fitting:
-        choices = "; ".join(f"{each.number} for {each.name}" for each in clusters)
-        raise UserError(f"Your taste has no such cluster. Choose {choices}.")
-    chosen = fitting[0]
-    return Recipe(of, count, around=tuple(song.id for song in chosen.songs[:CLUSTER_ANCHORS])), chosen.name
 
 
 def nothing_for(recipe: Recipe) -> UserError:
@@ -87,26 +59,12 @@ async def select_for_schedule(app: App, ctx: RequestContext, recipe: Recipe, las
     return _split(list(dict.fromkeys(candidates)), recipe)
 
 
-async def extend(app: App, ctx: RequestContext, given: SongList, count: int) -> list[Suggestion]:
-    """Songs that continue a list. If none of its songs is known here, known songs by its artists are the seeds."""
-    if not (seeds := [song.id for song in given.stored]):
-        async with app.db.read() as conn:
-            seeds = await listeners.one_song_of_each(
-                conn, ctx.audience, {artist_key(song.artist) for song in given.songs}
-            )
-    if not seeds:
-        raise UserError("Nobody here has played that playlist's artists yet. Play a few, or import it as a file.")
-    if not (picks := await _continuing(app, ctx, seeds, count)):
-        raise UserError("No other song known here goes with that playlist. More listening or a catalog would help.")
-    return await describe(app, picks, warning=ctx)
-
-
 async def spares_for(app: App, ctx: RequestContext, songs: Sequence[Song], count: int) -> list[Song]:
-    picks = await _continuing(app, ctx, [song.id for song in songs if song.id], count)
+    picks = await continuing(app, ctx, [song.id for song in songs if song.id], count)
     return [each.song for each in await describe(app, picks)]
 
 
-async def _continuing(app: App, ctx: RequestContext, songs: Sequence[int], count: int) -> list[Pick]:
+async def continuing(app: App, ctx: RequestContext, songs: Sequence[int], count: int) -> list[Pick]:
     options = await _options(app, ctx, frozenset())
     return await app.models.ask(ctx.member, lambda model: model.continue_playlist(songs, count, options))
 

@@ -6,11 +6,14 @@ from dataclasses import dataclass
 import polars as pl
 
 from bot.app import App
+from bot.catalog import search
 from bot.catalog.sql.songs import Song
+from bot.errors import UserError
 from bot.members.context import RequestContext
 from bot.members.feedback import blocked_by
 from bot.playlists.numbering import Numbered
 from bot.playlists.song_lists import SongList
+from bot.skips import risks
 from bot.skips.risks import SkipRisk, assess
 
 
@@ -38,3 +41,13 @@ async def check_list(app: App, ctx: RequestContext, given: SongList) -> SkipChec
     ranked = sorted(assessed.values(), key=lambda risk: (risk.thin, -(risk.chance or 0)))
     copy = [listed.songs[song] for song in listed.order if not assessed[song].warn]
     return SkipCheck(given.name, ranked, copy, blocked=len(given.songs) - len(listed.order))
+
+
+def require_one_subject(song: object, playlist: object) -> None:
+    if bool(song) == bool(playlist):
+        raise UserError("Give one thing to check: a song, a playlist or a file.")
+
+
+async def check_song(app: App, ctx: RequestContext, text: str) -> SkipRisk:
+    """The risk of the song that the member typed."""
+    return await risks.check_song(app, ctx, await search.one_song(app, ctx, text))

@@ -19,9 +19,12 @@ class Fans:
     plays: dict[int, int]  # by member, the most first; skips do not count
 
 
-def song_text(song: str, artist: str | None) -> str:
-    """The search text for a song: its artist and title, unless `song` already refers to one stored song."""
-    return f"{artist} {song}" if artist and not search.REFERENCE.fullmatch(song) else song
+async def fans(app: App, ctx: RequestContext, artist: str | None = None, song: str | None = None) -> Fans:
+    """Of the song if one is typed, or else of the artist. Given both, the artist narrows the search for the song."""
+    if not song:
+        return await fans_of_artist(app, ctx, artist)
+    text = f"{artist} {song}" if artist and not search.REFERENCE.fullmatch(song) else song
+    return await fans_of_song(app, ctx, await search.one_song(app, ctx, text))
 
 
 async def fans_of_song(app: App, ctx: RequestContext, song: Song) -> Fans:

@@ -34,6 +34,7 @@ FAVOURITE_PLAYS = 3
 FAVOURITES_SHOWN = 5
 FAVOURITES_LOOKED_AT = 200
 LOWEST_PERCENTILE = 75
+CHOOSE_ONE = "Choose one: your history, the server, or a playlist."
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,17 @@ class Unique:
     theirs_alone: list[tuple[Song, int]] | None = None  # with their plays; none without favourites or other listeners
     has_favourites: bool = False  # whether or not they are shared
     from_listening: bool = False  # as opposed to a list
+
+
+async def find(
+    app: App, ctx: RequestContext, of: str | None, given: SongList | None, count: int, method: OutlierOptions = DEFAULT
+) -> Unique:
+    """Of the `given` list, or else of the listening that `of` names: "me", the default, or "server"."""
+    if given and of in ("me", "server"):
+        raise UserError(CHOOSE_ONE)
+    if given:
+        return await of_list(app, ctx, given, count, method)
+    return await (of_server if of == "server" else of_history)(app, ctx, count, method)
 
 
 async def of_history(app: App, ctx: RequestContext, count: int, method: OutlierOptions = DEFAULT) -> Unique:

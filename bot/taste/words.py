@@ -26,7 +26,6 @@ NOTHING_STANDS_OUT = (
     "Nothing stands out: these songs are much alike, or too little is known of them yet. "
     "Audio features, genres and more listening all sharpen this."
 )
-CHOOSE_ONE = "Choose one: your history, the server, or a playlist."
 NOTHING_ALONE = "None: someone else here has played each of your favourites."
 
 

@@ -106,3 +106,10 @@ def test_the_local_listener_likes_and_unlikes(auxcord, catalog):
 def test_a_next_step_is_spelled_for_the_command_line(auxcord, command, step):
     said = auxcord(*command.split()).err
     assert f"`auxcord {step}`" in said and "/" not in said
+
+
+def test_a_mistyped_artist_is_blocked_only_on_request(auxcord, catalog):
+    name = auxcord("top", "--of", "artists", "--member", 1, "--json").json[0]["artist"]
+    block = ("block", "--artist", name + "e", "--member", 1, "--json")
+    assert f"Do you mean {name}?" in auxcord(*block).err
+    assert auxcord(*block, "--exact").json["artists"] == [name + "e"]

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import UTC, datetime
 
 import polars as pl
@@ -13,12 +14,13 @@ from bot.members.sql.opinions import Verdict
 from bot.ops.sql.restoring import restore
 from bot.playlists import delivery, making, schedules, selecting
 from bot.playlists.house import matching, writing
-from bot.playlists.recipes import Every, PlaylistKind, Recipe, Timing
+from bot.playlists.options import PlaylistOptions, ScheduleOptions
+from bot.playlists.recipes import Every, PlaylistKind
 from bot.skips import risks
 from tests.support.playlists import GUILD, run_jobs
 from tests.support.spotify import quota
 
-DAILY = Timing(Every.DAY, 6)
+DAILY = ScheduleOptions(Every.DAY, 6)
 
 
 @pytest.fixture
@@ -27,10 +29,10 @@ async def ctx(app, house):
     return await context.on_discord(app, 1, GUILD)
 
 
-async def start(app, ctx, of=PlaylistKind.RECOMMENDATIONS, count=10, timing=DAILY, **options):
-    playlist, _ = await schedules.start(app, ctx, Recipe(of, count), timing, of.value, **options)
+async def start(app, ctx, of=PlaylistKind.RECOMMENDATIONS, count=10, timing=DAILY, name=None, channel=None):
+    scheduled = await schedules.start(app, ctx, PlaylistOptions(of, count, name), replace(timing, channel=channel))
     await run_jobs(app)
-    return playlist
+    return scheduled.playlist
 
 
 async def after(app, **wait):
@@ -91,7 +93,7 @@ async def test_a_blocked_refresh_is_announced_at_once_and_written_later(app, hou
 
 async def test_starting_it_again_changes_it_and_stopping_keeps_its_songs(app, house, ctx):
     await start(app, ctx)
-    await start(app, ctx, count=4, timing=Timing(Every.WEEK))
+    await start(app, ctx, count=4, timing=ScheduleOptions(Every.WEEK))
     assert [(each["name"], len(each["tracks"])) for each in house.made] == [("Weekly mix", 4)]
     await start(app, ctx, name="Commute")
     playlist = await start(app, ctx, count=6)
@@ -104,7 +106,7 @@ async def test_an_edition_that_cannot_be_chosen_on_time_comes_late(app, ctx, mon
     async def refuse(*_):
         raise UserError("Not now.")
 
-    await start(app, ctx, timing=Timing(Every.WEEK))
+    await start(app, ctx, timing=ScheduleOptions(Every.WEEK))
     with monkeypatch.context() as patch:
         patch.setattr(selecting, "select_for_schedule", refuse)
         assert not await after(app, days=7)
@@ -164,7 +166,7 @@ async def test_the_server_mix_lets_go_of_whoever_hides(server, house):
     def artists():
         return {artist.split()[0] for artist, _ in house.songs_of(house.made[0])}
 
-    await schedules.start_server_mix(app, server.id, Timing(Every.WEEK), 8)
+    await schedules.start_server_mix(app, server.id, 1, PlaylistOptions(count=8), ScheduleOptions())
     assert not await run_jobs(app)
     await schedules.announce_server_mix_in(app, server.id, server.channel.id)
     assert len(await run_jobs(app)) == 1 and artists() == {"Foxglen", "Gorran"}

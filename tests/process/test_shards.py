@@ -12,7 +12,8 @@ from bot.errors import UserError
 from bot.members import consent, context
 from bot.ops.sql import jobs
 from bot.playlists import delivery, schedules
-from bot.playlists.recipes import Every, PlaylistKind, Recipe, Timing
+from bot.playlists.options import PlaylistOptions, ScheduleOptions
+from bot.playlists.recipes import Every
 from bot.settings import Settings
 from tests.support.gateway import loopback_discord
 from tests.support.listeners import ANA, BEN, MEMBERS, files_holding, history, join_with_history, playing, stored_titles
@@ -40,10 +41,8 @@ async def a_scheduled_playlist_runs_once(app, spotify):
     yesterday = replace(app, clock=lambda: wall_clock() - timedelta(days=1))
     ctx = await context.on_discord(app, BEN, FIRST_GUILD)
     async with app.db.claim(f"{delivery.JOB} 1"):  # the bots keep off until yesterday is over
-        playlist, _ = await schedules.start(
-            yesterday, ctx, Recipe(PlaylistKind.RECOMMENDATIONS, 5), Timing(Every.DAY), "mix"
-        )
-    assert playlist.id == 1
+        scheduled = await schedules.start(yesterday, ctx, PlaylistOptions(count=5), ScheduleOptions(Every.DAY))
+    assert scheduled.playlist.id == 1
     await eventually(is_done)
     assert len(spotify.made) == 1
     assert spotify.calls.count("PUT playlists/items") == 2  # yesterday's edition, and today's

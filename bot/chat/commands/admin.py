@@ -10,7 +10,8 @@ from bot.chat.interactions import Interaction
 from bot.chat.managers import can_announce_in, fit_for_announcing, require_manager
 from bot.chat.schedules import SCHEDULE_HELP, Hour, Size, playlist_line, schedule_server_mix
 from bot.playlists import schedules
-from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Weekday
+from bot.playlists.options import PlaylistOptions, ScheduleOptions
+from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, Weekday
 from bot.servers import options
 
 if TYPE_CHECKING:
@@ -65,7 +66,8 @@ async def schedule(
     count: Size = DEFAULT_SIZE,
     fresh: bool = False,
 ) -> None:
-    await schedule_server_mix(interaction, every, hour, day, count, fresh, channel)
+    timing = ScheduleOptions(Every(every), hour, day, channel.id if channel else None)
+    await schedule_server_mix(interaction, PlaylistOptions(count=count, fresh=fresh), timing, channel)
 
 
 @admin.command(description="End the schedule of the server's mix")

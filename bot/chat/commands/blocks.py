@@ -5,18 +5,16 @@ from typing import TYPE_CHECKING
 from discord import app_commands
 
 from bot.app import App
-from bot.catalog import search
 from bot.chat.cards import Card, show
 from bot.chat.controls import action
-from bot.chat.feedback import give_verdict
+from bot.chat.feedback import verdict_card
 from bot.chat.interactions import Interaction, context_of
-from bot.chat.options import Text, complete_artist, complete_song, completing, song_offers, song_or_ask
+from bot.chat.options import Text, asking_which_song, complete_artist, complete_song, completing, song_offers
 from bot.chat.text import CHOICE_LIMIT, escape, shorten, song_line
 from bot.errors import UserError
-from bot.members import feedback
+from bot.members import by_name, feedback
 from bot.members.context import RequestContext
 from bot.members.sql.opinions import KEPT_OUT, Verdict
-from recommender.names import artist_key
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -33,32 +31,30 @@ async def block(interaction: Interaction, artist: Text | None = None, song: Text
         return
     if song or not artist:
         raise UserError("Name either an artist or a song. /unblock lists what you have blocked.")
-    known = await search.nearest_artist(interaction.client.app, await context_of(interaction), artist)
-    if known and artist_key(known) == artist_key(artist):
-        await block_artist.run(interaction, known)
-    elif known and max(len(known), len(artist)) <= CHOICE_LIMIT:
-        choices = {known: shorten(known), artist: shorten(f"{artist} (nobody here has played them)")}
-        await show(interaction, Card("Which artist do you mean?", controls=[block_artist.menu("Choose", choices)]))
-    else:
-        await _block_artist(interaction, artist, "Nobody here has played an artist of that name yet.")
+    try:
+        await block_artist.run(interaction, artist, exact=False)
+    except by_name.AmbiguousArtist as near:
+        choices = {near.nearest: shorten(near.nearest), artist: shorten(f"{artist} (nobody here has played them)")}
+        fitting = {name: label for name, label in choices.items() if len(name) <= CHOICE_LIMIT}
+        if not fitting:
+            raise
+        await show(interaction, Card("Which artist do you mean?", controls=[block_artist.menu("Choose", fitting)]))
 
 
 @action("block artist")
-async def block_artist(interaction: Interaction, artist: str) -> None:
-    await _block_artist(interaction, artist)
-
-
-async def _block_artist(interaction: Interaction, artist: str, remark: str = "") -> None:
-    await feedback.block_artist(interaction.client.app, await context_of(interaction), artist)
+async def block_artist(interaction: Interaction, artist: str, exact: bool = True) -> None:
+    blocked = await by_name.block_artist(interaction.client.app, await context_of(interaction), artist, exact=exact)
+    remark = "" if blocked.known else "Nobody here has played an artist of that name yet."
     footer = "They stay out of your taste, statistics and picks until you /unblock them."
-    undo = [unblock_artist.button("Undo", artist)] if unblock_artist.fits(artist) else []
-    await show(interaction, Card("Blocked", [f"**{escape(artist)}**", remark], footer, undo))
+    undo = [unblock_artist.button("Undo", blocked.name)] if unblock_artist.fits(blocked.name) else []
+    await show(interaction, Card("Blocked", [f"**{escape(blocked.name)}**", remark], footer, undo))
 
 
 @action("block")
 async def block_song(interaction: Interaction, text: str) -> None:
-    if song := await song_or_ask(interaction, await context_of(interaction), text, block_song):
-        await give_verdict.run(interaction, Verdict.BLOCKED, song.id)
+    async with asking_which_song(interaction, block_song):
+        judged = await by_name.judge_song(interaction.client.app, await context_of(interaction), text, Verdict.BLOCKED)
+        await show(interaction, verdict_card(judged, Verdict.BLOCKED))
 
 
 @completing
@@ -99,9 +95,8 @@ async def unblock_artist(interaction: Interaction, artist: str) -> None:
 
 @action("unblock")
 async def unblock_song(interaction: Interaction, text: str) -> None:
-    ctx = await context_of(interaction)
-    if song := await song_or_ask(interaction, ctx, text, unblock_song, among=KEPT_OUT):
-        await feedback.take_back(interaction.client.app, ctx, [song.id], *KEPT_OUT)
+    async with asking_which_song(interaction, unblock_song):
+        song = await by_name.take_back_song(interaction.client.app, await context_of(interaction), text, *KEPT_OUT)
         await show(interaction, Card("Unblocked", [song_line(song)]))
 
 

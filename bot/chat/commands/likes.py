@@ -7,13 +7,14 @@ from discord import app_commands
 from bot.app import App
 from bot.chat.cards import Card, show
 from bot.chat.controls import action
-from bot.chat.feedback import give_verdict, take_back
+from bot.chat.feedback import verdict_card
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import song_lines
-from bot.chat.options import Text, complete_song, completing, song_offers, song_or_ask
+from bot.chat.options import Text, asking_which_song, complete_song, completing, song_offers
 from bot.chat.saving import list_controls
+from bot.chat.text import song_line
 from bot.errors import UserError
-from bot.members import feedback
+from bot.members import by_name, feedback
 from bot.members.context import RequestContext
 from bot.members.sql.opinions import Verdict
 
@@ -32,8 +33,9 @@ async def like(interaction: Interaction, song: Text | None = None) -> None:
 
 @action("like")
 async def like_song(interaction: Interaction, text: str) -> None:
-    if song := await song_or_ask(interaction, await context_of(interaction), text, like_song):
-        await give_verdict.run(interaction, Verdict.LIKED, song.id)
+    async with asking_which_song(interaction, like_song):
+        judged = await by_name.judge_song(interaction.client.app, await context_of(interaction), text, Verdict.LIKED)
+        await show(interaction, verdict_card(judged, Verdict.LIKED))
 
 
 @completing
@@ -50,8 +52,9 @@ async def unlike(interaction: Interaction, song: Text) -> None:
 
 @action("unlike")
 async def unlike_song(interaction: Interaction, text: str) -> None:
-    if song := await song_or_ask(interaction, await context_of(interaction), text, unlike_song, among=[Verdict.LIKED]):
-        await take_back.run(interaction, Verdict.LIKED, str(song.id))
+    async with asking_which_song(interaction, unlike_song):
+        song = await by_name.take_back_song(interaction.client.app, await context_of(interaction), text, Verdict.LIKED)
+        await show(interaction, Card("No longer liked", [song_line(song)]))
 
 
 async def _show_likes(interaction: Interaction) -> None:

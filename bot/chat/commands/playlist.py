@@ -22,15 +22,15 @@ from bot.chat.schedules import (
     Size,
     playlist_line,
     schedule_server_mix,
-    timing_of,
 )
 from bot.chat.song_lists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import escape, shorten
 from bot.chat.who import WHO_HELP, Who, members_meant
 from bot.errors import UserError
 from bot.members.context import RequestContext
-from bot.playlists import making, schedules, selecting
-from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, PlaylistKind, Weekday
+from bot.playlists import extending, making, schedules
+from bot.playlists.options import PlaylistOptions, ScheduleOptions
+from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, PlaylistKind, Weekday
 from bot.playlists.sql.house_playlists import HousePlaylist
 from bot.playlists.words import coverage, when
 from bot.taste import clustering
@@ -75,10 +75,9 @@ async def create(
     fresh: bool = False,
 ) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
-    source = PlaylistKind(of) if of else selecting.implied(cluster, for_group=bool(who or fresh))
-    recipe, subject = await selecting.recipe_for(app, ctx, source, count, cluster=cluster, fresh=fresh)
-    made = await making.create(app, ctx, recipe, name or subject, members_meant(interaction, who))
-    await show(interaction, delivery_card(made))
+    kind = PlaylistKind(of) if of else PlaylistKind.GROUP if who else None
+    options = PlaylistOptions(kind, count, name, cluster, fresh, members_meant(interaction, who))
+    await show(interaction, delivery_card(await making.create(app, ctx, options)))
 
 
 @group.command(description="Songs that continue a playlist")
@@ -92,15 +91,14 @@ async def extend(
 ) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     given = await song_list(interaction, ctx, playlist, file)
-    found = await selecting.extend(app, ctx, given, count)
-    songs = [each.song for each in found]
-    whole = await making.joined(app, ctx, given.songs, songs)
+    extension = await extending.extend(app, ctx, given, count)
+    songs = [each.song for each in extension.suggestions]
     controls = [
         *feedback_menus(songs),
         *await list_controls(interaction, ctx, "Playlist continuation", songs),
-        *await list_controls(interaction, ctx, selecting.EXTENDED, whole, keep_order=True, label=SAVE_WHOLE),
+        *await list_controls(interaction, ctx, extending.NAME, extension.whole, keep_order=True, label=SAVE_WHOLE),
     ]
-    lines = suggestion_lines(found, for_playlist=True)
+    lines = suggestion_lines(extension.suggestions, for_playlist=True)
     await show(interaction, Card(f"More for {escape(given.name)}", lines, coverage(given), controls, shareable=True))
 
 
@@ -121,22 +119,21 @@ async def auto(
     cluster: Text | None = None,
     fresh: bool = False,
 ) -> None:
-    source = PlaylistKind(of) if of else selecting.implied(cluster, for_group=fresh)
-    if source is PlaylistKind.GROUP:
-        await schedule_server_mix(interaction, every, hour, day, count, fresh, channel, name)
+    options = PlaylistOptions(PlaylistKind(of) if of else None, count, name, cluster, fresh)
+    timing = ScheduleOptions(Every(every), hour, day, channel.id if channel else None)
+    if options.kind is PlaylistKind.GROUP:
+        await schedule_server_mix(interaction, options, timing, channel)
         return
     app, ctx = interaction.client.app, await context_of(interaction)
-    timing = await timing_of(interaction, every, hour, day)
     if channel and not (can_announce_in(channel) and _may_post(interaction, channel)):
         raise UserError("Choose a channel where both you and Auxcord may send messages with embeds.")
-    recipe, subject = await selecting.recipe_for(app, ctx, source, count, cluster=cluster, fresh=fresh)
-    _, first = await schedules.start(app, ctx, recipe, timing, subject, name, channel.id if channel else None)
+    scheduled = await schedules.start(app, ctx, options, timing)
     if channel:
         news = f"Each edition is announced in {channel.mention}."
     else:
         news = "Songs that cannot be put on Spotify come to you in a direct message."
-    opening = f"It gets new songs {escape(when(timing))} (**/settings** has your time zone). {news}\n"
-    await show(interaction, delivery_card(first, [opening]))
+    opening = f"It gets new songs {escape(when(scheduled.timing))} (**/settings** has your time zone). {news}\n"
+    await show(interaction, delivery_card(scheduled.delivery, [opening]))
 
 
 @group.command(name="list", description="Your playlists and their schedules")

@@ -11,7 +11,7 @@ from bot.chat.controls import Control, action
 from bot.chat.feedback import feedback_menus
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import suggestion_lines
-from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, complete_song, song_or_ask
+from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, asking_which_song, complete_song
 from bot.chat.saving import list_controls
 from bot.chat.text import escape
 from bot.errors import UserError
@@ -43,7 +43,9 @@ async def recommend(
 @action("recommend")
 async def answer(interaction: Interaction, method: Method, count: int, more: bool, song: str | None) -> None:
     ctx, seed = await context_of(interaction), None
-    if song and not (seed := await song_or_ask(interaction, ctx, song, answer, method, count, more)):
+    async with asking_which_song(interaction, answer, method, count, more):
+        seed = await search.one_song(interaction.client.app, ctx, song) if song else None
+    if song and not seed:
         return
     found = await recommending.recommend(interaction.client.app, ctx, count, method, seed, more=more)
     if not found.suggestions:

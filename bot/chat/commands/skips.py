@@ -11,14 +11,13 @@ from bot.chat.controls import Control, action
 from bot.chat.feedback import give_verdict, rest
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import entry, played_lines
-from bot.chat.options import Count, Text, complete_song, song_or_ask
+from bot.chat.options import Count, Text, asking_which_song, complete_song
 from bot.chat.saving import list_controls, song_files
 from bot.chat.song_lists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import escape, song_choices, song_line
 from bot.chat.tired_songs import LINE_LIMIT, show_switch, switch_notices, tired_lines
-from bot.errors import UserError
 from bot.members.sql.opinions import Verdict
-from bot.skips import checks, reports, risks, words
+from bot.skips import checks, reports, words
 from bot.skips.reports import FEWEST_FOR_A_RATE
 from bot.words import counted
 
@@ -42,8 +41,7 @@ async def check(
     file: discord.Attachment | None = None,
 ) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
-    if bool(song) == bool(playlist or file):
-        raise UserError("Give one thing to check: a song, a playlist or a file.")
+    checks.require_one_subject(song, playlist or file)
     if song:
         await check_song.run(interaction, song)
         return
@@ -68,9 +66,9 @@ async def check(
 
 @action("skip check")
 async def check_song(interaction: Interaction, text: str) -> None:
-    ctx = await context_of(interaction)
-    if song := await song_or_ask(interaction, ctx, text, check_song):
-        risk = await risks.check_song(interaction.client.app, ctx, song)
+    async with asking_which_song(interaction, check_song):
+        risk = await checks.check_song(interaction.client.app, await context_of(interaction), text)
+        song = risk.song
         lines = [song_line(song), escape(f"{words.assessment(risk)}.", LINE_LIMIT)]
         controls = [rest.button("Rest it", song.id), give_verdict.button("Block it", Verdict.BLOCKED, song.id)]
         await show(interaction, Card("Skip check", lines, controls=controls if risk.warn else (), shareable=True))

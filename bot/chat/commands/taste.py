@@ -15,7 +15,6 @@ from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text
 from bot.chat.saving import list_controls
 from bot.chat.song_lists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import escape, shorten, song_line
-from bot.errors import UserError
 from bot.taste import clustering as tastes
 from bot.taste import unique as uniques
 from bot.taste import words
@@ -45,16 +44,10 @@ async def unique(
     count: Count = DEFAULT_COUNT,
 ) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
-    how = uniques.OutlierOptions(OutlierMethod(method))
-    if of == "playlist" or playlist or file:
-        if of in ("me", "server"):
-            raise UserError(words.CHOOSE_ONE)
-        given = await song_list(interaction, ctx, playlist, file)
-        title, found = f"What stands out in {escape(given.name)}", await uniques.of_list(app, ctx, given, count, how)
-    elif of == "server":
-        title, found = "This server's unique songs", await uniques.of_server(app, ctx, count, how)
-    else:
-        title, found = "Your unique songs", await uniques.of_history(app, ctx, count, how)
+    given = await song_list(interaction, ctx, playlist, file) if of == "playlist" or playlist or file else None
+    found = await uniques.find(app, ctx, of, given, count, uniques.OutlierOptions(OutlierMethod(method)))
+    whose = "This server's" if of == "server" else "Your"
+    title = f"What stands out in {escape(given.name)}" if given else f"{whose} unique songs"
     songs = [song for song, _ in found.standouts]
     controls = await list_controls(interaction, ctx, "Unique songs", songs)
     alone = [song for song, _ in found.theirs_alone or ()]

@@ -10,7 +10,7 @@ from bot.catalog.sql.songs import Song
 from bot.chat.cards import Card, show
 from bot.chat.controls import action
 from bot.chat.interactions import Interaction, context_of
-from bot.chat.options import DEFAULT_COUNT, Count, Text, complete_artist, complete_song, song_or_ask
+from bot.chat.options import DEFAULT_COUNT, Count, Text, asking_which_song, complete_artist, complete_song
 from bot.chat.saving import list_controls
 from bot.chat.text import escape, mention, song_line
 from bot.errors import UserError
@@ -35,19 +35,14 @@ DEFAULT_MATCHES = 5
 async def whoknows(
     interaction: Interaction, artist: Text | None = None, song: Text | None = None, count: Count = DEFAULT_COUNT
 ) -> None:
-    if song:
-        await knows_song.run(interaction, count, who_knows.song_text(song, artist))
-        return
-    ctx = await context_of(interaction)
-    await show(interaction, _fans_card(ctx, await who_knows.fans_of_artist(interaction.client.app, ctx, artist), count))
+    await show_fans.run(interaction, count, song, artist)
 
 
 @action("whoknows")
-async def knows_song(interaction: Interaction, count: int, text: str) -> None:
+async def show_fans(interaction: Interaction, count: int, song: str | None, artist: str | None = None) -> None:
     ctx = await context_of(interaction)
-    if song := await song_or_ask(interaction, ctx, text, knows_song, count):
-        fans = await who_knows.fans_of_song(interaction.client.app, ctx, song)
-        await show(interaction, _fans_card(ctx, fans, count))
+    async with asking_which_song(interaction, show_fans, count):
+        await show(interaction, _fans_card(ctx, await who_knows.fans(interaction.client.app, ctx, artist, song), count))
 
 
 def _fans_card(ctx: RequestContext, fans: Fans, count: int) -> Card:

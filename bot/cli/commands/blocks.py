@@ -5,15 +5,14 @@ from typing import Annotated
 import typer
 
 from bot.app import App
-from bot.catalog import search
 from bot.cli.options import JsonOption, MemberOption
 from bot.cli.output import note, print_json, print_table
 from bot.cli.running import run_as
 from bot.cli.songs import song_json
-from bot.members import feedback
+from bot.errors import UserError
+from bot.members import by_name, feedback
 from bot.members.context import RequestContext
 from bot.members.sql.opinions import KEPT_OUT, Verdict
-from recommender.names import artist_key
 
 commands = typer.Typer()
 
@@ -23,21 +22,27 @@ SongOption = Annotated[str | None, typer.Option(help="A single song.")]
 
 @commands.command()
 def block(
-    artist: ArtistOption = None, song: SongOption = None, member: MemberOption = None, as_json: JsonOption = False
+    artist: ArtistOption = None,
+    song: SongOption = None,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Block the name as typed, even if it is nearly a known artist's.")
+    ] = False,
+    member: MemberOption = None,
+    as_json: JsonOption = False,
 ) -> None:
     """Keep an artist or a song out of your taste, statistics and picks. With neither, list your blocks."""
 
     async def change(app: App, ctx: RequestContext) -> None:
         if song:
-            await feedback.set_verdict(app, ctx, [(await search.one_song(app, ctx, song)).id], Verdict.BLOCKED)
-        if artist:
-            known = await search.nearest_artist(app, ctx, artist)
-            await feedback.block_artist(app, ctx, artist)
-            if artist_key(known or "") != artist_key(artist):
-                note("No known artist has that name yet." + f" The nearest is {known}." * bool(known))
+            await by_name.judge_song(app, ctx, song, Verdict.BLOCKED)
+        if artist and not (await by_name.block_artist(app, ctx, artist, exact=exact)).known:
+            note("Nobody here has played an artist of that name yet.")
         await _print_blocks(app, ctx, as_json)
 
-    run_as(member, change)
+    try:
+        run_as(member, change)
+    except by_name.AmbiguousArtist as near:
+        raise UserError(f"{near} Give that name, or add --exact to block the name as typed.") from None
 
 
 @commands.command()
@@ -48,7 +53,7 @@ def unblock(
 
     async def change(app: App, ctx: RequestContext) -> None:
         if song:
-            await feedback.take_back(app, ctx, [(await search.judged_song(app, ctx, song, *KEPT_OUT)).id], *KEPT_OUT)
+            await by_name.take_back_song(app, ctx, song, *KEPT_OUT)
         if artist:
             await feedback.unblock_artist(app, ctx, artist)
         await _print_blocks(app, ctx, as_json)

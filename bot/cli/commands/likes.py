@@ -5,12 +5,11 @@ from typing import Annotated
 import typer
 
 from bot.app import App
-from bot.catalog import search
 from bot.cli.options import JsonOption, MemberOption
 from bot.cli.output import print_json
 from bot.cli.running import run_as
 from bot.cli.songs import print_songs, song_json
-from bot.members import feedback
+from bot.members import by_name, feedback
 from bot.members.context import RequestContext
 from bot.members.sql.opinions import Verdict
 
@@ -25,7 +24,7 @@ def like(song: SongOption = None, member: MemberOption = None, as_json: JsonOpti
 
     async def change(app: App, ctx: RequestContext) -> None:
         if song:
-            await feedback.set_verdict(app, ctx, [(await search.one_song(app, ctx, song)).id], Verdict.LIKED)
+            await by_name.judge_song(app, ctx, song, Verdict.LIKED)
         await _print_likes(app, ctx, as_json)
 
     run_as(member, change)
@@ -40,9 +39,7 @@ def unlike(
     """Take a like back."""
 
     async def change(app: App, ctx: RequestContext) -> None:
-        await feedback.take_back(
-            app, ctx, [(await search.judged_song(app, ctx, song, Verdict.LIKED)).id], Verdict.LIKED
-        )
+        await by_name.take_back_song(app, ctx, song, Verdict.LIKED)
         await _print_likes(app, ctx, as_json)
 
     run_as(member, change)

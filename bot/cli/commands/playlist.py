@@ -13,10 +13,10 @@ from bot.cli.running import run, run_as
 from bot.cli.saved import check_playlist_name, write_songs
 from bot.cli.songs import print_suggestions
 from bot.members.context import RequestContext
-from bot.playlists import editions, making, schedules, selecting, song_lists
+from bot.playlists import editions, extending, making, schedules, song_lists
 from bot.playlists.house import writing
-from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, PlaylistKind, Timing, Weekday
-from bot.playlists.selecting import implied
+from bot.playlists.options import PlaylistOptions, ScheduleOptions
+from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, PlaylistKind, Weekday
 from bot.playlists.words import coverage, when
 
 commands = typer.Typer()
@@ -56,12 +56,11 @@ def create(
     as_json: JsonOption = False,
 ) -> None:
     """Make a playlist."""
-    source = _source(of, cluster, for_group=fresh or bool(who))
     check_playlist_name(output)
 
     async def make(app: App, ctx: RequestContext) -> None:
-        recipe, subject = await selecting.recipe_for(app, ctx, source, count, cluster=cluster, fresh=fresh)
-        made = await making.create(app, ctx, recipe, name or subject, {ctx.id, *who} if who else None)
+        options = PlaylistOptions(_kind(of), count, name, cluster, fresh, {ctx.id, *who} if who else None)
+        made = await making.create(app, ctx, options)
         write_songs(output, made.name, made.songs)
         print_delivery(made, as_json)
 
@@ -82,13 +81,12 @@ def extend(
 
     async def ask(app: App, ctx: RequestContext) -> None:
         given = await song_lists.named(app, ctx, source)
-        found = await selecting.extend(app, ctx, given, count)
-        whole = await making.joined(app, ctx, given.songs, [each.song for each in found])
-        write_songs(output, given.name, whole)
+        extension = await extending.extend(app, ctx, given, count)
+        write_songs(output, given.name, extension.whole)
         if save:
-            print_delivery(await making.save(app, ctx, selecting.EXTENDED, whole, keep_order=True), as_json)
+            print_delivery(await extending.save(app, ctx, extension), as_json)
         else:
-            print_suggestions(f"More for {given.name}", found, as_json, for_playlist=True)
+            print_suggestions(f"More for {given.name}", extension.suggestions, as_json, for_playlist=True)
         if remark := coverage(given):
             note(remark)
 
@@ -109,16 +107,10 @@ def auto(
     as_json: JsonOption = False,
 ) -> None:
     """Keep a playlist fresh at the same link, while `auxcord run` or `auxcord playlist refresh` runs."""
-    source, weekday = _source(of, cluster, for_group=fresh), _weekday(day, every)
-
-    async def start(app: App, ctx: RequestContext) -> None:
-        timing = Timing(every, hour, weekday, ctx.member.timezone)
-        recipe, subject = await selecting.recipe_for(app, ctx, source, count, cluster=cluster, fresh=fresh)
-        _, first = await schedules.start(app, ctx, recipe, timing, subject, name)
-        print_delivery(first, as_json)
-        note(f"It gets new songs {when(timing)}.")
-
-    run_as(member, start)
+    options = PlaylistOptions(_kind(of), count, name, cluster, fresh)
+    scheduled = run_as(member, schedules.start, options, ScheduleOptions(every, hour, _weekday(day)))
+    print_delivery(scheduled.delivery, as_json)
+    note(f"It gets new songs {when(scheduled.timing)}.")
 
 
 @playlist.command(name="list")
@@ -160,20 +152,18 @@ def refresh(as_json: JsonOption = False) -> None:
         print_delivery(each, as_json=False)
 
 
-def _weekday(text: str | None, every: Every) -> Weekday:
+def _weekday(text: str | None) -> Weekday | None:
     if text is None:
-        return Weekday.Monday
-    if every is Every.DAY:
-        raise typer.BadParameter("it goes only with a weekly playlist", param_hint="--day")
+        return None
     fitting = [each for each in Weekday if each.name.lower().startswith(text.lower())]
     if len(fitting) != 1:
         raise typer.BadParameter("give a day of the week, such as Friday", param_hint="--day")
     return fitting[0]
 
 
-def _source(text: str | None, cluster: str | None, *, for_group: bool) -> PlaylistKind:
+def _kind(text: str | None) -> PlaylistKind | None:
     if text is None:
-        return implied(cluster, for_group=for_group)
+        return None
     for word, source in SOURCES.items():
         if text.casefold().replace("-", " ") in (word, source.value):
             return source

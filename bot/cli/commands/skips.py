@@ -7,7 +7,6 @@ import typer
 
 from bot import charts
 from bot.app import App
-from bot.catalog import search
 from bot.cli.options import CountOption, JsonOption, MemberOption, implying
 from bot.cli.output import note, print_json, print_table
 from bot.cli.running import run_as
@@ -17,7 +16,6 @@ from bot.errors import UserError
 from bot.members.context import RequestContext
 from bot.playlists import song_lists
 from bot.skips import checks, reports, words
-from bot.skips import risks as skip_risks
 from bot.skips.checks import SkipCheck
 from bot.skips.reports import SkipReport
 from bot.skips.risks import SkipRisk
@@ -72,24 +70,19 @@ def check(
     if copy and copy.resolve() == Path(playlist or "").resolve():
         raise UserError("The copy would overwrite the playlist. Give it another name.")
     check_playlist_name(copy)
-    if song and not playlist:
-        risk = run_as(member, _check_song, song)
+    checks.require_one_subject(song, playlist)
+    if song:
+        risk = run_as(member, checks.check_song, song)
         if as_json:
             print_json(_risk_json(risk))
         else:
             _print_risks("Skip check", [risk])
-    elif playlist and not song:
+    elif playlist:
         checked = run_as(member, _check_list, playlist)
         _print_check(checked, count, as_json)
         if copy:
             write_songs(copy, copy.stem, checked.copy)
             note(f"Saved {counted(len(checked.copy), 'song')} to {copy}.")
-    else:
-        raise UserError("Give one thing to check: a song, a playlist or a file.")
-
-
-async def _check_song(app: App, ctx: RequestContext, text: str) -> SkipRisk:
-    return await skip_risks.check_song(app, ctx, await search.one_song(app, ctx, text))
 
 
 async def _check_list(app: App, ctx: RequestContext, text: str) -> SkipCheck:

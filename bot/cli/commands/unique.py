@@ -17,7 +17,6 @@ from bot.playlists import song_lists
 from bot.taste import unique as uniques
 from bot.taste import words
 from bot.taste.unique import Unique
-from bot.taste.words import CHOOSE_ONE
 from recommender import OutlierMethod
 
 commands = typer.Typer()
@@ -45,24 +44,21 @@ def unique(
     as_json: JsonOption = False,
 ) -> None:
     """The songs that stand out from your history, the server, a playlist or a file."""
-    if of and (file or playlist):
-        raise UserError(CHOOSE_ONE)
+    if of and file:
+        raise UserError(uniques.CHOOSE_ONE)
     if clusters and method != "k-prototypes":
         raise UserError("--clusters belongs to --method k-prototypes.")
     how = uniques.OutlierOptions(OutlierMethod(method), clusters)
 
-    async def of_playlist(app: App, ctx: RequestContext, text: str) -> tuple[str, Unique]:
-        given = await song_lists.named(app, ctx, text)
-        return given.name, await uniques.of_list(app, ctx, given, count, how)
+    async def find(app: App, ctx: RequestContext) -> tuple[str, Unique]:
+        given = await song_lists.named(app, ctx, playlist) if playlist else None
+        whose = "the server's" if of == "server" else "your"
+        return given.name if given else f"{whose} listening", await uniques.find(app, ctx, of, given, count, how)
 
     if file:
         name, found = playlist or file.name, asyncio.run(uniques.of_file(file, playlist, count, how))
-    elif playlist:
-        name, found = run_as(member, of_playlist, playlist)
-    elif of == "server":
-        name, found = "the server's listening", run_as(member, uniques.of_server, count, how)
     else:
-        name, found = "your listening", run_as(member, uniques.of_history, count, how)
+        name, found = run_as(member, find)
     if as_json:
         print_json(_unique_json(found))
     else:

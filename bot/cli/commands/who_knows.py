@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from bot.app import App
-from bot.catalog import search
 from bot.cli.members import ServerOption, member_name, on_server
 from bot.cli.options import JsonOption, MemberOption, discord_id
 from bot.cli.output import note, print_json, print_table
@@ -33,11 +32,7 @@ def whoknows(
     """Who plays an artist or a song most. Skips do not count."""
 
     async def ask(app: App, ctx: RequestContext) -> who_knows.Fans:
-        ctx, typed = await on_server(app, ctx, server), " ".join(artist or ())
-        if song:
-            meant = await search.one_song(app, ctx, who_knows.song_text(song, typed))
-            return await who_knows.fans_of_song(app, ctx, meant)
-        return await who_knows.fans_of_artist(app, ctx, typed)
+        return await who_knows.fans(app, await on_server(app, ctx, server), " ".join(artist or ()), song)
 
     fans = run_as(member, ask)
     name = fans.of if isinstance(fans.of, str) else fans.of.title_by_artist

@@ -1,0 +1,68 @@
+"""The options of `playlist create` and `playlist auto`, as both fronts take them, and the recipe that they mean."""
+
+from dataclasses import dataclass
+
+from bot.app import App
+from bot.errors import UserError
+from bot.members.context import RequestContext
+from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, PlaylistKind, Recipe, Timing, Weekday
+from bot.taste import clustering
+
+CLUSTER_ANCHORS = 20
+
+
+@dataclass(frozen=True)
+class PlaylistOptions:
+    of: PlaylistKind | None = None
+    count: int = DEFAULT_SIZE
+    name: str | None = None
+    cluster: str | None = None  # a number or a name
+    fresh: bool = False
+    who: set[int] | None = None  # None is the whole audience
+
+    @property
+    def kind(self) -> PlaylistKind:
+        """The kind that was named, or else the one that the other options imply."""
+        if self.of:
+            return self.of
+        if self.fresh or self.who is not None:
+            return PlaylistKind.GROUP
+        return PlaylistKind.CLUSTER if self.cluster else PlaylistKind.RECOMMENDATIONS
+
+
+@dataclass(frozen=True)
+class ScheduleOptions:
+    every: Every = Every.WEEK
+    hour: int = DEFAULT_HOUR
+    day: Weekday | None = None
+    channel: int | None = None  # where each edition is announced
+
+    def timing(self, zone: str) -> Timing:
+        if self.every is Every.DAY and self.day is not None:
+            raise UserError("A day of the week goes only with a weekly playlist.")
+        return Timing(self.every, self.hour, self.day or Weekday.Monday, zone)
+
+
+async def recipe_for(app: App, ctx: RequestContext, options: PlaylistOptions) -> tuple[Recipe, str]:
+    """The recipe, and a default name for it that identifies nobody."""
+    kind = options.kind
+    if options.cluster and kind is not PlaylistKind.CLUSTER:
+        raise UserError("A cluster goes only with a playlist of a taste cluster.")
+    if options.fresh and kind is not PlaylistKind.GROUP:
+        raise UserError("Only a group mix can be fresh. For songs that are new to you, choose discoveries.")
+    if options.who is not None and kind is not PlaylistKind.GROUP:
+        raise UserError("The who option goes only with a group mix.")
+    if kind is PlaylistKind.CLUSTER:
+        cluster = await _cluster(app, ctx, options.cluster or "1")
+        anchors = tuple(song.id for song in cluster.songs[:CLUSTER_ANCHORS])
+        return Recipe(kind, options.count, around=anchors), cluster.name
+    return Recipe(kind, options.count, options.fresh), "Fresh group mix" if options.fresh else kind.capitalize()
+
+
+async def _cluster(app: App, ctx: RequestContext, text: str) -> clustering.Cluster:
+    clusters = await clustering.clusters(app, ctx)
+    for each in clusters:
+        if text.strip().casefold() in (str(each.number), each.name.casefold()):
+            return each
+    choices = "; ".join(f"{each.number} for {each.name}" for each in clusters)
+    raise UserError(f"Your taste has no such cluster. Choose {choices}.")
