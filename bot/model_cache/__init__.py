@@ -16,6 +16,7 @@ from recommender import Recommender
 class Models:
     def __init__(self, settings: Settings, db: Database, clock: Clock, *, serving: bool) -> None:
         self._folder = settings.data_dir / "models"
+        files.remove_outdated(self._folder)
         self._cache = partial(Cache, settings=settings, db=db, clock=clock, serving=serving)
         self._private: dict[int, Cache[RecommenderModel]] = {}
         self.taste: Cache[RecommenderModel] = self._cache(

@@ -95,7 +95,7 @@ class Cache(Generic[Kind]):
         return await self._current()
 
     async def _load(self) -> Kind | None:
-        model = await asyncio.to_thread(files.load, self._recipe.path, briefly=not self._serving)
+        model = await asyncio.to_thread(files.load, self._recipe.path)
         async with self._db.read() as conn:
             if model and (await Watermark.read(conn)).forbid(model.built):
                 self._recipe.path.unlink(missing_ok=True)

@@ -5,12 +5,13 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
+from bot.app import open_app
 from bot.db import backups, versions
 from bot.db.database import Database, sqlite_url
 from bot.db.opening import open_database
 from bot.db.tables import complete_schema
 from bot.errors import UserError
-from tests.support.listeners import every_row
+from tests.support.listeners import ANA, BEN, every_row, files_holding, play_count
 from tests.support.samples import SAMPLES, fill, with_next_version
 
 
@@ -57,3 +58,20 @@ async def test_a_newer_database_is_refused_untouched(settings):
     with pytest.raises(UserError, match="newer Auxcord"):
         await open_database(settings)
     assert {path: path.read_bytes() for path in settings.data_dir.iterdir()} == before
+
+
+@pytest.mark.sqlite_only
+async def test_a_data_folder_of_the_first_release_answers_and_loses_its_saved_models(settings, clock):
+    (models := settings.data_dir / "models").mkdir(parents=True)
+    with closing(sqlite3.connect(settings.data_dir / "auxcord.db")) as sample:
+        sample.executescript((SAMPLES / "0001.sql").read_text())
+    (settings.data_dir / "erasures.txt").write_text("\ninvented")
+    (settings.data_dir / "auxcord.db.lock").touch()
+    for name in ("taste.pickle", "names.pickle", "taste-0.pickle"):  # a hash of its code, then a format of its own
+        (models / name).write_bytes(bytes(range(32)) + b"learned by the release")
+
+    async with open_app(settings, clock) as app:
+        assert files_holding(settings.data_dir, "learned by the release") == []
+        assert await play_count(app.db) == 10
+        assert await app.models.taste.ask(lambda taste: set(taste.members)) == {ANA, BEN}
+        assert await app.models.names.ask(lambda names: names.index.search("foxglen song 1", 1))
