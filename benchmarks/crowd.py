@@ -5,6 +5,7 @@ from datetime import timedelta
 import numpy as np
 import polars as pl
 
+from benchmarks.measuring import size
 from bot.catalog.sql import resolver
 from bot.clock import to_ms, wall_clock
 from bot.db import bulk
@@ -14,7 +15,7 @@ from bot.history.sources import Source
 from bot.history.sql import origins
 from bot.members.sql import members
 
-PLAYS_EACH = 1_000
+PLAYS_EACH = size(1_000, 100)
 SONGS, SONGS_AN_ARTIST, SCENES = 300_000, 10, 60
 SONG_MS, RUN, SESSION = 200_000, 4, 20  # a run is songs by one artist, in order
 FIRST_MEMBER, SMALL_SERVER = 10**6, 100

@@ -12,7 +12,7 @@ class Feature:
     options: dict = field(default_factory=dict)  # of the slash command
     press: str | None = None  # time this button under the answer instead
     typing: bool = False  # time the choices for its option instead
-    apart: str | None = None  # why the aims do not apply
+    slow: bool = False  # so it is timed fewer times
 
     @property
     def name(self):
@@ -37,7 +37,6 @@ def inputs(member):
 
 
 PLAYLIST_FILE = {"file": ("mix.txt", "{playlist}")}
-CHART, WORKER, WHOLE = "chart", "own process", "whole database"
 
 ANSWERS = [
     Feature("recommend", "recommend"),
@@ -63,8 +62,8 @@ ANSWERS = [
     Feature("recent", "recent"),
     Feature("now", None),
     Feature("help", None),
-    Feature("skips report", "skips report --chart chart.png", apart=CHART),
-    Feature("taste", "taste --chart chart.png", apart=CHART),
+    Feature("skips report", "skips report --chart chart.png", slow=True),
+    Feature("taste", "taste --chart chart.png", slow=True),
 ]
 
 # These come last, since they outdate the models. Each round leaves a member able to go through them again.
@@ -75,6 +74,7 @@ CHANGES = [
     Feature("admin channel", None),
     Feature("admin schedule", None),
     Feature("admin show", None),
+    Feature("admin accounts", None),
     Feature("admin stop", None),
     Feature("skips warn", None),
     Feature("settings", "settings --timezone Lisbon", {"timezone": "Lisbon"}),
@@ -83,21 +83,22 @@ CHANGES = [
     Feature("like", "like --song '{song}'", {"song": "{song}"}),
     Feature("unlike", "unlike --song '{song}'", {"song": "{song}"}),
     Feature("link status", "link status"),
-    Feature("import file", "import file 'mix.txt'", PLAYLIST_FILE, apart=WORKER),
+    Feature("import file", "import file 'mix.txt'", PLAYLIST_FILE, slow=True),
     Feature("import list", "import list"),
     Feature("import undo", None),
-    Feature("privacy export", "export --json", apart=WORKER),
+    Feature("privacy export", "export --json", slow=True),
+    Feature("privacy players", None, {"record": True}),
     Feature("privacy pause", None),
     Feature("privacy resume", None),
     Feature("privacy erase", None),  # as far as its question: benchmarks.load times an erasure
     Feature("privacy hide", None),
     Feature("start", None),
-    Feature(None, "doctor", apart=WHOLE),
-    Feature(None, "backup", apart=WHOLE),
+    Feature(None, "doctor", slow=True),
+    Feature(None, "backup", slow=True),
 ]
 
 # The commands that are not timed here, by their first words.
 LEFT_OUT = {
     "wait for an outside service": ("link lastfm", "link listenbrainz", "unlink", "spotify", "playlist refresh"),
-    "are an operator's long jobs": ("run", "demo", "restore", "evaluate", "catalog"),
+    "are an operator's long jobs": ("run", "serve", "demo", "restore", "evaluate", "catalog"),
 }

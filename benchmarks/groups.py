@@ -1,6 +1,6 @@
 """How group mixes, /match and /whoknows grow with a server, on invented listening.
 
-Usage: python benchmarks/groups.py [--database]
+Usage: python -m benchmarks.groups [--database]
 With --database it also stores the ten million plays to time /whoknows, which takes a few minutes.
 """
 
@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
+from benchmarks.measuring import size
 from bot.db import bulk
 from bot.db.opening import open_database
 from bot.db.tables import members, music
@@ -24,7 +25,7 @@ from recommender import Options, Recommender
 
 NOW = datetime(2026, 6, 1, tzinfo=UTC)
 YEAR_MS = 365 * 86_400_000
-SONGS, SONGS_PER_ARTIST, OWN_SONGS = 300_000, 15, 2_000
+SONGS, SONGS_PER_ARTIST, OWN_SONGS = size(300_000, 1_500), 15, size(2_000, 50)
 FITTED_MEMBERS = 5  # the rest arrive by `update`, since the fit is not what is timed
 CATALOG = pl.select(song=pl.int_range(1, SONGS + 1)).with_columns(
     artist=pl.format("artist {}", pl.col("song") // SONGS_PER_ARTIST), title=pl.format("song {}", "song")
@@ -33,12 +34,14 @@ CATALOG = pl.select(song=pl.int_range(1, SONGS + 1)).with_columns(
 
 def invent_plays(people, each):
     """Fame and each member's favour both fall off as a power. A quarter of plays are skips."""
-    rng, size = np.random.default_rng(0), people * each
+    rng, count = np.random.default_rng(0), people * each
     libraries = (SONGS * rng.random((people, OWN_SONGS)) ** 3).astype(int) + 1
     member = np.repeat(np.arange(people), each)
     ended_ms = int(NOW.timestamp() * 1000) - np.sort(rng.integers(YEAR_MS, size=(people, each)))[:, ::-1].ravel()
-    song = libraries[member, (OWN_SONGS * rng.random(size) ** 3).astype(int)]
-    plays = pl.DataFrame({"member": member + 1, "song": song, "ended_ms": ended_ms, "skipped": rng.random(size) < 0.25})
+    song = libraries[member, (OWN_SONGS * rng.random(count) ** 3).astype(int)]
+    plays = pl.DataFrame(
+        {"member": member + 1, "song": song, "ended_ms": ended_ms, "skipped": rng.random(count) < 0.25}
+    )
     return plays.with_columns(ended_at=pl.col("ended_ms").cast(pl.Datetime("ms", "UTC")))
 
 
@@ -60,8 +63,8 @@ def time_model(plays, sizes):
     options = Options(audience=frozenset(everyone), artist_cap=2, one_version=True)
     print(f"{len(everyone):,} members, {plays.height:,} plays")
     for fresh in (False, True):
-        costs = [cpu_ms(partial(model.for_group, everyone[:size], NOW, 25, options, fresh=fresh)) for size in sizes]
-        figures = [f"{size:,}: {cost:.0f} ms ({cost / costs[0]:.1f}x)" for size, cost in zip(sizes, costs, strict=True)]
+        costs = [cpu_ms(partial(model.for_group, everyone[:people], NOW, 25, options, fresh=fresh)) for people in sizes]
+        figures = [f"{n:,}: {cost:.0f} ms ({cost / costs[0]:.1f}x)" for n, cost in zip(sizes, costs, strict=True)]
         print(f"  {'fresh mix' if fresh else 'mix'} for", "; ".join(figures))
     print(f"  match {cpu_ms(partial(model.neighbours, 1, everyone, NOW, 5, options)):.0f} ms")
 
@@ -86,8 +89,8 @@ async def time_whoknows(plays):
 
 
 if __name__ == "__main__":
-    time_model(invent_plays(200, 20_000), (4, 200))
-    large = invent_plays(10_000, 1_000)
-    time_model(large, (4, 200, 10_000))
-    if "--database" in sys.argv:
+    time_model(invent_plays(size(200, 8), size(20_000, 100)), (4, size(200, 8)))
+    large = invent_plays(size(10_000, 10), size(1_000, 50))
+    time_model(large, size((4, 200, 10_000), (4, 10)))
+    if size("--database" in sys.argv, True):
         asyncio.run(time_whoknows(large))

@@ -8,23 +8,24 @@ import asyncio
 import multiprocessing
 import os
 import resource
-import sqlite3
 import subprocess
 import sys
 import tempfile
 import time
-from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
+from benchmarks.measuring import size
 from bot.app import open_app
+from bot.db import file_locks
+from bot.db.database import write_lock
 from bot.history.files.importing import import_paths
 from bot.members.sql.members import LOCAL_LISTENER
 from bot.ops.worker import in_worker
 from bot.settings import Settings
 from tests.support import exports
 
-ROWS = 300_000
+ROWS = size(300_000, 200)
 BARE = """
 import json, sqlite3, sys
 rows = json.loads(open(sys.argv[1], "rb").read())
@@ -66,10 +67,12 @@ def megabytes(usage):
 
 
 def wait_to_write(database):
-    with closing(sqlite3.connect(database, timeout=60, isolation_level=None)) as db:
+    async def wait():
         began = time.perf_counter()
-        db.execute("BEGIN IMMEDIATE")
-        return time.perf_counter() - began
+        async with file_locks.holding(write_lock(database), 60):
+            return time.perf_counter() - began
+
+    return asyncio.run(wait())
 
 
 def write(path, writer, rows):
@@ -112,8 +115,8 @@ async def cpu_to_import(path):
 
 
 def growth(folder):
-    for writer in exports.HISTORIES + exports.PLAYLISTS:
-        paths = [invent(folder, writer, rows) for rows in (10_000, 100_000)]
+    for writer in size(exports.HISTORIES + exports.PLAYLISTS, exports.HISTORIES[:1]):
+        paths = [invent(folder, writer, rows) for rows in size((10_000, 100_000), (20, 200))]
         (small, small_peak), (large, peak) = (asyncio.run(in_worker(cpu_to_import, path)) for path in paths)
         cpu = f"{small:.2f} -> {large:.2f} s CPU (x {large / small:.1f})"
         print(f"{writer.__name__:22}{cpu}, {small_peak:.0f} -> {peak:.0f} MB", flush=True)
@@ -121,4 +124,5 @@ def growth(folder):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        (growth if "growth" in sys.argv else against_bare)(Path(scratch))
+        for part in size([growth if "growth" in sys.argv else against_bare], [growth, against_bare]):
+            part(Path(tempfile.mkdtemp(dir=scratch)))

@@ -6,6 +6,7 @@ the median over members of a server of 100, who are playing a song. Usage: pytho
 
 import argparse
 import asyncio
+import importlib
 import os
 import shlex
 import shutil
@@ -22,32 +23,23 @@ import discord
 import typer
 
 from benchmarks import crowd
-from benchmarks.features import ANSWERS, CHANGES, LEFT_OUT, Feature, inputs
+from benchmarks.features import ANSWERS, CHANGES, LEFT_OUT, inputs
 from benchmarks.load import prepare
-from bot import cli
+from benchmarks.measuring import size
 from bot.app import open_app
-from bot.chat.cards import Card, show
 from bot.chat.client import Auxcord
 from bot.chat.connection import log_in
 from bot.chat.interactions import SURPRISE
+from bot.cli.commands import PANELS
 from bot.clock import to_ms, wall_clock
 from bot.ops.threads import keep_to_one_thread
 from bot.settings import Settings
 from tests.support.gateway import loopback_discord
 from tests.support.server import spotify_status
 
-EMPTY_TYPER = "import typer; cli = typer.Typer(); cli.command('a')(lambda: 0); cli.command('b')(lambda: 0); cli()"
-LIBRARIES = (
-    "import aiosqlite, msgspec, numpy, polars, pydantic_settings, rapidfuzz, rich.table, sqlalchemy.ext.asyncio, typer"
-)
-NOTHING = Feature("nothing", None)
 PAUSE_S = 0.03  # between commands, which on a real server find the processor's caches cold
+COLUMNS = "{:30}{:>11}{:>10}{:>16}"
 SLOW_ROUNDS = 3  # of charts and the like
-
-
-@discord.app_commands.command(description="Acknowledges and answers, and does nothing else")
-async def nothing(interaction: discord.Interaction) -> None:
-    await show(interaction, Card("Nothing"))
 
 
 class Stopwatch:
@@ -67,7 +59,7 @@ class Stopwatch:
         for turn, member in enumerate(people):
             await self._start_song(member, turn)
             for number, feature in enumerate(features):
-                if not feature.slash or (feature.apart and turn > SLOW_ROUNDS):
+                if not feature.slash or (feature.slow and turn > SLOW_ROUNDS):
                     continue
                 if (timed := await self._time(feature, member)) and turn:
                     times[number].append(timed)
@@ -127,27 +119,32 @@ def time_process(*arguments, folder=None):
 
 
 def time_lines(features, folder, runs):
-    """For each feature its quickest run, and the quickest import of the libraries in between."""
-    times, imports = defaultdict(list), []
+    """For each feature, its quickest run."""
+    times = defaultdict(list)
     for run in range(runs):
         for number, feature in enumerate(features):
-            if number % 8 == 0:
-                imports.append(time_process("-c", LIBRARIES))
-            if feature.line and not (feature.apart and run):
+            if feature.line and not (feature.slow and run):
                 whose = ["--member", str(crowd.FIRST_MEMBER)] if feature.slash else []
                 words = shlex.split(filled(feature.line, crowd.FIRST_MEMBER))
                 times[number].append(time_process("-m", "bot", *words, *whose, folder=folder))
-    return [min(filter(None, times[number]), default=None) for number in range(len(features))], min(imports)
+    return [min(filter(None, times[number]), default=None) for number in range(len(features))]
 
 
 def check_coverage(bot):
     """Fail if a command is neither timed nor listed as left out."""
     slash = {each.qualified_name for each in bot.tree.walk_commands() if isinstance(each, discord.app_commands.Command)}
-    timed = {name for feature in (NOTHING, *ANSWERS, *CHANGES) for name in (feature.slash, feature.command)}
+    timed = {name for feature in (*ANSWERS, *CHANGES) for name in (feature.slash, feature.command)}
     left_out = tuple(start for starts in LEFT_OUT.values() for start in starts)
-    missing = slash.union(command_names(typer.main.get_command(cli.build()))) - timed
+    missing = slash.union(*command_lines()) - timed
     missing = [name for name in missing if not name.startswith(left_out)]
     assert not missing, f"Add these to benchmarks/features.py: {missing}"
+
+
+def command_lines():
+    for panel in PANELS.values():
+        for name, (module, _) in panel.items():
+            group = typer.main.get_group(importlib.import_module(f"bot.cli.commands.{module}").commands)
+            yield command_names(group.commands[name], (name,))
 
 
 def command_names(command, words=()):
@@ -168,7 +165,6 @@ async def connected_bot(folder, members):
             server.environment, AUXCORD_DATA_DIR=str(data_dir), AUXCORD_DATABASE_URL="", AUXCORD_OFFLINE="1"
         )
         async with open_app(Settings.load(), serving=True) as app, Auxcord(app) as bot:
-            bot.add_commands(nothing)
             check_coverage(bot)
             bot.cooldowns.allows = bot.keystrokes.allows = lambda interaction: True
             await asyncio.gather(app.models.taste.refresh(), app.models.names.refresh())
@@ -186,44 +182,22 @@ async def measure(folder, members, options):
     async with connected_bot(folder, members) as (server, bot):
         stopwatch = Stopwatch(server, bot)
         for title, features in (("answers", ANSWERS), ("changes", CHANGES)):
-            lines, imports = [None] * len(features), None
-            if options.runs:
-                lines, imports = await asyncio.to_thread(time_lines, features, bot.app.settings.data_dir, options.runs)
-            (idle, _), *slashes = await stopwatch.medians([NOTHING, *features], people)
-            print(f"\n{members * crowd.PLAYS_EACH:,} plays, {title}. A do-nothing command takes {1000 * idle:.1f} ms.")
-            if imports:
-                print(f"Importing the libraries that auxcord recommend needs takes {imports:.2f} s.")
-            print(
-                f"{'':30}{'library ms':>11}{'slash ms':>10}{'of the aim':>15}{'command line s':>16}{'of the aim':>15}"
-            )
+            lines = await asyncio.to_thread(time_lines, features, bot.app.settings.data_dir, options.runs)
+            slashes = await stopwatch.medians(features, people)
+            print(f"\n{members * crowd.PLAYS_EACH:,} plays, {title}")
+            print(COLUMNS.format("", "library ms", "slash ms", "command line s"))
             for feature, slash, line in zip(features, slashes, lines, strict=True):
-                print(row(feature, slash, idle, line, imports), flush=True)
+                print(row(feature, slash, line, options.runs), flush=True)
 
 
-def row(feature, slash, idle, line, imports):
-    cells = [""] * 5
-    if slash:
-        whole, inside = slash
-        cells[:3] = (
-            f"{1000 * inside:.1f}",
-            f"{1000 * whole:.1f}",
-            feature.apart or f"{whole / (3 * inside + 3 * idle):.2f}",
-        )
-    elif feature.slash:
-        cells[1] = "refused"
-    if line:
-        cells[3:] = f"{line:.2f}", feature.apart or f"{line / (2 * imports):.2f}"
-    elif feature.line and imports:
-        cells[3] = "refused"
-    return "{:30}{:>11}{:>10}{:>15}{:>16}{:>15}".format(feature.name, *cells).rstrip()
+def row(feature, slash, line, runs):
+    whole, inside = (f"{1000 * part:.1f}" for part in slash) if slash else ("refused" if feature.slash else "", "")
+    command = f"{line:.2f}" if line else "refused" if feature.line and runs else ""
+    return COLUMNS.format(feature.name, inside, whole, command).rstrip()
 
 
 async def main(options, folder):
-    starts = (("-m", "bot", "--help"), ("-c", EMPTY_TYPER, "--help"))
-    ours, empty = map(min, zip(*([time_process(*start) for start in starts] for _ in range(5)), strict=True))
-    print(f"auxcord --help: {ours:.2f} s, {ours / (1.5 * empty):.2f} of the aim, which is 1.5× an empty Typer app.")
-    print("The aim for a slash command is 3× its library calls plus 3× a do-nothing command.")
-    print("The aim for auxcord recommend, and so the measure of the other commands, is 2× importing its libraries.")
+    print(f"auxcord --help: {min(time_process('-m', 'bot', '--help') for _ in range(size(5, 1))):.2f} s")
     for reason, commands in LEFT_OUT.items():
         print(f"Left out, as they {reason}: {', '.join(commands)}.")
     for members in options.members:
@@ -232,9 +206,11 @@ async def main(options, folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    parser.add_argument("--members", type=int, nargs="+", default=[1, 1_000, 10_000], help="each has 1,000 plays")
-    parser.add_argument("--rounds", type=int, default=11, help="of each slash command")
-    parser.add_argument("--runs", type=int, default=2, help="of each command line; 0 leaves them out")
+    parser.add_argument(
+        "--members", type=int, nargs="+", default=size([1, 1_000, 10_000], [3]), help="each has 1,000 plays"
+    )
+    parser.add_argument("--rounds", type=int, default=size(11, 1), help="of each slash command")
+    parser.add_argument("--runs", type=int, default=size(2, 1), help="of each command line; 0 leaves them out")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep populations and models for the next run")
     arguments = parser.parse_args()
     keep_to_one_thread()

@@ -20,6 +20,7 @@ import psutil
 from sqlalchemy import func, select
 
 from benchmarks import crowd
+from benchmarks.measuring import size
 from bot.app import open_app
 from bot.chat.interactions import SURPRISE
 from bot.clock import to_ms, wall_clock
@@ -62,7 +63,7 @@ async def command_times(discord):
     """The median time of /recommend on an idle bot, on a small server and on the one that everyone shares."""
     medians = []
     for server in (crowd.small_server_of(crowd.FIRST_MEMBER), crowd.EVERYONE):
-        answers = [await discord.run(server, member, "recommend") for member in crowd.member_ids(60)]
+        answers = [await discord.run(server, member, "recommend") for member in crowd.member_ids(size(60, 2))]
         assert all("For you right now" in answer.text for answer in answers)
         medians.append(np.median([answer.answered_at - answer.sent_at for answer in answers]))
     return np.array(medians)
@@ -154,9 +155,9 @@ async def main(options, folder):
     measured = []
     for members in (options.members // 10, options.members):
         settings = await prepare(folder, members)
-        size = (settings.data_dir / "auxcord.db").stat().st_size
+        on_disk = (settings.data_dir / "auxcord.db").stat().st_size
         wall, cpu, memory = await in_worker(fit, settings)
-        print(f"{members:,} members, {members * crowd.PLAYS_EACH:,} plays, {size / GB:.2f} GB on disk")
+        print(f"{members:,} members, {members * crowd.PLAYS_EACH:,} plays, {on_disk / GB:.2f} GB on disk")
         print(f"  fit: {wall:.1f} s, {cpu:.1f} s of CPU, {memory / GB:.2f} GB")
         variables = {"AUXCORD_DATA_DIR": str(settings.data_dir), "AUXCORD_DATABASE_URL": ""}
         async with loopback_discord(crowd.servers(members)) as discord, running_bot(discord, **variables) as bot:
@@ -173,9 +174,11 @@ async def main(options, folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    parser.add_argument("--members", type=int, default=10_000, help="1,000 or more, each with 1,000 plays")
-    parser.add_argument("--seconds", type=int, default=420, help="how long the load lasts")
-    parser.add_argument("--speed", type=float, default=20, help="presence, as a multiple of the natural rate")
+    parser.add_argument("--members", type=int, default=size(10_000, 20), help="1,000 or more, each with 1,000 plays")
+    parser.add_argument("--seconds", type=int, default=size(420, 10), help="how long the load lasts")
+    parser.add_argument(
+        "--speed", type=float, default=size(20, 200), help="presence, as a multiple of the natural rate"
+    )
     parser.add_argument("--commands", type=float, default=3, help="commands a second")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep the population for the next run")
     arguments = parser.parse_args()

@@ -1,8 +1,14 @@
-"""What the benchmarks of names, skips and outliers share."""
+"""What the benchmarks share."""
 
+import os
 import time
 
 import polars as pl
+
+
+def size(full, tiny):
+    """`full`, unless `python -m benchmarks` is only checking that the benchmark runs."""
+    return tiny if os.environ.get("BENCHMARK_TINY") else full
 
 
 def cpu(call, *arguments):

@@ -1,6 +1,6 @@
 """Finding songs: SongIndex against rapidfuzz over every name, and against SQLite's full-text search.
 
-Usage: python benchmarks/names.py [NAMES.parquet ...]
+Usage: python -m benchmarks.names [NAMES.parquet ...]
 Each file has artist and title; a `text` column holds real queries, such as video titles. Without files, 100,000
 names are invented. An answer is right when it is any version of the song.
 """
@@ -14,20 +14,20 @@ import sys
 
 import numpy as np
 import polars as pl
-from measuring import cpu, number_songs
 from rapidfuzz import fuzz, process, utils
 
+from benchmarks.measuring import cpu, number_songs, size
 from recommender import SongIndex
 from recommender.names import version_key
 from recommender.names.keys import split_notes
 
-QUERIES = 500
+NAMES, QUERIES = size(100_000, 500), size(500, 5)
 
 
 def invent(rng):
     words = ["".join(rng.choice("bdfklmnprst") + rng.choice("aeiou") for _ in range(n % 3 + 1)) for n in range(9_000)]
     artists = [" ".join(rng.sample(words, 2)) for _ in range(10_000)]
-    names = [(rng.choice(artists), " ".join(rng.sample(words, rng.randint(1, 4)))) for _ in range(100_000)]
+    names = [(rng.choice(artists), " ".join(rng.sample(words, rng.randint(1, 4)))) for _ in range(NAMES)]
     return pl.DataFrame(names, ["artist", "title"], orient="row")
 
 

@@ -1,6 +1,6 @@
-"""Outliers: K-Prototypes against kmodes' (pip install kmodes), and how many planted strangers each method finds.
+"""Outliers: K-Prototypes against kmodes', and how many planted strangers each method finds.
 
-Usage: python benchmarks/outliers.py [--hits top10s.csv] [PLAYLISTS.parquet SONG_FACTS.parquet ...]
+Usage: python -m benchmarks.outliers [--hits top10s.csv] [PLAYLISTS.parquet SONG_FACTS.parquet ...]
 PLAYLISTS has playlist, position, artist and title. Without --hits, the clustered points are invented.
 """
 
@@ -8,8 +8,9 @@ import argparse
 
 import numpy as np
 import polars as pl
-from measuring import cpu, number_songs
+from kmodes.kprototypes import KPrototypes
 
+from benchmarks.measuring import cpu, number_songs, size
 from recommender import OutlierMethod, Recommender
 from recommender.taste.clustering import cluster
 from recommender.taste.prototypes import scale_and_reduce
@@ -29,8 +30,6 @@ def hit_points(path):
 
 
 def against_kmodes(numbers, categories):
-    from kmodes.kprototypes import KPrototypes
-
     numbers = scale_and_reduce(numbers)
     ours, our_time = cpu(cluster, numbers, K, categories, RESTARTS)
     peer = KPrototypes(K, n_init=RESTARTS, random_state=0)
@@ -66,7 +65,7 @@ def main():
     parser.add_argument("files", nargs="*")
     parser.add_argument("--hits")
     options = parser.parse_args()
-    against_kmodes(*(hit_points(options.hits) if options.hits else invented_points(600)))
+    against_kmodes(*(hit_points(options.hits) if options.hits else invented_points(size(600, 40))))
     if options.files:
         planted(*number_songs(pl.read_parquet(options.files[0]), options.files[1:]))
 

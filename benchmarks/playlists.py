@@ -1,6 +1,6 @@
 """What putting a playlist in order costs, and how much it smooths, on invented songs.
 
-Usage: python benchmarks/playlists.py
+Usage: python -m benchmarks.playlists
 """
 
 import random
@@ -10,11 +10,12 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from benchmarks.measuring import size
 from bot.demo.music import invent_albums
 from recommender import Recommender
 from recommender.reranking.sequencing import order_for_flow
 
-TRIALS = 10
+TRIALS = size(10, 1)
 
 
 def roughness(songs):
@@ -35,10 +36,10 @@ def main():
     )
     corpus = Recommender.fit(pl.DataFrame(described)).corpus
     print("songs  CPU ms  energy step  tempo step  same artist (shuffled, then in order)")
-    for size in (30, 100, 500):
+    for length in size((30, 100, 500), (10,)):
         before, after, spent = [], [], 0.0
         for _ in range(TRIALS):
-            ids = rng.sample(range(len(catalog)), size)
+            ids = rng.sample(range(len(catalog)), length)
             songs = [catalog[song] for song in ids]
             start = time.process_time()
             order = order_for_flow(corpus, ids, [song.artist for song in songs])
@@ -47,7 +48,7 @@ def main():
             after.append(roughness([songs[place] for place in order]))
         (energy, tempo, repeats) = zip(np.mean(before, axis=0), np.mean(after, axis=0), strict=True)
         print(
-            f"{size:5}  {1000 * spent / TRIALS:6.0f}  {energy[0]:.2f} > {energy[1]:.2f}  "
+            f"{length:5}  {1000 * spent / TRIALS:6.0f}  {energy[0]:.2f} > {energy[1]:.2f}  "
             f"{tempo[0]:4.0f} > {tempo[1]:3.0f}  {repeats[0]:.1%} > {repeats[1]:.1%}"
         )
 

@@ -14,16 +14,17 @@ from pathlib import Path
 
 import discord
 
+from benchmarks.measuring import size
 from bot.app import open_app
 from bot.chat.client import INTENTS, Auxcord
 from bot.clock import to_ms
 from bot.history.presence.recorder import FLUSH_EVERY_S
 from bot.members.sql import members
-from bot.model_cache import sql as model_cache_sql
 from bot.settings import Settings
+from tests.support.listeners import play_count
 from tests.support.server import presence, spotify_status
 
-PEOPLE, SONGS, ROUNDS = 5_000, 20_000, 12
+PEOPLE, SONGS, ROUNDS = size(5_000, 10), 20_000, size(12, 3)
 START = datetime(2026, 6, 1, tzinfo=UTC)
 MIXES = {  # shared servers, share of people opted in, share of events that change the song
     "typical: 2 shared servers, half opted in, half the events change the song": (2, 0.5, 0.5),
@@ -91,8 +92,7 @@ async def time_auxcord(rounds, servers, opted_in):
                 await asyncio.wait([feeding], timeout=FLUSH_EVERY_S)
                 await bot.recorder.flush()
             elapsed = time.perf_counter() - started
-            async with app.db.read() as conn:
-                return elapsed, await model_cache_sql.newest_play(conn)
+            return elapsed, await play_count(app.db)
 
 
 async def main():
@@ -101,6 +101,7 @@ async def main():
         events = sum(len(frames) for _, frames in rounds)
         idle = await time_idle(rounds, servers)
         ours, plays = await time_auxcord(rounds, servers, opted_in)
+        assert plays
         print(f"{name}\n  {events:,} events, {plays:,} plays stored")
         print(f"  do-nothing client {events / idle:,.0f}/s, Auxcord {events / ours:,.0f}/s, ratio {idle / ours:.2f}")
 

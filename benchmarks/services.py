@@ -1,6 +1,6 @@
 """What linked histories and enrichment cost the event loop, against loopback stand-ins with no pause between calls.
 
-Times are CPU time of the loop's thread, except the doctor's. Usage: python benchmarks/services.py
+Times are CPU time of the loop's thread, except the doctor's. Usage: python -m benchmarks.services
 """
 
 import asyncio
@@ -9,6 +9,7 @@ import random
 import tempfile
 import time
 
+from benchmarks.measuring import size
 from bot.app import open_app
 from bot.catalog import enrichment
 from bot.history.accounts import linking, sync
@@ -18,12 +19,12 @@ from bot.ops import doctor
 from bot.settings import Settings
 from tests.support.services import Scrobble, standing_in
 
-SIZES = (10_000, 100_000)
+SIZES = size((10_000, 100_000), (50,))
 
 
-def invented_history(size):
-    chance, now = random.Random(size), int(time.time())
-    songs = (int(size / 4 * chance.random() ** 3) for _ in range(size))
+def invented_history(listens):
+    chance, now = random.Random(listens), int(time.time())
+    songs = (int(listens / 4 * chance.random() ** 3) for _ in range(listens))
     return [Scrobble(now - 240 * n, f"Artist {song // 8}", f"Song {song}") for n, song in enumerate(songs)]
 
 
@@ -33,7 +34,7 @@ async def timed(work, clock=time.thread_time):
     return clock() - began
 
 
-async def measure(size):
+async def measure(listens):
     async with open_app(Settings.load()) as app:
         ctx = await context.on_command_line(app, None)
         await linking.link(app, ctx, Source.LISTENBRAINZ, "invented")
@@ -43,14 +44,14 @@ async def measure(size):
         (status,) = await linking.statuses(app, ctx.id)
     examination = await timed(doctor.examine(), time.perf_counter)
     print(
-        f"{status.plays:>7,} of {size:,} listens: history {history:.2f} s, poll {poll:.3f} s, "
+        f"{status.plays:>7,} of {listens:,} listens: history {history:.2f} s, poll {poll:.3f} s, "
         f"enrichment round {round_:.2f} s, doctor {examination:.2f} s"
     )
 
 
 if __name__ == "__main__":
-    for size in SIZES:
+    for listens in SIZES:
         with tempfile.TemporaryDirectory() as folder, standing_in(os.environ.__setitem__) as services:
             os.environ.update(AUXCORD_DATA_DIR=folder, AUXCORD_DATABASE_URL=f"sqlite:///{folder}/benchmark.db")
-            services.scrobbles["invented"] = invented_history(size)
-            asyncio.run(measure(size))
+            services.scrobbles["invented"] = invented_history(listens)
+            asyncio.run(measure(listens))

@@ -1,6 +1,6 @@
 """Skip risk: accuracy, time to fit and to answer, and SVD++ against Surprise's (pip install scikit-surprise).
 
-Usage: python benchmarks/skips.py [PLAYS.parquet [SONG_FACTS.parquet ...]] [--members N]
+Usage: python -m benchmarks.skips [PLAYS.parquet [SONG_FACTS.parquet ...]] [--members N]
 PLAYS has member, artist, title, ended_at, played_ms and skipped. Without it, N members get 1,000 invented plays each.
 """
 
@@ -9,8 +9,8 @@ from importlib.util import find_spec
 
 import numpy as np
 import polars as pl
-from measuring import cpu, number_songs
 
+from benchmarks.measuring import cpu, number_songs, size
 from recommender.data.catalog import Catalog
 from recommender.data.corpus import Corpus
 from recommender.data.history import read_histories
@@ -65,7 +65,7 @@ def against_surprise(corpus):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("files", nargs="*")
-    parser.add_argument("--members", type=int, default=100)
+    parser.add_argument("--members", type=int, default=size(100, 2))
     options = parser.parse_args()
     files = options.files
     plays, songs = number_songs(pl.read_parquet(files[0]), files[1:]) if files else invent(options.members)

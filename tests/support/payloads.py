@@ -99,6 +99,7 @@ def message(number, sent):
         "type": 0,
         "content": sent.get("content") or "",
         "embeds": sent.get("embeds") or [],
+        "components": sent.get("components") or [],
         "attachments": [],
         "timestamp": LONG_AGO,
     }
