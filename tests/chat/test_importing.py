@@ -33,11 +33,11 @@ async def test_the_worker_reports_its_progress(server, monkeypatch):
     member, seen = await server.join(), []
 
     async def fetch():
-        return exports.spotify_account(exports.listening(2_100))
+        return exports.spotify_extended(exports.listening(2_100))
 
     async def note(progress):
         seen.append((progress.done, progress.total))
 
-    outcome = await importing.import_uploads(server.app, member.id, [importing.Upload("a.csv", fetch)], note)
+    outcome = await importing.import_uploads(server.app, member.id, [importing.Upload("a.json", fetch)], note)
     assert outcome.tally.added == 2_100
     assert seen[0] == (0, 0) and (2_000, 2_100) in seen
