@@ -1,12 +1,18 @@
 import pytest
 
 from bot.app import open_app
-from bot.history.files import uploads
+from bot.history.files import importing, uploads
 from bot.members import consent, context
 from bot.settings import Settings
 from bot.web import uploading
 from bot.web.server import listen, serving_web
 from tests.support.listeners import ANA, GUILD
+
+
+@pytest.fixture(autouse=True)
+def storing_in_this_process(monkeypatch):
+    """Starting a worker takes seconds. The tests of /import have a real one."""
+    monkeypatch.setattr(importing, "in_worker", lambda work, *arguments: work(*arguments))
 
 
 @pytest.fixture

@@ -1,13 +1,12 @@
 import asyncio
 import io
-import json
 import socket
 
 import aiohttp
 import pytest
 
 from bot.errors import UserError
-from bot.history.files import importing, uploads
+from bot.history.files import uploads
 from bot.members import consent, context
 from bot.settings import Settings
 from bot.web import uploading
@@ -16,16 +15,16 @@ from tests.support.listeners import ANA, GUILD, files_holding, history, play_cou
 from tests.support.process import eventually
 
 
-@pytest.fixture(autouse=True)
-def without_a_worker(monkeypatch):
-    """Starting one takes seconds. The browser's test has a real one."""
-    monkeypatch.setattr(importing, "in_worker", lambda work, *arguments: work(*arguments))
-
-
 async def post(link, body):
     page, _, secret = link.url.partition("#")
     async with aiohttp.request("POST", f"{page}files", data=body, headers={"X-Upload-Link": secret}) as response:
-        return json.loads((await response.text()).splitlines()[-1])
+        return await response.json()
+
+
+async def state(link):
+    page, _, secret = link.url.partition("#")
+    async with aiohttp.request("GET", f"{page}files", headers={"X-Upload-Link": secret}) as response:
+        return await response.json()
 
 
 async def upload(link, *contents):
@@ -47,9 +46,9 @@ async def test_a_link_imports_once_and_leaves_no_file(app, link):
         assert files_holding(app.settings.data_dir, words) == []
 
 
-async def test_of_two_uploads_at_once_one_gets_the_link(link):
+async def test_of_two_uploads_at_once_one_is_imported(link):
     outcomes = await asyncio.gather(upload(link, history(5)), upload(link, history(5)))
-    assert outcomes.count({"error": uploads.DEAD_LINK}) == 1
+    assert sorted("error" in outcome for outcome in outcomes) == [False, True]
 
 
 @pytest.mark.parametrize("end", ["expiry", "a newer link", "erasure"])
@@ -64,9 +63,24 @@ async def test_what_ends_a_link(app, link, clock, end):
     assert await play_count(app.db) == 0
 
 
+@pytest.mark.parametrize("end", ["an hour", "a newer link", "erasure"])
+async def test_what_ends_the_showing_of_a_result(app, link, clock, end):
+    clock.advance(minutes=59)
+    await upload(link, history(5))
+    clock.advance(minutes=59)
+    assert (await state(link)).items() >= {"headline": "Imported", "open": False}.items()
+    if end == "an hour":
+        clock.advance(minutes=1)
+    elif end == "a newer link":
+        await uploads.link(app, await context.on_discord(app, ANA, GUILD))
+    else:
+        await consent.erase(app, ANA)
+    assert await state(link) == {"error": uploads.DEAD_LINK}
+
+
 async def test_a_refusal_says_why_and_does_not_spend_the_link(link, monkeypatch):
     broken = await upload(link, history(5)[:-20])
-    assert not broken["imported"] and "histoire é0.json" in broken["lines"][0]
+    assert not broken["lines"] and "histoire é0.json" in broken["refusals"][0]
     assert await post(link, b"no form") == {"error": "Choose a file to import."}
     assert await upload(link, *[b"x"] * (uploading.MOST_FILES + 1)) == {"error": uploading.TOO_LARGE}
     for module, limit, value, words in (
@@ -76,7 +90,7 @@ async def test_a_refusal_says_why_and_does_not_spend_the_link(link, monkeypatch)
         with monkeypatch.context() as patch:
             patch.setattr(module, limit, value)
             assert words in (await upload(link, history(6000)))["error"]
-    assert (await upload(link, history(5)))["imported"]
+    assert (await upload(link, history(5)))["headline"] == "Imported"
 
 
 async def test_an_upload_that_breaks_off_can_be_sent_again(app, link):
@@ -90,7 +104,7 @@ async def test_an_upload_that_breaks_off_can_be_sent_again(app, link):
     await eventually(lambda: list(app.settings.data_dir.glob("uploads*/*/0")))
     writer.close()
     await eventually(lambda: not list(app.settings.data_dir.glob("uploads*/*")))
-    assert (await upload(link, history(5)))["imported"]
+    assert (await upload(link, history(5)))["headline"] == "Imported"
 
 
 def test_it_listens_on_loopback_and_refuses_a_chosen_port_that_is_taken():

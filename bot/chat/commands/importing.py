@@ -16,7 +16,7 @@ from bot.errors import UserError
 from bot.history.files import importing, uploads
 from bot.history.files.importing import Import, ImportProgress, Upload
 from bot.history.files.limits import MB, check_size
-from bot.history.files.words import account
+from bot.history.files.words import account, headline, next_step
 from bot.words import counted
 
 if TYPE_CHECKING:
@@ -27,9 +27,9 @@ NOTHING_IMPORTED = "You have imported nothing yet. Start with /import file."
 imports = app_commands.Group(name="import", description="Bring your listening history or playlists")
 
 
-@imports.command(name="file", description="Import exports from Spotify, Last.fm, Apple Music and more, or playlists")
+@imports.command(name="file", description="Import from Spotify, Apple Music, YouTube Music, Last.fm and more")
 @app_commands.describe(
-    file="A zip, JSON, CSV, M3U or text file. Too large, or none yet? Leave this out",
+    file="An export or a playlist, loose or zipped. Too large, or none yet? Leave this out",
     **dict.fromkeys(["file2", "file3", "file4", "file5"], "Another file"),
 )
 async def import_file(
@@ -54,12 +54,9 @@ async def import_file(
     await show(interaction, Card("Importing", ["Waiting for its turn."]))
     files = [Upload(one.filename, partial(_download, one)) for one in attached]
     outcome = await importing.import_uploads(interaction.client.app, ctx.id, files, tell)
-    lines = [f"**{escape(each.name)}**: {account(each)}" for each in outcome.imported]
-    lines += [escape(refusal, ERROR_LIMIT) for refusal in outcome.refusals]
-    if outcome.imported:
-        await show(interaction, Card("Imported", lines, "Try /recommend or /top. /import undo takes an import back."))
-    else:
-        await show(interaction, Card("Nothing was imported", lines, "/import file with no file says what is read."))
+    lines = [escape(refusal, ERROR_LIMIT) for refusal in outcome.refusals]
+    lines += [f"**{escape(each.name)}**: {escape(account(each), ERROR_LIMIT)}" for each in outcome.imported]
+    await show(interaction, Card(headline(outcome), lines, next_step(outcome)))
 
 
 @imports.command(name="list", description="The files that you have imported")
@@ -116,13 +113,17 @@ def _guide(interaction: Interaction, link: uploads.UploadLink) -> Card:
     lines = [
         "**Spotify**: order your Extended streaming history at <https://www.spotify.com/account/privacy>, and attach "
         "the zip as it comes. The Account data zip works too, and holds your playlists.",
-        "**Other histories**: exports from Last.fm, ListenBrainz, Apple Music (Play Activity) and Auxcord. "
+        "**YouTube Music**: order “YouTube and YouTube Music” at <https://takeout.google.com>, with only history and "
+        "music library songs ticked, and attach the zip.",
+        "**Other histories**: exports from Apple Music (the zip from privacy.apple.com), Deezer (its workbook), "
+        "Last.fm, ListenBrainz, Maloja, Pano Scrobbler and Auxcord, and Rockbox's .scrobbler.log. "
         "**/link** fetches Last.fm and ListenBrainz with no file.",
-        "**Playlists**: Exportify or TuneMyMusic CSV, M3U, or a text file of “artist - title” lines.",
+        "**Playlists**: iTunes' Library.xml, Exportify or TuneMyMusic CSV, M3U, XSPF, JSPF, a spreadsheet with artist "
+        "and title columns, or a text file of “artist - title” lines.",
         "",
         f"**Too large for Discord?** It takes {interaction.filesize_limit // MB:,} MB a file here. Use your own upload "
-        f"page, <{link.url}>, which works once within the hour{where}. Or unzip the export and attach its files "
-        "five at a time: nothing counts twice.",
+        f"page, <{link.url}>, which works for one history within the hour{where}. Or unzip the export and "
+        "attach its files five at a time: nothing counts twice.",
     ]
     return Card("What you can import", lines, "Addresses, devices, podcasts and private sessions are never stored.")
 

@@ -30,8 +30,8 @@ PROGRESS_EVERY_S = 2.0
 MOST_NOTES = 3
 # What to do about a file whose rows were all left out, by the commonest reason.
 ADVICE = {
-    "video": "Send the whole zip, or the files with the music in them: Spotify's are Streaming_History_Audio_….json.",
-    "podcast": "Send the whole zip, or the files with the music in them: Spotify's are StreamingHistory_music_….json.",
+    "video": "Send the whole zip, or its files of music: Spotify's begin with Streaming_History_Audio.",
+    "podcast": "Send the whole zip, or its files of music: Spotify's begin with StreamingHistory_music.",
     "no artist": "A song needs an artist and a title. Export the list with both, as CSV or XSPF.",
     "impossible time": "Plays must be from 2000 or later, and not from the future.",
 }
@@ -57,6 +57,10 @@ class Outcome:
     imported: list[Imported] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
     empty: list[Imported] = field(default_factory=list)  # files that were refused because every row was left out
+
+    @property
+    def has_history(self) -> bool:
+        return any(not each.playlists for each in self.imported)
 
     @property
     def tally(self) -> Tally:
@@ -169,7 +173,7 @@ async def _import_file(db: Database, owner: Owner | None, file: File, now: datet
     """A member's file is read in a capped worker, and held to their totals. The operator's catalog is neither."""
     if owner is None:
         read = read_file(file)
-        return _described(await storing.store(db, None, file, read, now, progress), read)
+        return replace(_described(await storing.store(db, None, file, read, now, progress), read), playlists=0)
 
     async with db.read() as conn:
         timezone = (await members.get(conn, owner.id) or Member(owner.id)).timezone

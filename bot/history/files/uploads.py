@@ -1,16 +1,18 @@
-"""Single-use links to the upload page, for exports that are too large for Discord."""
+"""Private links to the upload page, for exports that are too large for Discord."""
 
 import shutil
 import tempfile
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from pathlib import Path
 
 from bot.app import App
 from bot.errors import UserError
+from bot.history.files.importing import Outcome
 from bot.history.sql import upload_links
+from bot.history.sql.upload_links import Link
 from bot.members.context import RequestContext
 from bot.settings import Settings
 
@@ -26,15 +28,6 @@ class UploadLink:
     local: bool  # it opens only on the bot's own machine
 
 
-@dataclass
-class Visit:
-    """One use of a link."""
-
-    member: int
-    folder: Path  # for the files, and deleted afterwards
-    spent: bool = False  # unless this is set, the link works again afterwards
-
-
 async def link(app: App, ctx: RequestContext) -> UploadLink:
     expires_at = app.clock() + LIFETIME
     async with app.db.write() as conn:
@@ -44,30 +37,27 @@ async def link(app: App, ctx: RequestContext) -> UploadLink:
     return UploadLink(f"{site}/upload/#{secret}", expires_at, local=app.settings.public_url is None)
 
 
-async def owner(app: App, secret: str) -> int:
+async def find(app: App, secret: str) -> Link:
+    """The link, which may have expired or been used."""
     async with app.db.read() as conn:
-        member = await upload_links.owner(conn, secret, app.clock())
-    if member is None:
+        found = await upload_links.find(conn, secret)
+    if found is None:
         raise UserError(DEAD_LINK)
-    return member
+    return found
 
 
-@asynccontextmanager
-async def visit(app: App, secret: str) -> AsyncIterator[Visit]:
-    """Use a link. Nobody else can use it meanwhile."""
-    member = await owner(app, secret)
-    async with app.db.write() as conn:
-        if not await upload_links.mark(conn, secret, used=True):
-            raise UserError(DEAD_LINK)
-    _folder(app.settings).mkdir(mode=0o700, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=_folder(app.settings)) as folder:
-        this = Visit(member, Path(folder))
-        try:
-            yield this
-        finally:
-            if not this.spent:
-                async with app.db.write() as conn:
-                    await upload_links.mark(conn, secret, used=False)
+async def spend_if_done(app: App, used: Link, outcome: Outcome) -> None:
+    """A link works until it has brought a history with no failure, so that a wrong file can be put right."""
+    if outcome.has_history and not outcome.refusals:
+        async with app.db.write() as conn:
+            await upload_links.spend(conn, used)
+
+
+@contextmanager
+def temporary_folder(settings: Settings) -> Iterator[Path]:
+    _folder(settings).mkdir(mode=0o700, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=_folder(settings)) as folder:
+        yield Path(folder)
 
 
 def check_room(settings: Settings, size: int) -> None:

@@ -2,6 +2,7 @@
 
 import hashlib
 import secrets
+from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import select, update
@@ -9,6 +10,17 @@ from sqlalchemy import select, update
 from bot.db.database import Connection
 from bot.db.statements import upsert
 from bot.db.tables.operations import upload_links
+
+
+@dataclass(frozen=True)
+class Link:
+    member: int
+    digest: str
+    expires_at: datetime
+    used: bool
+
+    def is_open(self, now: datetime) -> bool:
+        return not self.used and now < self.expires_at
 
 
 async def issue(conn: Connection, member: int, expires_at: datetime) -> str:
@@ -19,19 +31,16 @@ async def issue(conn: Connection, member: int, expires_at: datetime) -> str:
     return secret
 
 
-async def owner(conn: Connection, secret: str, now: datetime) -> int | None:
-    """Whose link it is, if it can still be used."""
+async def find(conn: Connection, secret: str) -> Link | None:
+    """The link with this secret, unless a newer one has replaced it or its member is erased."""
     link = upload_links.c
-    usable = (link.digest == _digest(secret), link.expires_at > now, ~link.used)
-    member: int | None = await conn.scalar(select(link.member).where(*usable))
-    return member
+    query = select(link.member, link.digest, link.expires_at, link.used).where(link.digest == _digest(secret))
+    row = (await conn.execute(query)).first()
+    return None if row is None else Link(*row)
 
 
-async def mark(conn: Connection, secret: str, *, used: bool) -> bool:
-    """Returns whether that changed a link."""
-    link = upload_links.c
-    statement = update(upload_links).where(link.digest == _digest(secret), link.used != used).values(used=used)
-    return bool((await conn.execute(statement)).rowcount)
+async def spend(conn: Connection, link: Link) -> None:
+    await conn.execute(update(upload_links).where(upload_links.c.digest == link.digest).values(used=True))
 
 
 def _digest(secret: str) -> str:

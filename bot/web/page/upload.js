@@ -1,84 +1,120 @@
-const [form, fields, picker, bar, status, results] = ["form", "fieldset", "input", "progress", "#status", "ul"].map(
-  (selector) => document.querySelector(selector),
-);
-const secret = location.hash.slice(1);
-const CUT_OFF = "The connection was lost. In Discord, /import list shows whether your files arrived.";
+const PARTS = ["form", "#about", "input", "section", "#status", "progress", "ul", "#next"];
+const [form, about, picker, outcome, status, bar, list, next] = PARTS.map((part) => document.querySelector(part));
+const headers = { "X-Upload-Link": location.hash.slice(1) };
+const ASK_EVERY_MS = 700;
+const MAY_LEAVE = "The import goes on if you close this page.";
+const WAITING = { upload: "Receiving the upload", turn: "Uploaded, and waiting for its turn" };
+const UNREACHABLE = "The bot cannot be reached. Reload this page to try again.";
+const RESTARTED = "The bot restarted before it had finished. Send your files again: nothing counts twice.";
+const CUT_OFF = "The connection was lost before your files arrived. Send them again.";
+const PROXY_LIMIT = "The web server in front of the bot refuses files this large. Tell whoever runs it.";
 
-function showProgress(words, done, total) {
-  status.textContent = words;
+let state; // the bot's last word on this link
+
+const pause = () => new Promise((resolve) => setTimeout(resolve, ASK_EVERY_MS));
+const isRunning = ({ waiting, progress }) => Boolean(waiting || progress);
+const item = (className) => (textContent) => Object.assign(document.createElement("li"), { className, textContent });
+
+// Null if the bot did not answer, as when a phone has just woken or a proxy sends its own error page.
+async function ask() {
+  try {
+    const reply = await fetch("files", { headers });
+    return reply.ok || reply.status === 403 ? (state = await reply.json()) : null;
+  } catch {
+    return null;
+  }
+}
+
+function showProgress(words, { done, total, hint = "" } = {}) {
+  if (status.textContent !== words) status.textContent = words; // a screen reader repeats whatever is written
   status.className = "";
+  list.replaceChildren();
+  next.textContent = hint;
+  form.hidden = true;
   bar.hidden = false;
   if (total) bar.value = done / total;
   else bar.removeAttribute("value");
 }
 
-function showEnd(words, { failed = true, lines = [] } = {}) {
-  status.textContent = words;
-  status.className = failed ? "failed" : "";
+function showRunning({ waiting, progress }) {
+  if (waiting) return showProgress(WAITING[waiting], { hint: waiting === "turn" ? MAY_LEAVE : "" });
+  const { name, done, total } = progress;
+  const stage = total ? `${done.toLocaleString()} of ${total.toLocaleString()} rows` : "reading";
+  showProgress(`${name}: ${stage}`, { done, total, hint: MAY_LEAVE });
+}
+
+function showEnd({ error, headline, refusals = [], lines = [], next: step }) {
+  status.textContent = error ?? headline ?? "";
+  status.className = error || refusals.length ? "failed" : "";
+  list.replaceChildren(...refusals.map(item("failed")), ...lines.map(item("")));
+  next.textContent = step ?? "";
   bar.hidden = true;
-  fields.disabled = false;
-  results.replaceChildren(...lines.map((line) => Object.assign(document.createElement("li"), { textContent: line })));
-}
-
-// Returns whether that was the last of the news.
-function showNews({ waiting, progress, error, lines, imported }) {
-  if (waiting) {
-    showProgress("Uploaded, and waiting for its turn. The import goes on if you close this page.");
-  } else if (progress) {
-    const { name, done, total } = progress;
-    const stage = total ? `${done.toLocaleString()} of ${total.toLocaleString()} rows` : "reading";
-    showProgress(`${name}: ${stage}`, done, total);
-  } else if (imported) {
-    form.hidden = true;
-    showEnd("Imported. Back in Discord, try /recommend or /top.", { failed: false, lines });
-  } else {
-    showEnd(error ?? "Nothing was imported. You can try another file.", { lines });
+  form.hidden = !state?.open;
+  about.hidden = Boolean(headline);
+  if (headline) form.reset();
+  if (status.textContent) {
+    outcome.focus({ preventScroll: true });
+    scrollTo(0, 0);
   }
-  return !waiting && !progress;
 }
 
-// Not fetch, which cannot tell how much has been sent.
-function send(files) {
-  const request = new XMLHttpRequest();
-  let linesShown = 0;
-  let finished = false;
-  const readNews = () => {
-    if (!request.getResponseHeader("Content-Type")?.includes("ndjson")) return;
-    const whole = request.responseText.split("\n").slice(0, -1);
-    for (const line of whole.slice(linesShown)) finished = showNews(JSON.parse(line));
-    linesShown = whole.length;
-  };
-  request.upload.onprogress = ({ loaded, total }) => {
-    if (!linesShown) showProgress(`Uploading: ${Math.floor((100 * loaded) / total)}%`, loaded, total);
-  };
-  request.onprogress = readNews;
-  request.onloadend = () => {
-    readNews();
-    if (finished) return;
-    showEnd(request.status === 413 ? "The web server in front of the bot refuses files this large." : CUT_OFF);
-  };
+// Shows the import that is under way until it has ended.
+async function follow() {
+  while (isRunning(state)) {
+    showRunning(state);
+    await pause();
+    if (!(await ask())) {
+      showProgress("The bot cannot be reached. Still trying.");
+      while (!(await ask())) await pause();
+    }
+    if (state.attempt === 0) state.error = RESTARTED;
+  }
+}
 
+async function send(files) {
+  const attempt = state.attempt;
   const body = new FormData();
   for (const file of files) body.append("file", file);
-  fields.disabled = true;
-  results.replaceChildren();
-  request.open("POST", "files");
-  request.setRequestHeader("X-Upload-Link", secret);
-  request.send(body);
-}
 
-async function start() {
-  const link = await (await fetch("files", { headers: { "X-Upload-Link": secret } })).json();
-  if (link.error) return showEnd(link.error);
-  form.hidden = false;
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const files = [...picker.files];
-    const bytes = files.reduce((sum, file) => sum + file.size, 0);
-    if (files.length > link.most_files || bytes > link.most_bytes) showEnd(link.too_large);
-    else send(files);
+  const request = new XMLHttpRequest(); // not fetch, which cannot tell how much has been sent
+  let sent = false;
+  let ended = false;
+  const end = new Promise((resolve) => (request.onloadend = resolve)).then(() => (ended = true));
+  request.upload.onprogress = ({ loaded: done, total }) => {
+    showProgress(`Uploading: ${Math.floor((100 * done) / total)}%`, { done, total, hint: "Keep this page open." });
   };
+  request.upload.onload = () => (sent = true);
+  request.responseType = "json";
+  request.open("POST", "files");
+  request.setRequestHeader("X-Upload-Link", headers["X-Upload-Link"]);
+  showProgress("Uploading");
+  outcome.focus();
+  request.send(body);
+
+  while (!(await Promise.race([end, pause()]))) {
+    if (sent && (await ask()) && !ended && isRunning(state)) showRunning(state);
+  }
+  // A proxy may have stopped waiting for the reply, so the bot is asked what became of the upload.
+  const reached = await ask();
+  if (request.response?.error || request.response?.headline) return showEnd(request.response);
+  if (!reached && !isRunning(state)) return showEnd({ error: UNREACHABLE });
+  await follow();
+  const lost = { error: request.status === 413 ? PROXY_LIMIT : CUT_OFF };
+  showEnd(state.attempt <= attempt && state.error !== RESTARTED ? lost : state);
 }
 
+form.onsubmit = (event) => {
+  event.preventDefault();
+  const files = [...picker.files];
+  const bytes = files.reduce((sum, file) => sum + file.size, 0);
+  if (files.length > state.most_files || bytes > state.most_bytes) showEnd({ error: state.too_large });
+  else send(files);
+};
 onhashchange = () => location.reload(); // a new link, pasted into the same tab
-start().catch(() => showEnd("The bot cannot be reached. Reload this page to try again."));
+
+if (await ask()) {
+  await follow();
+  showEnd(state);
+} else {
+  showEnd({ error: UNREACHABLE });
+}
