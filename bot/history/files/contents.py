@@ -21,6 +21,7 @@ NO_ARTIST = (
     r"|onbekende artiest|okänd artist|nieznany wykonawca|неизвестный исполнитель|不明なアーティスト|未知艺术家)"
     r"[\]>)]?|n/a|#n/a|#name\?|#value!|)$"
 )
+GAP = r"[ ]*(?:(?:\x1b\[[\d;]*m|[\s\p{Cc}--[ ]])[ ]*)+| {2,}"
 TOPIC = r" - Topic$"  # YouTube's channel of an artist's recordings, which scrobblers pass on as the artist
 
 
@@ -115,8 +116,8 @@ def checked_plays(contents: Contents) -> Contents:
 
 
 def tidy(text: pl.Expr) -> pl.Expr:
-    """On one line, with single spaces and no control characters."""
-    return text.fill_null("").str.replace_all(r"[\s\p{Cc}]{2,}|[\s\p{Cc}--[ ]]", " ").str.strip_chars()
+    """On one line, with single spaces and no control characters or terminal colours."""
+    return text.fill_null("").str.replace_all(GAP, " ").str.strip_chars()
 
 
 def left_early(length_ms: pl.Expr) -> pl.Expr:

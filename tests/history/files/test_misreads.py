@@ -90,6 +90,7 @@ def test_overlapping_exports_in_one_zip_count_once():
         ("Pia, the Builder,Ebb,", []),
         ("[unknown],Ebb,", []),
         ("Unbekannter Künstler,Ebb,", []),
+        ("Ivo,\x1b[32mLow \t Tide\x1b[0m,", [("Ivo", "Low Tide")]),
         ("Ivo - Topic,Ebb,", [("Ivo", "Ebb")]),
     ],
 )

@@ -32,6 +32,7 @@ def playlists(data):
         ("Ivo - Ebb [Official Audio]", "Reed Records", [("Ivo", "Ebb")]),
         ("Ebb - Ivo", "Ivo Official", [("Ivo", "Ebb")]),
         ("Rua - Ebb", "some uploader", [("Rua", "Ebb")]),
+        ("Ebb ", "Ivo\xa0-\xa0Topic", [("Ivo", "Ebb")]),
         ("Ebb", "Rua", [("Rua", "Ebb")]),
         ("Ebb", "some uploader", []),
         ("Episode 4 - Nets", "Harbour Talk", []),

@@ -25,7 +25,7 @@ def is_log(text: str) -> bool:
 def log(part: Part, timezone: str) -> Contents:
     """A row rated L was heard for half its length or more, and one rated S was skipped. Its time is its start."""
     filled = islice(filter(str.strip, part.lines()), limits.MAX_ROWS + 1)
-    lines = pl.DataFrame({"line": list(filled)}, {"line": pl.String}).select(pl.col("line").str.strip_chars_end("\r\n"))
+    lines = pl.DataFrame({"line": list(filled)}, {"line": pl.String}).select(pl.col("line").str.strip_chars("\r\n\0"))
     limits.limit_rows(lines.height)
     line = pl.col("line")
     zone = line.str.to_uppercase().str.extract(r"^#TZ/(\w+)").forward_fill()  # logs that were joined have several

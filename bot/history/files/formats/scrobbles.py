@@ -171,7 +171,7 @@ def finish(contents: Contents) -> Contents:
 
 def _only_scrobbles(contents: Contents) -> Contents:
     """Pano Scrobbler also logs each love and unlove."""
-    return contents.leave_out("not a play", pl.col("event").str.to_lowercase() != "scrobble")
+    return contents.leave_out("not a play", pl.col("event").str.contains("(?i)love"))
 
 
 def _plays(contents: Contents) -> Contents:

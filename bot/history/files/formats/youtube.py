@@ -10,7 +10,7 @@ import msgspec
 import polars as pl
 
 from bot.history.files import documents, values, zones
-from bot.history.files.contents import Contents, checked_plays
+from bot.history.files.contents import Contents, checked_plays, tidy
 from bot.history.files.documents import Document
 from bot.history.files.formats.labels import DASH, VIDEO_NOTE, squashed
 from bot.history.files.limits import UnreadableFile, limit_rows
@@ -49,8 +49,7 @@ class Activity(msgspec.Struct, gc=False):
 def from_json(document: Document) -> list[Contents]:
     if not (music := _only_music(documents.records(Source.YOUTUBE_MUSIC, document.entries(), Activity, ROW))):
         return []
-    named = music.with_columns(pl.col("title").str.replace_all("\xa0", " "))
-    named = named.with_columns(pl.col("title").str.extract(f"(?s)^{_sentence(named.rows['title'])}$"))
+    named = music.with_columns(pl.col("title").str.extract(f"^{_sentence(music.rows['title'])}$"))
     return [_plays(values.timed(named))]
 
 
@@ -78,13 +77,14 @@ def _only_music(contents: Contents) -> Contents | None:
     music = contents.leave_out("not a play", ~link.str.contains("/watch")).leave_out(
         "video", ~is_music.fill_null(False)
     )
-    return music.leave_out("no artist", pl.col("channel").is_null()) if music.read else None  # removed since, or an ad
+    music = music.with_columns(tidy(pl.col("title", "channel", "time")))
+    return music.leave_out("no artist", pl.col("channel") == "") if music.read else None  # removed since, or an ad
 
 
 def _sentence(titles: pl.Series) -> str:
     """The pattern that takes a title out of its sentence: a known one, or else what all the titles share."""
     distinct = titles.drop_nulls().unique()
-    fitting = {sentence: distinct.str.contains(f"(?s)^{sentence}$").sum() for sentence in SENTENCES}
+    fitting = {sentence: distinct.str.contains(f"^{sentence}$").sum() for sentence in SENTENCES}
     best = max(fitting, key=fitting.__getitem__)
     if 2 * fitting[best] >= len(distinct):
         return best
