@@ -32,7 +32,7 @@ from bot.playlists.house import health as house_health
 from bot.playlists.house import writing
 from bot.settings import Settings
 from bot.skips import notices as skip_notices
-from bot.web import monitoring, uploading
+from bot.web import listenbrainz, monitoring, uploading
 from bot.web.server import listen, serving_web
 
 log = logging.getLogger(__name__)
@@ -74,6 +74,7 @@ def web_routes(app: App, examine: monitoring.Examine) -> list[web.AbstractRouteD
     return [
         *monitoring.routes(examine),
         *uploading.routes(app),
+        *listenbrainz.routes(app),
     ]
 
 

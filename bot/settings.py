@@ -48,6 +48,11 @@ class Settings(Environment):
     public_url: HttpUrl | None = None
 
     @property
+    def site_url(self) -> str:
+        """Where members reach the web front, with no final slash."""
+        return str(self.public_url or f"http://127.0.0.1:{self.web_port}").rstrip("/")
+
+    @property
     def shard_ids(self) -> range:
         first, _, last = (self.shards or f"0-{self.shard_count - 1}").partition("-")
         ids = range(int(first), int(last or first) + 1)

@@ -13,6 +13,7 @@ Answer = TypeVar("Answer")
 
 SERVICE = Service("Last.fm", gap_s=0.25)
 HISTORY, GENRES, SIMILAR = (Endpoint(SERVICE, purpose) for purpose in ("histories", "genres", "similar songs"))
+PLAYING = Endpoint(SERVICE, "now playing")
 
 PAGE_SIZE = 200
 NOT_FOUND, BAD_KEY, PRIVATE, SUSPENDED_KEY, RATE_LIMIT = 6, 10, 17, 26, 29
@@ -90,6 +91,15 @@ class LastFm:
         span = {"from": after, "to": place.before, "page": place.page, "limit": PAGE_SIZE}
         return await self._call(HISTORY, "user.getRecentTracks", read, user=user, **span)
 
+    async def playing(self, user: str) -> Track | None:
+        def read(reply: Reply) -> Track | None:
+            if _error(reply):
+                return None
+            rows = readable(_as_list(reply.as_a(_RecentTracksReply).recenttracks.track), _RecentTrack)
+            return next((_track(row) for row in rows if "nowplaying" in row.flags), None)
+
+        return await self._call(PLAYING, "user.getRecentTracks", read, user=user, page=1, limit=1)
+
     async def genres(self, artist: str) -> list[str]:
         """Strongest first. Tags are free text, so the commonest that are no genre are left out."""
         tags = await self._call(GENRES, "artist.getTopTags", _listed("toptags", "tag", _TopTag), artist=artist)
@@ -139,9 +149,13 @@ def _listed(outer: str, inner: str, shape: type[Answer]) -> Callable[[Reply], li
     return read
 
 
+def _track(row: _RecentTrack) -> Track:
+    return Track(row.artist.text, row.name, row.album.text if row.album else None)
+
+
 def _page(found: _Scrobbles, place: Cursor) -> ScrobblePage:
     listens = [
-        Scrobble(row.date.uts, Track(row.artist.text, row.name, row.album.text if row.album else None))
+        Scrobble(row.date.uts, _track(row))
         for row in readable(_as_list(found.track), _RecentTrack)
         if row.date and "nowplaying" not in row.flags
     ]

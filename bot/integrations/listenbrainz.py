@@ -28,10 +28,12 @@ SERVICE = Service("ListenBrainz", gap_s=1)
 HISTORY, FACTS, LISTENERS, TAGGED = (
     Endpoint(SERVICE, purpose) for purpose in ("histories", "genres and years", "popularity", "songs of a genre")
 )
+PLAYING = Endpoint(SERVICE, "now playing")
 
 BATCH = 1000
 MOST_GENRES = 10
-POPULAR_FROM = 60  # of 100
+POPULAR_FROM = 60  # of 100PLAYING = Endpoint(SERVICE, "now playing")
+
 PAGE_SIZE, RECENT_PAGE_SIZE = 1000, 100
 SEARCHED_S = 30 * DAY_S  # the least that one call looks back
 UNKNOWN_USER = (
@@ -48,6 +50,10 @@ class _Metadata(Struct):
 
 class _Listen(Struct):
     listened_at: Seconds
+    track_metadata: _Metadata
+
+
+class _Playing(Struct):
     track_metadata: _Metadata
 
 
@@ -108,6 +114,16 @@ class ListenBrainz:
         path = f"user/{quote(user, safe='')}/listens"
         url = address(self._settings.listenbrainz_url, path, max_ts=place.before, count=size)
         return await self._http.call(HISTORY, url, read, headers=self._headers)
+
+    async def playing(self, user: str) -> Track | None:
+        def read(reply: Reply) -> Track | None:
+            if reply.status == HTTPStatus.NOT_FOUND:
+                return None
+            rows = readable(reply.as_a(_History).payload.listens, _Playing)
+            return _track(rows[0].track_metadata) if rows else None
+
+        url = address(self._settings.listenbrainz_url, f"user/{quote(user, safe='')}/playing-now")
+        return await self._http.call(PLAYING, url, read, headers=self._headers)
 
     async def facts(self, recordings: Sequence[str]) -> dict[str, RecordingFacts]:
         """What it knows of at most `BATCH` recordings."""

@@ -9,9 +9,8 @@ import polars as pl
 from bot.app import App
 from bot.catalog.sql import resolver, songs
 from bot.catalog.sql.songs import Song
-from bot.clock import EPOCH, to_ms
-from bot.history.presence.recorder import current_play
-from bot.history.presence.tracker import Status
+from bot.clock import EPOCH
+from bot.history.now_playing import NowPlaying, now_playing
 from bot.members.context import RequestContext
 from bot.stats.sql import play_counts
 from bot.stats.sql.play_counts import StoredPlay
@@ -34,8 +33,7 @@ DAYS = {Period.WEEK: 7, Period.MONTH: 30, Period.YEAR: 365}
 
 @dataclass(frozen=True)
 class Playing:
-    track: Status
-    position_ms: int
+    track: NowPlaying
     song: Song | None  # none for a local file, or a song that nobody has finished playing yet
     plays: int
 
@@ -47,19 +45,15 @@ class Top:
 
 
 async def playing_now(app: App, ctx: RequestContext) -> Playing | None:
-    now = app.clock()
+    if (track := await now_playing(app, ctx.id)) is None:
+        return None
     async with app.db.read() as conn:
-        listen = await current_play(conn, ctx.id, now)
-        if listen is None:
-            return None
-        track = listen.status
         if not (song := await songs.with_spotify_id(conn, track.spotify_id)):  # far quicker, and mostly enough
-            row = (track.artist, track.title, track.album, track.spotify_id, track.length)
-            described = pl.DataFrame([row], songs.DESCRIPTION, orient="row")
-            found = (await resolver.find(conn, described)).drop_nulls()
+            row = (track.artist, track.title, track.album, track.spotify_id, track.duration_ms)
+            found = (await resolver.find(conn, pl.DataFrame([row], songs.DESCRIPTION, orient="row"))).drop_nulls()
             song = next(iter((await songs.get(conn, found)).values()), None)
-        plays = await play_counts.times_played(conn, ctx.id, song.id, listen.ref) if song else 0
-    return Playing(track, listen.position(to_ms(now)), song, plays)
+        plays = await play_counts.times_played(conn, ctx.id, song.id, track.since_ms) if song else 0
+    return Playing(track, song, plays)
 
 
 async def recent(app: App, ctx: RequestContext, count: int) -> list[tuple[Song, StoredPlay]]:

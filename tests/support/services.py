@@ -110,6 +110,8 @@ class Services:
                 return [methods[query["method"]]]
             case ["listenbrainz", "user", *name, "listens"]:
                 return ["listens", "/".join(name)]
+            case ["listenbrainz", "user", *name, "playing-now"]:
+                return ["playing_now", "/".join(name)]
             case ["listenbrainz", "metadata", "recording", ""]:
                 return ["metadata"]
             case ["listenbrainz", "popularity", "recording"]:
@@ -139,7 +141,7 @@ class Services:
             return web.json_response({"error": 17, "message": "Login: User required to be logged in"}, status=403)
         if user not in self.scrobbles:
             return {"error": 6, "message": "User not found"}
-        span = range(int(call.query["from"]), int(call.query["to"]) + self.to_is_inclusive)
+        span = range(int(call.query.get("from", 0)), int(call.query.get("to", 2**32)) + self.to_is_inclusive)
         found = sorted((one for one in self.scrobbles[user] if one.at in span), key=lambda one: -one.at)
         rows = [
             {"name": one.title, "artist": {"#text": one.artist}, "album": {"#text": ""}, "date": {"uts": str(one.at)}}
@@ -165,6 +167,12 @@ class Services:
             for other in self.music.similar_to(song)
         ]
         return {"similartracks": {"track": rows}}
+
+    def _playing_now(self, call, user):
+        named = (
+            [dict(zip(("artist_name", "track_name"), self.playing[user], strict=True))] if user in self.playing else []
+        )
+        return {"payload": {"listens": [{"playing_now": True, "track_metadata": names} for names in named]}}
 
     def _listens(self, call, user):
         if user not in self.scrobbles:

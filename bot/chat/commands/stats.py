@@ -83,10 +83,11 @@ def _playing_lines(playing: Playing) -> list[str]:
     track = playing.track
     if not track.artist:
         return [f"**{escape(track.title)}**", "This is a local file with no artist, so it is not recorded."]
-    song = Song(UNSTORED, track.artist.replace("; ", ", "), track.title, track.spotify_id, track.length)
+    song = Song(UNSTORED, track.artist.replace("; ", ", "), track.title, track.spotify_id, track.duration_ms)
     history = f"played {times(playing.plays)} before" if playing.plays else "your first play"
-    length = f" of {minutes(track.length)}" if track.length else ""
-    return [song_line(song), f"{minutes(playing.position_ms)}{length} · {history}"]
+    length = f" of {minutes(track.duration_ms)}" if track.duration_ms else ""
+    position = "" if track.position_ms is None else f"{minutes(track.position_ms)}{length} · "
+    return [song_line(song), f"{position}{history} · {escape(track.source)}"]
 
 
 def _outcome(play: StoredPlay) -> str:

@@ -13,7 +13,7 @@ from bot.db.database import Connection
 from bot.errors import UserError
 from bot.history.accounts.sync import HISTORIES, JOB, job_key, reader
 from bot.history.sources import Source
-from bot.history.sql import links, origins
+from bot.history.sql import links, origins, players
 from bot.history.sql.links import Link
 from bot.integrations import sql as integrations_sql
 from bot.integrations.clients import ServiceUnavailable, connect
@@ -25,6 +25,7 @@ from bot.ops.sql import jobs
 CHECK_S = 2
 PROFILE = re.compile(r"(?:last\.fm|lastfm\.[a-z.]+|listenbrainz\.org)/(?:[a-z]{2}/)?user/([^/?#]+)", re.IGNORECASE)
 LONGEST_NAME = 64
+NAMES = {source: endpoint.service.name for source, endpoint in HISTORIES.items()} | {Source.PLAYER: "Player"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +40,7 @@ class LinkStatus:
 
 
 def service_name(source: str) -> str:
-    return HISTORIES[source].service.name
+    return NAMES[source]
 
 
 def account_in(typed: str) -> str:
@@ -83,15 +84,20 @@ async def statuses(app: App, member: int) -> list[LinkStatus]:
 
 
 async def unlink(app: App, member: int, source: Source | None, *, remove: bool) -> tuple[Source, int]:
-    """Stop reading an account. Returns its service, and how many plays it had reported.
+    """Stop reading an account, or revoke all player tokens. Returns the service, and how many plays it had reported.
 
     `remove` takes away the plays that only links to that service brought, even links that were undone earlier.
     """
     async with app.db.write() as conn:
         linked = {one.source: one for one in await links.of(conn, member)}
         former = await _link_origins(conn, member)
-        source = _chosen(source, set(linked) | {origin.source for origin in former if remove})
-        if source in linked:
+        tokens = await players.tokens_of(conn, member)
+        active = {*linked, *([Source.PLAYER] if tokens else [])}
+        source = _chosen(source, active | {origin.source for origin in former if remove})
+        if source == Source.PLAYER:
+            await players.revoke(conn, tokens)
+            await players.clear_announced(conn, member)
+        elif source in linked:
             await links.remove(conn, linked[source])
             await jobs.cancel(conn, JOB, job_key(linked[source]))
         brought = [origin.id for origin in former if origin.source == source]
@@ -103,7 +109,7 @@ async def unlink(app: App, member: int, source: Source | None, *, remove: bool) 
 
 def _chosen(source: Source | None, possible: set[str]) -> Source:
     if source is None and len(possible) > 1:
-        raise UserError("Say which service to unlink: Last.fm or ListenBrainz.")
+        raise UserError("Say which service to unlink: Last.fm, ListenBrainz or Player.")
     if not possible or (source and source not in possible):
         raise UserError(f"No {service_name(source) + ' ' if source else ''}account is linked.")
     return source or Source(possible.pop())
@@ -111,7 +117,7 @@ def _chosen(source: Source | None, possible: set[str]) -> Source:
 
 async def _link_origins(conn: Connection, member: int) -> list[origins.Origin]:
     """Files from the same services have a digest."""
-    return [one for one in await origins.of(conn, member) if one.source in HISTORIES and one.digest is None]
+    return [one for one in await origins.of(conn, member) if one.source in NAMES and one.digest is None]
 
 
 async def _origin(conn: Connection, member: int, source: Source, account: str, now: datetime) -> int:

@@ -134,11 +134,7 @@ async def _read_page(app: App, clients: Clients, member: int, source: str) -> bo
 
 
 async def _recorded_link(conn: Connection, member: int, source: str) -> Link | None:
-    """The link, unless its member has paused, or has withdrawn from every server."""
-    stored = await members.get(conn, member)
-    if stored is None or stored.paused or (stored.started_at and not await members.guilds(conn, member)):
-        return None
-    return await links.get(conn, member, source)
+    return await links.get(conn, member, source) if await members.is_recorded(conn, member) else None
 
 
 def _looks_back_to(link: Link, start: int) -> int:

@@ -1,6 +1,7 @@
 """How a linked account is doing."""
 
 from bot.history.accounts.linking import LinkStatus
+from bot.history.sources import Source
 from bot.words import counted
 
 
@@ -19,7 +20,8 @@ def progress(status: LinkStatus) -> str:
     return f"The whole history is in: {plays}."
 
 
-def unlinked(plays: int, *, removed: bool) -> str:
+def unlinked(source: Source, plays: int, *, removed: bool) -> str:
     if removed:
         return f"Its {counted(plays, 'play')} went too, except any that another source also reported."
-    return f"Nothing more is read. What it brought stays: {counted(plays, 'play')}."
+    stopped = "Your tokens no longer work." if source == Source.PLAYER else "Nothing more is read."
+    return f"{stopped} What it brought stays: {counted(plays, 'play')}."

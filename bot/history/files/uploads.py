@@ -32,9 +32,8 @@ async def link(app: App, ctx: RequestContext) -> UploadLink:
     expires_at = app.clock() + LIFETIME
     async with app.db.write() as conn:
         secret = await upload_links.issue(conn, ctx.id, expires_at)
-    site = str(app.settings.public_url or f"http://127.0.0.1:{app.settings.web_port}").rstrip("/")
     # After the #, the secret reaches no proxy's log and no link preview.
-    return UploadLink(f"{site}/upload/#{secret}", expires_at, local=app.settings.public_url is None)
+    return UploadLink(f"{app.settings.site_url}/upload/#{secret}", expires_at, local=app.settings.public_url is None)
 
 
 async def find(app: App, secret: str) -> Link:

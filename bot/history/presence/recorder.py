@@ -139,7 +139,7 @@ def _advance(
 
 
 async def _report(conn: Connection, ended: dict[tuple[int, str, int], Play], now: datetime) -> None:
-    origin = await origins.named(conn, Source.PRESENCE, {(member, player) for member, player, _ in ended}, now)
+    origin = await origins.ensure_named(conn, Source.PRESENCE, {(member, player) for member, player, _ in ended}, now)
     rows = []
     for (member, player, ref), play in ended.items():
         song = play.status

@@ -34,25 +34,30 @@ class Origin:
     finished: bool = True
 
 
-async def named(
+async def named(conn: Connection, source: Source, listeners: Iterable[int]) -> dict[tuple[int, str], int]:
+    """The members' origins of a live source, by member and player name."""
+    query = select(origins.c.member, origins.c.name, origins.c.id).where(
+        among(origins.c.member, listeners), origins.c.source == source, origins.c.finished
+    )
+    return {(member, name): origin for member, name, origin in (await conn.execute(query)).all()}
+
+
+async def ensure_named(
     conn: Connection, source: Source, wanted: set[tuple[int, str]], now: datetime
 ) -> dict[tuple[int, str], int]:
-    """The origin for each member and player name, made on first need."""
-    query = select(origins.c.member, origins.c.name, origins.c.id).where(
-        among(origins.c.member, {member for member, _ in wanted}), origins.c.source == source, origins.c.finished
-    )
-    found = {(member, name): origin for member, name, origin in (await conn.execute(query)).all()}
+    """`named`, after making the origins that are missing."""
+    found = await named(conn, source, {member for member, _ in wanted})
     if missing := wanted - found.keys():
         rows = [{"member": member, "source": source, "name": name, "created_at": now} for member, name in missing]
         await conn.execute(insert(origins), rows)
-        found |= await named(conn, source, missing, now)
+        found |= await named(conn, source, {member for member, _ in missing})
     return found
 
 
 async def for_presence(conn: Connection, listeners: Iterable[int], now: datetime) -> dict[int, int]:
     """The origin of each member's Spotify status."""
     wanted = {(member, "Spotify") for member in listeners}
-    found = await named(conn, Source.PRESENCE, wanted, now)
+    found = await ensure_named(conn, Source.PRESENCE, wanted, now)
     return {member: found[member, name] for member, name in wanted}
 
 

@@ -30,7 +30,7 @@ async def report(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
     Rows have member, origin, song and ended_ms, and may have played_ms, skipped, spelling, started_ms and ref.
     For a scrobble, give its own time as ended_ms and no played_ms. A ref, the millisecond at which a listen was
     first seen, names it within its origin: a later report of it replaces the earlier. Rows whose origin is gone are
-    dropped. Members are touched when anything but presence changes their history.
+    dropped. Members are touched when anything but presence or a player changes their history.
     """
     given = rows.select(pl.col(name) if name in rows.columns else pl.lit(None).alias(name) for name in REPORT)
     wanted = select(origins.c.id, origins.c.source).where(among(origins.c.id, given["origin"].unique()))
@@ -78,7 +78,9 @@ async def _store(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
     await bulk.append(conn, reports, new)
 
     changed.update(added["member"].unique())
-    if touched := changed & set(rows.filter(pl.col("source") != Source.PRESENCE)["member"].unique()):
+    if touched := changed & set(
+        rows.filter(~pl.col("source").is_in([Source.PRESENCE, Source.PLAYER]))["member"].unique()
+    ):
         await members.touch(conn, *touched)
     return added
 

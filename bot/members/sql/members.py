@@ -46,6 +46,16 @@ async def get_with_visible(conn: Connection, member: int, guild: int | None) -> 
     return (None, frozenset()) if row is None else (Member(*row[:-1]), _ids(row[-1]))
 
 
+async def is_recorded(conn: Connection, member: int) -> bool:
+    """False once the member has paused, or has withdrawn from every server."""
+    stored = await get(conn, member)
+    return stored is not None and not stored.paused and bool(stored.started_at is None or await guilds(conn, member))
+
+
+async def paused(conn: Connection, candidates: Iterable[int]) -> set[int]:
+    return set(await conn.scalars(select(members.c.id).where(among(members.c.id, candidates), members.c.paused)))
+
+
 async def ensure(conn: Connection, member: int) -> None:
     """Make room for a history, without consent to show it."""
     await conn.execute(insert(conn, members).values(id=member).on_conflict_do_nothing())

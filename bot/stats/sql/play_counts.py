@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Subquery, exists, func, select
 from bot.clock import from_ms, to_ms
 from bot.db.database import Connection
 from bot.db.statements import among
-from bot.db.tables.music import plays, reports, songs
+from bot.db.tables.music import plays, songs
 from bot.history.sql import shared_accounts
 from bot.members.sql.opinions import not_blocked
 
@@ -42,11 +42,9 @@ async def count(conn: Connection, member: int, up_to: int | None = None) -> int:
     return await conn.scalar(select(func.count()).select_from(theirs.subquery())) or 0
 
 
-async def times_played(conn: Connection, member: int, song: int, but_listen: int) -> int:
-    """Not counting the listen with this ref, which is stored already if it was ever paused."""
-    that_listen = exists().where(reports.c.play == plays.c.id, reports.c.ref == but_listen)
-    query = select(func.count()).where(plays.c.member == member, plays.c.song == song, ~that_listen)
-    return await conn.scalar(query) or 0
+async def times_played(conn: Connection, member: int, song: int, until_ms: int) -> int:
+    earlier = (plays.c.member == member, plays.c.song == song, plays.c.ended_ms <= until_ms)
+    return await conn.scalar(select(func.count()).where(*earlier)) or 0
 
 
 async def top_songs(

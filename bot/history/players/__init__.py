@@ -1,0 +1,1 @@
+"""Players that send their listens straight to Auxcord, in ListenBrainz's submission format."""
