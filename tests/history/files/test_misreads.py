@@ -90,7 +90,6 @@ def test_overlapping_exports_in_one_zip_count_once():
         ("Pia, the Builder,Ebb,", []),
         ("[unknown],Ebb,", []),
         ("Unbekannter Künstler,Ebb,", []),
-        ("Ivo,\x1b[32mLow \t Tide\x1b[0m,", [("Ivo", "Low Tide")]),
         ("Ivo - Topic,Ebb,", [("Ivo", "Ebb")]),
     ],
 )
@@ -170,6 +169,10 @@ def test_apples_library_names_an_artist_by_album_or_length_and_never_by_title_al
     library = json.dumps([{"Title": "Home", "Artist": "Gorran", "Album": "Kites", "Track Duration": 200_123}])
     export = as_zip({"a.csv": "\n".join([header, *rows]), "b.json": library})
     assert read(export, "artist", "album") == [("Gorran", "Kites"), ("Gorran", ""), ("Pia", "Coals")]
+
+
+def test_a_name_loses_its_terminal_colours_and_extra_spaces():
+    assert read(exports.pano([Heard("Ivo  Marsh", "\x1b[32mLow \t Tide\x1b[0m")])) == [("Ivo Marsh", "Low Tide")]
 
 
 def test_text_from_an_old_mac_keeps_its_accents():
