@@ -97,7 +97,7 @@ class Database:
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Connection]:
         """One transaction. Keep it short, and never nest it: recording waits for it."""
-        async with self._writing(), self.engine.begin() as conn:
+        async with self.exclusive(), self.engine.begin() as conn:
             if self.file:
                 await conn.exec_driver_sql("BEGIN IMMEDIATE")
             else:
@@ -127,7 +127,7 @@ class Database:
     async def rewrite(self) -> None:
         """Give back the space of deleted rows. On SQLite no byte of them is left, and writers wait meanwhile."""
         if self.file:
-            async with self._writing(), self.engine.connect() as conn:
+            async with self.exclusive(), self.engine.connect() as conn:
                 await conn.exec_driver_sql("VACUUM")
             await _empty_log(self.file)
         else:
@@ -138,7 +138,8 @@ class Database:
         await self.engine.dispose()
 
     @asynccontextmanager
-    async def _writing(self) -> AsyncIterator[None]:
+    async def exclusive(self) -> AsyncIterator[None]:
+        """Hold off this process's writers and, on SQLite, those of every other."""
         async with self._writer, file_locks.holding(write_lock(self.file), LOCK_WAIT_S) if self.file else nullcontext():
             yield
 

@@ -7,7 +7,7 @@ from datetime import timedelta
 from bot.app import App
 from bot.errors import UserError
 from bot.history.sql import listening, pauses
-from bot.members.sql import erasures, members
+from bot.members.sql import choices, erasures, members
 from bot.members.sql.erasures import SCRUB_JOB
 from bot.ops.sql import jobs
 from bot.ops.sql.jobs import Job
@@ -46,6 +46,7 @@ async def start(app: App, member: int, guild: int) -> None:
             await members.change(conn, member, started_at=app.clock(), other_players=True)
             await members.touch(conn, member)
         await members.show(conn, member, guild)
+        await choices.note(conn, [member], f"server {guild}", app.clock())
 
 
 async def set_paused(app: App, member: int, paused: bool) -> None:
@@ -54,6 +55,7 @@ async def set_paused(app: App, member: int, paused: bool) -> None:
             raise UserError(NOT_RECORDING)
         await members.change(conn, member, paused=paused)
         await pauses.mark(conn, member, paused, app.clock())
+        await choices.note(conn, [member], "pause", app.clock())
         if paused:
             await listening.clear(conn, [member])
 
@@ -64,6 +66,7 @@ async def set_other_players(app: App, member: int, allowed: bool) -> None:
         if await members.get(conn, member) is None:
             raise UserError(NOT_RECORDING)
         await members.change(conn, member, other_players=allowed)
+        await choices.note(conn, [member], "other players", app.clock())
 
 
 async def hide(app: App, guild: int, hidden: Collection[int]) -> None:
@@ -71,6 +74,7 @@ async def hide(app: App, guild: int, hidden: Collection[int]) -> None:
     async with app.db.write() as conn:
         recorded = await listening.recorded(conn, hidden)
         await members.hide(conn, guild, hidden)
+        await choices.note(conn, hidden, f"server {guild}", app.clock())
         await listening.clear(conn, recorded.keys() - (await listening.recorded(conn, hidden)).keys())
 
 

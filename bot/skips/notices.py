@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 from bot.app import App
 from bot.members.context import RequestContext
-from bot.members.sql import members, opinions
+from bot.members.sql import choices, members, opinions
 from bot.ops.sql import jobs
 from bot.ops.sql.jobs import Job
 from bot.skips import sql
@@ -38,11 +38,13 @@ async def switch_on(app: App, ctx: RequestContext) -> None:
     async with app.db.write() as conn:
         if await jobs.get(conn, JOB, str(ctx.id)) is None:
             await jobs.schedule(conn, JOB, str(ctx.id), app.clock() + WEEK, ctx.id)
+        await choices.note(conn, [ctx.id], f"{JOB} {ctx.id}", app.clock())
 
 
 async def switch_off(app: App, member: int) -> None:
     async with app.db.write() as conn:
         await jobs.cancel(conn, JOB, str(member))
+        await choices.note(conn, [member], f"{JOB} {member}", app.clock())
 
 
 async def send(app: App, deliver: Deliver, job: Job) -> datetime | None:

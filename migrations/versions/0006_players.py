@@ -4,7 +4,7 @@ import sqlalchemy as sa
 from alembic import op
 
 revision = "0006"
-down_revision = "0001"
+down_revision = "0003"
 
 
 def _reference(table: str, column: str, target: str) -> sa.ForeignKeyConstraint:

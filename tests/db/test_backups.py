@@ -57,7 +57,7 @@ def age(path, days):
 
 async def test_a_restore_shows_on_open_connections_and_can_be_taken_back(app, backup):
     saved, first_identity = await every_row(app.db), await identity(app.db)
-    await join_with_history(app, CAI)
+    await join_with_history(app, ANA, 30)
     later = await every_row(app.db)
 
     restored = await restore(app.settings, backup)

@@ -19,7 +19,7 @@ from bot.integrations import sql as integrations_sql
 from bot.integrations.clients import ServiceUnavailable, connect
 from bot.integrations.music import Cursor
 from bot.members.context import RequestContext
-from bot.members.sql import members
+from bot.members.sql import choices, members
 from bot.ops.sql import jobs
 
 CHECK_S = 2
@@ -75,6 +75,7 @@ async def link(app: App, ctx: RequestContext, source: Source, typed: str) -> Lin
         linked = replace(linked, account=account, fault=None)
         await links.save(conn, linked)
         await jobs.schedule(conn, JOB, job_key(linked), now, ctx.id)
+        await choices.note(conn, [ctx.id], f"{JOB} {job_key(linked)}", now)
         return await _status(conn, linked, now)
 
 
@@ -100,6 +101,7 @@ async def unlink(app: App, member: int, source: Source | None, *, remove: bool) 
         elif source in linked:
             await links.remove(conn, linked[source])
             await jobs.cancel(conn, JOB, job_key(linked[source]))
+            await choices.note(conn, [member], f"{JOB} {job_key(linked[source])}", app.clock())
         brought = [origin.id for origin in former if origin.source == source]
         plays = sum([await origins.size(conn, origin) for origin in brought])
     for origin in brought if remove else []:

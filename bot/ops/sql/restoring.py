@@ -10,8 +10,8 @@ from pathlib import Path
 from sqlalchemy import Executable, column, delete, func, insert, select, table
 from sqlalchemy.exc import DBAPIError
 
-from bot.db import backups, copying, faults, file_locks, state, versions
-from bot.db.database import LOCK_WAIT_S, Connection, Database, database_url, sqlite_file, sqlite_url, write_lock
+from bot.db import backups, copying, faults, state, versions
+from bot.db.database import LOCK_WAIT_S, Connection, Database, database_url, sqlite_file, sqlite_url
 from bot.db.locks import single_instance
 from bot.db.opening import open_database
 from bot.db.statements import upsert
@@ -44,11 +44,12 @@ async def restore(settings: Settings, backup: Path) -> Restored:
             async with await open_database(settings) as db:
                 if erased := await erasures.reconcile(staged, settings.data_dir):
                     await staged.rewrite()
-                await _replace(db, staged)
-                erased += await erasures.reconcile(db, settings.data_dir)  # any that came during the copying
-                async with db.read() as conn:
+                await erasures.reconcile(db, settings.data_dir)  # the backup may know of erasures that this does not
+                async with staged.read() as conn:
                     member_count = await conn.scalar(select(func.count()).select_from(member_tables.members))
                     play_count = await conn.scalar(select(func.count()).select_from(plays))
+                await _replace(db, staged)
+                erased += await erasures.reconcile(db, settings.data_dir)  # any that came meanwhile
     return Restored(member_count or 0, play_count or 0, erased, replaced)
 
 
@@ -97,15 +98,24 @@ def _move_with_logs(file: Path, to: Path) -> None:
 
 
 async def _replace(db: Database, staged: Database) -> None:
-    async with db.read() as present, staged.write() as restored:
+    """Writers wait from the reading of the present choices to the end, so that none made meanwhile is lost."""
+    if db.file:
+        async with db.exclusive():
+            async with db.read() as present:
+                await _carry_over(present, staged)
+            await asyncio.to_thread(_copy_pages, str(staged.file), str(db.file))
+    else:
+        async with db.write() as present:
+            await _carry_over(present, staged)
+            async with staged.read() as source:
+                await copying.replace_rows(source, present)
+
+
+async def _carry_over(present: Connection, staged: Database) -> None:
+    async with staged.write() as restored:
         await _keep_issued_ids(present, restored)
         await carry_over.copy_choices(present, restored)
         await state.renew_identity(restored)
-    if db.file:
-        await asyncio.to_thread(_copy_pages, str(staged.file), db.file)
-    else:
-        async with staged.read() as source, db.write() as target:
-            await copying.replace_rows(source, target)
 
 
 async def _keep_issued_ids(present: Connection, restored: Connection) -> None:
@@ -122,14 +132,10 @@ async def _highest(one: Connection, other: Connection, named_numbers: Executable
     return dict(sorted(rows))  # of two with one name, the later and higher stays
 
 
-def _copy_pages(source: str, target: Path) -> None:
+def _copy_pages(source: str, target: str) -> None:
     def refuse_if_locked(status: int, _remaining: int, _pages: int) -> None:
         if status == sqlite3.SQLITE_BUSY:
             raise UserError(faults.LOCKED)
 
-    with (
-        file_locks.acquire(write_lock(target), LOCK_WAIT_S),
-        closing(sqlite3.connect(source)) as origin,
-        closing(sqlite3.connect(target, timeout=LOCK_WAIT_S)) as live,
-    ):
+    with closing(sqlite3.connect(source)) as origin, closing(sqlite3.connect(target, timeout=LOCK_WAIT_S)) as live:
         origin.backup(live, progress=refuse_if_locked)
