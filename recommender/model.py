@@ -27,6 +27,12 @@ from recommender.skips import SkipModel, SkipOutlook, outlooks
 from recommender.sparse import SparseVector
 from recommender.taste import OutlierMethod, Standout, oddness, standouts
 from recommender.taste.map import TasteMap, taste_map
+from recommender.world.answering import Answerer
+from recommender.world.context import Context
+from recommender.world.knowledge import Lookup, World
+from recommender.world.plans import next_round, result
+from recommender.world.question import Answer, Question
+from recommender.world.sources import search_world
 
 DEFAULT_OPTIONS = Options()
 DEFAULT_OUTLIERS = OutlierMethod.COMPANY
@@ -124,6 +130,27 @@ class Recommender:
         return group_mix(
             self.corpus, group, n, options, allowed=Query(self.corpus, options).allowed, fresh=fresh, begun=opening
         )
+
+    def lookups(self, question: Question, world: World) -> list[Lookup]:
+        """What to ask outside services next, the most useful first. Add the replies and ask again until it is empty."""
+        return next_round(search_world(Context(self.corpus, question, world)), world)
+
+    def answer(self, question: Question, world: World | None = None) -> Answer:
+        """Songs from the world and from the server. The list is short, and says why, rather than padded."""
+
+        def group_mix(n: int) -> list[Pick]:
+            return self.for_group(
+                question.members, question.at, n, question.options, fresh=question.fresh, begun=question.begun
+            )
+
+        def recommend(query: Query, n: int) -> list[Pick]:
+            share = query.options.new_share if query.task is Task.NEXT_TRACK else None
+            if query.adventurous:
+                return self._recommend(query, n, Quota.of_new_artists(query, 0.4))
+            return self._recommend(query, n, None if share is None else Quota(share, query.unheard))
+
+        found = result(search_world(Context(self.corpus, question, World() if world is None else world)))
+        return Answerer(found, recommend, group_mix).answer()
 
     def neighbours(
         self, member: int, others: Iterable[int], at: datetime, n: int, options: Options = DEFAULT_OPTIONS

@@ -26,6 +26,24 @@ class Why(StrEnum):
     POPULAR = "popular"
     """There is no personal evidence. `count` members of the audience have played it, which may be none."""
 
+    # Only `Recommender.answer` gives the kinds below.
+    RELATED = "related"
+    """Its artist is related to `artist`, and to `count` of the member's or the given artists in all."""
+    PLAYLISTS = "playlists"
+    """It is on `count` public playlists: those that feature `artist`, or those with titles such as `playlist`."""
+    GENRE = "genre"
+    """It is a well-known song of `genre`."""
+    TOP_SONG = "top song"
+    """It is by `artist`, whom the request names."""
+    SAVED = "saved"
+    """It is on the member's playlist titled `playlist`; or they saved `song`, which is this or by the same artist."""
+    MATCHES = "matches"
+    """It meets the request's conditions, such as `genre`, or it stays from an earlier mix."""
+
+
+KINDS = list(Why)[: list(Why).index(Why.RELATED)]
+"""The kinds of evidence that the rankers' features stand for."""
+
 
 class Reason(NamedTuple):
     """The evidence for a pick, which the caller puts into words."""
@@ -37,10 +55,11 @@ class Reason(NamedTuple):
     genre: str | None = None
     members: tuple[int, ...] = ()
     this_week: int = 0
+    playlist: str | None = None
 
 
 class Pick(NamedTuple):
-    """One suggested song. SparseVector compare only within one list, whose order the variety rules may change."""
+    """One suggested song. Scores compare only within one list, whose order the variety rules may change."""
 
     song: int
     score: float

@@ -3,8 +3,8 @@
 import numpy as np
 
 from recommender.arrays import isin
-from recommender.explain.reasons import KINDS, choose_reasons
-from recommender.picks import Pick, Why
+from recommender.explain.reasons import choose_reasons
+from recommender.picks import KINDS, Pick, Why
 from recommender.query import Query
 from recommender.ranking.ranker import Ranking
 from recommender.reranking.rerank import Quota, rerank

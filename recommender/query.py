@@ -71,7 +71,7 @@ class Query:
 
     @cached_property
     def liked(self) -> Ints:
-        return self._unblocked(self.corpus.catalog.known(sorted(self.options.liked)))
+        return self.unblocked(self.corpus.catalog.known(sorted(self.options.liked)))
 
     @cached_property
     def disliked(self) -> Ints:
@@ -101,7 +101,7 @@ class Query:
     def profile(self) -> ListeningProfile:
         """The summary of `history` and the song now playing."""
         history = self.history
-        if len(playing := self._unblocked(self.playing)):
+        if len(playing := self.unblocked(self.playing)):
             unknown = np.array([UNKNOWN], np.int8)
             history = history.extended(History(playing, np.array([self.at]), unknown, unknown))
         return ListeningProfile(history, self.corpus.catalog)
@@ -185,7 +185,7 @@ class Query:
         """The songs just played or given, which are never picked."""
         if self.task is Task.NEXT_TRACK:
             return self.profile.history.songs[-WINDOW:]
-        return self._unblocked(np.array(list(dict.fromkeys(self.songs)), np.int32))
+        return self.unblocked(np.array(list(dict.fromkeys(self.songs)), np.int32))
 
     @cached_property
     def _excluded(self) -> Bools:
@@ -209,7 +209,7 @@ class Query:
     def _blocked(self, rows: Ints) -> Bools:
         return isin(rows, self._blocked_songs) | isin(self.corpus.catalog.artist.take(rows), self._blocked_artists)
 
-    def _unblocked(self, rows: Ints) -> Ints:
+    def unblocked(self, rows: Ints) -> Ints:
         return rows[~self._blocked(rows)]
 
     def _top_not_disliked(self, songs: SparseVector, n: int) -> SparseVector:

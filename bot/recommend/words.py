@@ -42,7 +42,7 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
             return "You liked it" if related == song else f"Because you liked {other}"
         case Why.POPULAR if reason.count:
             return f"Played by {counted(reason.count, 'person', 'people')} here"
-        case Why.POPULAR:
+        case _:
             return "A long shot: nobody here has played it yet"
 
 

@@ -30,6 +30,7 @@ class Basket:
     owner: int | None
     ended: int = 0
     """When a session ended; 0 for a playlist."""
+    title: str = ""
 
 
 def read_playlists(playlists: pl.DataFrame, catalog: Catalog) -> list[Basket]:
@@ -39,7 +40,8 @@ def read_playlists(playlists: pl.DataFrame, catalog: Catalog) -> list[Basket]:
     starts = playlists["playlist"].is_first_distinct().arg_true().to_numpy()
     owners = playlists["member"][starts].to_list() if "member" in playlists.columns else [None] * len(starts)
     songs = np.split(catalog.ensure_rows(song_ids(playlists)), starts[1:])
-    return [Basket(*pair) for pair in zip(songs, owners, strict=True)]
+    titles = playlists["title"][starts].fill_null("").to_list() if "title" in playlists.columns else [""] * len(starts)
+    return [Basket(rows, owner, title=title) for rows, owner, title in zip(songs, owners, titles, strict=True)]
 
 
 def all_baskets(histories: Mapping[int, History], playlists: Sequence[Basket]) -> list[Basket]:

@@ -8,7 +8,8 @@ import numpy as np
 import polars as pl
 
 from recommender.arrays import NO_ROWS, Bools, Floats, Ints, with_capacity
-from recommender.names import artist_key, version_key
+from recommender.names import artist_key, song_key, version_key
+from recommender.names.kinds import is_filler, is_holiday
 
 SOUND = (
     "danceability",
@@ -66,6 +67,9 @@ class Catalog:
         self._sorted = len(self.ids)  # rows up to here are found by bisection, later ones in `_added`
         self._added: dict[int, int] = {}
         self.artist: Ints = NO_ROWS
+        self.keys: list[str] = []  # strict name keys, which join songs to what outside services know
+        self.filler: Bools = np.zeros(0, bool)
+        self.holiday: Bools = np.zeros(0, bool)
         self.version_group: Ints = np.zeros(0, np.int64)  # shared by the versions of one song
         self.genres: Ints = np.zeros((0, GENRES_PER_SONG), np.int32)  # padded with 0
         self.sound: Floats = np.zeros((0, len(SOUND)), np.float32)
@@ -115,6 +119,17 @@ class Catalog:
         )
         return versions
 
+    def version_group_of(self, artist: str, title: str) -> int:
+        """What `version_group` holds for a song of that name. It is negative when the artist is not in the catalog."""
+        numbers = self.artist_names.find([artist]).tolist() or [-1 - zlib.crc32(artist_key(artist).encode())]
+        return int(numbers[0]) << 32 | _title_hash(title)
+
+    def describe(self, row: int) -> tuple[int | None, tuple[str, ...], dict[str, float]]:
+        """A song's year, genres and audio features, as far as they are known."""
+        genres = tuple(self.genre_names[number] for number in self.genres[row].tolist() if number)
+        sound = {name: value for name, value in zip(SOUND, self.sound[row].tolist(), strict=True) if np.isfinite(value)}
+        return (int(self.year[row]) if self.year[row] > 0 else None), genres, sound
+
     def has_invalid_sound(self, rows: Ints) -> Bools:
         """Which songs had an impossible audio feature, or look like a failed analysis: zeros, and no tempo."""
         sound = self.sound[rows]
@@ -152,8 +167,11 @@ class Catalog:
             return NO_ROWS
         rows = self.ensure_rows(song_ids(songs))
         self.artist[rows] = [self.artist_names.add(name) for name in songs["artist"]]
-        titles = [zlib.crc32(version_key("", title or "").encode()) for title in songs["title"]]
-        self.version_group[rows] = self.artist[rows].astype(np.int64) << 32 | np.array(titles)
+        titles = [title or "" for title in songs["title"]]
+        self.version_group[rows] = self.artist[rows].astype(np.int64) << 32 | np.array(list(map(_title_hash, titles)))
+        self.filler[rows], self.holiday[rows] = list(map(is_filler, titles)), list(map(is_holiday, titles))
+        for row, artist, title in zip(rows.tolist(), songs["artist"], titles, strict=True):
+            self.keys[row] = song_key(artist or "", title)
         numbers = {"duration_ms": self.duration_ms, "year": self.year, "popularity": self.popularity}
         columns = set(songs.columns)
         for name, array in (numbers | dict(zip(SOUND, self.sound.T, strict=True))).items():
@@ -176,10 +194,15 @@ class Catalog:
                 self.genres[row, : len(numbers)] = numbers
 
     def _grow_arrays(self) -> None:
-        for name in ("ids", "artist", "version_group", "genres", "public", "broken"):
+        self.keys += [""] * (len(self) - len(self.keys))
+        for name in ("ids", "artist", "version_group", "genres", "public", "broken", "filler", "holiday"):
             setattr(self, name, with_capacity(getattr(self, name), len(self)))
         for name in ("sound", "duration_ms", "year", "popularity"):
             setattr(self, name, with_capacity(getattr(self, name), len(self), np.nan))
+
+
+def _title_hash(title: str) -> int:
+    return zlib.crc32(version_key("", title).encode())
 
 
 def song_ids(frame: pl.DataFrame, column: str = "song") -> Ints:

@@ -5,10 +5,9 @@ import numpy as np
 from recommender.arrays import Floats, Ints
 from recommender.explain.explainer import Explainer
 from recommender.options import Method
-from recommender.picks import Reason, Why
+from recommender.picks import KINDS, Reason, Why
 from recommender.query import Query
 
-KINDS = list(Why)
 FALLBACK_KINDS = (Why.FAVOURITE, Why.ARTIST, Why.TOGETHER, Why.SIMILAR, Why.LISTENERS, Why.POPULAR)
 # Multipliers on attributions, which favour specific reasons over general ones. The default is 1.
 KIND_WEIGHTS = {Why.AFTER: 4, Why.HOUR: 3, Why.FAVOURITE: 0.5, Why.LISTENERS: 0.6, Why.POPULAR: 0}

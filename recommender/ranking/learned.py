@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from recommender.arrays import Floats, Ints, index_of
-from recommender.picks import Why
+from recommender.picks import KINDS
 from recommender.query import Query
 from recommender.ranking.features.common import FeatureMatrix
 from recommender.ranking.network import RankingNetwork
@@ -48,4 +48,4 @@ class LearnedRanker:
 @cache
 def _kinds(names: tuple[str, ...]) -> Floats:
     """A row for each feature, with 1 under the kind of `Why` that its name starts with."""
-    return np.array([[name.partition(".")[0] == kind for kind in Why] for name in names], np.float32)
+    return np.array([[name.partition(".")[0] == kind for kind in KINDS] for name in names], np.float32)

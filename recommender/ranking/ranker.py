@@ -7,7 +7,7 @@ from typing import Protocol, Self
 import numpy as np
 
 from recommender.arrays import Floats, Ints, isin
-from recommender.picks import Why
+from recommender.picks import KINDS, Why
 from recommender.query import Query
 from recommender.sparse import SparseVector
 
@@ -24,7 +24,7 @@ class Ranking:
     @classmethod
     def from_kinds(cls, scores: SparseVector, *kinds: Why) -> Self:
         """A ranking that attributes every score to the same kinds of evidence, the most important first."""
-        weights = np.array([1 / (1 + kinds.index(kind)) if kind in kinds else 0 for kind in Why])
+        weights = np.array([1 / (1 + kinds.index(kind)) if kind in kinds else 0 for kind in KINDS])
         return cls(scores, lambda rows: np.tile(weights, (len(rows), 1)))
 
     def followed_by(self, other: "Ranking") -> "Ranking":
@@ -33,7 +33,7 @@ class Ranking:
         below = rest.values - rest.values.max(initial=0) + self.scores.values.min(initial=0) - 1
 
         def attribute(rows: Ints) -> Floats:
-            attributions, own = np.zeros((len(rows), len(Why))), isin(rows, self.scores.rows)
+            attributions, own = np.zeros((len(rows), len(KINDS))), isin(rows, self.scores.rows)
             for ranking, which in ((self, own), (other, ~own)):
                 if which.any():
                     attributions[which] = ranking.attribute(rows[which])

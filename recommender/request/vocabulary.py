@@ -1,6 +1,6 @@
 """The genres, moods and filler words that a request may hold."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from math import inf
 
 from recommender.names.keys import lowered, words
@@ -135,8 +135,13 @@ def terms(text: str) -> list[str]:
 def is_within(tag: str, genre: str) -> bool:
     """Whether a tag from a service or a file is the genre or one of its subgenres."""
     padded = f" {' '.join(_split(tag))} "
+    return any(name in padded for name in _padded_names(genre))
+
+
+@cache
+def _padded_names(genre: str) -> list[str]:
     names = (genre, *SUBGENRES.get(genre, ()), *(_listed(_SYNONYMS[genre]) if genre in _SYNONYMS else ()))
-    return any(f" {' '.join(_split(name))} " in padded for name in names)
+    return [f" {' '.join(_split(name))} " for name in names]
 
 
 def suggestions(typed: str, n: int = 25) -> list[str]:

@@ -30,8 +30,8 @@ class Years(NamedTuple):
     first: int
     last: int
 
-    def holds(self, year: float, this_year: int) -> bool:
-        return (self.first if self.first > 0 else this_year + self.first) <= year <= self.last
+    def span(self, this_year: int) -> tuple[int, int]:
+        return (self.first if self.first > 0 else this_year + self.first), self.last
 
     def __str__(self) -> str:
         if self.first < 0:

@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from recommender.names import artist_key, song_key
+from recommender.names.keys import lowered
 
 
 class Track(NamedTuple):
@@ -26,6 +27,9 @@ class Track(NamedTuple):
     ) -> Self:
         return cls(song_key(artist, title), artist_key(artist), artist, title, popularity, duration_ms, ref)
 
+    def lookup(self, kind: "Kind", *, urgent: bool = True) -> "Lookup":
+        return Lookup(kind, self.key, self.artist, self.title, ref=self.ref, urgent=urgent)
+
 
 class Artist(NamedTuple):
     key: str
@@ -37,6 +41,9 @@ class Artist(NamedTuple):
     def named(cls, name: str, fans: int | None = None, ref: str = "") -> Self:
         return cls(artist_key(name), name, fans, ref)
 
+    def lookup(self, kind: "Kind", *, urgent: bool = True) -> "Lookup":
+        return Lookup(kind, self.key, self.name, ref=self.ref, urgent=urgent)
+
 
 class Playlist(NamedTuple):
     """A public playlist. `key` is the service's id for it."""
@@ -44,6 +51,9 @@ class Playlist(NamedTuple):
     key: str
     title: str
     size: int | None = None
+
+    def lookup(self) -> "Lookup":
+        return Lookup(Kind.PLAYLIST_SONGS, self.key, ref=self.key)
 
 
 class Facts(NamedTuple):
@@ -96,6 +106,10 @@ class Lookup:
     """The `ref` of the record that the subject came from."""
     urgent: bool = field(default=True, compare=False)
     """Whether it is worth making someone wait for. The others are for a cache and for background fetching."""
+
+    @classmethod
+    def of_text(cls, kind: Kind, text: str) -> Self:
+        return cls(kind, lowered(text), title=text)
 
 
 class World(dict[Lookup, Any]):

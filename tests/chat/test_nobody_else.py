@@ -19,6 +19,7 @@ from bot.recommend.suggestions import Suggestion
 from bot.recommend.words import why
 from recommender import Pick, Why
 from recommender.explain.explainer import Explainer
+from recommender.picks import KINDS
 from tests.support import outsiders
 from tests.support.outsiders import HIT, MISSPELT_SECRET, SECRET, SHARED, TIRESOME
 from tests.support.server import controls_of
@@ -159,7 +160,7 @@ def possible_reasons(monkeypatch):
 
     def gather_all(explainer, query, rows):
         gather(explainer, query, rows)
-        for kind in Why:
+        for kind in KINDS:
             found.update(filter(None, map(getattr(explainer, kind.value), range(len(rows)))))
 
     monkeypatch.setattr(Explainer, "__init__", gather_all)

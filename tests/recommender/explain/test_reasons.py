@@ -7,6 +7,7 @@ import polars as pl
 import pytest
 
 from recommender import Method, Options, Recommender, Why, query
+from recommender.picks import KINDS
 from tests.recommender import worlds
 from tests.recommender.worlds import artist_of, scene_of
 
@@ -71,7 +72,7 @@ def test_every_reason_is_true(picks):
 
 
 def test_those_lists_use_every_kind(picks):
-    assert {pick.reason.kind for *_, pick in picks} == set(Why)
+    assert {pick.reason.kind for *_, pick in picks} == set(KINDS)
 
 
 def test_counts_reach_back_beyond_the_plays_that_the_ranking_remembers(monkeypatch):

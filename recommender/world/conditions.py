@@ -1,0 +1,86 @@
+"""A request's conditions on genre, year and sound, checked against whatever is known of each song."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from recommender.arrays import Bools, Floats, Ints
+from recommender.data.catalog import SOUND, Catalog
+from recommender.request import Request
+from recommender.request.parser import Terms
+from recommender.request.vocabulary import MOODS, is_within
+from recommender.world.knowledge import Facts
+
+MOST_GENRES = 10
+UNKNOWN_PENALTY = 0.4  # multiplies a song's weight for each condition that cannot be checked
+ENERGY_STEP = 5  # one nudge multiplies a weight by e for each 0.2 of energy
+
+
+class Descriptions(NamedTuple):
+    """The facts of some songs. Unknown numbers are NaN."""
+
+    year: Floats
+    sound: Floats
+    genres: Ints
+    """A row of indices into `genre_names` for each song, padded with 0."""
+    genre_names: Sequence[str]
+
+    @classmethod
+    def of_rows(cls, catalog: Catalog, rows: Ints) -> Self:
+        return cls(catalog.year[rows], catalog.sound[rows], catalog.genres[rows], catalog.genre_names.names)
+
+    @classmethod
+    def of_replies(cls, facts: Sequence[Facts], sounds: Sequence[dict[str, float]]) -> Self:
+        numbers, genres = {"": 0}, np.zeros((len(facts), MOST_GENRES), np.intp)
+        for song, known in enumerate(facts):
+            names = known.genres[:MOST_GENRES]
+            genres[song, : len(names)] = [numbers.setdefault(name, len(numbers)) for name in names]
+        sound = np.array([[features.get(name) for name in SOUND] for features in sounds], float)
+        return cls(np.array([known.year for known in facts], float), sound.reshape(-1, len(SOUND)), genres, [*numbers])
+
+
+class Conditions:
+    def __init__(self, request: Request, this_year: int) -> None:
+        self._wanted, self._unwanted, self._energy = request.wanted, request.unwanted, request.energy
+        self._this_year = this_year
+        self.need_facts = any(terms.genres or terms.years for terms in (request.wanted, request.unwanted))
+        self.need_sound = bool(request.wanted.moods or request.unwanted.moods or request.energy)
+
+    def __bool__(self) -> bool:
+        return self.need_facts or self.need_sound
+
+    def factors(self, songs: Descriptions) -> Floats:
+        """What to multiply each song's weight by: 0 where it breaks a condition, and less than 1 where one is open."""
+        factors = np.ones(len(songs.year))
+        for terms, wanted in ((self._wanted, True), (self._unwanted, False)):
+            for holds, known in self._checks(terms, songs):
+                factors *= np.where(known, holds == wanted, UNKNOWN_PENALTY)
+        energy = songs.sound[:, SOUND.index("energy")]
+        if self._energy and np.isfinite(energy).any():
+            lift = np.exp(self._energy * ENERGY_STEP * (energy - np.nanmean(energy)))
+            factors *= np.where(np.isnan(energy), UNKNOWN_PENALTY ** abs(self._energy), lift)
+        return factors
+
+    def verified(self, songs: Descriptions) -> Bools:
+        """Which songs are known to have every wanted genre, year and mood."""
+        verified = np.ones(len(songs.year), bool)
+        for holds, known in self._checks(self._wanted, songs):
+            verified &= holds & known
+        return verified
+
+    def _checks(self, terms: Terms, songs: Descriptions) -> list[tuple[Bools, Bools]]:
+        """For each condition, which songs meet it and for which it is known. Any one genre or period will do."""
+        checks: list[tuple[Bools, Bools]] = []
+        if terms.genres:
+            matches = np.array([any(is_within(tag, genre) for genre in terms.genres) for tag in songs.genre_names])
+            checks.append((np.asarray(matches[songs.genres].any(1)), songs.genres[:, 0] > 0))
+        if terms.years:
+            spans = [period.span(self._this_year) for period in terms.years]
+            holds = np.any([(first <= songs.year) & (songs.year <= last) for first, last in spans], 0)
+            checks.append((holds, songs.year > 0))
+        for mood in terms.moods:
+            values = songs.sound[:, [SOUND.index(name) for name in MOODS[mood]]]
+            low, high = np.array(list(MOODS[mood].values())).T
+            checks.append((((low <= values) & (values <= high)).all(1), np.isfinite(values.sum(1))))
+        return checks

@@ -1,0 +1,69 @@
+"""What every plan of one question shares."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from recommender.arrays import Floats, Ints
+from recommender.data.corpus import Corpus
+from recommender.data.history import seconds
+from recommender.query import Query, Task
+from recommender.sparse import SparseVector
+from recommender.world.conditions import Conditions
+from recommender.world.eligibility import Eligibility
+from recommender.world.knowledge import Track, World
+from recommender.world.question import Mode, Question
+from recommender.world.taste import Taste
+
+MOST_TASTES = 20  # in a larger group, the others are served by the server's own listening
+SPARE_PER_ARTIST = 2  # a shortlist holds this many songs beyond the artist cap, since later steps drop some
+
+
+class Context:
+    def __init__(self, corpus: Corpus, question: Question, world: World) -> None:
+        self.corpus, self.question, self.world = corpus, question, world
+        self.request, self.options = question.request, question.options
+        audience = self.options.audience if question.mode is Mode.GROUP else None
+        self.members = [member for member in question.members if audience is None or member in audience]
+        self.conditions = Conditions(self.request, question.at.year)
+        self.only_new = question.mode is Mode.DISCOVER or question.fresh
+        self.size = (160 if self.conditions else 60) + 4 * question.n
+        """How many songs a source offers."""
+
+    def query(self, member: int | None, task: Task = Task.DISCOVERY) -> Query:
+        return Query(self.corpus, self.options, task, member, seconds(self.question.at))
+
+    @cached_property
+    def tastes(self) -> list[Taste]:
+        """One for each member, or an empty one when there is no member."""
+        members: Sequence[int | None] = self.members[:MOST_TASTES] or [None]
+        return [Taste(self.query(member)) for member in members]
+
+    @cached_property
+    def eligibility(self) -> Eligibility:
+        return Eligibility(self.corpus, self.question, self.tastes, self.members)
+
+    def known_row(self, key: str) -> int | None:
+        """The catalog row of a song that one of the members has played, liked or saved."""
+        return next((taste.known[key] for taste in self.tastes if key in taste.known), None)
+
+    def songs_by(self, artist: str) -> Ints:
+        """The rows of an artist's songs that the audience may be shown, best known first."""
+        numbers = self.corpus.catalog.artist_names.find([artist])
+        rows = self.corpus.songs_by(SparseVector.accumulate(numbers), len(self.corpus.catalog)).rows
+        return rows[self.corpus.audience(self.options.audience).can_see(rows)]
+
+    def shortlist(self, tracks: Sequence[Track], scores: Floats, size: int) -> Iterator[int]:
+        """The positions of the best tracks that may be picked, with only a few by each artist."""
+        cap = self.options.artist_cap
+        most = size if cap is None else cap + SPARE_PER_ARTIST
+        counts: Counter[str] = Counter()
+        for place in np.argsort(-scores, kind="stable").tolist() if tracks else ():
+            track = tracks[place]
+            if counts[track.artist_key] < most and self.eligibility.allows_track(track):
+                counts[track.artist_key] += 1
+                yield place
+                if not (size := size - 1):
+                    return

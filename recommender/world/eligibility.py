@@ -1,0 +1,146 @@
+"""Which songs may be picked, whether they come from the world or from the server."""
+
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from functools import cached_property
+
+import numpy as np
+
+from recommender.arrays import NO_ROWS, Bools, Ints, distinct
+from recommender.data.corpus import Corpus
+from recommender.data.history import DAY
+from recommender.group.vetoes import heard_by_any, skipped_by_any
+from recommender.names import artist_key, song_key
+from recommender.names.kinds import is_filler, is_holiday
+from recommender.query import WINDOW
+from recommender.world.knowledge import Track
+from recommender.world.question import Mode, Question
+from recommender.world.taste import Taste
+
+SHORTEST_MS = 60_000  # a shorter track counts as filler
+HOLIDAY_SEASON = (11, 25)  # the month and day from which holiday songs are welcome, to the end of the year
+HABIT_DAYS = 60
+HABIT_KEEPS = 3  # of one song
+HABIT_SHARE = 0.1  # of all kept plays, for a whole kind of song
+
+
+class Eligibility:
+    def __init__(self, corpus: Corpus, question: Question, tastes: Sequence[Taste], members: Sequence[int]) -> None:
+        """`tastes` are those of some or all of the `members`."""
+        self._catalog, self._question, self._tastes = corpus.catalog, question, tastes
+        catalog, options, request = corpus.catalog, question.options, question.request
+        histories = [corpus.history(member) for member in members]
+        saved = distinct(NO_ROWS, *(taste.saved for taste in tastes))
+        self.known = distinct(np.flatnonzero(heard_by_any(histories, len(catalog))), saved)
+        """The rows of the songs that any of the members has played, liked or saved."""
+        in_hand = [catalog.known([] if options.playing is None else [options.playing])]
+        if question.mode is Mode.NEXT and not request.has_topic:
+            in_hand += [taste.query.past.songs[-WINDOW:] for taste in tastes]
+        barred = [*in_hand, catalog.known(options.rested | options.blocked_songs | options.disliked)]
+        if question.mode is Mode.DISCOVER or question.fresh:
+            barred.append(self.known)
+        elif question.mode is Mode.GROUP and histories:
+            barred.append(np.flatnonzero(skipped_by_any(histories, len(catalog))))
+        self._barred = self._keys(np.concatenate(barred)) | {song_key(*song) for song in request.songs}
+        self._barred_artists = {artist_key(name) for name in (*options.blocked_artists, *request.unwanted.words)}
+        self._barred_versions = {catalog.version_group_of(*song) for song in request.songs}
+        self._barred_versions.update(catalog.version_group[np.concatenate([*in_hand, catalog.known(options.rested)])])
+        self._unwanted_words = [word.lower().removesuffix("s").removesuffix("e") for word in request.unwanted.words]
+
+        asked = " ".join([request.text, *(title for _, title in request.songs)])
+        self.wants_filler = is_filler(asked) or self._is_habit(catalog.filler, self._recent)
+        self.wants_holiday = (
+            is_holiday(asked) or "holiday" in request.text or _in_season(question.at.timestamp())
+        ) or self._is_habit(catalog.holiday, self._recent_out_of_season)
+        self.considered = self.refused = 0
+        """How many songs were asked about, and how many of them were barred."""
+
+    def is_known(self, key: str) -> bool:
+        return key in self._known_keys
+
+    def allows_track(self, track: Track) -> bool:
+        if not self._allows_key(track.key, track.artist_key):
+            return False
+        title = f" {track.title.lower()}".replace("(", " ").replace("[", " ")
+        filler = is_filler(track.title) or 0 < (track.duration_ms or 0) < SHORTEST_MS
+        return (
+            self._allows_kind(track.key, filler, is_holiday(track.title))
+            and not any(f" {word}" in title for word in self._unwanted_words if len(word) > 2)
+            and self._allows_version(track.key, self._catalog.version_group_of(track.artist, track.title))
+        )
+
+    def allows_row(self, row: int) -> bool:
+        catalog = self._catalog
+        key = catalog.keys[row]
+        filler = bool(catalog.filler[row] or 0 < catalog.duration_ms[row] < SHORTEST_MS)
+        title = key.partition("|")[2]
+        return (
+            self._allows_key(key, key.partition("|")[0])
+            and self._allows_kind(key, filler, bool(catalog.holiday[row]))
+            and not any(word.replace(" ", "") in title for word in self._unwanted_words if len(word) > 2)
+            and self._allows_version(key, int(catalog.version_group[row]))
+        )
+
+    def _allows_key(self, key: str, artist: str) -> bool:
+        barred = key in self._barred or artist in self._barred_artists
+        self.considered += 1
+        self.refused += barred
+        return not barred
+
+    def _allows_kind(self, key: str, filler: bool, holiday: bool) -> bool:
+        if holiday and not self.wants_holiday:
+            return key in self._habitual_out_of_season
+        return not filler or self.wants_filler or key in self._habitual
+
+    def _allows_version(self, key: str, version_group: int) -> bool:
+        """Refuses a version of a song just played, given or rested, and a new version of a song already known."""
+        if not self._question.options.one_version:
+            return True
+        repeats = version_group in self._known_versions and not self.is_known(key)
+        return not repeats and version_group not in self._barred_versions
+
+    @cached_property
+    def _known_keys(self) -> set[str]:
+        return self._keys(self.known)
+
+    @cached_property
+    def _known_versions(self) -> set[int]:
+        return set(self._catalog.version_group[self.known].tolist())
+
+    @cached_property
+    def _recent(self) -> Ints:
+        """The song of each recent kept play."""
+        return self._kept_since(self._question.at.timestamp() - HABIT_DAYS * DAY)
+
+    @cached_property
+    def _recent_out_of_season(self) -> Ints:
+        at = self._question.at.astimezone(UTC)
+        return self._kept_since(max(at.timestamp() - HABIT_DAYS * DAY, datetime(at.year, 1, 7, tzinfo=UTC).timestamp()))
+
+    def _kept_since(self, start: float) -> Ints:
+        pasts = [taste.query.past for taste in self._tastes]
+        return np.concatenate([NO_ROWS, *(past.songs[past.kept & (past.ended >= start)] for past in pasts)])
+
+    @cached_property
+    def _habitual(self) -> set[str]:
+        return self._repeated(self._recent)
+
+    @cached_property
+    def _habitual_out_of_season(self) -> set[str]:
+        return self._repeated(self._recent_out_of_season)
+
+    def _repeated(self, plays: Ints) -> set[str]:
+        rows, counts = np.unique(plays, return_counts=True)
+        return self._keys(rows[counts >= HABIT_KEEPS])
+
+    @staticmethod
+    def _is_habit(flagged: Bools, plays: Ints) -> bool:
+        return bool(flagged[plays].sum() >= max(HABIT_SHARE * len(plays), 3 * HABIT_KEEPS))
+
+    def _keys(self, rows: Ints) -> set[str]:
+        return set(map(self._catalog.keys.__getitem__, rows.tolist()))
+
+
+def _in_season(at: float) -> bool:
+    day = datetime.fromtimestamp(at, UTC)
+    return (day.month, day.day) >= HOLIDAY_SEASON

@@ -1,0 +1,64 @@
+"""Looks up the facts that a request's conditions need, and applies the conditions to candidates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from recommender.world.candidates import Candidate, best_first
+from recommender.world.conditions import Descriptions
+from recommender.world.context import Context
+from recommender.world.knowledge import Facts, Kind, Lookup
+from recommender.world.plans import Plan
+
+# What the slowest services can describe while someone waits.
+MOST_FACTS = 200
+MOST_SOUNDS = 80
+
+
+def enforce_on_tracks(context: Context, candidates: Sequence[Candidate]) -> Plan[list[Candidate]]:
+    """The best of the world's candidates, without those that break a condition."""
+    conditions = context.conditions
+    if not conditions:
+        return list(candidates)
+    kept = list(candidates[: max(MOST_FACTS, 4 * context.question.n)])
+    if conditions.need_facts:
+        yield _lookups(Kind.FACTS, kept, MOST_FACTS)
+        factors = conditions.factors(_described(context, kept, sound=False))
+        order = np.argsort(-factors * [candidate.weight for candidate in kept], kind="stable")
+        kept = [kept[place] for place in order.tolist() if factors[place]]
+    if conditions.need_sound:
+        kept = kept[: max(MOST_SOUNDS, 3 * context.question.n)]
+        yield _lookups(Kind.SOUND, kept, MOST_SOUNDS)
+    return _scaled(kept, conditions.factors(_described(context, kept, sound=True)).tolist())
+
+
+def enforce_on_rows(context: Context, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The server's candidates, without those that break a condition by what the catalog knows."""
+    if not context.conditions:
+        return list(candidates)
+    rows = np.array([candidate.row for candidate in candidates], np.intp)
+    return _scaled(candidates, context.conditions.factors(Descriptions.of_rows(context.corpus.catalog, rows)).tolist())
+
+
+def _lookups(kind: Kind, candidates: Sequence[Candidate], urgent: int) -> list[Lookup]:
+    tracks = [candidate.track for candidate in candidates if candidate.track]
+    return [track.lookup(kind, urgent=place < urgent) for place, track in enumerate(tracks)]
+
+
+def _described(context: Context, candidates: Sequence[Candidate], *, sound: bool) -> Descriptions:
+    """Where the world has no reply for a song that a member knows, the catalog's facts stand in."""
+    world, catalog = context.world, context.corpus.catalog
+    facts, sounds = [], []
+    for key in (candidate.key for candidate in candidates):
+        known = world.get(Lookup(Kind.FACTS, key)) or Facts()
+        features = (world.get(Lookup(Kind.SOUND, key)) if sound else None) or {}
+        if (row := context.known_row(key)) is not None:
+            year, genres, own_features = catalog.describe(row)
+            known, features = Facts(known.year or year, known.genres or genres), features or own_features
+        facts.append(known)
+        sounds.append(features)
+    return Descriptions.of_replies(facts, sounds)
+
+
+def _scaled(candidates: Sequence[Candidate], factors: list[float]) -> list[Candidate]:
+    return best_first(candidate.scaled(factor) for candidate, factor in zip(candidates, factors, strict=True) if factor)

@@ -1,0 +1,65 @@
+"""Orders the songs that fit a request by a member's taste."""
+
+from collections.abc import Iterable
+from itertools import islice
+
+import numpy as np
+
+from recommender.world.candidates import Candidate, Votes, best_first
+from recommender.world.context import Context
+from recommender.world.knowledge import Kind, Lookup
+from recommender.world.taste import Taste
+
+ARTISTS = 50  # whose related artists count, where a cache already holds them
+OWN_ARTIST = 1.5  # the most that each sort of evidence adds to a weight, as a multiple of it
+RELATED_ARTIST = 0.7
+OFTEN_SKIPPED = 0.2  # multipliers
+DISLIKED_ARTIST = 0.5
+FAMILIARITY_STEP = 2.5
+
+
+def taste_lookups(context: Context) -> list[Lookup]:
+    return [lookup for taste in context.tastes for lookup in _related_lookups(context, taste)]
+
+
+def personalise(context: Context, taste: Taste, candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Raises the member's artists and those related to them."""
+    related = Votes()
+    for lookup in _related_lookups(context, taste):
+        related.add_ranked((artist.key for artist in context.world.artists(lookup)), 1, 10)
+    keys = context.corpus.catalog.keys
+    skipped = {keys[row] for row in taste.rows[(taste.plays >= 3) & (4 * taste.keeps < taste.plays)].tolist()}
+
+    def factor(candidate: Candidate) -> float:
+        own = taste.artists.get(candidate.artist_key)
+        lift = OWN_ARTIST * _saturated(own.weight / 3 if own else 0)
+        lift += RELATED_ARTIST * _saturated(related.get(candidate.artist_key, 0))
+        return (1 + lift) * (OFTEN_SKIPPED if candidate.key in skipped else 1)
+
+    return best_first(candidate.scaled(factor(candidate)) for candidate in candidates)
+
+
+def apply_feedback(context: Context, taste: Taste, candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Lowers the artists of disliked songs, and follows the request's nudges toward the familiar or away from it."""
+    keys, level = context.corpus.catalog.keys, context.request.familiarity
+    disliked = {keys[row].partition("|")[0] for row in taste.query.disliked.tolist()}
+
+    def factor(candidate: Candidate) -> float:
+        popularity = candidate.track.popularity if candidate.track else None
+        fame = 0.5 if popularity is None else popularity
+        familiarity = (candidate.key in taste.known) + (candidate.artist_key in taste.known_artists) + 3 * fame - 1.5
+        dislike = DISLIKED_ARTIST if candidate.artist_key in disliked else 1
+        return dislike * float(np.power(FAMILIARITY_STEP, level * familiarity))
+
+    if not level and not disliked:
+        return list(candidates)
+    return best_first(candidate.scaled(factor(candidate)) for candidate in candidates)
+
+
+def _related_lookups(context: Context, taste: Taste) -> list[Lookup]:
+    artists = islice(taste.artists.values(), max(ARTISTS // len(context.tastes), 10))
+    return [artist.lookup(Kind.RELATED_ARTISTS, urgent=False) for artist in artists]
+
+
+def _saturated(value: float) -> float:
+    return value / (1 + value)

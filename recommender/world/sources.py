@@ -1,0 +1,75 @@
+"""The plan for a whole question: which of the world's sources to ask, and how far."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from recommender.options import Method
+from recommender.query import Task
+from recommender.world.candidates import Candidate, fuse
+from recommender.world.context import Context
+from recommender.world.discovery import BEFORE_ANY_PLAY, FOR_NOW, THOROUGH, Reach, discoveries
+from recommender.world.enforcing import enforce_on_tracks
+from recommender.world.knowledge import Artist, Track
+from recommender.world.personal import personalise, taste_lookups
+from recommender.world.plans import Plan, together
+from recommender.world.question import Mode
+from recommender.world.radio import Seed, radio
+from recommender.world.seeds import settle_names
+from recommender.world.taste import Taste
+from recommender.world.words import from_words
+
+
+class Found(NamedTuple):
+    context: Context
+    """With the request's names settled."""
+    unknown: tuple[str, ...]
+    rankings: list[list[Candidate]]
+    """For each of the context's tastes, the world's songs that meet the request's conditions."""
+
+
+def search_world(context: Context) -> Plan[Found]:
+    request, unknown = yield from settle_names(context)
+    if request != context.request:
+        context = Context(context.corpus, replace(context.question, request=request), context.world)
+    if request.has_topic:
+        fitting = yield from _on_topic(context)
+        rankings = [personalise(context, taste, fitting) for taste in context.tastes]
+    else:
+        rankings = yield from together([_for_taste(context, taste) for taste in context.tastes])
+    if not context.conditions:
+        return Found(context, unknown, rankings)
+
+    # The members share one allowance of look-ups, so the conditions are checked on their rankings together.
+    pooled = fuse(rankings)
+    before = {candidate.key: candidate.weight for candidate in pooled}
+    factors = {one.key: one.weight / before[one.key] for one in (yield from enforce_on_tracks(context, pooled))}
+    rankings = [[one.scaled(factors[one.key]) for one in ranking if one.key in factors] for ranking in rankings]
+    return Found(context, unknown, rankings)
+
+
+def _on_topic(context: Context) -> Plan[list[Candidate]]:
+    """Beside seeds, genres, years and moods only act as conditions. Other words are always searched for."""
+    request = context.request
+    seeds = [Seed(Artist.named(artist), Track.named(artist, title)) for artist, title in request.songs]
+    seeds += [Seed(Artist.named(artist)) for artist in request.artists]
+    search = bool(request.wanted.words or (request.wanted and not seeds))
+    share = 1 / max(len(seeds) + search, 1)
+    plans = [radio(context, seed, share) for seed in seeds] + ([from_words(context, share)] if search else [])
+    yield taste_lookups(context)
+    return fuse((yield from together(plans)))
+
+
+def _for_taste(context: Context, taste: Taste) -> Plan[list[Candidate]]:
+    question = context.question
+    if question.options.method is not Method.RANKER or (question.mode is Mode.GROUP and not question.fresh):
+        return []
+    artists, songs = list(taste.artists.values()), taste.songs
+    reach = Reach(*(breadth.shared_by(len(context.tastes)) for breadth in THOROUGH))
+    if question.mode is Mode.NEXT and not taste.keeps.any():
+        reach = BEFORE_ANY_PLAY
+    elif question.mode is Mode.NEXT:
+        reach = FOR_NOW
+        if latest := taste.own_songs(context.query(taste.query.member, Task.NEXT_TRACK).seeds[::-1]):
+            keys = dict.fromkeys(song.artist_key for song in latest)
+            artists, songs = [taste.artists[key] for key in keys if key in taste.artists] or artists, latest
+    return (yield from discoveries(context, taste, reach, artists, songs))

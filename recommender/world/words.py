@@ -1,0 +1,204 @@
+"""Songs for a request's words, genres, years and moods, from the public playlists whose titles say the same."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.arrays import Floats
+from recommender.names import artist_key
+from recommender.names.kinds import is_holiday
+from recommender.picks import Reason, Why
+from recommender.request import Request
+from recommender.request.parser import Terms, read_terms
+from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
+from recommender.world.context import Context
+from recommender.world.knowledge import Artist, Kind, Lookup, Playlist, Track
+from recommender.world.plans import Plan
+from recommender.world.popularity import Pool, log_odds, stated_popularity
+
+FIRST_PLAYLISTS = 20  # what the service answers at once
+LATER_PLAYLISTS = 10  # these are fetched while the similar songs are
+FEW_PLAYLISTS = 5
+NEIGHBOURS = 50  # leading songs whose similar songs are asked for
+RESCORED = 400
+FEWEST_FANS = 10_000  # for words to be taken as an artist's name
+TASTE_LIFT = 4  # how much more a playlist counts when it is all by the member's artists
+
+WEIGHTS = {"playlists": 0.3, "artist_playlists": 0.0, "similar": 0.68, "popularity": 0.3, "named_artist": 1.5}
+
+
+class _List(NamedTuple):
+    """Songs that match the words: a playlist's, a genre's or a named artist's."""
+
+    tracks: Sequence[Track]
+    match: float
+    reason: Reason
+
+
+def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
+    """`share` is the words' part of the request's calls."""
+    world, request = context.world, context.request
+    searches = [Lookup.of_text(Kind.PLAYLIST_SEARCH, text) for text in search_texts(request)]
+    names = [Lookup.of_text(Kind.ARTIST_SEARCH, request.text)] if request.wanted.words else []
+    yield [*searches, *names]
+
+    matches = _matching_playlists(context, searches)
+    first, last = int(FIRST_PLAYLISTS * share), int((FIRST_PLAYLISTS + LATER_PLAYLISTS) * share)
+    artist = _named_artist(request, [artist for lookup in names for artist in world.artists(lookup)])
+    tops = [artist.lookup(Kind.TOP_SONGS)] if artist else []
+    genres = request.wanted.genres[:1] if len(matches) < FEW_PLAYLISTS else ()
+    tagged = [Lookup.of_text(Kind.GENRE_SONGS, genre) for genre in genres]
+    yield [*(playlist.lookup() for playlist, _ in matches[:first]), *tops, *tagged]
+
+    def playlists(chosen: list[tuple[Playlist, float]]) -> list[_List]:
+        return [
+            _List(world.tracks(playlist.lookup()), match, Reason(Why.PLAYLISTS, playlist=playlist.title))
+            for playlist, match in chosen
+        ]
+
+    lists = playlists(matches[:first])
+    if artist and not _is_about(artist, lists):
+        artist, tops = None, []
+    lists += [_List(world.tracks(top)[:15], 3, Reason(Why.TOP_SONG, artist=top.artist)) for top in tops]
+    lists += [_List(world.tracks(lookup), 1, Reason(Why.GENRE, genre=lookup.title)) for lookup in tagged]
+
+    # Audio features need the same slow service as similar songs, and there is no time for both.
+    neighbours = _Evidence(context, lists, artist).leading(
+        0 if context.conditions.need_sound else int(NEIGHBOURS * share)
+    )
+    similar = [track.lookup(Kind.SIMILAR_SONGS) for track in neighbours]
+    yield [*similar, *(playlist.lookup() for playlist, _ in matches[first:last])]
+    evidence = _Evidence(context, lists + playlists(matches[first:last]), artist)
+    for place, (track, lookup) in enumerate(zip(neighbours, similar, strict=True)):
+        evidence.add_similar(track, world.tracks(lookup), 20 / (20 + place))
+
+    tracks = evidence.supported(RESCORED + context.size)
+    popularity = yield from evidence.pool.popularity(tracks, world)
+    weights = to_weights(linear_score(evidence.features(tracks, popularity), WEIGHTS))
+    return [evidence.candidate(tracks[at], weights[at]) for at in context.shortlist(tracks, weights, context.size)]
+
+
+def search_texts(request: Request) -> list[str]:
+    """The request as typed, in its usual words, and without its moods, which titles often leave out."""
+    wanted = request.wanted
+    nudge = ["calm"] if request.energy < 0 else ["upbeat"] if request.energy else []
+    rest = [*(period.search_term() for period in wanted.years), *wanted.words, *wanted.genres]
+    texts = request.text, " ".join(dict.fromkeys([*nudge, *wanted.moods, *rest])), " ".join(rest)
+    return list(dict.fromkeys(filter(None, texts)))
+
+
+def title_match(wanted: Terms, title: Terms) -> float:
+    """From 0 to 1: the terms that a title shares with the request, over all the terms of either."""
+    ours, theirs = (
+        {*terms.genres, *terms.moods, *(period.search_term() for period in terms.years)}
+        | {word.removesuffix("s") for word in terms.words}
+        for terms in (wanted, title)
+    )
+    return len(ours & theirs) / max(len(ours | theirs), 1)
+
+
+def _matching_playlists(context: Context, searches: list[Lookup]) -> list[tuple[Playlist, float]]:
+    """The playlists found, best first, each with how well its title and its place in the results fit."""
+    wanted, unwanted = context.request.wanted, context.request.unwanted
+    turns = zip_longest(*map(context.world.playlists, searches))
+    matches = []
+    for place, playlist in enumerate(dict.fromkeys(playlist for turn in turns for playlist in turn if playlist)):
+        title = read_terms(playlist.title)
+        if not title_match(unwanted, title) and (context.eligibility.wants_holiday or not is_holiday(playlist.title)):
+            matches.append((playlist, (title_match(wanted, title) + 0.05) * 40 / (40 + place)))
+    return sorted(matches, key=lambda match: -match[1])
+
+
+def _named_artist(request: Request, found: list[Artist]) -> Artist | None:
+    key = artist_key(request.text)
+    return next((artist for artist in found if artist.key == key and (artist.fans or 0) >= FEWEST_FANS), None)
+
+
+def _is_about(artist: Artist, playlists: list[_List]) -> bool:
+    """Whether the playlists bear out that the words name this artist. "Sleep" is a band too, but seldom meant."""
+    holding = sum(any(track.artist_key == artist.key for track in playlist.tracks) for playlist in playlists)
+    return len(playlists) < FEW_PLAYLISTS or 3 * holding >= len(playlists)
+
+
+class _Evidence:
+    """The lists' votes for songs and artists, and the votes of the leading songs for their similar songs."""
+
+    def __init__(self, context: Context, lists: list[_List], artist: Artist | None) -> None:
+        self.pool, self._artist = Pool(), artist
+        self._songs, self._artists, self._similar = Votes(), Votes(), Votes()
+        self._counts: Counter[str] = Counter()
+        self._similar_counts: Counter[str] = Counter()
+        self._reasons: dict[str, Reason] = {}
+        self._similar_to: dict[str, Track] = {}
+
+        lists = [one for one in lists if one.tracks]
+        credits = [dict.fromkeys(track.artist_key for track in one.tracks) for one in lists]
+        consensus = Votes()
+        for one, artists in zip(lists, credits, strict=True):
+            consensus.add(artists, one.match / len(artists) ** 0.5)
+        own_artists = {key for taste in context.tastes for key in taste.artists}
+        for one, artists in zip(lists, credits, strict=True):
+            # A list counts by how far the others agree with it, and by how much of it is the members' own artists.
+            agreement = consensus.of(artists).sum() / len(artists) ** 0.5 - one.match + 0.1
+            vote = one.match * agreement * (1 + TASTE_LIFT * len(own_artists.intersection(artists)) / len(artists))
+            keys = dict.fromkeys((track.key for track in one.tracks), one.reason)
+            self.pool.add(one.tracks)
+            self._songs.add(keys, vote / len(keys) ** 0.5)
+            self._artists.add(artists, vote / len(artists) ** 0.5)
+            self._counts.update(keys.keys() if one.reason.kind is Why.PLAYLISTS else ())
+            for key in keys:
+                self._reasons.setdefault(key, one.reason)
+        self._song_scale, self._artist_scale = (
+            np.mean(sorted(votes.values())[-20:] or [1]) for votes in (self._songs, self._artists)
+        )
+
+    def leading(self, n: int) -> list[Track]:
+        """The n best songs by the lists alone, with at most two by an artist."""
+        tracks = list(self.pool.tracks.values())
+        artists = self._artists.of(track.artist_key for track in tracks) / self._artist_scale
+        scores = self._songs.of(self.pool.tracks) * (artists + 0.3) * stated_popularity(tracks)
+        counts: Counter[str] = Counter()
+        leading: list[Track] = []
+        for track in map(tracks.__getitem__, np.argsort(-scores, kind="stable").tolist()):
+            if len(leading) == n:
+                break
+            counts[track.artist_key] += 1
+            if counts[track.artist_key] <= 2:
+                leading.append(track)
+        return leading
+
+    def add_similar(self, leader: Track, tracks: tuple[Track, ...], vote: float) -> None:
+        self.pool.add(tracks)
+        keys = [track.key for track in tracks]
+        self._similar.add_ranked(keys, vote, 20)
+        self._similar_counts.update(keys)
+        for key in keys:
+            self._similar_to.setdefault(key, leader)
+
+    def supported(self, n: int) -> list[Track]:
+        """About the best n of the songs that are on a list, or are similar to more than one leading song."""
+        tracks = [
+            track for key, track in self.pool.tracks.items() if key in self._songs or self._similar_counts[key] > 1
+        ]
+        rough = linear_score(self.features(tracks, stated_popularity(tracks)), WEIGHTS)
+        return [tracks[place] for place in np.argsort(-rough)[: min(n, len(tracks))].tolist()]
+
+    def features(self, tracks: list[Track], popularity: Floats) -> dict[str, Floats]:
+        keys, artists = [track.key for track in tracks], [track.artist_key for track in tracks]
+        named = self._artist.key if self._artist else None
+        return {
+            "playlists": np.log(self._songs.of(keys) / self._song_scale + 0.1),
+            "artist_playlists": np.log(self._artists.of(artists) / self._artist_scale + 0.1),
+            "similar": self._similar.log(keys, 0.5),
+            "popularity": log_odds(popularity),
+            "named_artist": np.array([artist == named for artist in artists], float),
+        }
+
+    def candidate(self, track: Track, weight: float) -> Candidate:
+        if reason := self._reasons.get(track.key):
+            reason = reason._replace(count=self._counts[track.key])
+        about = None if reason else self._similar_to[track.key]
+        return Candidate(track.key, track.artist_key, float(weight), reason or Reason(Why.SIMILAR), track, about=about)
