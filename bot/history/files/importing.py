@@ -13,7 +13,7 @@ from bot.app import App
 from bot.db.database import Database
 from bot.db.opening import open_database
 from bot.errors import UserError
-from bot.history.files import capped, storing, totals
+from bot.history.files import capped, rereading, storing, totals
 from bot.history.files.contents import Contents
 from bot.history.files.parts import File
 from bot.history.files.reading import read_file
@@ -28,6 +28,7 @@ from bot.settings import Settings
 
 PROGRESS_EVERY_S = 2.0
 MOST_NOTES = 3
+REPLACED = "It replaces your earlier import of this file, and corrects whatever that misread."
 # What to do about a file whose rows were all left out, by the commonest reason.
 ADVICE = {
     "video": "Send the whole zip, or its files of music: Spotify's begin with Streaming_History_Audio.",
@@ -125,8 +126,7 @@ async def undo(app: App, member: int | None, number: int) -> str:
         parts = _by_file(await origins.of(conn, member)).get(number)
     if parts is None:
         raise UserError(f"There is no import number {number} to undo. The list of imports shows their numbers.")
-    for part in reversed(parts):
-        await origins.undo_in_batches(app.db, part.id)
+    await _undo(app.db, parts)
     return parts[0].name
 
 
@@ -180,18 +180,25 @@ async def _import_file(db: Database, owner: Owner | None, file: File, now: datet
         before, earlier = await stored_totals.of(conn, owner.id), await origins.of(conn, owner.id)
     read = await capped.read(read_file, file, timezone)
     totals.check(file.name, totals.of_file(read), before)
-    imported = await storing.store(db, owner, file, read, now, progress)
-    # How much of the file was known already shows only once it is stored.
+    await rereading.move_late_uploads(db, owner.id, read)
+    imported = _described(await storing.store(db, owner, file, read, now, progress), read)
     async with db.read() as conn:
-        after, stored = await stored_totals.of(conn, owner.id), _by_file(await origins.of(conn, owner.id))
+        after = await stored_totals.of(conn, owner.id)
+        parts = _by_file(await origins.of(conn, owner.id)).get(imported.id or 0, [])
+    if parts and (outdated := rereading.earlier_readings(earlier, parts[0].digest or "")):
+        await _undo(db, outdated)
+        return replace(imported, notes=(*imported.notes, REPLACED))
     try:
-        totals.check(file.name, after, before)
+        totals.check(file.name, after, before)  # how much of the file was known already shows only once it is stored
     except UserError:
-        for part in reversed(stored.get(imported.id or 0, [])):
-            if part not in earlier:
-                await origins.undo_in_batches(db, part.id)
+        await _undo(db, [part for part in parts if part not in earlier])
         raise
-    return _described(imported, read)
+    return imported
+
+
+async def _undo(db: Database, parts: list[Origin]) -> None:
+    for part in reversed(parts):
+        await origins.undo_in_batches(db, part.id)
 
 
 def _described(imported: Imported, read: list[Contents]) -> Imported:

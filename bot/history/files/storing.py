@@ -17,6 +17,7 @@ from bot.errors import UserError
 from bot.history.files import preferences
 from bot.history.files.contents import Contents
 from bot.history.files.parts import File
+from bot.history.files.rereading import digest
 from bot.history.ingest import ingest
 from bot.history.sources import Source
 from bot.history.sql import origins
@@ -82,7 +83,7 @@ async def store(
         raise UserError(f"{name}: it has no plays or songs in it.")
 
     writer = _Writer(db, owner, name, progress, total=sum(contents.rows.height for contents in found))
-    await writer.begin({contents.source for contents in found if contents.rows.height}, file.digest(), now)
+    await writer.begin({contents.source for contents in found if contents.rows.height}, digest(file, read), now)
     tally = Tally()
     for contents in found:
         tally += await writer.write(contents)

@@ -45,7 +45,7 @@ def from_workbook(part: Part) -> Iterator[tuple[str, pl.DataFrame]]:
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(part.data))
         for name in workbook.sheet_names:
-            sheet = workbook.get_sheet_by_name(name)
+            sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             cells = ([_cell_text(cell) for cell in row] for row in sheet.iter_rows()) if sheet.height else iter(())
             rows = filter(delimited.is_filled, cells)
             top = list(islice(rows, HEADER_WITHIN))

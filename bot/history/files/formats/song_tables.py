@@ -27,6 +27,11 @@ def songs(table: Contents, name: str) -> Contents:
     numbers = (values.whole_numbers(pl.col(name)).alias(name) for name in has & {"track_number", "disc_number"})
     rows = rows.with_row_index("row").with_columns(*_facts(has), *_playlists(has, name), *numbers, artist=_credit(rows))
 
+    if "cover" in has:
+        rows = rows.with_columns(
+            cover="spotify:" + pl.col("cover").str.extract(r"^https://i\.scdn\.co/image/(\w{1,64})$")
+        )
+
     source = Source.CATALOG if is_catalog else Source.PLAYLISTS
     contents = replace(table, source=source, rows=rows, guessed=not exported)
     if "spotify_id" in has:

@@ -26,6 +26,8 @@ EXTENDED = {
     **dict.fromkeys(["private", "offline"], pl.Boolean),
     "offline_start": pl.Int64,
 }
+STORED: tuple[str, ...] = ("artist", "title", "album", "spotify_id", "duration_ms", "played_ms", "skipped")
+STORED += ("started_ms", "ended_ms", "logged_ms")
 
 
 class Stream(msgspec.Struct, gc=False):
@@ -86,7 +88,7 @@ def finish_extended(contents: Contents) -> Contents:
     # Spotify logs some plays twice, closer together than they could have been played.
     since_twin = pl.col("ended_ms").diff().over("song", "played_ms")
     echo = since_twin < pl.min_horizontal("played_ms", ECHO_MS)
-    return songs.without_repeats(songs.rows.filter(~echo.fill_null(False)).drop("song", "length", "moved"))
+    return songs.without_repeats(songs.rows.filter(~echo.fill_null(False))).select(*STORED)
 
 
 def account(document: Document) -> Contents:
