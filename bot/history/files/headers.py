@@ -45,7 +45,8 @@ HEADERS = {
     "date": "date dateplayed",
     "description": "trackdescription",
     "played_ms": "playdurationmilliseconds msplayed playedms",
-    "played_s": "listeningtime",
+    "played_s": "listeningtime listeningtimes",
+    "skipped": "skipped",
     "reason": "reasonend",
     "offline": "offline",
     "offline_start": "offlinetimestamp",
@@ -86,7 +87,8 @@ class Layout(NamedTuple):
 
 
 def known(header: list[str]) -> dict[str, int]:
-    keys = [re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", cell).lower()) for cell in header]
+    # lastfmstats.com puts the account in a header: Date#name.
+    keys = [re.sub(r"(?<=^date)#.*|[\W_]", "", unicodedata.normalize("NFKC", cell).lower()) for cell in header]
     found = {meaning: [keys.index(key) for key in names.split() if key in keys] for meaning, names in HEADERS.items()}
     if "followers" in keys and not found["artist"]:  # a table of artists calls them just "name"
         found["artist"] = found.pop("title")

@@ -70,18 +70,19 @@ def read_songs(file: File) -> pl.DataFrame:
 def _without_side_tables(
     found: list[tuple[str, Contents]], broken: list[tuple[str, UnreadableTable]]
 ) -> list[Contents]:
-    """A bare table or list counts, and its fault refuses the zip, unless it came with a service's export."""
-    exports = [contents for _, contents in found if not contents.guessed]
+    """Bare tables and lists count only where they cannot be the side files of an export."""
+    wanted = exports = [contents for _, contents in found if not contents.guessed]
     if any(contents.source in WITH_SIDE_TABLES for contents in exports):
-        if histories := [label for label, contents in found if contents.guessed and contents.holds_plays]:
-            note = f"A table in {histories[0]} was not read. If it is a history of yours, import it by itself."
-            exports[0] = replace(exports[0], notes=(*exports[0].notes, note))
-        return exports
-    for label, fault in broken:
-        with naming_file(label):
-            raise fault
-    has_plays = any(contents.holds_plays for _, contents in found)
-    return [contents for _, contents in found if contents.holds_plays or not (has_plays and contents.guessed)]
+        histories = (label for label, contents in found if contents.guessed and contents.holds_plays)
+        notes = [f"{label} was not read. If it is a history of yours, import it by itself." for label in histories]
+    else:
+        if broken and not exports:
+            with naming_file(broken[0][0]):
+                raise broken[0][1]
+        notes = [f"{label} was not read: {fault}" for label, fault in broken]
+        has_plays = any(contents.holds_plays for _, contents in found)
+        wanted = [contents for _, contents in found if contents.holds_plays or not (has_plays and contents.guessed)]
+    return [replace(first, notes=(*first.notes, *notes)) for first in wanted[:1]] + wanted[1:]
 
 
 def _by_kind(found: list[Contents]) -> list[Contents]:

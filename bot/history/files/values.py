@@ -35,9 +35,9 @@ USUAL_STAMPS = {
     r"^\d{4}-.{11}$": "%Y-%m-%d %H:%M",
     r"^\d\d \w{3} \d{4} ": "%d %b %Y %H:%M",
     r"^\d{4}-.{14}$": "%Y-%m-%d %H:%M:%S",
-    r"^\d{10}$": "%s",
 }
 ROUNDED = r"^\d[.,]\d{1,5}[eE]\+\d+$"  # how a spreadsheet saves a long number: 1.70579E+12
+FALSE = ["false", "0", "0.0", "no", "falsch", "faux", "falso", "onwaar"]  # spreadsheets translate it
 MISSING = ["", "na", "n/a", "nan", "null", "none", "-"]
 
 
@@ -58,6 +58,10 @@ def large_numbers(cells: pl.Expr) -> pl.Expr:
 
 def whole_numbers(cells: pl.Expr) -> pl.Expr:
     return large_numbers(cells).round().cast(pl.Int64, strict=False)
+
+
+def flags(cells: pl.Expr) -> pl.Expr:
+    return ~cells.str.to_lowercase().is_in([*FALSE, *MISSING])
 
 
 def years(cells: pl.Expr) -> pl.Expr:
@@ -121,6 +125,9 @@ def times(cells: pl.Series) -> pl.Series:
 
 def _usual(cells: pl.Series) -> pl.Series | None:
     """The quick way, for a column that is all as an exporter wrote it."""
+    for digits, unit in ((10, 1000), (13, 1)):
+        if cells.str.contains(rf"^[0-9]{{{digits}}}$").all():
+            return cells.cast(pl.Int64) * unit
     for pattern, stamp in USUAL_STAMPS.items():
         if cells.head(10).str.contains(pattern).all():
             read = cells.str.to_datetime(stamp, strict=False, time_unit="ms").dt.epoch("ms")

@@ -73,6 +73,11 @@ def test_two_scrobblers_report_one_play(length_s, apart_s, plays):
     assert len(read(as_json(listens))) == plays
 
 
+def test_a_tables_skips_and_its_header_with_an_account_name_are_understood():
+    table = f"Artist;Track;Date#ana;Skipped\nIvo;Ebb;{BEGAN_MS};TRUE\nIvo;Neap;{BEGAN_MS + 5_000};FALSE"
+    assert read(table, "ended_ms", "skipped") == [(BEGAN_MS, True), (BEGAN_MS + 5_000, None)]
+
+
 def test_overlapping_exports_in_one_zip_count_once():
     plays = [EBB._replace(ended=START + timedelta(seconds=200 * n + 7)) for n in range(20)]
     assert len(read(as_zip({"a": exports.lastfm(plays[:15]), "b": exports.lastfm_without_header(plays[5:])}))) == 20

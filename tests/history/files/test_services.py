@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from bot.clock import to_ms
+from bot.history.files.formats import youtube
 from bot.history.files.parts import File
 from bot.history.files.reading import read_file, read_songs
 from tests.support import exports
@@ -104,6 +105,20 @@ async def test_takeouts_zip_gives_its_music_once_and_its_library(importer):
 @pytest.mark.parametrize("writer", [exports.apple, exports.youtube_json, exports.deezer])
 def test_a_side_table_is_no_history_and_refuses_nothing(writer, side_table):
     assert read(as_zip({"a.csv": side_table, "b": writer([EBB]), "c.csv": side_table})) == [("Ivo", "Ebb")]
+
+
+def test_a_broken_table_beside_any_export_is_named_and_passed_over():
+    files = {"a.json": exports.spotify_extended([EBB]), "b.csv": "Title,Artist,Date\nA,B,2014-01-26\nC,D,2014-01-27"}
+    [contents] = read_file(File("all.zip", as_zip(files)))
+    assert contents.rows.height == 1
+    assert contents.notes[0].startswith("all.zip (b.csv) was not read: its dates")
+
+
+def test_takeouts_page_reads_the_same_in_pieces(monkeypatch):
+    page = exports.youtube_html([EBB, NEAP])
+    for length in (7, 500):
+        monkeypatch.setattr(youtube, "CHUNK_LENGTH", length)
+        assert read(page) == [("Ivo", "Ebb"), ("Rua", "Neap")]
 
 
 def test_deezers_workbook_gives_plays_skips_and_favourites():

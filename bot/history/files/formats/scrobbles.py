@@ -145,10 +145,12 @@ def table(contents: Contents) -> Contents:
     if "event" in rows.columns and rows["event"].str.contains("(?i)^(?:scrobble|love|unlove)$").any():
         contents = _only_scrobbles(replace(contents, source=Source.PANO)).with_defaults(duration_ms=pl.String)
         return _plays(contents.with_columns(values.whole_numbers(pl.col("duration_ms"))).select(*kept, "duration_ms"))
-    if "played_ms" not in rows.columns:
-        return _plays(contents.select(*kept))
-    contents = contents.select(*kept, "played_ms").with_columns(values.whole_numbers(pl.col("played_ms")))
-    return _plays(replace(contents, source=Source.TABLE).with_columns(skipped=left_early(pl.lit(None, pl.Int64))))
+    if "played_ms" in rows.columns:
+        contents = contents.select(*kept, "played_ms").with_columns(values.whole_numbers(pl.col("played_ms")))
+        return _plays(replace(contents, source=Source.TABLE).with_columns(skipped=left_early(pl.lit(None, pl.Int64))))
+    if "skipped" in rows.columns:
+        contents = contents.with_columns(skipped=pl.when(values.flags(pl.col("skipped"))).then(True))
+    return _plays(contents.select(*kept, "skipped"))
 
 
 def finish(contents: Contents) -> Contents:

@@ -18,7 +18,6 @@ PODCAST_FROM_MS = 30 * 60_000
 PAUSES_MS = (20_000, 24 * 3_600_000)
 LEADS_ON = ["trackdone", "fwdbtn", "backbtn", "endplay"]
 MAYBE_MOVED = ["endplay", "backbtn", "clickrow", "clickside", "playbtn", "popup", "uriopen"]
-FALSE = ["false", "0", "0.0", "no", "falsch", "faux", "falso", "onwaar"]  # spreadsheets translate it
 SHARED = {"time": pl.String, "played_ms": pl.Int64, "artist": pl.String, "title": pl.String, "episode": pl.String}
 EXTENDED = {
     **SHARED,
@@ -63,7 +62,7 @@ def extended(document: Document, name: str) -> Contents:
 def extended_table(table: Contents) -> Contents:
     """An extended history that was made into a table, where a spreadsheet may have cut its times to the minute."""
     table = table.with_defaults(**dict.fromkeys(EXTENDED, pl.String)).select(*EXTENDED)
-    flags = ~pl.col("private", "offline").str.to_lowercase().is_in([*FALSE, *values.MISSING])
+    flags = values.flags(pl.col("private", "offline"))
     start = pl.when(~pl.col("offline_start").str.contains(values.ROUNDED)).then("offline_start")
     numbers = {"played_ms": values.whole_numbers(pl.col("played_ms")), "offline_start": values.whole_numbers(start)}
     return finish_extended(_when_played(table.with_columns(flags, **numbers)))

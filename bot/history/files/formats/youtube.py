@@ -19,6 +19,7 @@ from bot.history.sources import Source
 
 ROW = dict.fromkeys(["header", "link", "title", "channel", "time"], pl.String)
 CHUNK_LENGTH = 2**20
+CELL_START = '<div class="outer-cell'
 # The JSON puts each title in a sentence of the account's language.
 SENTENCES = (
     *("(?:Watched|Listened to) (.+)", "Vous avez (?:regardé|écouté) (.+)", "(.+) angesehen", "Has visto (.+)"),
@@ -54,7 +55,7 @@ def from_json(document: Document) -> list[Contents]:
 
 
 def from_html(part: Part, timezone: str) -> list[Contents]:
-    rows = pl.DataFrame(_html_rows(part), ROW, orient="row")
+    rows = pl.concat([pl.DataFrame(schema=ROW), *_html_frames(part)])
     if not (music := _only_music(Contents(Source.YOUTUBE_MUSIC, rows))):
         return []
     if b"<html" in part.data[:1_000] and b"</html>" not in part.data[-1_000:]:
@@ -133,18 +134,21 @@ def _names(title: str, channel: str, artists: set[str]) -> tuple[str | None, str
     return channel if squashed(channel) in artists or official else None, bare
 
 
-def _html_rows(part: Part) -> Iterator[tuple[str | None, ...]]:
+def _html_frames(part: Part) -> Iterator[pl.DataFrame]:
+    """The page's cells, parsed a piece at a time: the tree of a whole history would take gigabytes."""
     from lxml import etree
 
-    parser, text, count = etree.HTMLPullParser(tag="div"), part.lines(), 0
-    while chunk := text.read(CHUNK_LENGTH):
-        parser.feed(chunk)
-        for _, element in parser.read_events():
-            if "outer-cell" in element.get("class", ""):
-                count += 1
-                limit_rows(count)
-                yield _html_row(element)
-                element.clear()
+    text, rest, count = part.lines(), "", 0
+    while (chunk := text.read(CHUNK_LENGTH)) or rest:
+        unparsed = rest + chunk
+        end = max(unparsed.rfind(CELL_START), 0) if chunk else len(unparsed)
+        piece, rest = unparsed[:end], unparsed[end:]
+        if CELL_START in piece:
+            page = etree.HTML(piece[piece.index(CELL_START) :])
+            rows = [_html_row(div) for div in page.iter("div") if "outer-cell" in div.get("class", "")]
+            count += len(rows)
+            limit_rows(count)
+            yield pl.DataFrame(rows, ROW, orient="row")
 
 
 def _html_row(cell: Any) -> tuple[str | None, ...]:
