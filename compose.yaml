@@ -1,4 +1,4 @@
-# Put DISCORD_TOKEN in .env, then run `docker compose up --detach`. docs/operating.md covers the PostgreSQL profile.
+# Put DISCORD_TOKEN in .env, then run `docker compose up --detach`. docs/operating.md covers the two profiles.
 services:
   auxcord:
     build: .
@@ -33,6 +33,20 @@ services:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, auxcord]
       interval: 5s
 
+  proxy:
+    profiles: [https]
+    image: caddy:2
+    environment:
+      AUXCORD_DOMAIN: ${AUXCORD_DOMAIN:-localhost}
+    ports:
+      - 80:80
+      - 443:443
+    volumes:
+      - ./Caddyfile:/etc/caddy/Caddyfile:ro
+      - certificates:/data
+    restart: unless-stopped
+
 volumes:
+  certificates:
   data:
   postgres:

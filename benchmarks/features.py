@@ -82,6 +82,8 @@ CHANGES = [
     Feature("unblock", "unblock --artist '{artist}'", {"artist": "{artist}"}),
     Feature("like", "like --song '{song}'", {"song": "{song}"}),
     Feature("unlike", "unlike --song '{song}'", {"song": "{song}"}),
+    Feature("link player", "link player", slow=True),
+    Feature("unlink", "unlink player", slow=True),
     Feature("link status", "link status"),
     Feature("import file", "import file 'mix.txt'", PLAYLIST_FILE, slow=True),
     Feature("import list", "import list"),
@@ -99,6 +101,6 @@ CHANGES = [
 
 # The commands that are not timed here, by their first words.
 LEFT_OUT = {
-    "wait for an outside service": ("link lastfm", "link listenbrainz", "unlink", "spotify", "playlist refresh"),
+    "wait for an outside service": ("link lastfm", "link listenbrainz", "spotify", "playlist refresh"),
     "are an operator's long jobs": ("run", "serve", "demo", "restore", "evaluate", "catalog"),
 }

@@ -14,14 +14,13 @@ from bot.app import App, open_app
 from bot.catalog import enrichment
 from bot.chat import notifications
 from bot.chat.client import Auxcord
-from bot.chat.commands import other_players
 from bot.chat.connection import log_in, stay_connected, token_of
 from bot.db.database import database_url
 from bot.db.locks import single_instance
 from bot.history.accounts import notices as link_notices
 from bot.history.accounts import sync
 from bot.history.files import uploads
-from bot.history.presence.recorder import ASK_JOB, FLUSH_EVERY_S
+from bot.history.presence.recorder import FLUSH_EVERY_S
 from bot.integrations.settings import ServiceSettings
 from bot.members import consent
 from bot.members.sql.erasures import SCRUB_JOB
@@ -66,7 +65,6 @@ def background_jobs(app: App, bot: Auxcord | None) -> Background:
         background.every(CHECK_EVERY_S, "Spotify sign-in", partial(house_health.warn_operator, app, tell_operator))
         background.handle(skip_notices.JOB, partial(skip_notices.send, app, partial(notifications.tired_songs, bot)))
         background.handle(link_notices.JOB, partial(link_notices.send, app, partial(notifications.broken_link, bot)))
-        background.handle(ASK_JOB, partial(other_players.ask, bot))
     return background
 
 

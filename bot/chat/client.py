@@ -12,6 +12,7 @@ from discord import app_commands
 
 from bot.app import App
 from bot.chat import commands, controls, hidden_channels
+from bot.chat.commands import other_players
 from bot.chat.interactions import Cooldowns, Interaction, Tree, report_error
 from bot.chat.presence import statuses
 from bot.db import state
@@ -77,6 +78,9 @@ class Auxcord(discord.AutoShardedClient):
         data: Mapping[str, Any] = interaction.data or {}
         if interaction.type is discord.InteractionType.component and not controls.action_for(data["custom_id"]):
             await report_error(interaction, UserError("That control no longer works. Run the command again."))
+
+    async def on_app_command_completion(self, interaction: Interaction, _command: object) -> None:
+        await other_players.ask_once(interaction)
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """Handle a presence at once. A listener would run later, when the cache has lost the previous status."""

@@ -60,12 +60,20 @@ async def set_paused(app: App, member: int, paused: bool) -> None:
             await listening.clear(conn, [member])
 
 
+async def is_unasked(app: App, member: int, guild: int) -> bool:
+    """Whether the member opted in here when only Spotify was recorded, and has not been asked about other players."""
+    async with app.db.read() as conn:
+        stored = await members.get(conn, member)
+        return stored is not None and stored.other_players is None and guild in await members.guilds(conn, member)
+
+
 async def set_other_players(app: App, member: int, allowed: bool) -> None:
     """Whether statuses other than Spotify's are recorded."""
     async with app.db.write() as conn:
         if await members.get(conn, member) is None:
             raise UserError(NOT_RECORDING)
         await members.change(conn, member, other_players=allowed)
+        await choices.note(conn, [member], "other players", app.clock())
         await choices.note(conn, [member], "other players", app.clock())
 
 

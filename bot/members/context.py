@@ -6,6 +6,7 @@ from zoneinfo import ZoneInfo
 from bot.app import App
 from bot.db.database import Connection
 from bot.errors import UserError
+from bot.integrations.song_links import MusicService
 from bot.members.sql import members
 from bot.members.sql.members import LOCAL_LISTENER, Member
 
@@ -19,6 +20,11 @@ class RequestContext:
     @property
     def id(self) -> int:
         return self.member.id
+
+    @property
+    def service(self) -> MusicService:
+        """Where the answer's song links lead."""
+        return MusicService(self.member.music_service)
 
     @property
     def zone(self) -> ZoneInfo:

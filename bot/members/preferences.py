@@ -1,4 +1,4 @@
-"""A member's settings: their time zone, and the weights of the mood window method."""
+"""A member's settings: their time zone, their music service, and the weights of the mood window method."""
 
 import asyncio
 import functools
@@ -10,6 +10,7 @@ from rapidfuzz import fuzz, process, utils
 
 from bot.app import App
 from bot.errors import UserError
+from bot.integrations.song_links import MusicService
 from bot.members.context import RequestContext, ensure_member
 from bot.members.sql import members
 from recommender import MoodWeights
@@ -19,10 +20,15 @@ from recommender import MoodWeights
 class Preferences:
     timezone: str
     mood_weights: MoodWeights
+    service: MusicService
 
 
 async def configure(
-    app: App, ctx: RequestContext, timezone: str | None, weights: Mapping[str, float | None]
+    app: App,
+    ctx: RequestContext,
+    timezone: str | None,
+    weights: Mapping[str, float | None],
+    service: MusicService | None = None,
 ) -> Preferences:
     """Change what is given, and return all the member's settings."""
     changed = {name: weight for name, weight in weights.items() if weight is not None}
@@ -36,7 +42,11 @@ async def configure(
             await ensure_member(conn, ctx)
             await members.change(conn, ctx.id, timezone=zone, mood_weights=asdict(mood_weights))
             await members.touch(conn, ctx.id)
-    return Preferences(zone, mood_weights)
+    if service:
+        async with app.db.write() as conn:
+            await ensure_member(conn, ctx)
+            await members.change(conn, ctx.id, music_service=service)
+    return Preferences(zone, mood_weights, service or ctx.service)
 
 
 async def search_time_zones(text: str, count: int) -> list[str]:

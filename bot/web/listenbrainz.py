@@ -1,5 +1,6 @@
 """The part of ListenBrainz's API that scrobblers call, under /1/. docs/recording.md describes it."""
 
+import asyncio
 import logging
 import re
 from collections import Counter
@@ -28,6 +29,7 @@ WINDOW_S = 300
 LISTENS_A_WINDOW = 30_000  # for each member. A request counts as the listens that it sends or asks for, at least one.
 BYTES_A_LISTEN = 10_240  # a larger request counts as more listens
 DEFAULT_COUNT = 25
+LOOKUPS_AT_ONCE = 2  # of tokens, so that players leave database connections for commands
 MEMBER = web.RequestKey("member", int)
 BAD_TOKEN = "Invalid authorization token. Get one with /link player."
 CORS = {
@@ -84,6 +86,8 @@ def routes(app: App) -> list[web.RouteDef]:
 class _Api:
     def __init__(self, app: App) -> None:
         self._app, self._inbox, self._limit = app, Inbox(app.db, app.clock), RateLimit(app.clock)
+        self._accepted: dict[str, Token] = {}  # by secret: the tokens whose latest submission was stored
+        self._lookups = asyncio.Semaphore(LOOKUPS_AT_ONCE)
 
     def answer(self, endpoint: Endpoint) -> Callable[[web.Request], Awaitable[web.Response]]:
         async def handle(request: web.Request) -> web.Response:
@@ -107,12 +111,24 @@ class _Api:
     async def validate_token(self, request: web.Request) -> dict[str, Any]:
         if not (secret := _secret(request) or request.query.get("token")):
             raise UserError("You need to provide an Authorization header.")
-        if token := await linking.authenticate(self._app, secret):
+        if token := await self._look_up(secret):
             return {"code": 200, "message": "Token valid.", "valid": True, "user_name": _user_name(token)}
         return {"code": 200, "message": "Token invalid.", "valid": False}
 
     async def submit_listens(self, request: web.Request) -> dict[str, Any]:
-        token = await self._authenticate(request)
+        """A token that has just worked is not looked up again, since the inbox checks it as it writes."""
+        secret = _secret(request)
+        token = self._accepted.get(secret) or await self._authenticate(request)
+        request[MEMBER] = token.member
+        try:
+            await self._submit(request, token)
+        except BaseException:
+            self._accepted.pop(secret, None)
+            raise
+        self._accepted[secret] = token
+        return {"status": "ok"}
+
+    async def _submit(self, request: web.Request, token: Token) -> None:
         body = await _read(request)
         # Navidrome drops a listen after a 429, but sends it again after a 503.
         navidrome = b'"Navidrome' in body or "Navidrome" in request.headers.get("User-Agent", "")
@@ -128,7 +144,6 @@ class _Api:
                 raise UserError(f"You have reached the limit of {limit}. Undoing an import makes room.")
             case Outcome.BUSY:
                 raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "Too many listens are waiting. Try again later.")
-        return {"status": "ok"}
 
     async def listens(self, request: web.Request) -> dict[str, Any]:
         count = _number(request, "count")
@@ -153,14 +168,18 @@ class _Api:
             raise Refusal(
                 HTTPStatus.UNAUTHORIZED, "You need to provide an Authorization header: Token, then your token."
             )
-        if (token := await linking.authenticate(self._app, secret)) is None:
+        if (token := await self._look_up(secret)) is None:
             raise Refusal(HTTPStatus.UNAUTHORIZED, BAD_TOKEN)
-        request[MEMBER] = token.member
         return token
+
+    async def _look_up(self, secret: str) -> Token | None:
+        async with self._lookups:
+            return await linking.authenticate(self._app, secret)
 
     async def _reader(self, request: web.Request, cost: int) -> Token:
         """Unlike on ListenBrainz, a history is private: it takes a token, which reads its own member's alone."""
         token = await self._authenticate(request)
+        request[MEMBER] = token.member
         self._check_rate(token, HTTPStatus.TOO_MANY_REQUESTS)
         self._limit.spend(token.member, cost)
         if request.match_info["name"] != _user_name(token):
@@ -192,9 +211,9 @@ async def _read(request: web.Request) -> bytes:
         raise UserError("The request's body is cut short or wrongly encoded.") from None
 
 
-def _secret(request: web.Request) -> str | None:
+def _secret(request: web.Request) -> str:
     scheme, _, secret = request.headers.get("Authorization", "").partition(" ")
-    return secret.strip() if scheme.lower() == "token" else None
+    return secret.strip() if scheme.lower() == "token" else ""
 
 
 def _number(request: web.Request, name: str) -> int | None:

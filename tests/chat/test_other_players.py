@@ -5,7 +5,6 @@ import random
 import pytest
 
 from bot.clock import to_ms
-from bot.history.presence.recorder import ASK_JOB
 from bot.members.sql import members
 from tests.chat.test_recording import stored
 from tests.support.listeners import every_row
@@ -100,13 +99,12 @@ async def test_help_names_the_player_and_whether_it_counts(server, member, clock
 
 
 async def test_a_member_who_opted_in_for_spotify_alone_is_asked_once_and_first(server, early_member, clock):
+    assert "Record your other players?" not in (await early_member.run("settings")).text
     for title in ("Secret 1", "Secret 2"):
         await early_member.shows(playing(clock, "Plex", title), playing(clock, "Spotify", "A"))
-        await early_member.run("start")
-        await server.background.run_due(ASK_JOB)
+        reply = await early_member.run("start")
+        assert reply.private and ("Record your other players?" in reply.text) == (title == "Secret 1")
         clock.advance(seconds=200)
-    (question,) = early_member.actor.user.dm_channel.history()
-    assert "Spotify alone" in question.embeds[0].description
     await early_member.shows(playing(clock, "Plex", "B"))
     offer = await early_member.run("help")
     assert "Plex status is showing, but is not recorded" in offer.text

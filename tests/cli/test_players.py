@@ -16,3 +16,21 @@ def test_making_listing_and_revoking_tokens(auxcord, monkeypatch):
     assert re.findall(r"Token (\w+),", auxcord("link").err) == [second]
     assert "no longer work" in auxcord("unlink", "player").out
     assert auxcord("link").code == 1
+
+
+def test_no_restore_revives_a_token(auxcord, tmp_path, monkeypatch):
+    def labels():
+        return re.findall(r"Token (\w+),", auxcord("link").err)
+
+    auxcord("link", "player")
+    assert auxcord("backup", tmp_path / "old.db").code == 0
+    auxcord("unlink", "player")
+    auxcord("link", "player")
+    (later,) = labels()
+    assert auxcord("restore", tmp_path / "old.db").code == 0
+    assert labels() == [later]
+
+    monkeypatch.setenv("AUXCORD_DATA_DIR", str(tmp_path / "after a lost disk"))
+    monkeypatch.delenv("AUXCORD_DATABASE_URL", raising=False)
+    assert auxcord("restore", tmp_path / "old.db").code == 0
+    assert labels() == []

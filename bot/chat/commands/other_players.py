@@ -1,18 +1,17 @@
 """/privacy players, and asking members who opted in for Spotify alone before other players are recorded."""
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
-import discord
 from discord import app_commands
 
-from bot.chat.cards import Card, post, show
+from bot.chat.cards import Card, show
 from bot.chat.commands.privacy import privacy
 from bot.chat.controls import Control, action
 from bot.chat.interactions import Interaction
+from bot.chat.presence import statuses
 from bot.history.presence.players import PLAYERS
+from bot.history.presence.tracker import SPOTIFY
 from bot.members import consent
-from bot.ops.sql.jobs import Job
 from bot.words import listed
 
 if TYPE_CHECKING:
@@ -52,13 +51,15 @@ async def _choose(interaction: Interaction, record: bool) -> None:
     await show(interaction, card)
 
 
-async def ask(bot: "Auxcord", job: Job) -> None:
-    """The job that the recorder schedules when it first sees another player."""
-    assert job.member is not None
-    if not (await consent.status(bot.app, job.member, None)).other_players:
-        with suppress(discord.Forbidden, discord.NotFound):  # closed direct messages; /help makes the same offer
-            member = await bot.create_dm(discord.Object(job.member))
-            await post(member, Card("Record your other players?", [QUESTION, KNOWN], controls=[allow_button()]))
+async def ask_once(interaction: Interaction) -> None:
+    """After a command, ask a member whose status shows another player. Discord forbids unasked direct messages."""
+    member = interaction.guild and interaction.guild.get_member(interaction.user.id)
+    if member and any(status.player != SPOTIFY for status in statuses(member.activities)):
+        app = interaction.client.app
+        if await consent.is_unasked(app, member.id, member.guild.id):
+            for message in Card("Record your other players?", [QUESTION, KNOWN], controls=[allow_button()]).messages():
+                await interaction.followup.send(ephemeral=True, **message)
+            await consent.set_other_players(app, member.id, False)
 
 
 def setup(_bot: "Auxcord") -> None:

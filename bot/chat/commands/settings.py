@@ -9,6 +9,7 @@ from bot.chat.cards import Card, show
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.options import MOST_CHOICES, Text, completing
 from bot.chat.text import escape
+from bot.integrations.song_links import MusicService
 from bot.members import preferences
 from bot.members.context import RequestContext
 
@@ -23,27 +24,35 @@ async def complete_zone(_app: App, _ctx: RequestContext, text: str) -> list[tupl
     return [(zone, zone) for zone in await preferences.search_time_zones(text, MOST_CHOICES)]
 
 
-@app_commands.command(description="Your time zone, and the weights of the mood window method")
+@app_commands.command(description="Your time zone, your music service, and the weights of the mood window method")
 @app_commands.describe(
     timezone="A city or zone, such as Europe/Paris",
+    service="Where song links lead",
     genre="Mood window: how much genre counts (default 0.6)",
     loudness="Mood window: how much loudness counts (default 0.2)",
     tempo="Mood window: how much tempo counts (default 0.2)",
     popularity="Mood window: popularity's share of the score (default 0.2)",
 )
 @app_commands.autocomplete(timezone=complete_zone)
+@app_commands.choices(service=[app_commands.Choice(name=each.label, value=each.value) for each in MusicService])
 async def settings(
     interaction: Interaction,
     timezone: Text | None = None,
+    service: str | None = None,
     genre: Weight | None = None,
     loudness: Weight | None = None,
     tempo: Weight | None = None,
     popularity: Weight | None = None,
 ) -> None:
     given = {"genre": genre, "loudness": loudness, "tempo": tempo, "popularity": popularity}
-    chosen = await preferences.configure(interaction.client.app, await context_of(interaction), timezone, given)
+    app, ctx = interaction.client.app, await context_of(interaction)
+    chosen = await preferences.configure(app, ctx, timezone, given, MusicService(service) if service else None)
     weights = ", ".join(f"{name} {getattr(chosen.mood_weights, name):g}" for name in given)
-    lines = [f"**Time zone** {escape(chosen.timezone)}", f"**Mood window** {weights}"]
+    lines = [
+        f"**Time zone** {escape(chosen.timezone)}",
+        f"**Song links** {chosen.service.label}",
+        f"**Mood window** {weights}",
+    ]
     await show(
         interaction, Card("Your settings", lines, "The weights apply to /recommend with the mood window method.")
     )

@@ -8,6 +8,7 @@ import typer
 from bot.cli.options import JsonOption, MemberOption
 from bot.cli.output import print_json, print_table
 from bot.cli.running import run_as
+from bot.integrations.song_links import MusicService
 from bot.members import preferences
 
 commands = typer.Typer()
@@ -18,6 +19,7 @@ Weight = Annotated[float | None, typer.Option(min=0, max=1, help="A weight of th
 @commands.command()
 def settings(
     timezone: Annotated[str | None, typer.Option(help="A city or zone, such as Europe/Paris.")] = None,
+    service: Annotated[MusicService | None, typer.Option(case_sensitive=False, help="Where song links lead.")] = None,
     genre: Weight = None,
     loudness: Weight = None,
     tempo: Weight = None,
@@ -25,11 +27,11 @@ def settings(
     member: MemberOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Show or change your time zone and the mood window's weights."""
+    """Show or change your time zone, your music service and the mood window's weights."""
     weights = {"genre": genre, "loudness": loudness, "tempo": tempo, "popularity": popularity}
-    chosen = run_as(member, preferences.configure, timezone, weights)
+    chosen = run_as(member, preferences.configure, timezone, weights, service)
     if as_json:
         print_json(chosen)
     else:
-        rows = [("timezone", chosen.timezone), *asdict(chosen.mood_weights).items()]
+        rows = [("timezone", chosen.timezone), ("service", chosen.service), *asdict(chosen.mood_weights).items()]
         print_table("Your settings", ["Setting", "Value"], rows)

@@ -16,9 +16,7 @@ from bot.history.presence.tracker import SPOTIFY, CurrentPlay, Play, Status, Sta
 from bot.history.sources import Source
 from bot.history.sql import listening, origins
 from bot.history.sql.listening import Recorded
-from bot.members.sql import members
 from bot.ops import metrics
-from bot.ops.sql import jobs
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +24,6 @@ FLUSH_EVERY_S = 0.25
 ANSWER_PATIENCE_S = 3
 BATCH_LIMIT = 5_000
 QUEUE_LIMIT = 500_000  # hours of a large server's traffic, held while the database cannot be written
-ASK_JOB = "ask about players"
 
 REPORT = pl.Schema(
     {
@@ -104,21 +101,15 @@ async def _record(conn: Connection, batch: list[Update], clock: Clock) -> None:
     states, now = before.copy(), clock()
     now_ms = to_ms(now)
     ended: dict[tuple[int, str, int], Play] = {}
-    to_ask = set()
     for update in batch:
         member = update.member
         if consent := recorded.get(member):
             shown = {status.player: status for status in update.statuses if _allows(consent, status)}
-            if len(shown) < len(update.statuses) and consent.other_players is None:
-                to_ask.add(member)
             states[member], plays = _advance(states[member], shown, update, consent.resumed_ms, now_ms)
             for play in plays:
                 ended[member, play.status.player, play.ref] = play
     changed = {member: state for member, state in states.items() if state != before[member]}
     await listening.save(conn, {member: _encode(state.values()) for member, state in changed.items()})
-    for member in to_ask:
-        await members.change(conn, member, other_players=False)
-        await jobs.schedule(conn, ASK_JOB, str(member), now, member)
     if ended:
         await _report(conn, ended, now)
 

@@ -41,7 +41,6 @@ CHOICES = (
     Choice(listening, "pause"),
     Choice(members.c.other_players, "other players"),
     Choice(memberships, "server {guild}"),
-    Choice(player_tokens, "player tokens"),
     Choice(jobs, "{kind} {key}", only=jobs.c.kind.in_(("link", "skip notice"))),
 )
 
@@ -77,6 +76,7 @@ async def copy_choices(present: Connection, restored: Connection) -> None:
     await _carry_pauses(present, restored, precedence)
     await _carry_links(present, restored, precedence)
     await _carry_account_owners(present, restored)
+    await _carry_tokens(present, restored)
     await _carry_playlists(present, restored)
 
 
@@ -152,6 +152,12 @@ async def _carry_account_owners(present: Connection, restored: Connection) -> No
         for account in await shared_accounts.among_members(restored, list(visible), guild):
             if (account.source, account.name) == (source, name.casefold()) and member in account.members.values():
                 await shared_accounts.choose(restored, guild, account, member)
+
+
+async def _carry_tokens(present: Connection, restored: Connection) -> None:
+    """None comes from the backup: once a database is lost, nothing says which of them were revoked since."""
+    await restored.execute(delete(player_tokens))
+    await upsert(restored, player_tokens, await _rows(present, select(player_tokens)))
 
 
 async def _carry_playlists(present: Connection, restored: Connection) -> None:
