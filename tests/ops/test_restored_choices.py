@@ -11,7 +11,7 @@ from bot.db import backups
 from bot.db.tables.members import members as members_table
 from bot.history.accounts import linking, sync
 from bot.history.sources import Source
-from bot.history.sql import links, pauses
+from bot.history.sql import links, pauses, players
 from bot.members import consent, context
 from bot.members.sql import members
 from bot.ops.sql import jobs
@@ -30,6 +30,7 @@ class Choices:
     other_players: bool = True
     notices: bool = False
     accounts: dict = field(default_factory=dict)
+    tokens: int = 0
 
 
 async def stored_choices(app):
@@ -49,6 +50,7 @@ async def stored_choices(app):
                 member.other_players,
                 bool(await jobs.get(conn, notices.JOB, str(number))),
                 {link.source: link.account for link in linked},
+                len(await players.tokens_of(conn, number)),
             )
     return found
 
@@ -57,7 +59,7 @@ async def choose(app, services, rng, latest):
     """Some member makes some choice, which is also made in `latest`."""
     app.clock.advance(minutes=1)
     member, guild, yes = rng.choice(MEMBERS), GUILD + rng.randrange(2), rng.random() < 0.5
-    kinds = ["start", "hide", "pause", "pause", "link", "link", "notices", "players", "erase"]
+    kinds = ["start", "hide", "pause", "pause", "link", "link", "notices", "players", "token", "erase"]
     kind = rng.choice(kinds) if member in latest else "start"
     theirs = latest.setdefault(member, Choices())
     if kind == "start":
@@ -76,6 +78,13 @@ async def choose(app, services, rng, latest):
         ctx = await context.on_command_line(app, member)
         await (notices.switch_on(app, ctx) if yes else notices.switch_off(app, member))
         theirs.notices = yes
+    elif kind == "token":
+        async with app.db.write() as conn:
+            if theirs.tokens:
+                await players.revoke(conn, await players.tokens_of(conn, member), app.clock())
+            else:
+                await players.issue(conn, member, app.clock())
+        theirs.tokens = 1 - theirs.tokens
     elif kind == "erase":
         await consent.erase(app, member)
         del latest[member]
