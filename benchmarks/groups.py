@@ -55,10 +55,15 @@ def cpu_ms(call):
     return 1000 * np.median(times)
 
 
-def time_model(plays, sizes):
+def model_of(plays):
     fitted = pl.col("member") <= FITTED_MEMBERS
     model = Recommender.fit(CATALOG, plays=plays.filter(fitted))
     model.update(plays=plays.filter(~fitted))
+    return model
+
+
+def time_model(plays, sizes):
+    model = model_of(plays)
     everyone = range(1, max(sizes) + 1)
     options = Options(audience=frozenset(everyone), artist_cap=2, one_version=True)
     print(f"{len(everyone):,} members, {plays.height:,} plays")

@@ -45,12 +45,48 @@ class ModelSpec(Generic[Kind]):
             await self.build(db, now)
         return files.code_version()
 
+    async def answer_apart(self, settings: Settings, question: Callable[[Kind], Answer]) -> tuple[Answer] | None:
+        """For a worker process: the answer of the saved model, brought up to date. None if none is saved."""
+        async with Database(database_url(settings)) as db:
+            model = await self.load(db)
+            return (question(model),) if model and await catch_up(model, db) else None
+
+    async def load(self, db: Database) -> Kind | None:
+        """The saved model, unless it may hold an erased member."""
+        model = await asyncio.to_thread(files.load, self.path)
+        async with db.read() as conn:
+            if model and (await Watermark.read(conn)).forbid(model.built):
+                self.path.unlink(missing_ok=True)
+                return None
+        return cast(Kind | None, model)
+
+
+async def catch_up(model: Model, db: Database) -> bool:
+    """Bring the model up to date. False if a backup was restored, so that its ids mean nothing now."""
+    async with db.read() as conn:
+        marks = await Watermark.read(conn)
+        if marks.database != model.built.database:
+            return False
+        if marks != model.seen:
+            await model.catch_up(conn, marks)
+            model.seen = marks
+    return True
+
 
 class Cache(Generic[Kind]):
     def __init__(
-        self, recipe: ModelSpec[Kind], settings: Settings, db: Database, clock: Clock, *, serving: bool
+        self,
+        spec: ModelSpec[Kind],
+        settings: Settings,
+        db: Database,
+        clock: Clock,
+        refits: asyncio.Lock,
+        *,
+        serving: bool,
     ) -> None:
-        self._recipe, self._settings, self._db, self._clock, self._serving = recipe, settings, db, clock, serving
+        self._spec, self._settings, self._db, self._clock, self._serving = spec, settings, db, clock, serving
+        self._refits = refits  # shared by all models, so that their workers' memory does not add up
+        self._apart = asyncio.Lock()  # each worker holds a copy of the model
         self._model: Kind | None = None
         self._in_use = asyncio.Lock()
         self._next_build = 0.0
@@ -67,15 +103,28 @@ class Cache(Generic[Kind]):
                 model = self._model = await self._build()
             return await asyncio.to_thread(question, model)
 
+    async def ask_apart(self, question: Callable[[Kind], Answer]) -> Answer:
+        """`ask` a slow question, which must be picklable, of a copy in a worker, so that no other waits for it.
+
+        Between an erasure and the refit after it nothing is saved, and the question takes its turn like any other.
+        """
+        if self._serving and self._spec.path.exists():
+            async with self._apart:
+                found = await in_worker(self._spec.answer_apart, self._settings, question)
+            if found:
+                return found[0]
+        return await self.ask(question)
+
     async def refresh(self) -> None:
         """Keep up with the database between questions, and rebuild while the old model still answers."""
         async with self._in_use:
             model = await self._current()
         if model.seen.forbid(model.built):
-            self._recipe.path.unlink(missing_ok=True)  # a process with another data folder may have done the erasing
+            self._spec.path.unlink(missing_ok=True)  # a process with another data folder may have done the erasing
         elif time.monotonic() < self._next_build or not model.is_stale(self._clock()):
             return
-        rebuilt = await self._build()
+        async with self._refits:
+            rebuilt = await self._build()
         async with self._in_use:
             self._model = rebuilt
 
@@ -83,37 +132,24 @@ class Cache(Generic[Kind]):
         return model.seen.forbid(model.built) or model.is_stale(self._clock())
 
     async def _current(self) -> Kind:
-        model = self._model = self._model or await self._load() or await self._build()
-        async with self._db.read() as conn:
-            marks = await Watermark.read(conn)
-            if marks.database == model.built.database:
-                if marks != model.seen:
-                    await model.catch_up(conn, marks)
-                    model.seen = marks
-                return model
-        self._model = None  # a backup was restored, so the model's ids mean nothing now
+        model = self._model = self._model or await self._spec.load(self._db) or await self._build()
+        if await catch_up(model, self._db):
+            return model
+        self._model = None
         return await self._current()
-
-    async def _load(self) -> Kind | None:
-        model = await asyncio.to_thread(files.load, self._recipe.path)
-        async with self._db.read() as conn:
-            if model and (await Watermark.read(conn)).forbid(model.built):
-                self._recipe.path.unlink(missing_ok=True)
-                return None
-        return cast(Kind | None, model)
 
     async def _build(self) -> Kind:
         if not self._serving:
-            return await self._recipe.build(self._db, self._clock())
+            return await self._spec.build(self._db, self._clock())
         if self._failure and time.monotonic() < self._next_build:
             raise self._failure
         started, self._failure = time.monotonic(), None
         try:
-            if await in_worker(self._recipe.build_apart, self._settings, self._clock()) != files.code_version():
+            if await in_worker(self._spec.build_apart, self._settings, self._clock()) != files.code_version():
                 raise UserError("Auxcord's code has changed since it started. Whoever runs it should restart it.")
         except Exception as error:
             self._failure = error
             raise
         finally:
             self._next_build = time.monotonic() + PAUSE_PER_BUILD_SECOND * (time.monotonic() - started)
-        return await self._load() or await self._build()  # an erasure may have just purged it
+        return await self._spec.load(self._db) or await self._build()  # an erasure may have just purged it

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from pathlib import Path
 
 
@@ -24,3 +25,11 @@ def fail(error):
 
 async def double(number):
     return 2 * number
+
+
+def hold_until(started, released, model):
+    """A question for the model that lasts until the file `released` exists. Returns the plays that it knows."""
+    started.touch()
+    while not released.exists():
+        time.sleep(0.01)
+    return {member: len(history) for member, history in model.corpus.histories.items()}
