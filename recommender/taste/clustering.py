@@ -135,20 +135,25 @@ def _elbow(totals: dict[int, float]) -> int:
     return int(ks[np.argmax(np.interp(ks, ks[[0, -1]], costs[[0, -1]]) - costs)])
 
 
+# scikit-learn has both of the functions below. Importing it for a query would cost the bot 82 MB for good, and hold up
+# every other answer for a second.
 def _silhouette(distances: Floats, labels: Ints) -> float:
     """The mean silhouette, from a square matrix of distances. NaN for one cluster."""
-    from sklearn.metrics import silhouette_score
-
-    if len(np.unique(labels)) < 2:
+    present, labels = np.unique(labels, return_inverse=True)
+    if len(present) < 2:
         return float("nan")
-    return float(silhouette_score(distances, labels, metric="precomputed"))
+    within = labels[:, None] == np.arange(len(present))
+    sums, sizes = distances @ within, within.sum(0)
+    own = sums[within] / np.maximum(sizes[labels] - 1, 1)
+    other = np.where(within, np.inf, sums / sizes).min(1)
+    return float(np.mean((sizes[labels] > 1) * (other - own) / np.maximum(np.maximum(own, other), 1e-12)))
 
 
 def principal_components(numbers: Floats, n: int) -> Floats:
     """The points along their n axes of most variance, padded with zeros where there are fewer."""
-    from sklearn.decomposition import PCA
-
-    if not np.ptp(numbers, axis=0).any():  # PCA is undefined when nothing varies
+    if not np.ptp(numbers, axis=0).any():  # nothing varies, so there are no axes
         return np.zeros((len(numbers), n))
-    projected = PCA(min(n, *numbers.shape), svd_solver="covariance_eigh").fit_transform(numbers)
-    return np.pad(projected, ((0, 0), (0, n - projected.shape[1])))
+    centred = numbers - numbers.mean(0)
+    axes = np.linalg.eigh(centred.T @ centred)[1][:, ::-1][:, : min(n, len(numbers))]
+    axes = axes * np.sign(axes[np.abs(axes).argmax(0), np.arange(axes.shape[1])])  # scikit-learn's choice of signs
+    return np.pad(centred @ axes, ((0, 0), (0, n - axes.shape[1])))

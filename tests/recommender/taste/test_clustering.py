@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from sklearn.decomposition import PCA
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from recommender.taste.clustering import cluster
+from recommender.taste.clustering import cluster, principal_components
 
 
 @pytest.mark.parametrize("k", [2, 3, 5])
@@ -35,3 +36,9 @@ def test_the_choice_can_be_held_above_the_elbow():
     points = 8 * np.eye(2)[np.arange(200) % 2] + np.random.default_rng(0).standard_normal((200, 2))
     assert cluster(points, min_k=5).k in {5, 6}
     assert cluster(np.ones((50, 3)), min_k=5).k == 1
+
+
+def test_principal_components_are_those_of_scikit_learn():
+    points = np.random.default_rng(0).standard_normal((50, 4)) * [1, 5, 2, 9] + 3
+    np.testing.assert_allclose(principal_components(points, 3), PCA(3).fit_transform(points), atol=1e-8)
+    assert not principal_components(points, 6)[:, 4:].any()
