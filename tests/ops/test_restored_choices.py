@@ -1,7 +1,7 @@
 """The latest choice holds through any order of restores."""
 
 import random
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pytest
 from sqlalchemy import select
@@ -81,7 +81,7 @@ async def choose(app, services, rng, latest):
     elif kind == "token":
         async with app.db.write() as conn:
             if theirs.tokens:
-                await players.revoke(conn, await players.tokens_of(conn, member), app.clock())
+                await players.revoke(conn, await players.tokens_of(conn, member))
             else:
                 await players.issue(conn, member, app.clock())
         theirs.tokens = 1 - theirs.tokens
@@ -125,7 +125,7 @@ async def test_after_the_database_is_lost_its_backups_give_the_latest_choices_in
     for backup in taken[seed:] + taken[:seed]:
         await restore(fresh, backup)
     async with open_app(fresh, app.clock) as rebuilt:
-        assert await stored_choices(rebuilt) == latest
+        assert await stored_choices(rebuilt) == {member: replace(each, tokens=0) for member, each in latest.items()}
 
 
 async def test_someone_whom_the_older_backup_lacks_can_still_pause_hide_and_erase(app, tmp_path):

@@ -96,7 +96,7 @@ async def unlink(app: App, member: int, source: Source | None, *, remove: bool) 
         active = {*linked, *([Source.PLAYER] if tokens else [])}
         source = _chosen(source, active | {origin.source for origin in former if remove})
         if source == Source.PLAYER:
-            await players.revoke(conn, tokens, app.clock())
+            await players.revoke(conn, tokens)
             await players.clear_announced(conn, member)
         elif source in linked:
             await links.remove(conn, linked[source])

@@ -60,4 +60,4 @@ async def revoke(app: App, member: int, label: str) -> None:
         chosen = [token for token in await players.tokens_of(conn, member) if token.label == label]
         if not chosen:
             raise UserError("You have no player token with that label.")
-        await players.revoke(conn, chosen, app.clock())
+        await players.revoke(conn, chosen)

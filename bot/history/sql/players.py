@@ -2,7 +2,7 @@
 
 import hashlib
 import uuid
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -14,9 +14,6 @@ from bot.db.tables.members import members, memberships
 from bot.db.tables.music import origins, plays
 from bot.db.tables.players import announced_songs, player_tokens
 from bot.history.sql.plays import LONGEST_PLAY_MS
-from bot.members.sql import choices
-
-TOKENS = "player tokens"  # the topic of a choice
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,6 @@ async def issue(conn: Connection, member: int, now: datetime) -> str:
     """Returns the secret. It is a random UUID, the form that clients know from ListenBrainz."""
     secret = str(uuid.uuid4())
     await conn.execute(insert(player_tokens).values(token_hash=_hash(secret), member=member, created_at=now))
-    await choices.note(conn, [member], TOKENS, now)
     return secret
 
 
@@ -51,8 +47,7 @@ async def tokens_of(conn: Connection, member: int) -> list[Token]:
     return [Token(*row) for row in await conn.execute(query.order_by(player_tokens.c.created_at))]
 
 
-async def revoke(conn: Connection, tokens: Collection[Token], now: datetime) -> None:
-    await choices.note(conn, {one.member for one in tokens}, TOKENS, now)
+async def revoke(conn: Connection, tokens: Iterable[Token]) -> None:
     await conn.execute(delete(player_tokens).where(among(player_tokens.c.token_hash, (one.hash for one in tokens))))
 
 
