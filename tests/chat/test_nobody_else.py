@@ -17,7 +17,7 @@ from bot.members.sql.opinions import Verdict
 from bot.model_cache.models import RecommenderModel
 from bot.recommend.suggestions import Suggestion
 from bot.recommend.words import why
-from recommender import Pick, Why
+from recommender import Pick
 from recommender.explain.explainer import Explainer
 from recommender.picks import KINDS
 from tests.support import outsiders
@@ -214,6 +214,6 @@ async def test_every_command_control_and_reason(online, lastfm_key, services, se
         walk.check(
             f"the reason {reason.kind}", f"{worded} {reason.members} {SECRET * (reason.song in cast.secret_songs)}"
         )
-    expected = {f"/{name}" for name in named} | ACTIONS.keys() - UNREACHED_ACTIONS | set(Why)
+    expected = {f"/{name}" for name in named} | ACTIONS.keys() - UNREACHED_ACTIONS | set(KINDS)
     uncovered = expected - walk.answered - {reason.kind for reason in reasons}
     assert not walk.leaks and not uncovered, f"Leaks: {dict(walk.leaks)}. Never reached: {sorted(uncovered)}."
