@@ -64,11 +64,21 @@ async def populate(db, count):
     described = pl.DataFrame(map(describe, heard.tolist()), ["artist", "title", "spotify_id"], orient="row")
     places = [(guild, member) for guild, present in servers(count).items() for member in present]
     async with db.write() as conn:
-        known = await resolver.identify(conn, described.with_columns(duration_ms=SONG_MS))
         await bulk.append(conn, member_tables.members, pl.DataFrame({"id": people, "started_at": 0, "paused": False}))
         await bulk.append(conn, member_tables.memberships, pl.DataFrame(places, ["guild", "member"], orient="row"))
         await members.touch(conn, *people)
         origin = await origins.for_presence(conn, people, now)
+    named = []
+    for start in range(0, count, 100):
+        rows = pl.concat(
+            described[np.searchsorted(heard, histories[member])].with_columns(
+                origin=origin[member], duration_ms=SONG_MS
+            )
+            for member in people[start : start + 100]
+        )
+        async with db.write() as conn:
+            named.append(await resolver.identify(conn, rows))
+    known = pl.concat(named)
 
     # Stored in order of time, as live recording does it, so that one member's rows lie far apart.
     rng, order = np.random.default_rng(0), np.arange(PLAYS_EACH)
@@ -85,7 +95,7 @@ async def populate(db, count):
             for turn in session:
                 skipped = rng.random(count) < 0.05 + played[:, turn] % 7 / 20
                 ids = pl.Series(await bulk.new_ids(conn, music.plays, count))
-                rows = listeners.hstack(known[np.searchsorted(heard, played[:, turn])]).with_columns(
+                rows = listeners.hstack(known[np.arange(count) * PLAYS_EACH + turn]).with_columns(
                     id=ids,
                     play=ids,
                     ended_ms=ends[turn] + offsets,

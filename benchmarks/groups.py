@@ -80,16 +80,18 @@ async def time_whoknows(plays):
         db = await open_database(Settings(data_dir=Path(folder), database_url=None, offline=True))
         async with db.write() as conn:
             await bulk.append(conn, members.members, pl.DataFrame({"id": everyone, "paused": False}))
-            songs = CATALOG.with_columns(id="song", artist_key="artist", public=False, revision=0)
+            songs = CATALOG.with_columns(id="song", artist=pl.col("artist").rank("dense"), public=False, revision=0)
             await bulk.append(conn, music.songs, songs)
             for part in plays.with_columns(source=pl.lit("demo")).iter_slices(200_000):
                 await bulk.append(conn, music.plays, part)
+            credited = plays.select("song", "member").unique().join(songs.select("song", "artist"), on="song")
+            await bulk.append(conn, music.credits, credited.with_columns(position=0))
         async with db.read() as conn:
-            for artist in ("artist 0", "artist 100"):
+            for artist in (1, 100):
                 started = time.process_time()
                 found = await listeners.of_artist(conn, everyone.to_list(), artist)
                 cost = 1000 * (time.process_time() - started)
-                print(f"  whoknows, {len(found):,} listeners and {sum(row[2] for row in found):,} plays: {cost:.0f} ms")
+                print(f"  whoknows, {len(found):,} listeners and {sum(found.values()):,} plays: {cost:.0f} ms")
         await db.close()
 
 

@@ -1,5 +1,6 @@
 """Finding songs and artists from what people type, among those that the member may see."""
 
+import asyncio
 import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
@@ -43,10 +44,10 @@ async def search(app: App, ctx: RequestContext, text: str, count: int) -> list[S
     """The best matches or, for no text, the member's latest songs."""
     if text.strip():
         matches = await _among_known(app, ctx, text, count, SongIndex.search)
-        return await _songs(app, [match.song for match in matches])
+        return await _songs(app, ctx, [match.song for match in matches])
     async with app.db.read() as conn:
         latest = dict.fromkeys(play.song for play in await play_counts.recent(conn, ctx.id, 2 * count))
-    return await _songs(app, list(latest)[:count])
+    return await _songs(app, ctx, list(latest)[:count])
 
 
 async def one_song(app: App, ctx: RequestContext, text: str) -> Song:
@@ -58,24 +59,25 @@ async def one_song(app: App, ctx: RequestContext, text: str) -> Song:
     else:
         resolution = await _among_known(app, ctx, text, CHOICES, SongIndex.resolve)
     return await _decide(
-        app, resolution, "No song known here matches that. Try its artist and title, or a Spotify link."
+        app, ctx, resolution, "No song known here matches that. Try its artist and title, or a Spotify link."
     )
 
 
 async def judged_song(app: App, ctx: RequestContext, text: str, *verdicts: Verdict) -> Song:
-    """Like `one_song`, among those that have one of these verdicts from the member, on whichever server."""
+    """Like `one_song`, among those that have one of these verdicts from the member."""
     async with app.db.read() as conn:
         among = (await opinions.of(conn, [ctx.id])).songs(*verdicts)
+        named = await visibility.names_of(conn, ctx.audience, among)
     if referred := REFERENCE.fullmatch(text):
         resolution = Resolution(min(among & {int(referred[1])}, default=None), [])
     else:
-        resolution = await app.models.names.ask(lambda names: names.index.resolve(text, CHOICES, among=among))
-    return await _decide(app, resolution, f"None of your {verdicts[0]} songs matches that.")
+        resolution = await asyncio.to_thread(lambda: SongIndex(named).resolve(text, CHOICES))
+    return await _decide(app, ctx, resolution, f"None of your {verdicts[0]} songs matches that.")
 
 
 async def artists(app: App, ctx: RequestContext, text: str, count: int, least_alike: int = LOOSE_SPELLING) -> list[str]:
     """Known artists, the likeliest first or, for no text, the member's latest."""
-    names = {artist_key(song.artist): song.artist for song in await search(app, ctx, text, 30)}
+    names = {artist_key(artist): artist for song in await search(app, ctx, text, 30) for artist in song.artists}
     if not text.strip():
         return list(names.values())[:count]
     alike = process.extract(artist_key(text), list(names), limit=count, score_cutoff=least_alike)
@@ -87,26 +89,30 @@ async def nearest_artist(app: App, ctx: RequestContext, text: str) -> str | None
     return next(iter(await artists(app, ctx, text, 1, CLOSE_SPELLING)), None)
 
 
-async def _decide(app: App, resolution: Resolution, no_match: str) -> Song:
-    if found := await _songs(app, [resolution.song] if resolution.song else []):
+async def _decide(app: App, ctx: RequestContext, resolution: Resolution, no_match: str) -> Song:
+    if found := await _songs(app, ctx, [resolution.song] if resolution.song else []):
         return found[0]
-    if found := await _songs(app, [match.song for match in resolution.choices]):
+    if found := await _songs(app, ctx, [match.song for match in resolution.choices]):
         raise Ambiguous(found)
     raise UserError(no_match)
 
 
 async def _among_known(app: App, ctx: RequestContext, text: str, count: int, look_up: Callable[..., Found]) -> Found:
-    """Call a method of the index on the songs that the member may see. The database says which, for a shortlist."""
+    """Call a method of `SongIndex` on the names that the member may see.
+
+    The shared index holds everyone's names, so it gives only a shortlist of songs.
+    """
     for length in SHORTLISTS:
         shortlist = await app.models.names.ask(lambda names: names.index.search(text, length))  # noqa: B023
         async with app.db.read() as conn:
             known = await visibility.known_to(conn, ctx.audience, [match.song for match in shortlist])
             own = await play_counts.played_by(conn, ctx.id, known)
+            named = await visibility.names_of(conn, ctx.audience, known)
         if len(known) >= count or len(shortlist) < length:
             break
-    return await app.models.names.ask(lambda names: look_up(names.index, text, count, among=known, own=own))
+    return await asyncio.to_thread(lambda: look_up(SongIndex(named), text, count, own=own))
 
 
-async def _songs(app: App, ids: list[int]) -> list[Song]:
+async def _songs(app: App, ctx: RequestContext, ids: list[int]) -> list[Song]:
     async with app.db.read() as conn:
-        return await songs.in_order(conn, ids)
+        return await songs.in_order(conn, ids, ctx)

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
+from bot.catalog.sql import rematching
 from bot.db import state
 from bot.db.database import Database
 from bot.errors import UserError
@@ -33,6 +34,8 @@ async def upgrade(db: Database, version: str = "head") -> None:
     # SQLite alters a table by replacing it, and dropping the old one must not cascade.
     async with Database(db.url, foreign_keys=False) as loose, loose.write() as conn:
         await conn.run_sync(_run_alembic, version)
+        if version == "head":
+            await rematching.rematch_if_asked(conn)
         await state.renew_identity(conn)
 
 

@@ -49,4 +49,4 @@ async def mix(
         ctx.member,
         lambda model: model.for_group(sorted(listeners), app.clock(), count, options, fresh=fresh, begun=begun),
     )
-    return Mix(listeners, fresh, await describe(app, picks))
+    return Mix(listeners, fresh, await describe(app, ctx, picks))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from bot.app import App
-from bot.catalog.sql import songs
+from bot.catalog.sql import artists, songs
 from bot.catalog.sql.songs import Song
 from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
@@ -36,8 +36,14 @@ async def matches(app: App, ctx: RequestContext, count: int, other: int | None =
         whom = "Nobody else here has" if other is None else "That member has no"
         raise UserError(f"{whom} listening to compare with. People count once they have run /start and played a song.")
     async with app.db.read() as conn:
-        known = await songs.get(conn, [song for each in found for song in each.to_borrow])
+        known = await songs.get(conn, [song for each in found for song in each.to_borrow], ctx)
+        spelled = await artists.respell(conn, {name for each in found for name in each.shared_artists}, ctx)
     return [
-        Match(each.member, each.likeness, each.shared_artists, [known[s] for s in each.to_borrow if s in known])
+        Match(
+            each.member,
+            each.likeness,
+            tuple(spelled[name] for name in each.shared_artists if name in spelled),
+            [known[s] for s in each.to_borrow if s in known],
+        )
         for each in found
     ]

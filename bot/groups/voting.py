@@ -61,7 +61,7 @@ async def with_spares(app: App, ctx: RequestContext, number: int) -> tuple[list[
         stored = await sql.get(conn, number, app.clock())
         if stored is None or stored.guild != ctx.guild:
             raise UserError("That mix has expired. Run /group for a new one.")
-        songs = await entries.unpack(conn, stored.songs, ctx.audience)
+        songs = await entries.unpack(conn, stored.songs, ctx)
     longer = await _continued(app, ctx, stored, stored.size + SPARES)
     return songs, [song for song in longer.songs if song.id not in stored.songs]
 

@@ -37,6 +37,18 @@ def pair(new: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
     return pl.concat([exact, _once_each(weighed.sort("cost", "row", "play"))])
 
 
+def same_plays(going: pl.DataFrame, staying: pl.DataFrame) -> pl.DataFrame:
+    """Columns `row` and `play`: for reports whose plays move to another song, the play there that each one doubles."""
+    # By the richest reports alone: in one that gives only the minute, two plays may well share it.
+    same_moment = richest(going).rename({"play": "row"}).join(richest(staying), on=["member", "song", "ended_ms"])
+    going = going.rename({"play": "row"})
+    alike = pair(going, staying)
+    # Where one origin reports both plays, at different times, they are two.
+    shared = alike.join(going.select("row", "origin"), on="row").join(staying, on=["play", "origin"])
+    pairs = pl.concat([same_moment.select("row", "play"), alike.join(shared, on="row", how="anti")])
+    return pairs.unique("row", keep="first")
+
+
 def richest(reports: pl.DataFrame) -> pl.DataFrame:
     """The report that speaks for each play. Of two statuses, the longer. Among equals, the earliest origin's."""
     rank = pl.col("source").replace_strict(RICHNESS, default=0)

@@ -6,7 +6,6 @@ import polars as pl
 
 from bot.catalog.sql import resolver
 from bot.db.database import Connection
-from bot.history.sources import Source
 from bot.history.sql import origins, pauses, plays
 from bot.members.sql import members
 
@@ -24,7 +23,8 @@ async def ingest(conn: Connection, rows: pl.DataFrame, cache: resolver.Cache | N
     """Store reported plays: drop those from a pause, find each one's song, and count a known play once.
 
     Required columns: origin (which says whose play it is), artist, title and ended_ms. A scrobble gives its own time
-    as ended_ms and no played_ms. Optional: the rest of `songs.DESCRIPTION`, played_ms, skipped, started_ms and ref.
+    as ended_ms and no played_ms. Optional: the rest of `DESCRIPTION`, any of `DETAILS`, played_ms, skipped,
+    started_ms and ref.
     A ref names a listen within its origin, so that a later report of it replaces the earlier one.
     Rows whose origin is gone are dropped. Pass one `cache` with all batches of a file to look up each song once.
     """
@@ -35,8 +35,7 @@ async def ingest(conn: Connection, rows: pl.DataFrame, cache: resolver.Cache | N
     if kept.is_empty():
         return Ingested(0, rows.height)
 
-    live = bool((kept["source"] == Source.PRESENCE).all())
-    reported = kept.hstack(await resolver.identify(conn, kept, live=live, cache=cache))
+    reported = kept.hstack(await resolver.identify(conn, kept, cache))
     added = await plays.report(conn, reported)
     # Models read only new plays, so they would miss a live skip of a song that was first stored when it was paused.
     live_skips = reported.filter(pl.col("skipped").cast(pl.Boolean), pl.col("ref").is_not_null())

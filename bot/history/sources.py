@@ -20,6 +20,10 @@ class Source(StrEnum):
     TABLE = "table"  # a home-made history that gives the time played
     PLAYLISTS = "playlists"
     CATALOG = "catalog"
+    # These hold only names:
+    CHOICES = "choices"  # of the songs in a member's restored likes and blocks
+    SERVICE = "service"  # that outside services gave
+    CORRECTIONS = "corrections"  # that the operator chose
 
 
 # Among reports that give the time played, the higher one wins. Any other source counts as 0.

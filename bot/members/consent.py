@@ -106,14 +106,19 @@ async def erase(app: App, member: int) -> None:
         if await members.get(conn, member) is None:
             raise UserError(NOTHING_STORED)
         await erasures.erase(conn, app.settings.data_dir, member, scrub_at=app.clock() + SCRUB_RETRY)
+    await scrub_now(app)
+
+
+async def scrub_now(app: App) -> None:
+    async with app.db.read() as conn:
         job = await jobs.get(conn, SCRUB_JOB, "")
-    assert job
     await scrub(app, job)
-    async with app.db.write() as conn:
-        await jobs.finish(conn, job, again_at=None)
+    if job:
+        async with app.db.write() as conn:
+            await jobs.finish(conn, job, again_at=None)
 
 
-async def scrub(app: App, _job: Job) -> None:
+async def scrub(app: App, _job: Job | None) -> None:
     """Remove what erased rows leave behind on disk."""
     app.models.purge()
     await app.db.scrub()

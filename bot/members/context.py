@@ -34,8 +34,8 @@ class RequestContext:
 async def on_discord(app: App, member: int, guild: int | None) -> RequestContext:
     """A member on a server where they ran /start, or alone in a direct message."""
     async with app.db.read() as conn:
-        stored, visible = await members.get_with_visible(conn, member, guild)
-    audience = frozenset([member]) if guild is None else visible
+        stored = await members.get(conn, member)
+        audience = frozenset([member]) if guild is None else await members.visible(conn, guild)
     if stored is None or stored.started_at is None or member not in audience:
         raise UserError("Run /start on this server first. Until then, Auxcord records and shows nothing of yours here.")
     return RequestContext(stored, guild, audience)
@@ -44,11 +44,8 @@ async def on_discord(app: App, member: int, guild: int | None) -> RequestContext
 async def on_command_line(app: App, member: int | None) -> RequestContext:
     """The local listener, or a member together with the people on their servers."""
     member = LOCAL_LISTENER if member is None else member
-    audience = frozenset([member])
     async with app.db.read() as conn:
-        stored = await members.get(conn, member)
-        for guild in await members.guilds(conn, member):
-            audience |= await members.visible(conn, guild)
+        stored, audience = await members.get(conn, member), await members.audience(conn, member)
     return RequestContext(stored or Member(member), None, audience)
 
 

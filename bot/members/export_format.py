@@ -3,7 +3,7 @@
 import msgspec
 import polars as pl
 
-from bot.catalog.sql.songs import DESCRIPTION
+from bot.catalog.sql.songs import DESCRIPTION, DETAILS
 from bot.db.database import Connection
 from bot.members.sql import export
 
@@ -16,7 +16,11 @@ async def document(conn: Connection, member: int) -> bytes:
     plays = plays.select("artist", "title", ended_at, pl.exclude("artist", "title", "ended_ms"))
 
     rows = await export.playlist_rows(conn, member)
-    lists = rows.group_by("playlist", "name", maintain_order=True).agg(songs=pl.struct(*DESCRIPTION)).drop("playlist")
+    lists = (
+        rows.group_by("playlist", "name", maintain_order=True)
+        .agg(songs=pl.struct(*DESCRIPTION, *DETAILS))
+        .drop("playlist")
+    )
     return msgspec.json.encode(
         {
             "auxcord_export": VERSION,

@@ -31,7 +31,7 @@ async def set_verdict(
         found = await _still_known(conn, ctx, judged)
         said = await opinions.of(conn, [ctx.id])
         await ensure_member(conn, ctx)
-        await opinions.set_verdict(conn, ctx.id, found, verdict)
+        await opinions.set_verdict(conn, ctx.id, found, verdict, app.clock())
         if verdict is Verdict.BLOCKED or said.blocked_songs & found.keys():
             await members.touch(conn, ctx.id)
     replaced = {song: other for other in Verdict if other is not verdict for song in said.songs(other)}
@@ -62,19 +62,19 @@ async def block_artist(app: App, ctx: RequestContext, artist: str) -> None:
         if len((await opinions.of(conn, [ctx.id])).blocked_artists) >= MOST_BLOCKED_ARTISTS:
             raise UserError(f"You can block up to {MOST_BLOCKED_ARTISTS:,} artists. Unblock one first.")
         await ensure_member(conn, ctx)
-        await opinions.block_artist(conn, ctx.id, artist.strip())
+        await opinions.block_artist(conn, ctx.id, artist.strip(), app.clock())
         await members.touch(conn, ctx.id)
 
 
 async def blocks(app: App, ctx: RequestContext) -> Blocks:
     async with app.db.read() as conn:
         said = await opinions.of(conn, [ctx.id])
-        return Blocks(sorted(said.blocked_artists), await _by_title(conn, said.songs(*KEPT_OUT)))
+        return Blocks(sorted(said.blocked_artists), await _by_title(conn, ctx, said.songs(*KEPT_OUT)))
 
 
 async def likes(app: App, ctx: RequestContext) -> list[Song]:
     async with app.db.read() as conn:
-        return await _by_title(conn, (await opinions.of(conn, [ctx.id])).liked)
+        return await _by_title(conn, ctx, (await opinions.of(conn, [ctx.id])).liked)
 
 
 async def take_back(app: App, ctx: RequestContext, judged: Iterable[int], *verdicts: Verdict) -> list[Song]:
@@ -92,10 +92,12 @@ async def undo(app: App, ctx: RequestContext, earlier: Mapping[int, Verdict | No
             raise UserError("That has been undone or changed already.")
         await opinions.withdraw(conn, ctx.id, standing)
         for verdict in Verdict:
-            await opinions.set_verdict(conn, ctx.id, [song for song in standing if earlier[song] is verdict], verdict)
+            await opinions.set_verdict(
+                conn, ctx.id, [song for song in standing if earlier[song] is verdict], verdict, app.clock()
+            )
         if any(song in said.blocked_songs or earlier[song] is Verdict.BLOCKED for song in standing):
             await members.touch(conn, ctx.id)
-        return await _by_title(conn, standing)
+        return await _by_title(conn, ctx, standing)
 
 
 async def unblock_artist(app: App, ctx: RequestContext, artist: str) -> str:
@@ -117,11 +119,11 @@ async def blocked_by(app: App, ctx: RequestContext) -> Callable[[int, str], bool
     return lambda song, artist: song in said.blocked_songs or (bool(artists) and artist_key(artist) in artists)
 
 
-async def _by_title(conn: Connection, ids: Iterable[int]) -> list[Song]:
-    return sorted((await songs.get(conn, ids)).values(), key=lambda song: song.title.casefold())
+async def _by_title(conn: Connection, ctx: RequestContext, ids: Iterable[int]) -> list[Song]:
+    return sorted((await songs.get(conn, ids, ctx)).values(), key=lambda song: (song.title.casefold(), song.artist))
 
 
 async def _still_known(conn: Connection, ctx: RequestContext, chosen: Iterable[int]) -> dict[int, Song]:
-    if found := await visibility.known_songs(conn, ctx.audience, chosen):
+    if found := await visibility.known_songs(conn, ctx, chosen):
         return found
     raise UserError("That song is no longer known here.")

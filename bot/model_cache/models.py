@@ -49,13 +49,13 @@ class RecommenderModel(Model):
         async with db.read() as conn:
             marks = await Watermark.read(conn)
             members = await sql.members(conn, owner)
-            frames = await sql.everything(conn, members)
+            frames = await sql.everything(conn, owner, members)
         recommender = await asyncio.to_thread(Recommender.fit, *frames)
         return cls(marks, marks, recommender, owner, members, now, frames.plays.height)
 
     async def catch_up(self, conn: Connection, marks: Watermark) -> None:
         changed, gone = await self._changed_members(conn, marks)
-        songs = await sql.songs(conn, self.seen.songs) if marks.songs != self.seen.songs else None
+        songs = await sql.songs(conn, self.owner, self.seen.songs) if marks.songs != self.seen.songs else None
         plays = await sql.plays_after(conn, self.seen.newest_play, self.owner, but=changed)
         if changed:
             plays = pl.concat([plays, await sql.histories(conn, changed)])
@@ -100,14 +100,14 @@ class NameIndexModel(Model):
     @classmethod
     async def build(cls, db: Database, owner: int | None, now: datetime) -> Self:
         async with db.read() as conn:
-            marks, spellings = await Watermark.read(conn), await sql.spellings(conn)
-        return cls(marks, marks, await asyncio.to_thread(SongIndex, spellings), spellings.height)
+            marks, aliases = await Watermark.read(conn), await sql.aliases(conn)
+        return cls(marks, marks, await asyncio.to_thread(SongIndex, aliases), aliases.height)
 
     async def catch_up(self, conn: Connection, marks: Watermark) -> None:
         if marks.songs != self.seen.songs:
-            spellings = await sql.spellings(conn, self.seen.songs)
-            await asyncio.to_thread(self.index.add, spellings)
-            self.added += spellings.height
+            aliases = await sql.aliases(conn, self.seen.songs)
+            await asyncio.to_thread(self.index.add, aliases)
+            self.added += aliases.height
 
     def is_stale(self, now: datetime) -> bool:
         return self.added > STALE_GROWTH * self.indexed

@@ -1,12 +1,13 @@
 """The database as the frames that the recommender learns from."""
 
-import functools
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
-from sqlalchemy import ColumnElement, Executable, bindparam, case, exists, func, null, select, true
+from sqlalchemy import ColumnElement, Executable, case, exists, func, null, select, true
 
+from bot.catalog.aliases import Trust
+from bot.catalog.sql import facts, visibility
 from bot.db.database import Connection
 from bot.db.state import Counter
 from bot.db.statements import among, frame
@@ -39,16 +40,16 @@ class Frames(NamedTuple):
     songs: pl.DataFrame
     plays: pl.DataFrame
     playlists: pl.DataFrame
-    related: pl.DataFrame
+    related: None  # what services know reaches the model with each question
     time_zones: dict[int, str]
 
 
-async def everything(conn: Connection, listeners: dict[int, Member]) -> Frames:
+async def everything(conn: Connection, owner: int | None, listeners: dict[int, Member]) -> Frames:
     return Frames(
-        await songs(conn),
+        await songs(conn, owner),
         await histories(conn, listeners),
         await playlists(conn, listeners),
-        await related(conn),
+        None,
         {member.id: member.timezone for member in listeners.values()},
     )
 
@@ -58,21 +59,38 @@ async def members(conn: Connection, owner: int | None, changed_after: int = -1) 
     return {row.id: Member(*row) for row in await conn.execute(query)}
 
 
-async def songs(conn: Connection, changed_after: int = -1) -> pl.DataFrame:
-    columns = (music.songs.c["id" if name == "song" else name] for name in SONG_SCHEMA)
-    return await frame(conn, select(*columns).where(music.songs.c.revision > changed_after), SONG_SCHEMA)
+async def songs(conn: Connection, owner: int | None, changed_after: int = -1) -> pl.DataFrame:
+    """Each song under one of its names, which is never to be shown. Only a private model has its owner's facts."""
+    song, alias, other = music.songs.c, music.aliases.c, music.aliases.alias().c
+    its = select(other.id).where(other.song == song.id).correlate(music.songs).limit(1)
+    ownerless = its.where(other.member.is_(None)).order_by(other.trust.desc(), other.id)
+    name = func.coalesce(ownerless.scalar_subquery(), its.order_by(other.id).scalar_subquery())
+    length = its.with_only_columns(other.duration_ms).where(other.duration_ms.is_not(None)).scalar_subquery()
+    named: dict[str, ColumnElement[Any]] = {
+        "song": song.id,
+        "artist": func.coalesce(alias.credit, alias.artist),
+        "title": alias.title,
+        "duration_ms": func.coalesce(alias.duration_ms, length),
+    }
+    query = select(*(named[column] if column in named else song[column] for column in SONG_SCHEMA))
+    query = query.select_from(music.songs.join(music.aliases, alias.id == name)).where(song.revision > changed_after)
+    rows = await frame(conn, query, SONG_SCHEMA)
+    rows = rows.with_columns(pl.col("artist").str.replace(r"\s*;.*", ""))
+    if owner is None:
+        return rows
+    own = await facts.of_member(conn, owner)
+    own = own.cast({column: rows.schema[column] for column in own.columns})
+    return rows.update(own.update(rows.select(own.columns), on="song"), on="song")
 
 
-async def spellings(conn: Connection, changed_after: int = -1) -> pl.DataFrame:
-    """Each spelling of each song, beside the song's Spotify ids."""
-    # As a join, SQLite would go through every spelling to find those of one new song.
+async def aliases(conn: Connection, changed_after: int = -1) -> pl.DataFrame:
+    """Each name of each song, beside the song's Spotify ids. Names that a service gave one member are left out."""
+    # As a join, SQLite would go through every alias to find those of one new song.
     changed = select(music.songs.c.id).where(music.songs.c.revision > changed_after)
-    spelled = music.spellings.c
-    names = select(spelled.song, spelled.artist, spelled.title).distinct().where(spelled.song.in_(changed))
-    ids = select(music.spotify_ids.c.song, music.spotify_ids.c.spotify_id).where(music.spotify_ids.c.song.in_(changed))
-    named = await frame(conn, names, {"song": pl.Int64, "artist": pl.String, "title": pl.String})
-    linked = await frame(conn, ids, {"song": pl.Int64, "spotify_ids": pl.String})
-    return named.join(linked.group_by("song").agg("spotify_ids"), on="song", how="left", maintain_order="left")
+    alias = music.aliases.c
+    query = select(alias.song, alias.artist, alias.title, alias.spotify_id).distinct().where(alias.song.in_(changed))
+    named = await frame(conn, query.where(alias.member.is_(None) | (alias.trust > Trust.SERVICE)), visibility.NAMES)
+    return named.group_by("song", "artist", "title", maintain_order=True).agg(pl.col("spotify_ids").drop_nulls())
 
 
 async def histories(conn: Connection, listeners: Iterable[int]) -> pl.DataFrame:
@@ -91,40 +109,25 @@ async def histories(conn: Connection, listeners: Iterable[int]) -> pl.DataFrame:
 
 async def plays_after(conn: Connection, play: int, owner: int | None, but: Iterable[int]) -> pl.DataFrame:
     """The later plays of `members`, but for some of them."""
-    return _dated(await frame(conn, _plays_after(owner), PLAY_SCHEMA, play=play, but=list(but)))
-
-
-@functools.cache  # on a busy server there are new plays before every answer
-def _plays_after(owner: int | None) -> Executable:
     theirs = exists().where(member_tables.members.c.id == plays.c.member, _learned_from(owner))
-    wanted = (plays.c.id > bindparam("play"), ~among(plays.c.member, bindparam("but")), theirs, not_blocked())
-    return select(*PLAY_COLUMNS).where(*wanted).order_by(plays.c.id)
+    query = select(*PLAY_COLUMNS).where(plays.c.id > play, ~among(plays.c.member, but), theirs, not_blocked())
+    return _dated(await frame(conn, query.order_by(plays.c.id), PLAY_SCHEMA))
 
 
 async def progress(conn: Connection, *wanted: Counter) -> list[int]:
     """These counters, and then the id of the newest play."""
-    return [value or 0 for value in (await conn.execute(_progress(wanted))).one()]
-
-
-@functools.cache
-def _progress(wanted: tuple[Counter, ...]) -> Executable:
     counts = (select(counters.c.value).where(counters.c.name == counter).scalar_subquery() for counter in wanted)
-    return select(*counts, select(func.max(plays.c.id)).scalar_subquery())
+    query = select(*counts, select(func.max(plays.c.id)).scalar_subquery())
+    return [value or 0 for value in (await conn.execute(query)).one()]
 
 
 async def playlists(conn: Connection, owners: Iterable[int]) -> pl.DataFrame:
     """These members' playlists, and the public ones."""
     rows, owner = music.playlist_songs.c, music.playlists.c.member
-    query = select(rows.playlist, rows.position, rows.song, owner).join(music.playlists)
+    query = select(rows.playlist, rows.position, rows.song, owner, music.playlists.c.name).join(music.playlists)
     query = query.where(music.playlists.c.replaced_by.is_(None))
-    schema = dict.fromkeys(("playlist", "position", "song", "member"), pl.Int64)
+    schema = {**dict.fromkeys(("playlist", "position", "song", "member"), pl.Int64), "title": pl.String}
     return await frame(conn, query.where(owner.is_(None) | among(owner, owners)), schema)
-
-
-async def related(conn: Connection) -> pl.DataFrame:
-    pairs = music.related_songs.c
-    query = select(pairs.song, pairs.other, pairs.score)
-    return await frame(conn, query, {"song": pl.Int64, "other": pl.Int64, "score": pl.Float32})
 
 
 def _learned_from(owner: int | None) -> ColumnElement[bool]:

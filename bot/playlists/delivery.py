@@ -65,7 +65,7 @@ async def schedule_job(conn: Connection, playlist: HousePlaylist, at: datetime) 
 async def deliver(app: App, ctx: RequestContext, playlist: HousePlaylist) -> Delivery:
     """Write the playlist if that is still to do."""
     async with app.db.read() as conn:
-        songs = await entries.unpack(conn, playlist.contents.songs, ctx.audience)
+        songs = await entries.unpack(conn, playlist.contents.songs, ctx)
     if not playlist.pending and playlist.spotify_id:
         return Delivery(playlist.name, songs, playlist_url(playlist.spotify_id))
     try:
@@ -86,7 +86,7 @@ async def _write(app: App, ctx: RequestContext, playlist: HousePlaylist) -> Deli
         app, ctx.id, [song for song in (*contents.songs, *contents.spares) if isinstance(song, int)]
     )
     async with app.db.read() as conn:
-        wanted, spares = [await entries.unpack(conn, part, ctx.audience) for part in (contents.songs, contents.spares)]
+        wanted, spares = [await entries.unpack(conn, part, ctx) for part in (contents.songs, contents.spares)]
     matched = await match(app, house, wanted, spares)
     if wanted and not matched.songs:
         raise Rejected("Spotify has none of these songs.")

@@ -96,7 +96,7 @@ async def _pruned(app: App, ctx: RequestContext, playlist: HousePlaylist) -> Hou
     """The playlist without the songs known only from members who have since hidden, left or been erased."""
     listed = playlist.contents.songs
     async with app.db.read() as conn:
-        visible = await entries.unpack(conn, listed, ctx.audience) if ctx.audience else []
+        visible = await entries.unpack(conn, listed, ctx) if ctx.audience else []
     if len(visible) == len(listed) or playlist.schedule is None:
         return playlist
     async with app.db.write() as conn:

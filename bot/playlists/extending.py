@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from bot.app import App
+from bot.catalog.sql import artists
 from bot.catalog.sql.songs import Song
 from bot.errors import UserError
 from bot.members.context import RequestContext
@@ -12,7 +13,6 @@ from bot.playlists.selecting import Selection
 from bot.playlists.song_lists import SongList
 from bot.recommend.suggestions import Suggestion, describe
 from bot.stats.sql import listeners
-from recommender.names import artist_key
 
 NAME = "Extended playlist"  # the original's name may identify its maker
 
@@ -29,13 +29,13 @@ async def extend(app: App, ctx: RequestContext, given: SongList, count: int) -> 
     if not (seeds := [song.id for song in given.stored]):
         async with app.db.read() as conn:
             seeds = await listeners.one_song_of_each(
-                conn, ctx.audience, {artist_key(song.artist) for song in given.songs}
+                conn, ctx.audience, {artists.key(song.artist) for song in given.songs}
             )
     if not seeds:
         raise UserError("Nobody here has played that playlist's artists yet. Play a few, or import it as a file.")
     if not (picks := await selecting.continuing(app, ctx, seeds, count)):
         raise UserError("No other song known here goes with that playlist. More listening or a catalog would help.")
-    suggestions = await describe(app, picks, warning=ctx)
+    suggestions = await describe(app, ctx, picks, warn=True)
     last = given.songs[-1]
     flowing = await in_order(app, ctx, Selection([last, *(each.song for each in suggestions)]))
     return Extension(given, suggestions, [*given.songs, *(song for song in flowing.songs if song != last)])

@@ -90,7 +90,7 @@ async def contents(app: App, ctx: RequestContext, playlist_id: int) -> tuple[str
         playlist = await house_playlists.get(conn, playlist_id)
         if playlist is None or playlist.guild != ctx.guild or not _open_to(ctx, playlist):
             raise UserError("That playlist is no longer available here.")
-        return playlist.name, await entries.unpack(conn, playlist.contents.songs, ctx.audience)
+        return playlist.name, await entries.unpack(conn, playlist.contents.songs, ctx)
 
 
 def pick(playlists: Sequence[HousePlaylist], text: str) -> HousePlaylist:

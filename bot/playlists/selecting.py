@@ -61,7 +61,7 @@ async def select_for_schedule(app: App, ctx: RequestContext, recipe: Recipe, las
 
 async def spares_for(app: App, ctx: RequestContext, songs: Sequence[Song], count: int) -> list[Song]:
     picks = await continuing(app, ctx, [song.id for song in songs if song.id], count)
-    return [each.song for each in await describe(app, picks)]
+    return [each.song for each in await describe(app, ctx, picks)]
 
 
 async def continuing(app: App, ctx: RequestContext, songs: Sequence[int], count: int) -> list[Pick]:
@@ -100,7 +100,7 @@ async def _candidates(
             return model.discover(ctx.id, app.clock(), count, options, adventure=ADVENTURE)
         return model.next_songs(ctx.id, app.clock(), count, replace(options, new_share=NEW_SHARE))
 
-    return [each.song for each in await describe(app, await app.models.ask(ctx.member, ask))]
+    return [each.song for each in await describe(app, ctx, await app.models.ask(ctx.member, ask))]
 
 
 async def _options(app: App, ctx: RequestContext, rested: frozenset[int]) -> Options:

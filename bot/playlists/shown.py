@@ -26,4 +26,4 @@ async def recall(app: App, ctx: RequestContext, shown: int) -> tuple[str, list[S
     async with app.db.read() as conn:
         if (stored := await shown_lists.get(conn, shown)) is None:
             raise UserError("That list has expired. Run the command again.")
-        return stored.name, await entries.unpack(conn, stored.songs, ctx.audience)
+        return stored.name, await entries.unpack(conn, stored.songs, ctx)

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from bot.app import App
-from bot.catalog.sql import resolver, songs, visibility
+from bot.catalog.sql import facts, resolver, songs, visibility
 from bot.catalog.sql.songs import DESCRIPTION, UNSTORED, Song
 from bot.errors import UserError
 from bot.history.files import capped
@@ -71,16 +71,18 @@ async def _imported(app: App, ctx: RequestContext, text: str) -> SongList:
         raise UserError("No file or imported playlist of that name was found. Give a Spotify playlist link or a file.")
     async with app.db.read() as conn:
         ids = await imported_playlists.songs_of(conn, ctx.id, chosen)
-        known = await songs.get(conn, ids)
+        known = await songs.get(conn, ids, ctx)
+        own = await facts.of_member(conn, ctx.id, ids)
     listed = [known[song] for song in ids]
     rows = [(song.id, song.artist, song.title, "", song.spotify_id, song.duration_ms) for song in listed]
-    return SongList(names[chosen], listed, pl.DataFrame(rows, {"song": pl.Int64, **DESCRIPTION}, orient="row"))
+    described = pl.DataFrame(rows, {"song": pl.Int64, **DESCRIPTION}, orient="row")
+    return SongList(names[chosen], listed, described.join(own, on="song", how="left", maintain_order="left"))
 
 
 async def _matched(app: App, ctx: RequestContext, name: str, rows: pl.DataFrame) -> SongList:
     async with app.db.read() as conn:
-        found = await resolver.find(conn, rows)
-        known = await visibility.known_songs(conn, ctx.audience, found.drop_nulls())
+        found = await resolver.find(conn, rows, ctx.id)
+        known = await visibility.known_songs(conn, ctx, found.drop_nulls())
     described = rows.select("artist", "title", "spotify_id", "duration_ms").iter_rows()
     listed = [
         known.get(song) or Song(UNSTORED, songs.first_artist(artist), title, spotify_id, duration_ms)

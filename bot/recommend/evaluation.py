@@ -17,7 +17,7 @@ async def measure(app: App, member: int | None, cases: int, seed: int) -> pl.Dat
         listeners = await model_cache_sql.members(conn, member)
         if member is None:
             listeners |= await model_cache_sql.members(conn, LOCAL_LISTENER)
-        data = await model_cache_sql.everything(conn, listeners)
+        data = await model_cache_sql.everything(conn, None, listeners)
     figures = await asyncio.to_thread(evaluate, *data, cases=cases, seed=seed)
     if figures.is_empty():
         raise UserError("There is too little listening to measure. Bring a history with `auxcord import FILE`.")

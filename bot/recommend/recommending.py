@@ -101,7 +101,7 @@ async def _suggest(
             return query(model, replace(options, rested=put_aside))
         return picks
 
-    suggestions = await describe(app, await app.models.ask(ctx.member, ask), warning=ctx)
+    suggestions = await describe(app, ctx, await app.models.ask(ctx.member, ask), warn=True)
     if suggestions and plays:  # a listener with no plays may have no row in `members`
         async with app.db.write() as conn:
             await opinions.rest(conn, ctx.id, [each.song.id for each in suggestions], now, now + SUGGESTION_REST)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from bot.app import App
-from bot.catalog.sql import songs
+from bot.catalog.sql import artists, songs
 from bot.catalog.sql.songs import Song
 from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
@@ -43,10 +43,16 @@ async def options_for(app: App, ctx: RequestContext, listeners: Iterable[int] | 
     )
 
 
-async def describe(app: App, picks: Sequence[Pick], warning: RequestContext | None = None) -> list[Suggestion]:
-    """The picks with their songs, less any deleted since the fit. Marks those that `warning` is likely to skip."""
+async def describe(app: App, ctx: RequestContext, picks: Sequence[Pick], *, warn: bool = False) -> list[Suggestion]:
+    """The picks under names that the member may see, less any that have none. `warn` marks the likely skips."""
     async with app.db.read() as conn:
-        known = await songs.get(conn, {song for pick in picks for song in (pick.song, pick.reason.song) if song})
-    picks = [pick for pick in picks if pick.song in known]
-    risky = await risks.risky(app, warning, [known[pick.song] for pick in picks]) if warning else set()
+        known = await songs.get(conn, {song for pick in picks for song in (pick.song, pick.reason.song) if song}, ctx)
+        spelled = await artists.respell(conn, {pick.reason.artist for pick in picks if pick.reason.artist}, ctx)
+
+    def respelled(pick: Pick) -> Pick:
+        artist = pick.reason.artist and spelled.get(pick.reason.artist, known[pick.song].artist)
+        return pick._replace(reason=pick.reason._replace(artist=artist))
+
+    picks = [respelled(pick) for pick in picks if pick.song in known]
+    risky = await risks.risky(app, ctx, [known[pick.song] for pick in picks]) if warn else set()
     return [Suggestion(known[pick.song], pick, known.get(pick.reason.song or 0), pick.song in risky) for pick in picks]

@@ -82,7 +82,7 @@ async def report(app: App, ctx: RequestContext, count: int) -> SkipReport:
         if last is None:
             raise UserError(_nothing_to_report(scrobbled=bool(await play_counts.recent(conn, ctx.id, 1))))
         loved = await sql.never_skipped(conn, ctx.id, NEVER_SKIPPED_PLAYS, count)
-        known = await songs.get(conn, loved)
+        known = await songs.get(conn, loved, ctx)
         quarters = await sql.by_quarter_hour(conn, ctx.id, last - CHARTED)
     return SkipReport(
         (await tired_of(app, ctx.id))[:count],
@@ -97,7 +97,7 @@ async def tired_of(app: App, member: int) -> list[Tired]:
         suspects = await sql.skipped_lately(conn, member, FEWEST_SKIPS, FEWEST_SKIPS + 2, FEWEST_KEPT)
         latest = await sql.latest(conn, member, suspects, PLAYS_LOOKED_AT)
         streaks = {song: streak for song, plays in latest.items() if (streak := _streak(plays))}
-        known = await songs.get(conn, streaks)
+        known = await songs.get(conn, streaks, songs.Viewer.alone(member))
         holders = await sql.playlists_holding(conn, member, streaks)
     newest = max((streak.last_skip_at for streak in streaks.values()), default=app.clock())
     return sorted(

@@ -51,7 +51,7 @@ async def risks(app: App, ctx: RequestContext, song_ids: Iterable[int], *, ahead
     """Each song's risk if played next or, with `ahead`, in a later session. Leaves out blocked and unknown songs."""
     blocked = await blocked_by(app, ctx)
     async with app.db.read() as conn:
-        known = {n: song for n, song in (await songs.get(conn, song_ids)).items() if not blocked(n, song.artist)}
+        known = {n: song for n, song in (await songs.get(conn, song_ids, ctx)).items() if not blocked(n, song.artist)}
     return await assess(app, ctx, known, ahead=ahead) if known else {}
 
 

@@ -7,7 +7,8 @@ from enum import StrEnum
 import polars as pl
 
 from bot.app import App
-from bot.catalog.sql import resolver, songs
+from bot.catalog.aliases import Trust
+from bot.catalog.sql import artists, resolver, songs, visibility
 from bot.catalog.sql.songs import Song
 from bot.clock import EPOCH
 from bot.history.now_playing import NowPlaying, now_playing
@@ -48,10 +49,9 @@ async def playing_now(app: App, ctx: RequestContext) -> Playing | None:
     if (track := await now_playing(app, ctx.id)) is None:
         return None
     async with app.db.read() as conn:
-        if not (song := await songs.with_spotify_id(conn, track.spotify_id)):  # far quicker, and mostly enough
-            row = (track.artist, track.title, track.album, track.spotify_id, track.duration_ms)
-            found = (await resolver.find(conn, pl.DataFrame([row], songs.DESCRIPTION, orient="row"))).drop_nulls()
-            song = next(iter((await songs.get(conn, found)).values()), None)
+        row = (track.artist, track.title, track.album, track.spotify_id, track.duration_ms)
+        found = await resolver.find(conn, pl.DataFrame([row], songs.DESCRIPTION, orient="row"), ctx.id, Trust.SPOTIFY)
+        song = next(iter((await visibility.known_songs(conn, ctx, found.drop_nulls())).values()), None)
         plays = await play_counts.times_played(conn, ctx.id, song.id, track.since_ms) if song else 0
     return Playing(track, song, plays)
 
@@ -59,7 +59,7 @@ async def playing_now(app: App, ctx: RequestContext) -> Playing | None:
 async def recent(app: App, ctx: RequestContext, count: int) -> list[tuple[Song, StoredPlay]]:
     async with app.db.read() as conn:
         plays = await play_counts.recent(conn, ctx.id, count)
-        known = await songs.get(conn, [play.song for play in plays])
+        known = await songs.get(conn, [play.song for play in plays], ctx)
     return [(known[play.song], play) for play in plays]
 
 
@@ -74,7 +74,9 @@ async def top(
     since = app.clock() - timedelta(days=DAYS[period]) if period in DAYS else EPOCH
     async with app.db.read() as conn:
         if of is Ranked.ARTISTS:
-            return Top(period, [*await play_counts.top_artists(conn, members, since, count, ctx.guild)])
+            by_artist = await play_counts.top_artists(conn, members, since, count, ctx.guild)
+            named = await artists.names(conn, [artist for artist, _ in by_artist], ctx)
+            return Top(period, [(named[artist], plays) for artist, plays in by_artist])
         counted = await play_counts.top_songs(conn, members, since, count, ctx.guild)
-        known = await songs.get(conn, [song for song, _ in counted])
+        known = await songs.get(conn, [song for song, _ in counted], ctx)
     return Top(period, [(known[song], plays) for song, plays in counted])

@@ -4,13 +4,12 @@ from dataclasses import dataclass
 
 from bot.app import App
 from bot.catalog import search
-from bot.catalog.sql import songs
+from bot.catalog.sql import artists, songs
 from bot.catalog.sql.songs import Song
 from bot.errors import UserError
 from bot.members.context import RequestContext
 from bot.stats import listening
 from bot.stats.sql import listeners
-from recommender.names import artist_key
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ async def fans(app: App, ctx: RequestContext, artist: str | None = None, song: s
 async def fans_of_song(app: App, ctx: RequestContext, song: Song) -> Fans:
     async with app.db.read() as conn:
         counted = await listeners.of_song(conn, ctx.audience, song.id, ctx.guild)
-    return Fans(song, {member: plays for member, _, plays in counted})
+    return Fans(song, counted)
 
 
 async def fans_of_artist(app: App, ctx: RequestContext, text: str | None = None) -> Fans:
@@ -44,9 +43,9 @@ async def fans_of_artist(app: App, ctx: RequestContext, text: str | None = None)
 
 async def _fans_of_exactly(app: App, ctx: RequestContext, artist: str) -> Fans:
     async with app.db.read() as conn:
-        counted = await listeners.of_artist(conn, ctx.audience, artist_key(artist), ctx.guild)
-    spelled = next((spelling for _, spelling, _ in counted), artist)
-    return Fans(spelled, {member: plays for member, _, plays in counted})
+        counted = await listeners.of_artist(conn, ctx.audience, artists.key(artist), ctx.guild)
+        spelled = (await artists.respell(conn, [artist], ctx)).get(artist, artist)
+    return Fans(spelled, counted)
 
 
 async def _current_artist(app: App, ctx: RequestContext) -> str:

@@ -1,10 +1,10 @@
 """A member's taste as named clusters."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bot.app import App
-from bot.catalog.sql import songs
+from bot.catalog.sql import artists, facts, songs
 from bot.catalog.sql.songs import Song
 from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
@@ -42,11 +42,11 @@ async def taste(app: App, ctx: RequestContext) -> Taste:
     on_the_map = set(mapped.songs.tolist())
     found = await unique.of_listening(app, ctx, [ctx.id], unique.MOST_COMPARED)
     outliers = [(song, why) for song, why in found.standouts if song.id in on_the_map]
-    return Taste(await _named(app, mapped), outliers[:OUTLIERS_SHOWN], mapped)
+    return Taste(await _named(app, ctx, mapped), outliers[:OUTLIERS_SHOWN], mapped)
 
 
 async def clusters(app: App, ctx: RequestContext) -> list[Cluster]:
-    return await _named(app, await _mapped(app, ctx))
+    return await _named(app, ctx, await _mapped(app, ctx))
 
 
 async def cluster_around(app: App, ctx: RequestContext, song_ids: Iterable[int]) -> Cluster:
@@ -56,16 +56,20 @@ async def cluster_around(app: App, ctx: RequestContext, song_ids: Iterable[int])
 
 
 async def _mapped(app: App, ctx: RequestContext) -> TasteMap:
-    mapped = await app.models.ask(ctx.member, lambda model: model.member_taste(ctx.id))
+    async with app.db.read() as conn:
+        own = await facts.own(conn, ctx, (await facts.of_member(conn, ctx.id))["song"])
+    mapped = await app.models.ask(ctx.member, lambda model: model.knowing(own).member_taste(ctx.id))
     if len(mapped.songs) < FEWEST_SONGS:
         raise UserError(f"It takes {FEWEST_SONGS} songs to map a taste. Play a few more.", BRING_HISTORY)
     return mapped
 
 
-async def _named(app: App, mapped: TasteMap) -> list[Cluster]:
+async def _named(app: App, ctx: RequestContext, mapped: TasteMap) -> list[Cluster]:
     async with app.db.read() as conn:
-        known = await songs.get(conn, mapped.songs.tolist())
+        known = await songs.get(conn, mapped.songs.tolist(), ctx)
+        spelled = await artists.respell(conn, {name for each in mapped.clusters for name in each.artists}, ctx)
+    found = [replace(each, artists=[spelled[a] for a in each.artists if a in spelled]) for each in mapped.clusters]
     return [
         Cluster(number, name, each.artists, each.share, [known[song] for song in each.songs if song in known])
-        for number, (name, each) in enumerate(zip(cluster_names(mapped.clusters), mapped.clusters, strict=True), 1)
+        for number, (name, each) in enumerate(zip(cluster_names(found), found, strict=True), 1)
     ]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from bot.app import App
-from bot.catalog.sql import songs
+from bot.catalog.sql import facts, songs
 from bot.catalog.sql.songs import Song
 from bot.clock import EPOCH
 from bot.errors import BRING_HISTORY, UserError
@@ -75,7 +75,7 @@ async def of_history(app: App, ctx: RequestContext, count: int, method: OutlierO
         if not found.has_favourites or not await sql.any_listening(conn, others):
             return found
         alone = await sql.theirs_alone(conn, ctx.id, others, FAVOURITE_PLAYS, FAVOURITES_LOOKED_AT)
-        known = await songs.get(conn, alone)
+        known = await songs.get(conn, alone, ctx)
     varied = _varied((known[song], plays) for song, plays in alone.items())
     return replace(found, theirs_alone=varied[: min(count, FAVOURITES_SHOWN)])
 
@@ -111,14 +111,15 @@ async def of_listening(
     blocked = await blocked_by(app, ctx)
     async with app.db.read() as conn:
         played = dict(await play_counts.top_songs(conn, listeners, EPOCH, MOST_COMPARED))
-        known = {n: song for n, song in (await songs.get(conn, played)).items() if not blocked(n, song.artist)}
+        known = {n: song for n, song in (await songs.get(conn, played, ctx)).items() if not blocked(n, song.artist)}
+        own = await facts.own(conn, ctx, known)
     if len(known) < FEWEST_SONGS:
         raise UserError(f"It takes {FEWEST_SONGS} songs for one to stand out. Play a few more.", BRING_HISTORY)
     owner = listeners[0] if len(listeners) == 1 else None
     fewest_plays = 2 if sum(plays > 1 for plays in played.values()) >= ENOUGH_REPEATED else 1
 
     def ask(model: Recommender) -> list[tuple[Song, Standout]]:
-        ranked = model.standouts(list(known), method=method.kind, k=method.clusters, member=owner)
+        ranked = model.knowing(own).standouts(list(known), method=method.kind, k=method.clusters, member=owner)
         if len(known) > FEW_ENOUGH_FOR_A_LONE_ARTIST:
             ranked = [each._replace(only_of_artist=False) for each in ranked]
         return _varied((known[x.song], x) for x in ranked if _stands_out(x, method) and played[x.song] >= fewest_plays)

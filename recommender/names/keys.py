@@ -9,7 +9,7 @@ _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "
 _APOSTROPHES = "'’‘`ʼʻ"
 
 _GUEST = re.compile(
-    r"""\s?[(\[]\s*(?:feat|ft|featuring)\b[^)\]]*[)\]]?
+    r"""\s?[(\[]\s*(?:feat|ft|featuring|prod|produced\sby)\b[^)\]]*[)\]]?
       | \s?[(\[]\s*with\s(?!(?:you|u|me|us|her|him|it|my|your|a|love|strings|orchestra|intro)\b)[^)\]]*[)\]]
       | (?<=[^\d\s])\s(?:feat\.|ft\.|featuring\s)(?:(?!\s-\s)[^()\[\]])+""",
     re.VERBOSE,

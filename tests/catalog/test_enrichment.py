@@ -5,7 +5,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.catalog import enrichment
-from bot.db.tables.music import songs
+from bot.db.tables.music import aliases, found_facts, songs
 from bot.errors import UserError
 from tests.support.services import SCENES, Scrobble, answer
 
@@ -37,7 +37,9 @@ def scrobbled(online, services, server):
 
 async def stored(app):
     async with app.db.read() as conn:
-        return {row.title: row for row in await conn.execute(select(songs))}
+        named = select(songs, aliases.c.title, found_facts.c.spotify_id).join_from(songs, aliases)
+        rows = await conn.execute(named.outerjoin(found_facts, found_facts.c.song == songs.c.id))
+        return {row.title: row for row in rows}
 
 
 async def test_names_alone_gain_ids_features_and_genres_and_nothing_is_asked_twice(scrobbled, services, app, clock):

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from sqlalchemy import select
 
-from bot.db.tables.music import plays, songs
+from bot.db.tables.music import aliases, plays
 from bot.history.accounts import linking, notices, sync
 from bot.history.sources import Source
 from bot.members import consent, context
@@ -29,13 +29,17 @@ def history(clock, count, gap=300):
 
 async def stored(app):
     async with app.db.read() as conn:
-        query = select(songs.c.title, plays.c.skipped, plays.c.ended_ms).join(plays).order_by(plays.c.ended_ms)
+        query = (
+            select(aliases.c.title, plays.c.skipped, plays.c.ended_ms)
+            .join_from(plays, aliases, aliases.c.id == plays.c.alias)
+            .order_by(plays.c.ended_ms)
+        )
         return (await conn.execute(query)).all()
 
 
 async def titles(app):
     async with app.db.read() as conn:
-        return set(await conn.scalars(select(songs.c.title)))
+        return set(await conn.scalars(select(aliases.c.title)))
 
 
 async def work(server, turns=1, **later):

@@ -102,12 +102,13 @@ async def test_an_export_brings_an_erased_history_back(server):
     assert reply.private and (await member.run("recent")).titles == ["Saltwater", SECRET[1]]
 
 
-async def test_a_song_can_be_unblocked_after_its_only_listener_has_hidden(server):
+async def test_a_block_outlasts_the_hiding_of_the_only_member_who_named_the_song(server):
     member, friend = await server.join(), await server.join()
     await friend.listens(SECRET)
     await member.run("block", song=SECRET[1])
     await friend.run("privacy hide")
-    assert "None of your blocked songs" in (await member.run("unblock", song="saltwater")).text
+    assert "None of your blocked songs" in (await member.run("unblock", song=SECRET[1])).text
+    await friend.run("start")
     assert "Unblocked" in (await member.run("unblock", song=SECRET[1])).text
 
 

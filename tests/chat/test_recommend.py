@@ -146,5 +146,5 @@ async def test_a_song_that_is_always_skipped_is_marked_in_picks_and_in_now(membe
     ctx = await context.on_discord(member.server.app, member.id, member.server.id)
     found = [await search.one_song(member.server.app, ctx, name) for name in ("gorran undertow", "ivo low tide")]
     picks = [Pick(song.id, 1.0, Reason(Why.FAVOURITE, count=1)) for song in found]
-    lines = suggestion_lines(await describe(member.server.app, picks, warning=ctx))
+    lines = suggestion_lines(await describe(member.server.app, ctx, picks, warn=True))
     assert ["likely skip" in line for line in lines] == [True, False]

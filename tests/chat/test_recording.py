@@ -7,14 +7,16 @@ from sqlalchemy import func, select
 
 from bot.clock import to_ms
 from bot.db.tables import complete_schema
-from bot.db.tables.music import plays, songs
+from bot.db.tables.music import aliases, artists, plays
 from tests.support.listeners import every_row
 from tests.support.server import spotify_status
 
 
 async def stored(server):
     await server.bot.recorder.flush()
-    query = select(songs.c.title, plays.c.played_ms // 1000, plays.c.skipped).join_from(plays, songs)
+    query = select(aliases.c.title, plays.c.played_ms // 1000, plays.c.skipped).join_from(
+        plays, aliases, aliases.c.id == plays.c.alias
+    )
     async with server.app.db.read() as conn:
         return [tuple(row) for row in await conn.execute(query.order_by(plays.c.id))]
 
@@ -175,7 +177,12 @@ async def test_a_status_that_names_no_timed_song_is_no_play_and_recording_goes_o
 async def test_only_a_semicolon_separates_artists(server, member):
     await member.listens(("Moss & the Lanterns", "A"), ("Pia, the Builder", "B"), ("Ivo; Rua", "C"))
     async with server.app.db.read() as conn:
-        assert set(await conn.scalars(select(songs.c.artist))) == {"Moss & the Lanterns", "Pia, the Builder", "Ivo"}
+        assert set(await conn.scalars(select(artists.c.name))) == {
+            "Moss & the Lanterns",
+            "Pia, the Builder",
+            "Ivo",
+            "Rua",
+        }
 
 
 async def test_a_song_already_playing_at_start_is_recorded(server, clock):

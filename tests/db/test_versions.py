@@ -32,7 +32,9 @@ async def test_the_sample_of_each_version_upgrades_with_all_its_rows(settings, v
         async with await open_database(settings) as db, db.read() as conn:
             changes = await conn.run_sync(lambda c: compare_metadata(MigrationContext.configure(c), complete_schema()))
         assert changes == [], "the tables differ from the released ones, so they need a migration and a new sample"
-        assert row_counts(sample).items() >= before.items()
+        after = row_counts(sample)
+        replaced = {"spellings", "spotify_ids", "related_songs", "lookups"}
+        assert [table for table in before.keys() - replaced if after[table] < before[table]] == []
         assert sample.execute("PRAGMA foreign_key_check").fetchall() == []
 
 

@@ -12,7 +12,8 @@ from bot.clock import to_ms
 from bot.db.tables import music
 from bot.demo.server import populate
 from bot.errors import UserError
-from bot.history.sql import origins, plays
+from bot.history.ingest import ingest
+from bot.history.sql import origins
 from bot.members import consent, context
 from bot.members.sql import members
 from bot.model_cache import cache, files
@@ -45,11 +46,13 @@ async def populated(app):
 async def store_plays(app, member, *titles):
     async with app.db.write() as conn:
         await members.ensure(conn, member)
-        ids = await resolver.resolve(conn, pl.DataFrame({"artist": titles, "title": titles}))
         origin = await origins.create(conn, member, "demo", "test", app.clock())
         ended = [to_ms(app.clock()) - 200_000 * step for step in range(len(titles), 0, -1)]
-        rows = pl.DataFrame({"song": ids, "ended_ms": ended, "played_ms": 200_000, "member": member, "origin": origin})
-        await plays.report(conn, rows)
+        rows = pl.DataFrame(
+            {"artist": titles, "title": titles, "ended_ms": ended, "played_ms": 200_000, "origin": origin}
+        )
+        await ingest(conn, rows)
+        ids = await resolver.find(conn, rows, member)
     return ids.to_list()
 
 

@@ -7,7 +7,7 @@ from sqlalchemy import func, select
 
 from bot.catalog.sql import resolver
 from bot.catalog.sql.songs import UNSTORED, Song
-from bot.db.tables.music import playlists, songs, spellings
+from bot.db.tables.music import aliases, playlists, songs
 from bot.errors import UserError
 from bot.history.files.parts import File
 from bot.playlists import song_lists
@@ -24,7 +24,7 @@ ODD_SONGS = [
 
 async def row_counts(app):
     async with app.db.read() as conn:
-        return [await conn.scalar(select(func.count()).select_from(table)) for table in (songs, spellings, playlists)]
+        return [await conn.scalar(select(func.count()).select_from(table)) for table in (songs, aliases, playlists)]
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,8 @@ import polars as pl
 
 from bot.catalog.sql import facts, resolver
 from bot.clock import to_ms
-from bot.history.sql import origins, plays
+from bot.history.ingest import ingest
+from bot.history.sql import origins
 from bot.members.sql import members
 from bot.playlists.sql import imported_playlists
 
@@ -26,9 +27,9 @@ async def history(app, member, outcomes, *, apart=timedelta(days=1)):
     async with app.db.write() as conn:
         await members.ensure(conn, member)
         origin = await origins.create(conn, member, "demo", "Invented listening", app.clock())
-        ids = await resolver.resolve(conn, rows)
-        played = rows.select("ended_ms", "played_ms", "skipped", song=ids, member=pl.lit(member), origin=pl.lit(origin))
-        await plays.report(conn, played)
+        rows = rows.with_columns(origin=origin)
+        await ingest(conn, rows)
+        ids = await resolver.find(conn, rows, member)
     return dict(zip(rows["title"], ids, strict=True))
 
 
@@ -36,7 +37,7 @@ async def saved_playlist(app, member, name, listed):
     rows = pl.DataFrame({"playlist": 0, "playlist_name": name, "artist": a, "title": t} for a, t in listed)
     async with app.db.write() as conn:
         origin = await origins.create(conn, member, "demo", name, app.clock())
-        rows = imported_playlists.numbered(rows)
+        rows = imported_playlists.numbered(rows).with_columns(origin=origin)
         await imported_playlists.add(conn, origin, member, rows.hstack(await resolver.identify(conn, rows)))
 
 

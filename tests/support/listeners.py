@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 
 from bot.clock import to_ms, wall_clock
 from bot.db.tables import complete_schema
-from bot.db.tables.music import plays, songs
+from bot.db.tables.music import aliases, plays
 from bot.history.files import importing
 from bot.members import consent
 from tests.support.server import spotify_status
@@ -22,7 +22,12 @@ def playing(title, position=0):
 
 
 async def stored_titles(db, member):
-    query = select(songs.c.title).join(plays).where(plays.c.member == member).order_by(plays.c.ended_ms, plays.c.id)
+    query = (
+        select(aliases.c.title)
+        .join_from(plays, aliases, aliases.c.id == plays.c.alias)
+        .where(plays.c.member == member)
+        .order_by(plays.c.ended_ms, plays.c.id)
+    )
     async with db.read() as conn:
         return list(await conn.scalars(query))
 

@@ -11,7 +11,9 @@ import polars as pl
 from bot.catalog.sql import facts, resolver
 from bot.clock import to_ms
 from bot.db.tables.music import AUDIO_FEATURES
-from bot.history.sql import origins, plays
+from bot.history.ingest import ingest
+from bot.history.sources import Source
+from bot.history.sql import origins
 from bot.members.sql import members, opinions
 from bot.members.sql.opinions import Verdict
 
@@ -48,7 +50,7 @@ class Cast:
     async def judge_namesakes(self, verdict):
         """So that taking a verdict back has to ask which song."""
         app = self.ctx.server.app
-        judged = await _store_songs(app, NAMESAKES, random.Random(0))
+        judged = await _store_songs(app, NAMESAKES, random.Random(0), self.ctx.id)
         async with app.db.write() as conn:
             await opinions.set_verdict(conn, self.ctx.id, judged.values(), verdict)
 
@@ -71,7 +73,7 @@ async def assemble(server):
         await person.actor.join_voice(voice)
 
     rng, secret_songs = random.Random(0), []
-    await _store_songs(server.app, CATALOG, rng, public=True)
+    await _store_songs(server.app, CATALOG, rng, None)
     for person, own in ((ctx, SHARED[:28]), (friend, SHARED[16:])):
         days = [[HIT, *rng.sample(own, 9), TIRESOME, rng.choice(NAMESAKES)] for _ in range(DAYS)]
         await _store_days(server.app, person, days, rng)
@@ -81,14 +83,15 @@ async def assemble(server):
         days = [[*rng.sample([*SHARED, *secrets, *secrets], 30), *[HIT] * 12] for _ in range(3 * DAYS)]
         stored = await _store_days(server.app, person, [*days, secrets], rng)
         secret_songs += [stored[song] for song in secrets]
-    judged = await _store_songs(server.app, [SHARED[30], *NAMESAKES], rng)
+    judged = await _store_songs(server.app, [SHARED[30], *NAMESAKES], rng, ctx.id)
     async with server.app.db.write() as conn:
         for song, number in judged.items():
             await opinions.set_verdict(conn, ctx.id, [number], Verdict.DISLIKED if song in NAMESAKES else Verdict.LIKED)
     return Cast(ctx, friend, *outsiders[:2], outsiders, role, voice, secret_songs)
 
 
-async def _store_songs(app, named, rng, public=False):
+async def _store_songs(app, named, rng, member):
+    """Under the member's names or, for None, the catalog's, with facts as services give them."""
     described = pl.DataFrame(
         {"artist": artist, "title": title, "genres": [SECRET if SECRET in artist else f"genre {len(artist) % 3}"]}
         | {feature: rng.random() for feature in AUDIO_FEATURES}
@@ -96,17 +99,23 @@ async def _store_songs(app, named, rng, public=False):
         for artist, title in named
     )
     async with app.db.write() as conn:
-        ids = await resolver.resolve(conn, described, public=public)
+        if member is None:
+            ids = await resolver.resolve(conn, described, public=True)
+        else:
+            await members.ensure(conn, member)
+            origin = await resolver.standing_origin(conn, member, Source.CHOICES)
+            ids = (await resolver.identify(conn, described.with_columns(origin=origin)))["song"]
         await facts.describe(conn, described.with_columns(song=ids))
     return dict(zip(named, ids, strict=True))
 
 
 async def _store_days(app, person, days, rng):
     """One session a day, the last ending now. Everyone has lately taken to skipping one song."""
-    ids = await _store_songs(app, sorted({song for day in days for song in day}), rng)
+    ids = await _store_songs(app, sorted({song for day in days for song in day}), rng, person.id)
     rows = [
         {
-            "song": ids[song],
+            "artist": song[0],
+            "title": song[1],
             "ended_ms": to_ms(app.clock() - timedelta(days=ago, minutes=4 * step + 1)),
             "played_ms": 9_000 if skipped else 200_000,
             "skipped": skipped,
@@ -118,5 +127,5 @@ async def _store_days(app, person, days, rng):
     async with app.db.write() as conn:
         await members.ensure(conn, person.id)
         origin = await origins.create(conn, person.id, "demo", "Invented listening", app.clock())
-        await plays.report(conn, pl.DataFrame(rows).with_columns(member=pl.lit(person.id), origin=pl.lit(origin)))
+        await ingest(conn, pl.DataFrame(rows).with_columns(origin=pl.lit(origin)))
     return ids

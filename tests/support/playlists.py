@@ -25,7 +25,7 @@ async def stored(app, names, *, linked=True, seconds=200):
     )
     async with app.db.write() as conn:
         ids = await resolver.resolve(conn, rows, public=True)
-        known = await songs.get(conn, ids)
+        known = await songs.get(conn, ids, songs.Viewer(None, frozenset()))
     return [known[song] for song in ids]
 
 

@@ -7,7 +7,8 @@ from typing import Any
 import polars as pl
 
 from bot.app import App
-from bot.catalog.sql import facts, resolver, songs
+from bot.catalog.sql import facts, songs
+from bot.catalog.sql import found as found_sql
 from bot.catalog.world import calls, chains
 from bot.catalog.world.chains import by_id, together
 from bot.catalog.world.fetcher import Fetcher, erasures_so_far, fetching
@@ -46,7 +47,7 @@ async def _names(app: App, held: Held) -> Names:
         return {
             (member, song.id): Track(song.artist, song.title, None, song.spotify_id, song.duration_ms)
             for member, ids in held.items()
-            for song in await songs.in_order(conn, ids)
+            for song in await songs.in_order(conn, ids, songs.Viewer.alone(member))
         }
 
 
@@ -95,12 +96,5 @@ async def _store(fetcher: Fetcher, names: Names, findings: Findings) -> None:
         if await erasures_so_far(conn) != fetcher.erasures:
             return
         await facts.describe(conn, frame)
-        ids = [
-            name._replace(spotify_id=track)
-            for name, found in findings.items()
-            if (track := found.get("spotify_id"))
-            and not name.spotify_id
-            and not await songs.with_spotify_id(conn, track)
-        ]
-        if ids:
-            await resolver.identify(conn, pl.DataFrame(ids, songs.DESCRIPTION, orient="row"))
+        for (member,), theirs in frame.group_by("member"):
+            await found_sql.attach(conn, member, theirs)

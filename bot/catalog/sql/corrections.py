@@ -1,141 +1,115 @@
-"""The operator's corrections. Merges and splits last because they move the spellings and ids that find a song."""
+"""The operator's corrections. They last because they change which song a key stands for, for every member."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import polars as pl
-from sqlalchemy import Column, Table, delete, exists, func, select, update
+from msgspec.structs import replace
+from sqlalchemy import delete, func, select, update
 
+from bot.catalog import matching, names
+from bot.catalog.aliases import Alias, Trust
+from bot.catalog.sql import aliases as aliases_sql
+from bot.catalog.sql import moving, resolver
 from bot.catalog.sql.facts import FACTS
-from bot.catalog.sql.resolver import Spelling
-from bot.catalog.sql.songs import first_artist
+from bot.catalog.sql.viewer import operator
 from bot.db import bulk, state
 from bot.db.database import Connection
-from bot.db.statements import among
-from bot.db.tables import complete_schema, music
-from bot.db.tables.music import playlist_songs, related_songs, reports, songs, spellings, spotify_ids
-from bot.history import duplicates
-from bot.history.sql import plays
+from bot.db.statements import among, upsert
+from bot.db.tables.music import aliases, catalog_songs, plays, song_keys, songs
+from bot.history.sources import Source
 from bot.members.sql import members
-from recommender.names import artist_key, song_key
 
 
-async def spellings_of(conn: Connection, song: int) -> list[tuple[Spelling, int]]:
-    """Each spelling of the song, with the number of plays that were reported under it."""
-    query = select(music.plays.c.spelling, func.count()).where(music.plays.c.song == song).group_by("spelling")
-    counts = {row[0]: row[1] for row in await conn.execute(query)}
-    stored = await conn.execute(select(spellings).where(spellings.c.song == song).order_by(spellings.c.id))
-    return [(Spelling(*row), counts.get(row.id, 0)) for row in stored]
+@dataclass(frozen=True)
+class Spelling:
+    """The aliases of a song that say the same, whoever owns them. The first one's id is its number."""
+
+    aliases: list[Alias]
+    plays: int
+
+    @property
+    def first(self) -> Alias:
+        return self.aliases[0]
 
 
-async def named(conn: Connection, names: Collection[tuple[str, str]]) -> set[int]:
+async def spellings_of(conn: Connection, song: int) -> list[Spelling]:
+    query = select(plays.c.alias, func.count()).where(plays.c.song == song).group_by(plays.c.alias)
+    counts = Counter({row[0]: row[1] for row in await conn.execute(query)})
+    alike: dict[object, list[Alias]] = {}
+    for alias in await aliases_sql.where(conn, aliases.c.song == song, aliases.c.trust != Trust.CORRECTION):
+        alike.setdefault((alias.wording, alias.duration_ms and round(alias.duration_ms, -3)), []).append(alias)
+    return [Spelling(same, sum(counts[alias.id] for alias in same)) for same in alike.values()]
+
+
+async def named(conn: Connection, given: Collection[tuple[str, str]]) -> set[int]:
     """Every song that has one of these artists and titles, namesakes included."""
-    keys = [song_key(artist, title) for artist, title in names]
-    return set(await conn.scalars(select(spellings.c.song).where(among(spellings.c.key, keys))))
+    keys = [names.song_key(artist, names.title_key(title)) for artist, title in given]
+    return set(await conn.scalars(select(aliases.c.song).where(among(aliases.c.key, keys))))
+
+
+async def linked(conn: Connection, spotify_id: str) -> set[int]:
+    return set(await conn.scalars(select(aliases.c.song).where(aliases.c.spotify_id == spotify_id)))
 
 
 async def merge(conn: Connection, song: int, into: int) -> None:
     gone, kept = [(await conn.execute(select(songs).where(songs.c.id == one))).one()._mapping for one in (song, into)]
-    listeners = await _listeners(conn, song)
-    doubled = await _fold_plays(conn, song, into, listeners)
-
-    holds_both = select(playlist_songs.c.playlist).where(playlist_songs.c.song == into)
-    await conn.execute(
-        delete(playlist_songs).where(playlist_songs.c.song == song, playlist_songs.c.playlist.in_(holds_both))
-    )
-    for table in complete_schema().sorted_tables:
-        for reference in table.foreign_keys:
-            if reference.column is songs.c.id:
-                await _repoint(conn, table, reference.parent, song, into)
-    await conn.execute(delete(related_songs).where(related_songs.c.song == into, related_songs.c.other == into))
+    staying = await aliases_sql.where(conn, aliases.c.song == into)
+    await _forget_name(conn, song)
+    await moving.move(conn, dict.fromkeys(await conn.scalars(select(aliases.c.id).where(aliases.c.song == song)), into))
+    for _, column in moving.references():
+        await moving.repoint(conn, column, song, into)
     await conn.execute(delete(songs).where(songs.c.id == song))
 
-    gaps = {name: gone[name] for name in ("spotify_id", "duration_ms", *FACTS) if kept[name] is None}
-    revision = await _announce(conn, listeners)
-    public = gone["public"] or kept["public"]
-    merged = update(songs).where(songs.c.id == into)
-    await conn.execute(merged.values(**gaps, public=public, confirmed=True, revision=revision))
-    await plays.settle(conn, doubled)
+    gaps = {name: gone[name] for name in FACTS if kept[name] is None}
+    await conn.execute(update(songs).where(songs.c.id == into).values(**gaps, public=gone["public"] or kept["public"]))
+    await rename(conn, max(staying, key=lambda one: (one.trust == Trust.CORRECTION, not one.is_various, one.trust)))
 
 
-async def split(conn: Connection, song: int, leaving: Collection[Spelling], staying: Collection[Spelling]) -> int:
-    """Make a new song of the `leaving` spellings, with their ids, plays and playlist rows. Returns its id."""
-    revision = await _announce(conn, await _listeners(conn, song))
+async def split(conn: Connection, song: int, leaving: Sequence[Alias], staying: Sequence[Alias]) -> int:
+    """Make a new song of the `leaving` aliases, with their plays and playlist rows. Returns its id."""
     [new] = await bulk.new_ids(conn, songs, 1)
     public = await conn.scalar(select(songs.c.public).where(songs.c.id == song))
-    await conn.execute(songs.insert().values(id=new, public=public, revision=revision, **_identity(leaving)))
-    await conn.execute(update(songs).where(songs.c.id == song).values(revision=revision, **_identity(staying)))
+    artist = names.artist_key(leaving[0].artists[0])
+    await conn.execute(songs.insert().values(id=new, artist=artist, public=public, revision=0))
+    await conn.execute(update(songs).where(songs.c.id == song).values(artist=names.artist_key(staying[0].artists[0])))
+    await _forget_name(conn, song)
 
-    moved = [spelling.id for spelling in leaving]
-    its_ids = [spelling.spotify_id for spelling in leaving if spelling.spotify_id]
-    await conn.execute(update(spellings).where(among(spellings.c.id, moved)).values(song=new))
-    await conn.execute(update(spotify_ids).where(among(spotify_ids.c.spotify_id, its_ids)).values(song=new))
-    for table in (music.plays, playlist_songs):
-        await conn.execute(update(table).where(table.c.song == song, among(table.c.spelling, moved)).values(song=new))
-    # A play that moved keeps no report's claim to a spelling that stayed, nor the reverse.
-    for owner, foreign in ((new, [spelling.id for spelling in staying]), (song, moved)):
-        its_plays = reports.c.play.in_(select(music.plays.c.id).where(music.plays.c.song == owner))
-        await conn.execute(update(reports).where(its_plays, among(reports.c.spelling, foreign)).values(spelling=None))
-    catalogs = await conn.scalars(select(music.catalog_songs.c.origin).where(music.catalog_songs.c.song == song))
-    await bulk.append(conn, music.catalog_songs, pl.DataFrame([{"song": new, "origin": one} for one in catalogs]))
+    only_leaving = {alias.key for alias in leaving} - {alias.key for alias in staying}
+    await conn.execute(
+        update(song_keys).where(song_keys.c.song == song, among(song_keys.c.key, only_leaving)).values(song=new)
+    )
+    rules = matching.rules({song: staying, new: leaving})
+    await upsert(conn, song_keys, [rule._asdict() for rule in rules])
+    await moving.move(conn, {alias.id: new for alias in leaving})
+    await _announce(conn, song)
+    catalogs = await conn.scalars(select(catalog_songs.c.origin).where(catalog_songs.c.song == song))
+    await bulk.append(conn, catalog_songs, pl.DataFrame([{"song": new, "origin": one} for one in catalogs]))
     return new
 
 
-async def rename(conn: Connection, to: Spelling) -> None:
-    """Show the spelling's song under that name, which no file or status then changes."""
-    revision = await _announce(conn, await _listeners(conn, to.song))
-    await conn.execute(
-        update(songs).where(songs.c.id == to.song).values(**_name(to), confirmed=True, revision=revision)
-    )
+async def rename(conn: Connection, to: Alias) -> None:
+    """Show the alias's song to everyone under its artist and title, which become the operator's."""
+    await _forget_name(conn, to.song)
+    origin = await resolver.standing_origin(conn, None, Source.CORRECTIONS)
+    [number] = await bulk.new_ids(conn, aliases, 1)
+    name = Alias(number, origin, None, Trust.CORRECTION.value, to.song, to.artist, to.title, "", None, None)
+    await aliases_sql.add(conn, [replace(name, credit=to.credit, is_split=to.is_split, key=to.key, stem=to.stem)])
+    await conn.execute(update(songs).where(songs.c.id == to.song).values(artist=names.artist_key(to.artists[0])))
+    await _announce(conn, to.song)
 
 
-async def _listeners(conn: Connection, song: int) -> list[int]:
-    return list(await conn.scalars(select(music.plays.c.member).where(music.plays.c.song == song).distinct()))
+async def _forget_name(conn: Connection, song: int) -> None:
+    if await aliases_sql.remove(conn, aliases.c.song == song, aliases.c.trust == Trust.CORRECTION):
+        await aliases_sql.drop_unused_names(conn, await resolver.standing_origin(conn, None, Source.CORRECTIONS))
 
 
-async def _announce(conn: Connection, listeners: list[int]) -> int:
-    """Tell running models, and return the revision for the songs that change."""
-    await members.touch(conn, *listeners)
+async def _announce(conn: Connection, song: int) -> None:
+    """Bring the song's credits up to date, and tell running models."""
+    holders = (await operator(conn, [song])).audience
+    await aliases_sql.refresh_credits(conn, [(member, song) for member in holders])
+    await members.touch(conn, *holders)
     await state.bump(conn, state.Counter.CATALOG)
-    return await state.bump(conn, state.Counter.SONGS)
-
-
-async def _fold_plays(conn: Connection, song: int, into: int, listeners: list[int]) -> list[int]:
-    """Where both songs have the same play, leave one with the reports of both. Returns the plays left."""
-    theirs = among(music.plays.c.member, listeners)
-    going, staying = [await plays.stored_reports(conn, music.plays.c.song == one, theirs) for one in (song, into)]
-    # By the richest reports alone: in one that gives only the minute, two plays may well share it.
-    same_moment = duplicates.richest(going).rename({"play": "row"})
-    same_moment = same_moment.join(duplicates.richest(staying), on=["member", "ended_ms"]).select("row", "play")
-    going = going.with_columns(song=pl.lit(into, pl.Int64)).rename({"play": "row"})
-    # One origin's word for two plays at different times stands.
-    alike = duplicates.pair(going, staying)
-    shared = alike.join(going.select("row", "origin"), on="row").join(staying, on=["play", "origin"])
-    pairs = pl.concat([same_moment, alike.join(shared, on="row", how="anti")]).unique("row", keep="first")
-
-    carried = going.join(pairs, on="row").join(staying, on=["play", "origin"], how="anti").unique(["play", "origin"])
-    await conn.execute(delete(music.plays).where(among(music.plays.c.id, pairs["row"])))
-    await bulk.append(conn, reports, carried)
-    return pairs["play"].to_list()
-
-
-async def _repoint(conn: Connection, table: Table, column: Column[int], song: int, into: int) -> None:
-    """Rows that would then repeat a primary key stay behind, and go with the song."""
-    statement = update(table).where(column == song).values({column: into})
-    if column.primary_key:
-        twin = table.alias()
-        same_key = (twin.c[key.name] == (into if key is column else key) for key in table.primary_key)
-        statement = statement.where(~exists().where(*same_key))
-    await conn.execute(statement)
-
-
-def _name(spelling: Spelling) -> dict[str, object]:
-    return {"artist": first_artist(spelling.artist), "artist_key": artist_key(spelling.artist), "title": spelling.title}
-
-
-def _identity(its: Collection[Spelling]) -> dict[str, object]:
-    return {
-        **_name(min(its)),
-        "confirmed": False,
-        "spotify_id": next((spelling.spotify_id for spelling in its if spelling.spotify_id), None),
-        "duration_ms": next((spelling.duration_ms for spelling in its if spelling.duration_ms), None),
-    }
+    revision = await state.bump(conn, state.Counter.SONGS)
+    await conn.execute(update(songs).where(songs.c.id == song).values(revision=revision))

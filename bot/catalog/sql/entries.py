@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from bot.catalog.sql import visibility
-from bot.catalog.sql.songs import UNSTORED, Song
+from bot.catalog.sql.songs import UNSTORED, Song, Viewing
 from bot.db.database import Connection
 
 Entry = int | tuple[str, str, str | None, int | None]  # a song's id, or its artist, title, Spotify id and length
@@ -13,9 +13,9 @@ def pack(listed: Iterable[Song]) -> list[Entry]:
     return [song.id or (song.artist, song.title, song.spotify_id, song.duration_ms) for song in listed]
 
 
-async def unpack(conn: Connection, entries: Sequence[Entry], audience: Iterable[int]) -> list[Song]:
-    """Without the stored songs that have since gone, or that the audience may no longer see."""
+async def unpack(conn: Connection, entries: Sequence[Entry], viewer: Viewing) -> list[Song]:
+    """Without the stored songs that have since gone, or that the viewer may no longer see."""
     ids = [entry for entry in entries if isinstance(entry, int)]
-    known = await visibility.known_songs(conn, audience, ids)
+    known = await visibility.known_songs(conn, viewer, ids)
     found = (known.get(entry) if isinstance(entry, int) else Song(UNSTORED, *entry) for entry in entries)
     return [song for song in found if song]

@@ -5,14 +5,16 @@ from collections.abc import Iterable
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Text, cast, exists, select, update
+from sqlalchemy import ColumnElement, Text, cast, exists, select, update
 
+from bot.catalog.names import artist_key
+from bot.catalog.sql import songs as songs_sql
+from bot.catalog.sql.viewer import Viewing
 from bot.db import bulk, state
 from bot.db.database import Connection
 from bot.db.statements import among, frame
 from bot.db.tables.music import AUDIO_FEATURES as AUDIO_FEATURES
-from bot.db.tables.music import artist_genres, catalog_songs, songs
-from recommender.names import artist_key
+from bot.db.tables.music import alias_facts, aliases, artist_genres, catalog_songs, origins, songs
 
 FACTS: dict[str, Any] = {
     "genres": pl.List(pl.String),
@@ -29,15 +31,11 @@ def possible(rows: pl.DataFrame) -> list[pl.Expr]:
 
 
 async def describe(conn: Connection, rows: pl.DataFrame, *, overwrite: bool = False) -> int:
-    """Store any `FACTS` of each `song`, filling only gaps unless `overwrite`. Returns how many songs changed."""
+    """Store the operator's or a service's `FACTS` of each `song`, in gaps only unless `overwrite`. Counts changes."""
     names = [name for name in FACTS if name in rows.columns]
     if not names:
         return 0
-    rows = rows.select("song", *names).cast({name: FACTS[name] for name in names})
-    rows = rows.with_columns(possible(rows))
-    if "genres" in names:
-        rows = rows.with_columns(_as_json(rows["genres"]))
-    given = rows.group_by(pl.col("song").cast(pl.Int64).alias("id")).agg(pl.col(names).drop_nulls().first())
+    given = _checked(rows, "song", names).rename({"song": "id"})
 
     columns = (cast(songs.c.genres, Text) if name == "genres" else songs.c[name] for name in given.columns)
     stored = await frame(conn, select(*columns).where(among(songs.c.id, given["id"])), dict(given.schema))
@@ -50,15 +48,45 @@ async def describe(conn: Connection, rows: pl.DataFrame, *, overwrite: bool = Fa
     return changed.height
 
 
+async def describe_own(conn: Connection, rows: pl.DataFrame) -> None:
+    """Store any `FACTS` that a member's file gave for each `alias`, unless it has some."""
+    names = [name for name in FACTS if name in rows.columns]
+    if not names:
+        return
+    given = _checked(rows, "alias", names).filter(pl.any_horizontal(pl.col(names).is_not_null()))
+    known = await conn.scalars(select(alias_facts.c.alias).where(among(alias_facts.c.alias, given["alias"])))
+    await bulk.append(conn, alias_facts, given.filter(~pl.col("alias").is_in(list(known))).sort("alias"))
+
+
+async def of_member(conn: Connection, member: int, ids: Iterable[int] | None = None) -> pl.DataFrame:
+    """Column `song` and the `FACTS` that the member's own files gave, for these songs or all."""
+    query = select(aliases.c.song, *(alias_facts.c[name] for name in FACTS)).join(alias_facts).order_by(aliases.c.id)
+    chosen: ColumnElement[bool] = aliases.c.origin.in_(select(origins.c.id).where(origins.c.member == member))
+    if ids is not None:
+        chosen = among(aliases.c.song, ids) & (aliases.c.member == member)
+    rows = await frame(conn, query.where(chosen), {"song": pl.Int64, **FACTS})
+    return rows.group_by("song", maintain_order=True).agg(pl.all().drop_nulls().first())
+
+
+async def own(conn: Connection, viewer: Viewing, ids: Iterable[int]) -> pl.DataFrame:
+    """These songs under the viewer's names, with the facts from their own files, for `Recommender.knowing`."""
+    named = (await songs_sql.get(conn, ids, viewer)).values()
+    schema = {"song": pl.Int64, "artist": pl.String, "title": pl.String, "duration_ms": pl.Int64}
+    rows = pl.DataFrame([(one.id, one.artist, one.title, one.duration_ms) for one in named], schema, orient="row")
+    if viewer.id is None:
+        return rows
+    return rows.join(await of_member(conn, viewer.id, rows["song"]), on="song", how="left", maintain_order="left")
+
+
 async def add_artist_genres(conn: Connection, rows: pl.DataFrame, origin: int | None = None) -> int:
     """Store `genres` for each `artist` who has none. Their songs without any get them, now and when added later."""
-    keys = pl.Series("artist_key", [artist_key(artist) for artist in rows["artist"]], pl.String)
-    given = pl.DataFrame([keys, _as_json(rows["genres"])]).drop_nulls().unique("artist_key", keep="first")
-    known = await conn.scalars(select(artist_genres.c.artist_key).where(among(artist_genres.c.artist_key, keys)))
-    new = given.filter(~pl.col("artist_key").is_in(list(known)))
+    keys = pl.Series("artist", [artist_key(artist) for artist in rows["artist"]], pl.Int64)
+    given = pl.DataFrame([keys, _as_json(rows["genres"])]).drop_nulls().unique("artist", keep="first")
+    known = await conn.scalars(select(artist_genres.c.artist).where(among(artist_genres.c.artist, keys)))
+    new = given.filter(~pl.col("artist").is_in(list(known)))
     await bulk.append(conn, artist_genres, new.with_columns(origin=pl.lit(origin, pl.Int64)))
 
-    bare = among(songs.c.artist_key, new["artist_key"]) & songs.c.genres.is_(None)
+    bare = among(songs.c.artist, new["artist"]) & songs.c.genres.is_(None)
     if await conn.scalar(select(exists().where(bare))):
         revision = await state.bump(conn, state.Counter.SONGS)
         await inherit_genres(conn, await conn.scalars(select(songs.c.id).where(bare)), revision)
@@ -66,14 +94,14 @@ async def add_artist_genres(conn: Connection, rows: pl.DataFrame, origin: int | 
 
 
 async def inherit_genres(conn: Connection, ids: Iterable[int], revision: int) -> None:
-    theirs = artist_genres.c.artist_key == songs.c.artist_key
+    theirs = artist_genres.c.artist == songs.c.artist
     genres = select(artist_genres.c.genres).where(theirs).scalar_subquery()
     chosen = update(songs).where(among(songs.c.id, ids), exists().where(theirs))
     await conn.execute(chosen.values(genres=genres, revision=revision))
 
 
 async def hold(conn: Connection, origin: int, ids: pl.Series) -> int:
-    """Note that a catalog file has these songs. Returns how many no catalog had."""
+    """Note that a catalog file has these songs, which makes them public. Returns how many no catalog had."""
     query = select(catalog_songs.c.song, catalog_songs.c.origin).where(among(catalog_songs.c.song, ids.unique()))
     held = await frame(conn, query, {"song": pl.Int64, "origin": pl.Int64})
     given = pl.DataFrame({"song": ids.unique().sort()}).with_columns(origin=pl.lit(origin, pl.Int64))
@@ -81,6 +109,9 @@ async def hold(conn: Connection, origin: int, ids: pl.Series) -> int:
     await bulk.append(conn, catalog_songs, new)
     if new.height:
         await state.bump(conn, state.Counter.CATALOG)
+        revision = await state.bump(conn, state.Counter.SONGS)
+        private = update(songs).where(among(songs.c.id, new["song"]), ~songs.c.public)
+        await conn.execute(private.values(public=True, revision=revision))
     return given.join(held, on="song", how="anti").height
 
 
@@ -95,6 +126,15 @@ async def release(conn: Connection, origin: int, limit: int | None = None) -> in
         chosen = update(songs).where(among(songs.c.id, ids), ~elsewhere)
         await conn.execute(chosen.values(public=False, revision=revision))
     return len(ids)
+
+
+def _checked(rows: pl.DataFrame, by: str, names: list[str]) -> pl.DataFrame:
+    """One row for each value of `by`, with the first possible value of each fact, as the tables hold it."""
+    rows = rows.select(pl.col(by).cast(pl.Int64), *names).cast({name: FACTS[name] for name in names})
+    rows = rows.with_columns(possible(rows))
+    if "genres" in names:
+        rows = rows.with_columns(_as_json(rows["genres"]))
+    return rows.group_by(by).agg(pl.col(names).drop_nulls().first())
 
 
 def _as_json(genres: pl.Series) -> pl.Series:

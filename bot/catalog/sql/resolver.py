@@ -1,235 +1,202 @@
-"""Which stored song a description means, and storing the songs and spellings that are new."""
+"""Storing described rows as aliases of songs, and finding the song that a description means."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import polars as pl
-from sqlalchemy import delete, select, update
+from sqlalchemy import insert, select, update
 
-from bot.catalog.sql import facts
-from bot.catalog.sql.songs import DESCRIPTION, NAMESAKE_GAP_MS, Song, descriptions, first_artist, get
+from bot.catalog import names
+from bot.catalog.aliases import DETAILS, Alias, Trust, descriptions
+from bot.catalog.matching import Matcher, SongKey
+from bot.catalog.sql import albums as albums_sql
+from bot.catalog.sql import aliases as aliases_sql
+from bot.catalog.sql import facts, moving
+from bot.clock import EPOCH
 from bot.db import bulk, state
 from bot.db.database import Connection
 from bot.db.statements import among
-from bot.db.tables.music import songs, spellings, spotify_ids
-from recommender.names import artist_key, song_key
+from bot.db.tables.music import aliases, artists, origins, song_keys, songs
+from bot.history.sources import Source
 
-MOST_COMPARED = 200  # spellings of one key, which keeps a file with thousands of them linear
-NOBODY = artist_key("Various Artists")  # what Spotify's histories credit for a compilation
+TRUST: dict[str, Trust] = {
+    Source.SERVICE: Trust.SERVICE,
+    Source.PRESENCE: Trust.SPOTIFY,
+    Source.SPOTIFY_EXTENDED: Trust.SPOTIFY,
+    Source.CORRECTIONS: Trust.CORRECTION,
+}
+IDS = {"song": pl.Int64, "alias": pl.Int64}
 
 
-async def resolve(conn: Connection, rows: pl.DataFrame, *, public: bool = False) -> pl.Series:
-    """The song of each row, stored if it is new. Columns: artist, title, and any others of `DESCRIPTION`."""
-    return (await identify(conn, rows, public=public))["song"]
+class Wanted(NamedTuple):
+    alias: Alias
+    title_key: str
+    album_artist: str | None = None
+    year: int | None = None
+    cover: str | None = None
 
 
 class Cache:
     """The descriptions that one file's earlier batches resolved. It empties when songs are merged or removed."""
 
     def __init__(self) -> None:
-        self.catalog = 0
-        self.known = pl.DataFrame(schema={**DESCRIPTION, "song": pl.Int64, "spelling": pl.Int64})
+        self.catalog = -1
+        self.known = pl.DataFrame()
 
 
-async def identify(
-    conn: Connection, rows: pl.DataFrame, *, public: bool = False, live: bool = False, cache: Cache | None = None
-) -> pl.DataFrame:
-    """Like `resolve`, as columns `song` and `spelling`. Store both, so that a later split can move the row.
+async def identify(conn: Connection, rows: pl.DataFrame, cache: Cache | None = None) -> pl.DataFrame:
+    """Store each row's description as an alias of its `origin`. Returns columns `song` and `alias`, row for row.
 
-    `live` rows come from a Spotify status, whose word on a track id overrules what any member's file said.
+    Rows have origin, artist and title, and may have the rest of `DESCRIPTION` and any of `DETAILS`.
     """
-    if cache is None:
-        register, found = await _look_up(conn, rows, create=True, live=live)
-        await register.save(conn, public)
-        return found
-    if cache.catalog != (catalog := (await state.counts(conn))[state.Counter.CATALOG]):
-        cache.catalog, cache.known = catalog, cache.known.clear()
-    described, on = descriptions(rows), list(DESCRIPTION)
-    new = described.unique(maintain_order=True).join(
-        cache.known, on=on, how="anti", nulls_equal=True, maintain_order="left"
-    )
-    cache.known = pl.concat([cache.known, new.hstack(await identify(conn, new, public=public, live=live))])
-    return described.join(cache.known, on=on, nulls_equal=True, maintain_order="left").select("song", "spelling")
-
-
-async def find(conn: Connection, rows: pl.DataFrame) -> pl.Series:
-    """The stored song of each row, or null. Writes nothing."""
-    return (await _look_up(conn, rows, create=False))[1]["song"]
-
-
-class Spelling(NamedTuple):
-    id: int
-    song: int
-    key: str
-    artist: str
-    title: str
-    album: str
-    spotify_id: str | None
-    duration_ms: int | None
-
-    @property
-    def wording(self) -> tuple[str, str, str, str | None]:
-        return self.artist, self.title, self.album, self.spotify_id
-
-
-async def _look_up(
-    conn: Connection, rows: pl.DataFrame, create: bool, live: bool = False
-) -> tuple["_Resolver", pl.DataFrame]:
-    described = descriptions(rows)
+    described, cache = _described(rows), cache or Cache()
+    on = described.columns
     distinct = described.unique(maintain_order=True)
-    wanted = [Spelling(0, 0, song_key(row[0], row[1]), *row) for row in distinct.iter_rows()]
-    register = _Resolver()
-    await register.load(conn, wanted)
-    if live:
-        await register.free_misfiled_ids(conn, wanted)
-    if create:
-        ids = await register.enter(conn, wanted)
-    else:
-        ids = [(register.song_of(spelling), None) for spelling in wanted]
-    if live:
-        await register.confirm(conn, wanted)
-    found = distinct.hstack(pl.DataFrame(ids, schema={"song": pl.Int64, "spelling": pl.Int64}, orient="row"))
-    joined = described.join(found, on=list(DESCRIPTION), how="left", nulls_equal=True, maintain_order="left")
-    return register, joined.select("song", "spelling")
+    catalog = (await state.counts(conn))[state.Counter.CATALOG]
+    if cache.catalog != catalog or cache.known.columns != [*on, *IDS]:
+        cache.catalog, cache.known = catalog, described.clear().hstack(pl.DataFrame(schema=IDS))
+    new = distinct.join(cache.known, on=on, how="anti", nulls_equal=True, maintain_order="left")
+    if new.height:
+        ids, moved = await _enter(conn, await _wanted(conn, new))
+        cache.known = pl.concat([cache.known, new.hstack(ids)])
+        if moved:  # songs that were found earlier may be among them
+            query = select(aliases.c.id, aliases.c.song).where(among(aliases.c.id, cache.known["alias"]))
+            now = {alias: song for alias, song in await conn.execute(query)}  # noqa: C416
+            cache.known = cache.known.with_columns(song=pl.col("alias").replace_strict(now, return_dtype=pl.Int64))
+    return described.join(cache.known, on=on, nulls_equal=True, maintain_order="left").select(list(IDS))
 
 
-class _Resolver:
-    """The stored songs that some descriptions could mean, and what those descriptions add to them."""
-
-    def __init__(self) -> None:
-        self.by_spotify_id: dict[str, int] = {}
-        self.by_key: defaultdict[str, list[Spelling]] = defaultdict(list)
-        self.by_wording: defaultdict[tuple[str | None, ...], list[Spelling]] = defaultdict(list)
-        self.songs: dict[int, Song] = {}
-        self.met: set[int] = set()
-        self.new_songs: set[int] = set()
-        self.new_spellings: list[Spelling] = []
-        self.new_spotify_ids: list[tuple[str, int]] = []
-        self.changed: set[int] = set()
-        self.confirmed: set[int] = set()
-
-    async def load(self, conn: Connection, wanted: list[Spelling]) -> None:
-        with_id = among(spotify_ids.c.spotify_id, {one.spotify_id for one in wanted if one.spotify_id})
-        self.by_spotify_id = {row[0]: row[1] for row in await conn.execute(select(spotify_ids).where(with_id))}
-        with_key = among(spellings.c.key, {one.key for one in wanted})
-        stored = sorted(Spelling(*row) for row in await conn.execute(select(spellings).where(with_key)))
-        for spelling in stored:
-            self._index(spelling)
-        self.songs = await get(conn, {*self.by_spotify_id.values(), *(spelling.song for spelling in stored)})
-
-    def _index(self, spelling: Spelling) -> None:
-        self.by_key[spelling.key].append(spelling)
-        self.by_wording[spelling.wording].append(spelling)
-
-    def song_of(self, wanted: Spelling) -> int | None:
-        """By Spotify id, else by key and length. The closest spelling decides, which is why a split lasts."""
-        if wanted.spotify_id in self.by_spotify_id:
-            return self.by_spotify_id[wanted.spotify_id]
-        if wanted.spotify_id and wanted.key.startswith(f"{NOBODY}|"):
-            return None
-        alike = [*self.by_wording.get(wanted.wording, ()), *self.by_key.get(wanted.key, [])[:MOST_COMPARED]]
-        fitting = [known for known in alike if self._fits(known, wanted.duration_ms)]
-        if not fitting:
-            return None
-        return max(fitting, key=lambda known: _closeness(known, wanted)).song
-
-    def _fits(self, known: Spelling, duration_ms: int | None) -> bool:
-        length = known.duration_ms or self.songs[known.song].duration_ms
-        return not length or not duration_ms or abs(length - duration_ms) <= NAMESAKE_GAP_MS
-
-    async def enter(self, conn: Connection, wanted: list[Spelling]) -> list[tuple[int | None, int | None]]:
-        """The song and spelling of each description."""
-        found = [self._stored(one) for one in wanted]
-        if unknown := found.count(None):
-            song_ids = iter(await bulk.new_ids(conn, songs, unknown))
-            spelling_ids = iter(await bulk.new_ids(conn, spellings, unknown))
-            for index, one in enumerate(wanted):
-                found[index] = found[index] or self._stored(one) or self._add(one, next(song_ids), next(spelling_ids))
-        self.met = {spelling.song for spelling in found if spelling}
-        return [(spelling.song, spelling.id) for spelling in found if spelling]
-
-    def _stored(self, wanted: Spelling) -> Spelling | None:
-        """The spelling that already says all that this description does."""
-        same = self.by_wording.get(wanted.wording)
-        if not same:
-            return None
-        song = self.song_of(wanted)
-        same = [known for known in same if known.song == song and (known.duration_ms or not wanted.duration_ms)]
-        return same[0] if same else None
-
-    def _add(self, wanted: Spelling, spare_song_id: int, spelling_id: int) -> Spelling:
-        song = self.song_of(wanted) or spare_song_id
-        if song not in self.songs:
-            self.new_songs.add(song)
-        before = self.songs.get(song) or Song(song, first_artist(wanted.artist), wanted.title)
-        self.songs[song] = Song(
-            song,
-            first_artist(wanted.artist) if artist_key(before.artist) == NOBODY else before.artist,
-            before.title,
-            before.spotify_id or wanted.spotify_id,
-            before.duration_ms or wanted.duration_ms,
-        )
-        if wanted.spotify_id and wanted.spotify_id not in self.by_spotify_id:
-            self.by_spotify_id[wanted.spotify_id] = song
-            self.new_spotify_ids.append((wanted.spotify_id, song))
-        spelling = Spelling(spelling_id, song, *wanted[2:])
-        self._index(spelling)
-        self.new_spellings.append(spelling)
-        self.changed.add(song)
-        return spelling
-
-    async def free_misfiled_ids(self, conn: Connection, wanted: list[Spelling]) -> None:
-        """Take from a song the further ids that turn out to be those of other titles."""
-        for one in wanted:
-            if one.spotify_id not in self.by_spotify_id:
-                continue
-            holder = self.songs[self.by_spotify_id[one.spotify_id]]
-            spelled_so = any(known.song == holder.id for known in self.by_key.get(one.key, ()))
-            if not spelled_so and holder.spotify_id != one.spotify_id and song_key(one.artist, holder.title) != one.key:
-                del self.by_spotify_id[one.spotify_id]
-                await conn.execute(delete(spotify_ids).where(spotify_ids.c.spotify_id == one.spotify_id))
-
-    async def confirm(self, conn: Connection, entered: list[Spelling]) -> None:
-        """Give songs the name, link and length that they have here, unless theirs are confirmed already."""
-        said = {self.by_spotify_id[one.spotify_id]: one for one in entered if one.spotify_id in self.by_spotify_id}
-        settled = await conn.scalars(select(songs.c.id).where(among(songs.c.id, said), songs.c.confirmed))
-        self.confirmed = said.keys() - set(settled)
-        self.changed |= self.confirmed
-        for song in self.confirmed:
-            one = said[song]
-            length = one.duration_ms or self.songs[song].duration_ms
-            self.songs[song] = Song(song, first_artist(one.artist), one.title, one.spotify_id, length)
-
-    async def save(self, conn: Connection, public: bool) -> None:
-        private = select(songs.c.id).where(among(songs.c.id, self.met - self.new_songs), ~songs.c.public)
-        published = list(await conn.scalars(private)) if public else []
-        if not self.changed and not published:
-            return
-        revision = await state.bump(conn, state.Counter.SONGS)
-        new = self._frame(self.new_songs, revision).with_columns(public=pl.lit(public))
-        await bulk.append(conn, songs, new)
-        await facts.inherit_genres(conn, self.new_songs, revision)
-        await bulk.overwrite(conn, songs, self._frame(self.changed - self.new_songs, revision))
-        await bulk.append(conn, spotify_ids, _rows(self.new_spotify_ids, ["spotify_id", "song"]))
-        await bulk.append(conn, spellings, _rows(self.new_spellings, list(Spelling._fields)))
-        if self.confirmed:
-            await conn.execute(update(songs).where(among(songs.c.id, self.confirmed)).values(confirmed=True))
-        if published:
-            chosen = update(songs).where(among(songs.c.id, published))
-            await conn.execute(chosen.values(public=True, revision=revision))
-
-    def _frame(self, ids: set[int], revision: int) -> pl.DataFrame:
-        chosen = (self.songs[song] for song in sorted(ids))
-        rows = [(s.id, s.artist, s.title, artist_key(s.artist), s.spotify_id, s.duration_ms, revision) for s in chosen]
-        return _rows(rows, ["id", "artist", "title", "artist_key", "spotify_id", "duration_ms", "revision"])
+async def resolve(conn: Connection, rows: pl.DataFrame, *, public: bool = False) -> pl.Series:
+    """The song of each row, under names that belong to no member: the catalog's if `public`, else a service's."""
+    origin = await standing_origin(conn, None, Source.CATALOG if public else Source.SERVICE)
+    found = (await identify(conn, rows.with_columns(origin=pl.lit(origin))))["song"]
+    if public:
+        await facts.hold(conn, origin, found)
+    return found
 
 
-def _closeness(known: Spelling, wanted: Spelling) -> tuple[bool, ...]:
-    same_names = (known.artist, known.title) == (wanted.artist, wanted.title)
-    same_album = known.album == wanted.album
-    return same_names, same_album, known.spotify_id == wanted.spotify_id, known.duration_ms == wanted.duration_ms
+async def find(conn: Connection, rows: pl.DataFrame, member: int | None, trust: Trust = Trust.FILE) -> pl.Series:
+    """The stored song that each row would be for the member, or null. Writes nothing, and checks no audience."""
+    described = _described(rows.with_columns(origin=pl.lit(0)))
+    distinct = described.unique(maintain_order=True)
+    wanted = _parse(distinct, {0: (member, trust)})
+    matcher = await load(conn, wanted)
+    found = distinct.with_columns(
+        song=pl.Series([matcher.find(one.alias, one.title_key) for one in wanted], dtype=pl.Int64)
+    )
+    return described.join(found, on=described.columns, nulls_equal=True, maintain_order="left")["song"]
 
 
-def _rows(rows: Iterable[tuple[object, ...]], columns: list[str]) -> pl.DataFrame:
-    return pl.DataFrame([tuple(row) for row in rows], schema=columns, orient="row", infer_schema_length=None)
+async def standing_origin(conn: Connection, member: int | None, source: Source) -> int:
+    """The owner's origin for names that come from no file or account, made on first need."""
+    its = (origins.c.member == member, origins.c.source == source, origins.c.digest.is_(None))
+    if (origin := await conn.scalar(select(origins.c.id).where(*its))) is None:
+        new = insert(origins).values(member=member, source=source, name=source, created_at=EPOCH)
+        origin = (await conn.execute(new.returning(origins.c.id))).scalar_one()
+    return int(origin)
+
+
+async def load(conn: Connection, wanted: Sequence[Wanted], *, own: bool = True) -> Matcher:
+    """A matcher with all that is stored and bears on these aliases. Without `own`, it leaves members' aliases out."""
+    keys, stems, bands = {one.alias.key for one in wanted}, set[int](), set[int]()
+    for alias, title_key, *_ in wanted:
+        stems.add(alias.stem or alias.key)
+        if alias.stem:
+            keys.update(names.song_key(first, title_key) for first in names.beginnings(alias.artists[0]))
+    members = {one.alias.member for one in wanted if one.alias.member is not None}
+    ids = {one.alias.spotify_id for one in wanted if one.alias.spotify_id}
+    stored: dict[int, Alias] = {}
+    for alike in (among(aliases.c.key, keys), among(aliases.c.stem, stems), among(aliases.c.spotify_id, ids)):
+        unread = ~among(aliases.c.id, stored)
+        found = await aliases_sql.where(conn, alike, aliases_sql.owned_by(members if own else ()), unread)
+        stored |= {alias.id: alias for alias in found}
+
+    every = [*stored.values(), *(one.alias for one in wanted)]
+    for joined in {alias.artists[0] for alias in every if alias.stem}:
+        bands |= names.possible_artists(joined)
+    query = select(origins.c.member, artists.c.key).join(origins).where(among(artists.c.key, bands))
+    known = [(member, key) for member, key in await conn.execute(query.where(among(origins.c.member + 0, members)))]
+    known += {(one.alias.member, names.artist_key(artist)) for one in wanted if bands for artist in one.alias.artists}
+    variants = await conn.execute(select(song_keys).where(among(song_keys.c.key, keys)))
+    return Matcher((stored[number] for number in sorted(stored)), (SongKey(*row) for row in variants), known)
+
+
+async def save_songs(conn: Connection, matcher: Matcher, named: Iterable[int]) -> None:
+    """Store the matcher's new songs and keys, and tell running models of the songs that were `named` afresh."""
+    revision = await state.bump(conn, state.Counter.SONGS)
+    new = pl.DataFrame({"id": list(matcher.new_songs), "artist": list(matcher.new_songs.values())})
+    await bulk.append(conn, songs, new.with_columns(public=False, revision=revision))
+    keys = pl.DataFrame(sorted(matcher.new_keys), dict.fromkeys(SongKey._fields, pl.Int64), orient="row")
+    await bulk.append(conn, song_keys, keys)
+    await facts.inherit_genres(conn, matcher.new_songs, revision)
+    if renamed := set(named) - matcher.new_songs.keys():
+        await conn.execute(update(songs).where(among(songs.c.id, renamed)).values(revision=revision))
+
+
+def _described(rows: pl.DataFrame) -> pl.DataFrame:
+    details = rows.select(pl.col(name).cast(kind) for name, kind in DETAILS.items() if name in rows.columns)
+    if "artists" in details.columns:
+        details = details.with_columns(pl.col("artists").list.join(names.SEPARATOR))
+    return descriptions(rows).with_columns(rows["origin"].cast(pl.Int64), *details)
+
+
+async def _wanted(conn: Connection, described: pl.DataFrame) -> list[Wanted]:
+    query = select(origins).where(among(origins.c.id, described["origin"].unique()))
+    owners = {row.id: (row.member, TRUST.get(row.source, Trust.FILE)) for row in await conn.execute(query)}
+    return _parse(described, owners)
+
+
+def _parse(described: pl.DataFrame, owners: dict[int, tuple[int | None, Trust]]) -> list[Wanted]:
+    whole = described.with_columns(pl.lit(None).alias(name) for name in DETAILS if name not in described.columns)
+    wanted = []
+    for origin, artist, title, album, spotify_id, length, credit, album_artist, number, cover, year in whole.select(
+        "origin", "artist", "title", "album", "spotify_id", "duration_ms", *DETAILS
+    ).iter_rows():
+        member, trust = owners[origin]
+        listed = credit if credit and names.listed(credit) != names.listed(artist) else None
+        alias = Alias(0, origin, member, int(trust), 0, artist, title, album, spotify_id, length, number, listed)
+        alias.set_keys(title_key := names.title_key(title))
+        if album:
+            alias.album_key = names.album_key(album_artist or alias.artists[0], album)
+        wanted.append(Wanted(alias, title_key, album_artist, year, cover))
+    return wanted
+
+
+async def _enter(conn: Connection, wanted: list[Wanted]) -> tuple[pl.DataFrame, bool]:
+    """The song and alias of each, and whether placing them moved any of their members' songs."""
+    matcher = await load(conn, wanted)
+    entered = [matcher.stored(one.alias) for one in wanted]
+    new: list[Alias] = []
+    if unknown := [index for index, alias in enumerate(entered) if alias is None]:
+        song_ids = iter(await bulk.new_ids(conn, songs, len(unknown)))
+        alias_ids = iter(await bulk.new_ids(conn, aliases, len(unknown)))
+        for index in sorted(unknown, key=lambda index: vagueness(wanted[index].alias)):
+            alias, title_key, *_ = wanted[index]
+            entered[index] = matcher.stored(alias) or alias
+            if entered[index] is alias:
+                alias.id = next(alias_ids)
+                matcher.place(alias, title_key, song_ids)
+                new.append(alias)
+        await _save(conn, matcher, new)
+
+    pairs = [(alias, one) for alias, one in zip(entered, wanted, strict=True) if alias]
+    news = [(alias, one) for alias, one in pairs if alias.album and (alias is one.alias or one.year or one.cover)]
+    await albums_sql.add(conn, (albums_sql.row(alias, one.album_artist, one.year, one.cover) for alias, one in news))
+    ids = pl.DataFrame({"song": [alias.song for alias, _ in pairs], "alias": [alias.id for alias, _ in pairs]}, IDS)
+    return ids, bool(matcher.moves)
+
+
+def vagueness(alias: Alias) -> int:
+    """Placing plain names before joined ones and "Various Artists" spares moving those afterwards."""
+    return names.MOST_ARTISTS + 2 if alias.is_various else len(names.parts(alias.artists[0]))
+
+
+async def _save(conn: Connection, matcher: Matcher, new: list[Alias]) -> None:
+    changed = [*new, *matcher.resplit.values()]
+    await save_songs(conn, matcher, {alias.song for alias in changed})
+    await aliases_sql.add(conn, new)
+    if resplit := list(matcher.resplit.values()):
+        await aliases_sql.rewrite_keys(conn, resplit)
+        await albums_sql.add(conn, (albums_sql.row(alias) for alias in resplit if alias.album))
+    await moving.move_songs(conn, matcher.moves)
+    await aliases_sql.refresh_credits(conn, {(one.member, one.song) for one in changed if one.member is not None})

@@ -1,38 +1,34 @@
-"""Which songs an audience may see."""
+"""Which songs an audience may see, and under which names they may find them."""
 
 from collections.abc import Iterable
 
-from sqlalchemy import ColumnElement, bindparam, exists, select
+import polars as pl
+from sqlalchemy import exists, select
 
 from bot.catalog.sql import songs as songs_sql
+from bot.catalog.sql.aliases import owned_by
 from bot.catalog.sql.songs import Song
+from bot.catalog.sql.viewer import Viewing
 from bot.db.database import Connection
-from bot.db.statements import among
-from bot.db.tables.music import playlist_songs, playlists, plays, related_songs, songs
+from bot.db.statements import among, frame
+from bot.db.tables.music import aliases, songs
 
-
-def _theirs(song: ColumnElement[int]) -> ColumnElement[bool]:
-    # + 0 hides a column from its index, or each song would be looked up once for every member.
-    played = exists().where(plays.c.song == song, among(plays.c.member + 0, bindparam("audience")))
-    listed = exists().where(
-        playlist_songs.c.song == song,
-        playlist_songs.c.playlist == playlists.c.id,
-        among(playlists.c.member + 0, bindparam("audience")),
-    )
-    return played | listed
-
-
-_RELATED = exists().where(related_songs.c.other == songs.c.id, _theirs(related_songs.c.song))
-_KNOWN = select(songs.c.id).where(
-    among(songs.c.id, bindparam("candidates")), songs.c.public | _theirs(songs.c.id) | _RELATED
-)
+NAMES = {"song": pl.Int64, "artist": pl.String, "title": pl.String, "spotify_ids": pl.String}
 
 
 async def known_to(conn: Connection, audience: Iterable[int], candidates: Iterable[int]) -> set[int]:
-    """Those of the songs that are public, in a history or playlist of the audience, or related to one that is."""
-    return set(await conn.scalars(_KNOWN, {"audience": list(audience), "candidates": list(candidates)}))
+    """Those of the songs that are public, or that someone in the audience has a name for."""
+    known = songs.c.public | exists().where(aliases.c.song == songs.c.id, among(aliases.c.member + 0, audience))
+    return set(await conn.scalars(select(songs.c.id).where(among(songs.c.id, candidates), known)))
 
 
-async def known_songs(conn: Connection, audience: Iterable[int], candidates: Iterable[int]) -> dict[int, Song]:
-    """The songs that `known_to` allows, by id."""
-    return await songs_sql.get(conn, await known_to(conn, audience, candidates))
+async def known_songs(conn: Connection, viewer: Viewing, candidates: Iterable[int]) -> dict[int, Song]:
+    """The songs that `known_to` allows the viewer's audience, by id."""
+    return await songs_sql.get(conn, await known_to(conn, viewer.audience, candidates), viewer)
+
+
+async def names_of(conn: Connection, audience: Iterable[int], ids: Iterable[int]) -> pl.DataFrame:
+    """The audience's and the public names of these songs, for a `SongIndex`."""
+    query = select(aliases.c.song, aliases.c.artist, aliases.c.title, aliases.c.spotify_id).order_by(aliases.c.id)
+    named = await frame(conn, query.where(among(aliases.c.song, ids), owned_by(audience)), NAMES)
+    return named.group_by("song", "artist", "title", maintain_order=True).agg(pl.col("spotify_ids").drop_nulls())

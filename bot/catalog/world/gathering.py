@@ -43,13 +43,13 @@ async def _names(fetcher: Fetcher, viewer: RequestContext, lookups: Sequence[Loo
     stored = {}
     if ids := {one.song for one in lookups if one.song is not None}:
         async with fetcher.app.db.read() as conn:
-            stored = await songs.get(conn, ids)
+            stored = await songs.get(conn, ids, viewer)
     names = {}
     for one in lookups:
         if one.song is None:
             names[one] = Named(one.artist, one.title)
         elif song := stored.get(one.song):
-            credit = song.artist.split("; ")
+            credit = song.artists or (song.artist,)
             meant = [artist for artist in credit if artist_key(artist) == one.key]
             names[one] = Named("; ".join(meant[:1] or credit), song.title)
     return names

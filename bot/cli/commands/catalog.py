@@ -8,12 +8,14 @@ import typer
 from bot.catalog import correcting
 from bot.catalog.correcting import SongAliases
 from bot.catalog.search import reference
+from bot.catalog.sql.corrections import Spelling
 from bot.cli import imports
 from bot.cli.enrich import enrich
 from bot.cli.options import JsonOption
 from bot.cli.output import print_json, print_table
 from bot.cli.running import run
 from bot.cli.songs import song_json
+from recommender.names import song_key
 
 commands = typer.Typer()
 catalog = typer.Typer(help="Music that informs everyone's answers, and corrections to songs.", no_args_is_help=True)
@@ -78,8 +80,16 @@ def rename(
 def _print(entry: SongAliases, as_json: bool) -> None:
     song = entry.song
     if as_json:
-        print_json(song_json(song) | {"spellings": [one._asdict() | {"plays": n} for one, n in entry.spellings]})
+        print_json(song_json(song) | {"spellings": [*map(_spelling_json, entry.spellings)]})
         return
-    rows = [(one.id, one.artist, one.title, one.album, one.spotify_id or "", n) for one, n in entry.spellings]
+    listed = [(spelling.first, spelling.plays) for spelling in entry.spellings]
+    rows = [(one.id, one.artist, one.title, one.album, one.spotify_id or "", n) for one, n in listed]
     columns = ["Spelling", "Artist", "Title", "Album", "Spotify id", "Plays"]
     print_table(f"{reference(song)}: {song.artist} - {song.title}", columns, rows)
+
+
+def _spelling_json(spelling: Spelling) -> dict[str, object]:
+    alias = spelling.first
+    described = {name: getattr(alias, name) for name in ("artist", "title", "album", "spotify_id", "duration_ms")}
+    key = song_key(alias.artist, alias.title)
+    return {"id": alias.id, "song": alias.song, "key": key, **described, "plays": spelling.plays}

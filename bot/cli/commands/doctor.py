@@ -20,7 +20,6 @@ THINGS = {
     "spotify_id": "Spotify id",
     "audio_features": "Audio features",
     "genres": "Genres",
-    "similar_songs": "Similar songs",
 }
 
 

@@ -15,17 +15,6 @@ service_states = Table(
     Column("next_turn", Instant),  # spaces out the calls of every process
 )
 
-# What has been asked about a song, found or not. It goes with the song, so that an erasure leaves no trace here.
-lookups = Table(
-    "lookups",
-    metadata,
-    belongs_to("song", "songs", primary_key=True),
-    Column("step", Text, primary_key=True),
-    Column("again_at", Instant, nullable=False),
-    Column("recording", Text),  # the MusicBrainz id, in the row of the step that finds it
-    sqlite_with_rowid=False,
-)
-
 # A history is read in passes, each from its start time backwards. These times are seconds since 1970.
 links = Table(
     "links",

@@ -40,14 +40,16 @@ opinions = Table(
     belongs_to("member", "members", primary_key=True),
     belongs_to("song", "songs", primary_key=True, index=True),
     Column("verdict", Text, nullable=False),
+    Column("chosen_at", Instant),  # null if it is not known
 )
 
 blocked_artists = Table(
     "blocked_artists",
     metadata,
     belongs_to("member", "members", primary_key=True),
-    Column("artist_key", Text, primary_key=True),
+    Column("artist_key", BigInteger, primary_key=True),
     Column("artist", Text, nullable=False),
+    Column("chosen_at", Instant),
 )
 
 # Songs that are not to be suggested to the member for a while.

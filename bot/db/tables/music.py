@@ -1,4 +1,6 @@
-"""Songs, and the plays and playlists that hold them."""
+"""Songs, what each origin calls them, and the plays and playlists that hold them."""
+
+from typing import Any
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, ForeignKey, Index, Integer, Table, Text
 
@@ -16,51 +18,115 @@ AUDIO_FEATURES = (
     "tempo",
 )
 
-# Ids of songs and plays are never reused: buttons and saved models outlive the rows that they name.
+
+def _facts() -> list[Column[Any]]:
+    numbers = (Column(name, Float) for name in ("popularity", *AUDIO_FEATURES))
+    return [Column("year", Integer), Column("genres", JSON(none_as_null=True)), *numbers]
+
+
+# Songs are shared, so they hold no member's words: those are in `aliases`. The facts here are from the operator and
+# from outside services. Ids of songs and plays are never reused: buttons and saved models outlive the rows they name.
 songs = Table(
     "songs",
     metadata,
     Column("id", Serial, primary_key=True),
-    Column("artist", Text, nullable=False),
-    Column("title", Text, nullable=False),
-    Column("artist_key", Text, nullable=False, index=True),
+    Column("artist", BigInteger, nullable=False, index=True),  # the first artist's key; see `bot.catalog.names`
     Column("public", Boolean, nullable=False, default=False),  # known from a catalog, not only from members
-    Column("confirmed", Boolean, nullable=False, server_default="0"),  # named by a status or the operator
     Column("revision", BigInteger, nullable=False, index=True),  # the songs counter when it was added or last changed
-    Column("spotify_id", Text),  # the one to link to; `spotify_ids` has them all
-    Column("duration_ms", BigInteger),
-    Column("year", Integer),
-    Column("popularity", Float),
-    Column("genres", JSON(none_as_null=True)),
-    *(Column(feature, Float) for feature in AUDIO_FEATURES),
+    *_facts(),
     sqlite_autoincrement=True,
 )
 
-spotify_ids = Table(
-    "spotify_ids",
+# Where members meet: the song that a name stands for. Further variants are namesakes, and the operator's splits.
+song_keys = Table(
+    "song_keys",
     metadata,
-    Column("spotify_id", Text, primary_key=True),
+    Column("key", BigInteger, primary_key=True),
+    Column("variant", BigInteger, primary_key=True),
     belongs_to("song", "songs", index=True),
+    sqlite_with_rowid=False,
 )
 
-# Each way in which a song has been described. Plays and playlists remember theirs, so a split takes them along.
-spellings = Table(
-    "spellings",
+# Each way in which an origin described a song; see `bot.catalog.aliases`. Plays and playlists remember theirs.
+aliases = Table(
+    "aliases",
     metadata,
     Column("id", Serial, primary_key=True),
-    belongs_to("song", "songs", index=True),
-    Column("key", Text, nullable=False, index=True),
+    belongs_to("origin", "origins", index=True),
+    belongs_to("member", "members", nullable=True),  # the origin's
+    Column("trust", Integer, nullable=False),
+    belongs_to("song", "songs"),
     Column("artist", Text, nullable=False),
     Column("title", Text, nullable=False),
-    Column("album", Text, nullable=False),  # empty when unknown
+    Column("album", Text, nullable=False),
     Column("spotify_id", Text),
     Column("duration_ms", BigInteger),
+    Column("track_number", BigInteger),
+    Column("credit", Text),
+    Column("is_split", Boolean, nullable=False),
+    Column("key", BigInteger, nullable=False),
+    Column("stem", BigInteger),
+    Column("album_key", BigInteger),
+    Index(None, "song", "member"),
+    Index(None, "key", "member"),
+    Index(None, "spotify_id", "member"),
+    Index(None, "stem", "member"),
+)
+
+# The genres, year and features that a member's file gave. Only that member's answers use them.
+alias_facts = Table(
+    "alias_facts", metadata, belongs_to("alias", "aliases", primary_key=True, autoincrement=False), *_facts()
+)
+
+# What outside services found for a member's song.
+found_facts = Table(
+    "found_facts",
+    metadata,
+    belongs_to("song", "songs", primary_key=True),
+    belongs_to("member", "members", primary_key=True),
+    Column("spotify_id", Text),
+    Column("cover", Text),
+    Column("year", Integer),
+    sqlite_with_rowid=False,
+)
+
+# Artists and albums as each origin names them. Equal keys mean the same artist or album.
+artists = Table(
+    "artists",
+    metadata,
+    Column("key", BigInteger, primary_key=True),
+    belongs_to("origin", "origins", primary_key=True, index=True),
+    Column("name", Text, nullable=False),
+    sqlite_with_rowid=False,
+)
+
+albums = Table(
+    "albums",
+    metadata,
+    Column("key", BigInteger, primary_key=True),
+    belongs_to("origin", "origins", primary_key=True, index=True),
+    Column("artist", Text, nullable=False),
+    Column("title", Text, nullable=False),
+    Column("year", Integer),
+    Column("cover", Text),
+    sqlite_with_rowid=False,
+)
+
+# The artists that a member's plays of a song count for, in order. It follows from the member's aliases.
+credits = Table(
+    "credits",
+    metadata,
+    belongs_to("song", "songs", primary_key=True),
+    belongs_to("member", "members", primary_key=True),
+    Column("position", Integer, primary_key=True),
+    Column("artist", BigInteger, nullable=False, index=True),
+    sqlite_with_rowid=False,
 )
 
 artist_genres = Table(
     "artist_genres",
     metadata,
-    Column("artist_key", Text, primary_key=True),
+    Column("artist", BigInteger, primary_key=True, autoincrement=False),
     Column("genres", JSON, nullable=False),
     belongs_to("origin", "origins", nullable=True, index=True),  # null when an outside service said so
 )
@@ -90,7 +156,7 @@ plays = Table(
     Column("played_ms", BigInteger),
     Column("skipped", Boolean),
     Column("source", Text, nullable=False),
-    Column("spelling", BigInteger),
+    Column("alias", BigInteger),
     Index(None, "member", "ended_ms"),
     Index(None, "song", "member", "skipped"),
     sqlite_autoincrement=True,
@@ -105,7 +171,7 @@ reports = Table(
     Column("ended_ms", BigInteger, nullable=False),
     Column("played_ms", BigInteger),
     Column("skipped", Boolean),
-    Column("spelling", BigInteger),
+    Column("alias", BigInteger),
     Column("started_ms", BigInteger),  # when known to be earlier than the time played implies: there was a pause
     Column("ref", BigInteger),  # names one listen within a live origin
     Index(None, "origin", "ref"),
@@ -131,7 +197,7 @@ playlist_songs = Table(
     belongs_to("playlist", "playlists", primary_key=True),
     Column("position", Integer, primary_key=True),
     belongs_to("song", "songs", index=True),
-    Column("spelling", BigInteger),
+    Column("alias", BigInteger),
     sqlite_with_rowid=False,
 )
 
@@ -142,13 +208,4 @@ catalog_songs = Table(
     belongs_to("song", "songs", primary_key=True),
     belongs_to("origin", "origins", primary_key=True, index=True),
     sqlite_with_rowid=False,
-)
-
-# Songs that outside services call similar.
-related_songs = Table(
-    "related_songs",
-    metadata,
-    belongs_to("song", "songs", primary_key=True),
-    belongs_to("other", "songs", primary_key=True, index=True),
-    Column("score", Float, nullable=False),
 )

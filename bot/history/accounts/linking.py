@@ -18,6 +18,7 @@ from bot.history.sql.links import Link
 from bot.integrations import sql as integrations_sql
 from bot.integrations.clients import ServiceUnavailable, connect
 from bot.integrations.music import Cursor
+from bot.members import consent
 from bot.members.context import RequestContext
 from bot.members.sql import choices, members
 from bot.ops.sql import jobs
@@ -104,8 +105,10 @@ async def unlink(app: App, member: int, source: Source | None, *, remove: bool) 
             await choices.note(conn, [member], f"{JOB} {job_key(linked[source])}", app.clock())
         brought = [origin.id for origin in former if origin.source == source]
         plays = sum([await origins.size(conn, origin) for origin in brought])
-    for origin in brought if remove else []:
-        await origins.undo_in_batches(app.db, origin)
+    if remove:
+        for origin in brought:
+            await origins.undo_in_batches(app.db, origin)
+        await consent.scrub_now(app)
     return source, plays
 
 

@@ -21,6 +21,7 @@ from bot.history.files.storing import Imported, Owner, Progress, Stopped, Tally
 from bot.history.sql import origins
 from bot.history.sql import totals as stored_totals
 from bot.history.sql.origins import Origin
+from bot.members import consent
 from bot.members.sql import members
 from bot.members.sql.members import Member
 from bot.ops.worker import in_worker
@@ -127,6 +128,7 @@ async def undo(app: App, member: int | None, number: int) -> str:
     if parts is None:
         raise UserError(f"There is no import number {number} to undo. The list of imports shows their numbers.")
     await _undo(app.db, parts)
+    await consent.scrub_now(app)
     return parts[0].name
 
 

@@ -7,6 +7,7 @@ import polars as pl
 
 from bot.catalog.sql import resolver
 from bot.db.database import Connection
+from bot.history.sources import Source
 from bot.members.sql import members, opinions
 from bot.members.sql.members import Member
 from bot.members.sql.opinions import MOST_BLOCKED_ARTISTS, Verdict
@@ -37,11 +38,17 @@ async def restore(conn: Connection, member: int, choices: ExportedPreferences) -
 
 
 async def _verdicts(conn: Connection, member: int, rows: pl.DataFrame) -> int:
+    if rows.is_empty():
+        return 0
     judged = (await opinions.of(conn, [member])).songs(*Verdict)
-    given = zip(await resolver.resolve(conn, rows), rows["verdict"], strict=True)
-    new = {song: verdict for song, verdict in given if song not in judged}
-    for verdict in Verdict:
-        await opinions.set_verdict(conn, member, [song for song in new if new[song] == verdict], verdict)
+    rows = rows.filter(~(await resolver.find(conn, rows, member)).is_in(list(judged)).fill_null(False))
+    if rows.is_empty():
+        return 0
+    rows = rows.with_columns(origin=await resolver.standing_origin(conn, member, Source.CHOICES))
+    times = rows["chosen_at"] if "chosen_at" in rows.columns else [None] * rows.height
+    given = zip((await resolver.identify(conn, rows))["song"], rows["verdict"], times, strict=True)
+    new = {song: (verdict, at) for song, verdict, at in given if song not in judged}
+    await opinions.set_verdicts(conn, member, new)
     return len(new)
 
 

@@ -8,9 +8,8 @@ from datetime import datetime, timedelta
 
 import polars as pl
 
-from bot.catalog.sql import facts, resolver, songs
+from bot.catalog.sql import facts, resolver
 from bot.clock import to_ms
-from bot.db import state
 from bot.db.batching import Batcher
 from bot.db.database import Connection, Database
 from bot.errors import UserError
@@ -100,8 +99,6 @@ def _for_owner(contents: Contents, owner: Owner | None, name: str, now: datetime
         return contents.leave_out("impossible time", pl.col("ended_ms") > to_ms(now + CLOCK_ERROR))
     if contents.holds_artists and owner is not None:
         raise UserError(f"{name} has artists but no column of titles. Genre tables are for `auxcord catalog import`.")
-    if owner and owner.started_at and contents.guessed:  # home-made genres are private words, and songs are shared
-        contents = replace(contents, rows=contents.rows.drop("genres", strict=False))
     return replace(contents, source=Source.PLAYLISTS) if owner and contents.source == Source.CATALOG else contents
 
 
@@ -111,8 +108,7 @@ class _Writer:
         self.member = owner.id if owner else None
         self.origins: dict[str, int] = {}
         self.done = 0
-        self.known = pl.DataFrame(schema=dict.fromkeys(["description", "song", "spelling"], pl.Int64))
-        self.catalog_seen = 0
+        self.cache = resolver.Cache()
 
     async def begin(self, sources: set[Source], digest: str, now: datetime) -> None:
         """Take up the origins of an earlier import of the same file, or make them."""
@@ -160,10 +156,10 @@ class _Writer:
         await members.ensure(conn, owner.id)
 
     async def _write_plays(self, origin: int, rows: pl.DataFrame) -> tuple[int, int]:
-        added, paused, cache = 0, 0, resolver.Cache()
+        added, paused = 0, 0
         async for batch in Batcher().batches(rows.with_columns(origin=origin).sort("ended_ms", maintain_order=True)):
             async with self._transaction(batch.height) as conn:
-                stored = await ingest(conn, batch, cache)
+                stored = await ingest(conn, batch, self.cache)
             added, paused = added + stored.added, paused + stored.paused
         return added, paused
 
@@ -176,18 +172,18 @@ class _Writer:
 
     async def _write_catalog(self, origin: int, rows: pl.DataFrame) -> int:
         added = 0
-        async for batch in Batcher().batches(self._with_descriptions(_pooling_genres(rows))):
+        async for batch in Batcher().batches(_pooling_genres(rows)):
             async with self._transaction(batch.height) as conn:
-                added += await facts.hold(conn, origin, (await self._identified(conn, batch))["song"])
+                added += await facts.hold(conn, origin, (await self._identified(conn, origin, batch))["song"])
         return added
 
     async def _write_playlists(self, origin: int, rows: pl.DataFrame) -> int:
-        rows = self._with_descriptions(imported_playlists.numbered(_pooling_genres(rows)))
+        rows = imported_playlists.numbered(_pooling_genres(rows))
         added, entry = [], ["playlist", "song"]
         earlier = pl.DataFrame(schema=dict.fromkeys(entry, pl.Int64))  # of the playlist that the last batch ended in
         async for batch in Batcher().batches(rows):
             async with self._transaction(batch.height) as conn:
-                batch = await self._identified(conn, batch)
+                batch = await self._identified(conn, origin, batch)
                 if self.owner is None:
                     await facts.hold(conn, origin, batch["song"])
                 once = batch.unique(entry, keep="first", maintain_order=True)
@@ -200,21 +196,15 @@ class _Writer:
             await imported_playlists.replace(conn, copies)
         return pl.concat(added).join(copies, on=["playlist", "song"], how="anti").height
 
-    def _with_descriptions(self, rows: pl.DataFrame) -> pl.DataFrame:
-        """Number the ways in which the rows describe songs, so that `_identified` looks each up once."""
-        self.known = self.known.clear()
-        first_row = pl.col("description").cast(pl.Int64).min().over(list(songs.DESCRIPTION))
-        return rows.with_row_index("description").with_columns(first_row)
-
-    async def _identified(self, conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
-        """A member's file only fills gaps in what is known of a song. The operator's corrects and publishes it."""
-        is_catalog = self.owner is None
-        new = rows.unique("description", keep="first", maintain_order=True)
-        new = new.join(self.known, on="description", how="anti", maintain_order="left")
-        new = new.hstack(await resolver.identify(conn, new, public=is_catalog))
-        await facts.describe(conn, new, overwrite=is_catalog)
-        self.known = pl.concat([self.known, new.select(self.known.columns)])
-        return rows.join(self.known, on="description", maintain_order="left")
+    async def _identified(self, conn: Connection, origin: int, rows: pl.DataFrame) -> pl.DataFrame:
+        """The rows with their song and alias. The operator's facts are for everyone, and a member's for that member."""
+        rows = rows.with_columns(origin=origin)
+        rows = rows.hstack(await resolver.identify(conn, rows, self.cache))
+        if self.owner is None:
+            await facts.describe(conn, rows, overwrite=True)
+        else:
+            await facts.describe_own(conn, rows)
+        return rows
 
     @asynccontextmanager
     async def _transaction(self, rows: int) -> AsyncIterator[Connection]:
@@ -222,10 +212,7 @@ class _Writer:
             for origin in self.origins.values():
                 if await origins.get(conn, origin) is None:
                     raise self._stopped()
-            if (await state.counts(conn))[state.Counter.CATALOG] != self.catalog_seen:
-                self.known = self.known.clear()  # songs may have been merged or removed since the last transaction
             yield conn
-            self.catalog_seen = (await state.counts(conn))[state.Counter.CATALOG]
         self.done += rows
         self.progress(self.done, self.total)
 

@@ -12,5 +12,5 @@ async def between(
     """Each play's start in Unix seconds and its song, newest first, without skips. Both bounds are exclusive."""
     async with app.db.read() as conn:
         found = await players.listens(conn, member, after_s, before_s, count)
-        known = await songs.get(conn, {song for _, song in found})
+        known = await songs.get(conn, {song for _, song in found}, songs.Viewer.alone(member))
     return [(started, known[song]) for started, song in found if song in known]

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from datetime import datetime
 
 import polars as pl
-from sqlalchemy import ColumnElement, FromClause, delete, exists, func, insert, or_, select, update
+from sqlalchemy import delete, exists, func, insert, or_, select, update
 
+from bot.catalog.sql import aliases as aliases_sql
 from bot.catalog.sql import facts
 from bot.db import state
 from bot.db.batching import Batcher
@@ -14,7 +15,7 @@ from bot.db.database import Connection, Database
 from bot.db.statements import among, frame
 from bot.db.tables import music
 from bot.db.tables.members import opinions
-from bot.db.tables.music import origins, playlist_songs, reports, songs
+from bot.db.tables.music import aliases, origins, playlist_songs, reports, songs
 from bot.history.sources import Source
 from bot.history.sql import plays
 from bot.members.sql import members
@@ -110,7 +111,10 @@ async def withdraw(conn: Connection, origin: int, limit: int | None = None) -> b
         await members.touch(conn, *changed)
     lists = limit and limit // USUAL_PLAYLIST_LENGTH + 1
     return bool(
-        reported or await imported_playlists.withdraw(conn, origin, lists) or await facts.release(conn, origin, limit)
+        reported
+        or await imported_playlists.withdraw(conn, origin, lists)
+        or await facts.release(conn, origin, limit)
+        or await aliases_sql.remove(conn, aliases.c.origin == origin, limit=limit)
     )
 
 
@@ -120,6 +124,7 @@ async def undo(conn: Connection, origin: int) -> None:
         pass
     await conn.execute(delete(origins).where(origins.c.id == origin))
     await state.bump(conn, state.Counter.CATALOG)
+    await state.bump(conn, state.Counter.ERASURES)
 
 
 async def undo_in_batches(db: Database, origin: int) -> None:
@@ -142,23 +147,21 @@ async def undo_in_batches(db: Database, origin: int) -> None:
 
 
 async def _holds_any(conn: Connection, origin: int) -> bool:
-    held = (exists().where(table.c.origin == origin) for table in (reports, music.playlists, music.catalog_songs))
+    held = (
+        exists().where(table.c.origin == origin) for table in (reports, music.playlists, music.catalog_songs, aliases)
+    )
     return bool(await conn.scalar(select(or_(*held))))
 
 
 async def remove_unused_songs(conn: Connection, limit: int | None = None) -> int:
-    """Delete up to `limit` songs that are not wanted, nor related to a song that is."""
-    seeds, related = songs.alias("seeds"), music.related_songs.c
-    beside_wanted = exists().where(related.other == songs.c.id, related.song == seeds.c.id, _wanted(seeds))
-    unused = select(songs.c.id).where(~_wanted(songs), ~beside_wanted).limit(limit)
+    """Delete up to `limit` songs that are not public, and that no member has named, played, liked or blocked."""
+    named = exists().where(aliases.c.song == songs.c.id, aliases.c.member.is_not(None))
+    held = (exists().where(table.c.song == songs.c.id) for table in (music.plays, opinions))
+    unused = select(songs.c.id).where(~or_(songs.c.public, named, *held)).limit(limit)
     removed = (await conn.execute(delete(songs).where(songs.c.id.in_(unused)))).rowcount
     if removed:
+        for origin in await of(conn, None):
+            if origin.source in (Source.SERVICE, Source.CORRECTIONS):
+                await aliases_sql.drop_unused_names(conn, origin.id)
         await state.bump(conn, state.Counter.CATALOG)
     return removed
-
-
-def _wanted(candidates: FromClause) -> ColumnElement[bool]:
-    """Public, or in a play, a playlist or an opinion."""
-    holders = (music.plays, playlist_songs, opinions)
-    held = (exists().where(table.c.song == candidates.c.id).correlate_except(table) for table in holders)
-    return or_(candidates.c.public, *held)

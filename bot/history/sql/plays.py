@@ -4,33 +4,35 @@ from collections.abc import Collection
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, delete, exists, select
+from sqlalchemy import ColumnElement, delete, exists, select, update
 
 from bot.clock import DAY_MS, HOUR_MS
 from bot.db import bulk
 from bot.db.database import Connection
 from bot.db.statements import among, frame
-from bot.db.tables.music import origins, plays, reports
+from bot.db.tables.music import aliases, origins, plays, reports
 from bot.history import duplicates
 from bot.history.sources import Source
 from bot.members.sql import members
 
 SKIP_MARK_MS = 60_000  # moving on before this, or before half of a shorter song, is a skip
 LONGEST_PLAY_MS = DAY_MS
-SAID = {"ended_ms": pl.Int64, "played_ms": pl.Int64, "skipped": pl.Boolean, "spelling": pl.Int64}
+SAID = {"ended_ms": pl.Int64, "played_ms": pl.Int64, "skipped": pl.Boolean, "alias": pl.Int64}
 REPORT = {"member": pl.Int64, "origin": pl.Int64, "song": pl.Int64, **SAID, "started_ms": pl.Int64, "ref": pl.Int64}
 STORED: dict[str, Any] = {**REPORT, "play": pl.Int64, "source": pl.String}
 PLAY: dict[str, Any] = {"id": pl.Int64, "member": pl.Int64, "song": pl.Int64, **SAID, "source": pl.String}
 IDENTITY = ["origin", "song", "ended_ms", "played_ms"]
+BY_ALIAS = ["alias", "ended_ms", "played_ms"]
+LIVE = [Source.PRESENCE, Source.PLAYER]  # models read their new plays without reloading a history
 
 
 async def report(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
     """Store what origins say was played, and return the plays that are new, with the columns of `PLAY`.
 
-    Rows have member, origin, song and ended_ms, and may have played_ms, skipped, spelling, started_ms and ref.
+    Rows have member, origin, song, alias and ended_ms, and may have played_ms, skipped, started_ms and ref.
     For a scrobble, give its own time as ended_ms and no played_ms. A ref, the millisecond at which a listen was
     first seen, names it within its origin: a later report of it replaces the earlier. Rows whose origin is gone are
-    dropped. Members are touched when anything but presence or a player changes their history.
+    dropped. Members are touched when anything but a `LIVE` source changes their history.
     """
     given = rows.select(pl.col(name) if name in rows.columns else pl.lit(None).alias(name) for name in REPORT)
     wanted = select(origins.c.id, origins.c.source).where(among(origins.c.id, given["origin"].unique()))
@@ -56,6 +58,11 @@ async def settle(conn: Connection, ids: Collection[int]) -> set[int]:
     current = await frame(conn, select(*(plays.c[name] for name in PLAY)).where(chosen), PLAY)
     changed = best.join(current, on=list(PLAY), how="anti", nulls_equal=True)
     await bulk.overwrite(conn, plays, changed.drop("member", "song"))
+    # After a split, two reports of one play can name different songs.
+    its_song = select(aliases.c.song).where(aliases.c.id == plays.c.alias).scalar_subquery()
+    await conn.execute(
+        update(plays).where(among(plays.c.id, changed["id"]), plays.c.song != its_song).values(song=its_song)
+    )
     return emptied | set(changed["member"])
 
 
@@ -78,9 +85,7 @@ async def _store(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
     await bulk.append(conn, reports, new)
 
     changed.update(added["member"].unique())
-    if touched := changed & set(
-        rows.filter(~pl.col("source").is_in([Source.PRESENCE, Source.PLAYER]))["member"].unique()
-    ):
+    if touched := changed & set(rows.filter(~pl.col("source").is_in(LIVE))["member"].unique()):
         await members.touch(conn, *touched)
     return added
 
@@ -91,6 +96,7 @@ async def _confirm(conn: Connection, rows: pl.DataFrame, nearby: pl.DataFrame) -
         return rows, set()
     own = nearby.join(rows, on="origin", how="semi")
     rows = rows.join(own, on=IDENTITY, how="anti", nulls_equal=True, maintain_order="left")
+    rows = rows.join(own.drop_nulls("alias"), on=BY_ALIAS, how="anti", nulls_equal=True, maintain_order="left")
     rows = rows.with_columns(row=pl.int_range(pl.len()))
     pairs = duplicates.pair(rows, nearby.join(own, on="play", how="anti"))
     known = rows.join(pairs, on="row").select(list(STORED)).sort("play")

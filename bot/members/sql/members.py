@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Text, bindparam, cast, delete, func, select, update
+from sqlalchemy import delete, select, update
 
 from bot.db import state
 from bot.db.database import Connection
@@ -27,23 +27,9 @@ class Member:
     music_service: str = "spotify"
 
 
-_MEMBER = select(members).where(members.c.id == bindparam("member"))
-# Every command asks this, and one string is far quicker to fetch than ten thousand rows.
-_VISIBLE = select(func.aggregate_strings(cast(memberships.c.member, Text), ",")).where(
-    memberships.c.guild == bindparam("guild")
-)
-_MEMBER_AND_VISIBLE = _MEMBER.add_columns(_VISIBLE.scalar_subquery())
-
-
 async def get(conn: Connection, member: int) -> Member | None:
-    row = (await conn.execute(_MEMBER, {"member": member})).first()
+    row = (await conn.execute(select(members).where(members.c.id == member))).first()
     return None if row is None else Member(*row)
-
-
-async def get_with_visible(conn: Connection, member: int, guild: int | None) -> tuple[Member | None, frozenset[int]]:
-    """`get` and `visible` at once. Nobody is visible to someone who is no member."""
-    row = (await conn.execute(_MEMBER_AND_VISIBLE, {"member": member, "guild": guild})).first()
-    return (None, frozenset()) if row is None else (Member(*row[:-1]), _ids(row[-1]))
 
 
 async def is_recorded(conn: Connection, member: int) -> bool:
@@ -86,7 +72,7 @@ async def hide(conn: Connection, guild: int, hidden: Iterable[int]) -> None:
 
 
 async def visible(conn: Connection, guild: int) -> frozenset[int]:
-    return _ids(await conn.scalar(_VISIBLE, {"guild": guild}))
+    return frozenset(await conn.scalars(select(memberships.c.member).where(memberships.c.guild == guild)))
 
 
 async def guilds(conn: Connection, member: int | None = None) -> frozenset[int]:
@@ -95,5 +81,7 @@ async def guilds(conn: Connection, member: int | None = None) -> frozenset[int]:
     return frozenset(await conn.scalars(query if member is None else query.where(memberships.c.member == member)))
 
 
-def _ids(joined: str | None) -> frozenset[int]:
-    return frozenset(map(int, joined.split(",") if joined else ()))
+async def audience(conn: Connection, member: int) -> frozenset[int]:
+    """The member, and everyone who is visible on a server where the member is."""
+    theirs = select(memberships.c.guild).where(memberships.c.member == member)
+    return frozenset(await conn.scalars(select(memberships.c.member).where(memberships.c.guild.in_(theirs)))) | {member}

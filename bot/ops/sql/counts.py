@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from sqlalchemy import FromClause, case, exists, func, select
+from sqlalchemy import FromClause, case, exists, func, or_, select
 
 from bot.db.database import Connection
 from bot.db.tables.integrations import links
 from bot.db.tables.members import members, memberships
-from bot.db.tables.music import playlists, plays, related_songs, songs
+from bot.db.tables.music import aliases, found_facts, playlists, plays, songs
 from bot.db.tables.service import jobs
 
 
@@ -24,7 +24,6 @@ async def counts(conn: Connection) -> dict[str, int]:
         "plays": plays,
         "songs": songs,
         "catalog_songs": select(songs.c.id).where(songs.c.public).subquery(),
-        "similar_songs": select(related_songs.c.other).distinct().subquery(),
         "playlists": playlists,
         "links": links,
         "unreadable_links": select(links).where(links.c.fault.is_not(None)).subquery(),
@@ -40,12 +39,12 @@ async def failing_jobs(conn: Connection) -> dict[str, int]:
 async def coverage(conn: Connection) -> dict[str, Covered]:
     """Among the songs that were played: all of them, and those that have each thing."""
     played = select(plays.c.song, func.count().label("plays")).group_by(plays.c.song).subquery()
+    linked = (exists().where(its.song == songs.c.id, its.spotify_id.is_not(None)) for its in (aliases.c, found_facts.c))
     having = {
         "played": songs.c.id.is_not(None),
-        "spotify_id": songs.c.spotify_id.is_not(None),
+        "spotify_id": or_(*linked),
         "audio_features": songs.c.danceability.is_not(None),
         "genres": songs.c.genres.is_not(None),
-        "similar_songs": exists().where(related_songs.c.song == songs.c.id),
     }
     sums = [func.sum(case((has, weight), else_=0)) for has in having.values() for weight in (1, played.c.plays)]
     row = (await conn.execute(select(*sums).select_from(played.join(songs, songs.c.id == played.c.song)))).one()

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Subquery, exists, func, select
 from bot.clock import from_ms, to_ms
 from bot.db.database import Connection
 from bot.db.statements import among
-from bot.db.tables.music import plays, songs
+from bot.db.tables.music import credits, plays, songs
 from bot.history.sql import shared_accounts
 from bot.members.sql.opinions import not_blocked
 
@@ -50,21 +50,24 @@ async def times_played(conn: Connection, member: int, song: int, until_ms: int) 
 async def top_songs(
     conn: Connection, members: Collection[int], since: datetime, limit: int, guild: int | None = None
 ) -> list[tuple[int, int]]:
+    """Of two with equal plays, the one stored first leads. Songs' own ids depend on what others have played."""
     counted = await _by_song(conn, members, since, guild)
-    rows = await conn.execute(select(counted).order_by(counted.c.plays.desc(), counted.c.song).limit(limit))
-    return [(song, times) for song, times in rows]
+    total = func.sum(counted.c.plays)
+    query = select(counted.c.song, total).group_by(counted.c.song).order_by(total.desc(), func.min(counted.c.first))
+    return [(song, int(times)) for song, times in await conn.execute(query.limit(limit))]
 
 
 async def top_artists(
     conn: Connection, members: Collection[int], since: datetime, limit: int, guild: int | None = None
-) -> list[tuple[str, int]]:
+) -> list[tuple[int, int]]:
+    """Artists' keys, with their plays. A collaboration counts for each of its artists."""
     counted = await _by_song(conn, members, since, guild)
     total = func.sum(counted.c.plays)
     query = (
-        select(func.min(songs.c.artist), total)
-        .join_from(counted, songs, songs.c.id == counted.c.song)
-        .group_by(songs.c.artist_key)
-        .order_by(total.desc(), songs.c.artist_key)
+        select(credits.c.artist, total)
+        .join_from(counted, credits, (credits.c.song == counted.c.song) & (credits.c.member == counted.c.member))
+        .group_by(credits.c.artist)
+        .order_by(total.desc(), func.min(counted.c.first), func.min(credits.c.position), credits.c.artist)
     )
     return [(artist, int(times)) for artist, times in await conn.execute(query.limit(limit))]
 
@@ -77,4 +80,5 @@ async def played_by(conn: Connection, member: int, candidates: Iterable[int]) ->
 async def _by_song(conn: Connection, members: Collection[int], since: datetime, guild: int | None) -> Subquery:
     counted_once = await shared_accounts.counted(conn, members, guild)
     wanted = (among(plays.c.member, members), plays.c.ended_ms >= to_ms(since), kept(), counted_once)
-    return select(plays.c.song, func.count().label("plays")).where(*wanted).group_by(plays.c.song).subquery()
+    query = select(plays.c.song, plays.c.member, func.count().label("plays"), func.min(plays.c.id).label("first"))
+    return query.where(*wanted).group_by(plays.c.song, plays.c.member).subquery()

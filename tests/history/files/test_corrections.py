@@ -47,7 +47,7 @@ async def test_a_split_takes_its_plays_along_and_lasts(importer, app):
     first, second = {"album": "First", "spotify_id": "a" * 22}, {"album": "Second", "spotify_id": "b" * 22}
     await importer(exports.spotify_extended([heard("Intro", 0, **first), heard("Intro", 1, **second)]))
     entry = await correcting.look_up(app, "https://open.spotify.com/track/" + "b" * 22)
-    numbers = [spelling.id for spelling, _ in entry.spellings]
+    numbers = [spelling.first.id for spelling in entry.spellings]
     with pytest.raises(UserError, match="leave nothing"):
         await correcting.split(app, "Ivo - Intro", numbers)
     old, new = entry.song.id, (await correcting.split(app, "Ivo - Intro", numbers[1:])).song.id
@@ -79,6 +79,6 @@ async def test_a_split_undoes_a_mistaken_merge_with_no_play_lost_or_doubled(impo
 
     merged = await correcting.merge(app, "Ivo – Salt", "Ivo - Ember")
     assert await importer.plays("title") == [("Ember",), ("Salt",)]
-    with_id = [one.id for one, _ in merged.spellings if one.spotify_id == "b" * 22]
+    with_id = [one.first.id for one in merged.spellings if one.first.spotify_id == "b" * 22]
     assert len((await correcting.split(app, "Ivo - Salt", with_id)).spellings) == 2
     assert (await importer(rough)).added == 0

@@ -3,11 +3,11 @@ from datetime import timedelta
 import polars as pl
 import pytest
 
-from bot.catalog.sql import resolver
 from bot.clock import to_ms
 from bot.history.files.parts import File
 from bot.history.files.reading import read_file
-from bot.history.sql import origins, plays
+from bot.history.ingest import ingest
+from bot.history.sql import origins
 from bot.members.sql import members
 from tests.support import exports
 from tests.support.exports import START, Heard, as_csv, as_json, as_zip, stream
@@ -93,9 +93,8 @@ async def test_a_song_left_paused_for_hours_meets_its_live_play_and_its_scrobble
     async with app.db.write() as conn:
         await members.ensure(conn, 1)
         live = (await origins.for_presence(conn, [1], START))[1]
-        seen = await resolver.identify(conn, pl.DataFrame({"artist": "Ivo", "title": "B"}))
         said = {"ended_ms": to_ms(paused.ended), "played_ms": 91_000, "ref": to_ms(START)}
-        await plays.report(conn, seen.with_columns(member=1, origin=live, **said))
+        await ingest(conn, pl.DataFrame({"artist": "Ivo", "title": "B", "origin": live, **said}))
     history = exports.spotify_extended([first, paused._replace(ended=after(3 * 3600))])
     assert (await importer(history)).added == 1
     assert (await importer(exports.lastfm([first, paused]), member=2)).added == 2

@@ -35,7 +35,10 @@ def with_records(**records):
 async def chosen(app, member=1):
     async with app.db.read() as conn:
         said, stored = await opinions.of(conn, [member]), await members.get(conn, member)
-        judged = [await songs.get(conn, ids) for ids in (said.liked, said.disliked, said.blocked_songs)]
+        judged = [
+            await songs.get(conn, ids, songs.Viewer.alone(member))
+            for ids in (said.liked, said.disliked, said.blocked_songs)
+        ]
     titles = [[song.title for song in each.values()] for each in judged]
     return titles, set(said.blocked_artists), stored.timezone, (stored.mood_weights or {}).get("tempo")
 

@@ -1,9 +1,7 @@
 import asyncio
 
-import polars as pl
 import pytest
 
-from bot.catalog.sql.resolver import resolve
 from bot.db import batching
 from bot.db.tables import music
 from bot.db.tables.music import songs
@@ -11,7 +9,6 @@ from bot.errors import UserError
 from bot.history.files import importing, storing
 from bot.history.files.parts import File
 from bot.history.files.reading import read_file
-from bot.history.sql import origins
 from bot.members import consent
 from bot.members.sql import members, opinions
 from bot.stats.sql import play_counts
@@ -123,16 +120,18 @@ async def test_a_long_playlist_holds_each_song_once_and_survives_a_retry(importe
     assert await importer.playlists() == [("file", list(dict.fromkeys(play.title for play in PLAYS)))]
 
 
-async def test_a_members_features_fill_gaps_and_only_the_operators_correct_and_publish(importer, app):
+async def test_a_members_features_are_theirs_and_only_the_operators_are_shared(importer, app):
     def table(energy, tempo):
         return as_csv([("artist", "title", "energy", "tempo"), ("Ivo", "A", energy, tempo)])
 
     facts = (songs.c.public, songs.c.energy, songs.c.tempo)
     await importer(table(0.5, ""))
     await importer(table(0.9, 100), member=2)
-    assert await importer.rows(*facts) == [(False, 0.5, 100)]
+    assert await importer.rows(*facts) == [(False, None, None)]
+    own = [(await importer.export(member))["records"]["song_facts"] for member in (1, 2)]
+    assert [(row["energy"], row["tempo"]) for [row] in own] == [(0.5, None), (0.9, 100)]
     assert [(await importer(table(0.7, ""), member=None)).added for _ in range(2)] == [1, 0]
-    assert await importer.rows(*facts) == [(True, 0.7, 100)]
+    assert await importer.rows(*facts) == [(True, 0.7, None)]
     await importing.undo(app, None, importer.last)
     assert await importer.rows(songs.c.public) == [(False,)]
 
@@ -143,10 +142,10 @@ async def test_artists_genres_reach_their_songs_now_and_later(importer):
     await importer(typed("B"))
     await importer(as_csv([("artist", "title", "genre"), ("Ivo", "C", "folk"), ("Ivo", "C", "blues")]), member=None)
     inherited = ["dream pop", "shoegaze"]
-    assert await importer.rows(songs.c.title, songs.c.genres) == [
-        ("A", inherited),
-        ("B", inherited),
-        ("C", ["folk", "blues"]),
+    assert [genres for _, genres in await importer.rows(songs.c.id, songs.c.genres)] == [
+        inherited,
+        inherited,
+        ["folk", "blues"],
     ]
 
 
@@ -158,13 +157,3 @@ async def test_public_playlists_belong_to_nobody_and_go_with_their_songs(importe
     assert await importer.count(songs) == 0
     with pytest.raises(UserError, match="not a catalog"):
         await importer(HISTORY, member=None)
-
-
-async def test_a_related_song_is_kept_only_while_its_seed_is(importer, app):
-    await importer(typed("Seed"))
-    async with app.db.write() as conn:
-        seed, other = await resolve(conn, pl.DataFrame({"artist": "Ivo", "title": ["Seed", "Other"]}))
-        await conn.execute(music.related_songs.insert().values(song=seed, other=other, score=1))
-        assert await origins.remove_unused_songs(conn) == 0
-    await importing.undo(app, 1, importer.last)
-    assert await importer.count(songs) == 0

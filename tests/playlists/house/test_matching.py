@@ -47,14 +47,14 @@ async def test_a_missing_song_is_named_and_replaced_and_searches_are_remembered(
     songs = await stored(app, numbered(6), linked=False)
     house.stock([songs[0], songs[2], songs[4], songs[5]])
     async with app.db.read() as conn:
-        before = await model_cache_sql.spellings(conn)
+        before = await model_cache_sql.aliases(conn)
     for searches in (5, 5):
         matched = await match(app, await House.open(app), songs[:3], songs[3:])
         assert [song.title for song in matched.songs] == ["Tune 0", "Tune 2", "Tune 4"]
         assert matched.not_found == [songs[1]] and [song.id for song in matched.replacements] == [songs[4].id]
         assert house.calls.count("GET search") == searches
     async with app.db.read() as conn:
-        assert (await model_cache_sql.spellings(conn)).equals(before)  # nothing that Spotify said reaches a model
+        assert (await model_cache_sql.aliases(conn)).equals(before)  # nothing that Spotify said reaches a model
 
     clock.advance(days=31)
     house.stock([songs[1]])

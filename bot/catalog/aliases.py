@@ -1,0 +1,100 @@
+"""An alias: one way in which one origin described a song. Whoever owns the origin owns its words."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Any
+
+import polars as pl
+from msgspec import Struct
+
+from bot.catalog import names
+
+DESCRIPTION = pl.Schema(
+    {"artist": pl.String, "title": pl.String, "album": pl.String, "spotify_id": pl.String, "duration_ms": pl.Int64}
+)
+# What a described row may also carry. `cover` is "spotify:ID", "deezer:MD5" or "caa:RELEASE_MBID".
+DETAILS: dict[str, Any] = {
+    "artists": pl.List(pl.String),
+    "album_artist": pl.String,
+    "track_number": pl.Int64,
+    "cover": pl.String,
+    "year": pl.Int64,
+}
+
+
+class Trust(IntEnum):
+    """How much an alias counts. The higher one names a song."""
+
+    SERVICE = 0  # from an outside service: it never decides which song a play is
+    FILE = 1
+    SPOTIFY = 2  # from a status or Spotify's own history, where a track id belongs to the name beside it
+    CORRECTION = 3  # the name that the operator chose
+
+
+class Alias(Struct, gc=False):
+    id: int
+    origin: int
+    member: int | None  # None for the operator's, and for those of services that everyone may see
+    trust: int
+    song: int
+    artist: str
+    title: str
+    album: str  # empty when unknown
+    spotify_id: str | None
+    duration_ms: int | None
+    track_number: int | None = None
+    credit: str | None = None  # its artists, where `artist` does not list them
+    is_split: bool = False  # the credit was cut out of a joined name
+    key: int = 0  # of the first artist and the title
+    stem: int | None = None  # the same for the name's first part, if the name may join several artists
+    album_key: int | None = None
+
+    @property
+    def artists(self) -> tuple[str, ...]:
+        return names.listed(self.credit or self.artist)
+
+    @property
+    def is_various(self) -> bool:
+        return names.artist_key(self.artists[0]) in names.VARIOUS_ARTISTS
+
+    @property
+    def wording(self) -> tuple[str, str, str, str | None]:
+        return self.artist, self.title, self.album, self.spotify_id
+
+    def set_keys(self, title_key: str) -> None:
+        first = self.artists[0]
+        parts = names.parts(first)
+        self.key = names.song_key(first, title_key)
+        self.stem = names.song_key(parts[0], title_key) if len(parts) > 1 else None
+
+
+def best_credit(aliases: Sequence[Alias]) -> tuple[str, ...]:
+    """The fullest credit among one owner's aliases of a song, under the first artist that the operator chose, if any.
+
+    It is empty where they say only "Various Artists".
+    """
+    if len(aliases) > 1:
+        if chosen := [one for one in aliases if one.trust == Trust.CORRECTION]:
+            first = names.artist_key(chosen[0].artists[0])
+            aliases = [one for one in aliases if names.artist_key(one.artists[0]) == first]
+        aliases = [max(aliases, key=_fullness)]
+    return tuple(artist for artist in aliases[0].artists if names.artist_key(artist) not in names.VARIOUS_ARTISTS)
+
+
+def _fullness(alias: Alias) -> tuple[int, ...]:
+    listed = 1 if alias.is_split else len(alias.artists)
+    return not alias.is_various, alias.trust > Trust.SERVICE, listed, len(alias.artists), alias.trust, -alias.id
+
+
+def descriptions(rows: pl.DataFrame) -> pl.DataFrame:
+    """Just the columns of `DESCRIPTION`, all present, with one way of saying that a value is unknown."""
+    given = (pl.col(name) if name in rows.columns else pl.lit(None).alias(name) for name in DESCRIPTION)
+    return (
+        rows.select(given)
+        .cast(DESCRIPTION)
+        .with_columns(
+            pl.col("album").fill_null(""),
+            pl.when(pl.col("spotify_id") != "").then("spotify_id"),
+            pl.when(pl.col("duration_ms") > 0).then("duration_ms"),
+        )
+    )

@@ -1,0 +1,114 @@
+"""Reading and writing aliases, with the artists, albums and credits that follow from them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import polars as pl
+from msgspec.structs import astuple
+from sqlalchemy import ColumnElement, delete, exists, select
+
+from bot.catalog import names
+from bot.catalog.aliases import Alias, Trust, best_credit
+from bot.db import bulk
+from bot.db.database import Connection
+from bot.db.statements import among, frame, insert
+from bot.db.tables.music import albums, aliases, artists, credits, found_facts
+
+TEXTS = ("artist", "title", "album", "spotify_id", "credit")
+SCHEMA: dict[str, Any] = {name: pl.String if name in TEXTS else pl.Int64 for name in Alias.__struct_fields__}
+SCHEMA["is_split"] = pl.Boolean
+CREDIT = dict.fromkeys(("member", "song", "position", "artist"), pl.Int64)
+
+
+def owned_by(members: Iterable[int]) -> ColumnElement[bool]:
+    """A condition on `aliases`: those of these members, and those that belong to nobody."""
+    # + 0 hides the column from its index, or each key would be looked up once for every member.
+    return aliases.c.member.is_(None) | among(aliases.c.member + 0, members)
+
+
+async def where(conn: Connection, *conditions: ColumnElement[bool]) -> list[Alias]:
+    """Oldest first."""
+    found: list[Alias] = []
+    async with conn.stream(select(*(aliases.c[name] for name in SCHEMA)).where(*conditions)) as result:
+        async for rows in result.partitions(5_000):
+            found += [Alias(*row) for row in rows]
+    return sorted(found, key=lambda alias: alias.id)
+
+
+def as_frame(listed: Iterable[Alias]) -> pl.DataFrame:
+    columns = list(zip(*map(astuple, listed), strict=True))
+    return pl.DataFrame(dict(zip(SCHEMA, columns, strict=True)) if columns else None, SCHEMA)
+
+
+async def add(conn: Connection, new: Sequence[Alias]) -> None:
+    await bulk.append(conn, aliases, as_frame(new))
+    await add_artists(conn, new)
+
+
+async def rewrite_keys(conn: Connection, changed: Sequence[Alias]) -> None:
+    """Store these aliases' credits and keys again."""
+    await bulk.overwrite(
+        conn, aliases, as_frame(changed).select("id", "credit", "is_split", "key", "stem", "album_key")
+    )
+    await add_artists(conn, changed)
+
+
+async def add_artists(conn: Connection, listed: Sequence[Alias]) -> None:
+    """Note how each origin spells the artists of these aliases."""
+    spelled = dict.fromkeys((one.origin, artist) for one in listed for artist in one.artists)
+    if rows := [{"key": names.artist_key(name), "origin": origin, "name": name} for origin, name in spelled]:
+        await conn.execute(insert(conn, artists).on_conflict_do_nothing(), rows)
+
+
+async def remove(conn: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> int:
+    """Delete up to `limit` aliases that no play or playlist refers to any longer. Returns how many."""
+    chosen = aliases.c.id.in_(select(aliases.c.id).where(*conditions).limit(limit))
+    gone = (await conn.execute(delete(aliases).where(chosen).returning(aliases.c.member, aliases.c.song))).all()
+    held = {(member, song) for member, song in gone if member is not None}
+    await refresh_credits(conn, held)
+    if held:
+        still_named = exists().where(aliases.c.song == found_facts.c.song, aliases.c.member == found_facts.c.member)
+        theirs = among(found_facts.c.member, {member for member, _ in held})
+        await conn.execute(
+            delete(found_facts).where(theirs, among(found_facts.c.song, {s for _, s in held}), ~still_named)
+        )
+    return len(gone)
+
+
+async def drop_unused_names(conn: Connection, origin: int) -> None:
+    """For an origin that outlives some of its aliases: remove the artists and albums that only those had."""
+    left = await where(conn, aliases.c.origin == origin)
+    await conn.execute(delete(artists).where(artists.c.origin == origin))
+    await add_artists(conn, left)
+    named = among(albums.c.key, {one.album_key for one in left if one.album_key})
+    await conn.execute(delete(albums).where(albums.c.origin == origin, ~named))
+
+
+async def refresh_credits(conn: Connection, held: Collection[tuple[int, int]]) -> None:
+    """Make `credits` agree with the aliases, for each member and song."""
+    if not held:
+        return
+    members, songs = {member for member, _ in held}, {song for _, song in held}
+    named: defaultdict[tuple[int | None, int], list[Alias]] = defaultdict(list)
+    counting = (aliases.c.trust > Trust.SERVICE) & (
+        aliases.c.member.is_not(None) | (aliases.c.trust == Trust.CORRECTION)
+    )
+    for alias in await where(conn, among(aliases.c.song, songs), owned_by(members), counting):
+        named[alias.member, alias.song].append(alias)
+    rows = [
+        (member, song, position, names.artist_key(artist))
+        for member, song in held
+        if (member, song) in named
+        for position, artist in enumerate(best_credit(named[member, song] + named.get((None, song), [])))
+    ]
+    due = pl.DataFrame(rows, CREDIT, orient="row")
+    theirs = select(*(credits.c[name] for name in CREDIT)).where(among(credits.c.member + 0, members))
+    stored = await frame(conn, theirs.where(among(credits.c.song, songs)), CREDIT)
+    pairs = pl.DataFrame(list(held), {"member": pl.Int64, "song": pl.Int64}, orient="row")
+    stored = stored.join(pairs, on=pairs.columns, how="semi")
+    stale = stored.join(due, on=list(CREDIT), how="anti")
+    for (member, position), part in stale.group_by("member", "position"):
+        place = (credits.c.member == member) & (credits.c.position == position)
+        await conn.execute(delete(credits).where(place, among(credits.c.song, part["song"])))
+    await bulk.append(conn, credits, due.join(stored, on=list(CREDIT), how="anti").sort("song", "member"))

@@ -1,0 +1,29 @@
+"""Artists' names, as a viewer may see them. `credits` says which artists a member's song counts for."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import select
+
+from bot.catalog.names import artist_key as key
+from bot.catalog.sql.viewer import Viewing, origin_order, origin_visible
+from bot.db.database import Connection
+from bot.db.statements import among
+from bot.db.tables.music import artists, origins
+
+__all__ = ["key", "names", "respell"]
+
+
+async def names(conn: Connection, keys: Iterable[int], viewer: Viewing) -> dict[int, str]:
+    """The name of each of these artists that the viewer may see."""
+    query = (
+        select(artists.c.key, artists.c.name).join(origins).where(among(artists.c.key, keys), origin_visible(viewer))
+    )
+    rows = (await conn.execute(query.order_by(*origin_order(viewer)))).all()
+    return {row.key: row.name for row in reversed(rows)}
+
+
+async def respell(conn: Connection, spelled: Iterable[str], viewer: Viewing) -> dict[str, str]:
+    """The viewer's names for artists that a model named: it spells them as anyone did. Unseen ones are left out."""
+    keys = {name: key(name) for name in spelled}
+    known = await names(conn, keys.values(), viewer)
+    return {name: known[its] for name, its in keys.items() if its in known}

@@ -1,0 +1,41 @@
+"""What outside services found for one member. It is kept with that member, so it tells others nothing of them."""
+
+import polars as pl
+from sqlalchemy import func, select
+
+from bot.catalog.sql import facts, resolver
+from bot.db.database import Connection
+from bot.db.statements import among, insert
+from bot.db.tables.music import aliases, found_facts
+from bot.history.sources import Source
+
+FOUND = ("spotify_id", "cover", "year")
+
+
+async def store(conn: Connection, member: int, rows: pl.DataFrame) -> pl.Series:
+    """Keep a service's songs that were picked for the member, or that they named. Returns the song of each row.
+
+    Rows have artist and title, and may have the rest of `DESCRIPTION` and any of `DETAILS` and `FACTS`. The member must
+    be stored. Their audience may then see the songs, which are neither autocompleted nor made public.
+    """
+    origin = await resolver.standing_origin(conn, member, Source.SERVICE)
+    rows = rows.with_columns(origin=pl.lit(origin))
+    rows = rows.with_columns(song=(await resolver.identify(conn, rows))["song"])
+    await facts.describe(conn, rows)
+    await attach(conn, member, rows.drop("spotify_id", strict=False))
+    return rows["song"]
+
+
+async def attach(conn: Connection, member: int, rows: pl.DataFrame) -> None:
+    """Keep any of `FOUND` for each `song` that the member still has a name for, where nothing was found before."""
+    given = [name for name in FOUND if name in rows.columns]
+    if not given:
+        return
+    rows = rows.filter(pl.any_horizontal(pl.col(given).is_not_null())).unique("song", keep="first")
+    held = await conn.scalars(
+        select(aliases.c.song).where(among(aliases.c.song, rows["song"]), aliases.c.member == member)
+    )
+    if values := rows.filter(pl.col("song").is_in(list(held))).select("song", *given, member=pl.lit(member)).to_dicts():
+        statement = insert(conn, found_facts)
+        gaps = {name: func.coalesce(found_facts.c[name], statement.excluded[name]) for name in given}
+        await conn.execute(statement.on_conflict_do_update(index_elements=["song", "member"], set_=gaps), values)
