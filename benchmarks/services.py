@@ -1,4 +1,4 @@
-"""What linked histories and enrichment cost the event loop, against loopback stand-ins with no pause between calls.
+"""What linked histories cost the event loop, against loopback stand-ins with no pause between calls.
 
 Times are CPU time of the loop's thread, except the doctor's. Usage: python -m benchmarks.services
 """
@@ -11,7 +11,6 @@ import time
 
 from benchmarks.measuring import size
 from bot.app import open_app
-from bot.catalog import enrichment
 from bot.history.accounts import linking, sync
 from bot.history.sources import Source
 from bot.members import context
@@ -40,12 +39,11 @@ async def measure(listens):
         await linking.link(app, ctx, Source.LISTENBRAINZ, "invented")
         history = await timed(sync.read_now(app, ctx.id, None, lambda _: None))
         poll = await timed(sync.read_now(app, ctx.id, None, lambda _: None))
-        round_ = await timed(enrichment.run_round(app, enrichment.EnrichmentProgress()))
         (status,) = await linking.statuses(app, ctx.id)
     examination = await timed(doctor.examine(), time.perf_counter)
     print(
         f"{status.plays:>7,} of {listens:,} listens: history {history:.2f} s, poll {poll:.3f} s, "
-        f"enrichment round {round_:.2f} s, doctor {examination:.2f} s"
+        f"doctor {examination:.2f} s"
     )
 
 

@@ -18,6 +18,7 @@ class App:
     db: Database
     models: Models
     clock: Clock
+    serving: bool = False  # as the bot or the web front, with background jobs
     transfers: MemberQueue = field(default_factory=lambda: MemberQueue("import or export", at_once=4))
     charts: MemberQueue = field(default_factory=lambda: MemberQueue("chart", places=50))
 
@@ -26,4 +27,4 @@ class App:
 async def open_app(settings: Settings, clock: Clock = wall_clock, *, serving: bool = False) -> AsyncIterator[App]:
     """A `serving` app refits in a worker process while its old model answers. Any other refits when asked."""
     async with await open_database(settings) as db:
-        yield App(settings, db, Models(settings, db, clock, serving=serving), clock)
+        yield App(settings, db, Models(settings, db, clock, serving=serving), clock, serving)

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from http import HTTPStatus
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import quote
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
 from bot.clock import DAY_S
 from bot.integrations.http import Endpoint, Http, Reply, Service, address, readable, rows_of
@@ -80,7 +80,7 @@ class _Tags(Struct):
 class _Named(Struct):
     name: Name | None = None
     length: int | None = None
-    year: int | None = None
+    year: Annotated[int, Meta(ge=-9999, le=9999)] | None = None
     caa_release_mbid: Mbid | None = None
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 
 from bot.app import App
+from bot.catalog import enrichment
 from bot.errors import UserError
 from bot.history.sql import listening, pauses
 from bot.members.sql import choices, erasures, members
@@ -122,3 +123,4 @@ async def scrub(app: App, _job: Job | None) -> None:
     """Remove what erased rows leave behind on disk."""
     app.models.purge()
     await app.db.scrub()
+    await enrichment.sweep_soon(app)

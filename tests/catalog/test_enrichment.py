@@ -1,13 +1,19 @@
+import asyncio
 import json
+import sqlite3
+import zlib
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 from sqlalchemy import select
 
-from bot.catalog import enrichment
+from bot.catalog import enrichment, world
+from bot.catalog.sql import songs as songs_sql
 from bot.db.tables.music import aliases, found_facts, songs
 from bot.errors import UserError
-from tests.support.services import SCENES, Scrobble, answer
+from bot.members import consent
+from tests.support.services import SCENES, Held, Scrobble, answer
 
 FOLK = [songs[0] for songs in SCENES["folk"][:10]]
 DOOM = [songs[0] for songs in SCENES["doom metal"][:3]]
@@ -110,3 +116,86 @@ async def test_offline_asks_nothing(scrobbled, services, app):
     with pytest.raises(UserError, match="AUXCORD_OFFLINE"):
         await enrichment.enrich(offline)
     assert not services.calls
+
+
+def cached(app):
+    with closing(sqlite3.connect(app.settings.data_dir / "world.db")) as conn:
+        return [answer for (answer,) in conn.execute("SELECT answer FROM answers")]
+
+
+def words_in(answers):
+    return b"".join(map(zlib.decompress, answers))
+
+
+async def test_a_song_played_live_soon_has_its_year_cover_and_popularity(server, app):
+    member, song, work = await server.join(), FOLK[1], enrichment.Enrichment(app)
+    await work.keep_up()
+    await member.listens((song.artist, song.title))
+    await work.keep_up()
+    row = (await stored(app))[song.title]
+    async with app.db.read() as conn:
+        (seen,) = await songs_sql.in_order(conn, [row.id], songs_sql.Viewer.alone(member.id))
+    assert row.year == seen.year == song.year and 0 < row.popularity < 1 and seen.cover
+
+
+@pytest.mark.parametrize(("claimed", "tempo"), [(FOLK[0], FOLK[0].tempo), (DOOM[0], None)])
+async def test_a_members_spotify_id_gives_features_only_if_it_is_that_songs(claimed, tempo, scrobbled, services, app):
+    await scrobbled("wren", [(FOLK[0].artist, FOLK[0].title, {"spotify_id": claimed.spotify_id})])
+    services.always["spotify_id_from_metadata"] = answer([])
+    await enrichment.enrich(app)
+    assert (await stored(app))[FOLK[0].title].tempo == tempo
+
+
+async def test_everyones_first_discoveries_come_before_anyones_facts(scrobbled, services, app):
+    await scrobbled("wren", pairs(FOLK[:2]))
+    await scrobbled("finch", pairs(DOOM[:1]))
+    work = enrichment.Enrichment(app)
+    assert await work.step() and await work.step()
+    assert b"Moss Tune 5.0" in words_in(cached(app)) and b"Slate Tune 5.0" in words_in(cached(app))
+    assert not services.called("features")
+
+
+async def test_a_song_that_a_service_always_fails_on_does_not_hold_up_the_rest(scrobbled, services, app, clock):
+    async def fail_on_the_first(usual):
+        return await answer({}, 500)(usual) if FOLK[0].artist in services.called("search")[-1].query["q"] else usual()
+
+    await scrobbled("wren", pairs([FOLK[0]] * 5 + FOLK[1:4]))
+    services.always["search"] = fail_on_the_first
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("bot.integrations.gate.CALLS_AT_ONCE", 1)  # as at the real pace
+        for _ in range(4):
+            await enrichment.enrich(app)
+            clock.advance(hours=1)
+    assert all(song.artist in json.dumps([call.query for call in services.called("search")]) for song in FOLK[1:4])
+
+
+@pytest.mark.parametrize("erasing", [True, False])
+async def test_an_erasure_or_undo_sweeps_the_cache_and_costs_others_nothing(erasing, scrobbled, services, app):
+    await scrobbled("finch", pairs(DOOM[:2]))
+    goes = await scrobbled("wren", pairs(FOLK[:3]))
+    await enrichment.enrich(app)
+    async with world.fetching(app, 60) as fetcher:
+        assert await world.find_songs(fetcher, "Neon Tune 1.1")
+    theirs = [one for one in cached(app) if b"Moss" in words_in([one]) or b"Neon" in words_in([one])]
+    file = app.settings.data_dir / "world.db"
+    assert any(one[:40] in file.read_bytes() for one in theirs)
+
+    services.calls.clear()
+    await (consent.erase(app, goes.id) if erasing else goes.run("unlink", remove=True))
+    left = words_in(cached(app))
+    assert b"Slate" in left and b"Moss" not in left and b"Neon" not in left
+    assert not any(one[:40] in file.read_bytes() for one in theirs)
+    await enrichment.enrich(app)
+    assert not services.calls
+
+
+async def test_an_erasure_stops_the_asking_and_what_was_under_way_is_not_kept(scrobbled, services, app):
+    goes = await scrobbled("wren", pairs(FOLK[:3]))
+    services.always["*"] = held = Held()
+    working = asyncio.create_task(enrichment.enrich(app))
+    await held.reached()
+    await consent.erase(app, goes.id)
+    services.calls.clear()
+    held.release()
+    await working
+    assert not services.calls and not (app.settings.data_dir / "world.db").exists()

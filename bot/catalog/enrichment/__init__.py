@@ -13,7 +13,8 @@ from bot.app import App
 from bot.catalog.enrichment.describing import describe
 from bot.catalog.enrichment.describing import find_spotify_ids as find_spotify_ids
 from bot.catalog.enrichment.stages import STAGES
-from bot.catalog.enrichment.sweeping import sweep as sweep
+from bot.catalog.enrichment.sweeping import sweep
+from bot.catalog.enrichment.sweeping import sweep_soon as sweep_soon
 from bot.catalog.sql import lookups
 from bot.catalog.world.fetcher import Erased, Fetcher, fetching
 from bot.errors import UserError

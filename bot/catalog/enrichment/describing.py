@@ -1,26 +1,28 @@
 """Giving members' songs their genres, year, popularity, audio features, Spotify id and cover."""
 
-import math
 from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 import polars as pl
 
 from bot.app import App
-from bot.catalog.sql import facts, songs
-from bot.catalog.sql import found as found_sql
+from bot.catalog.sql import albums, facts, songs
+from bot.catalog.sql.found import FOUND, attach
+from bot.catalog.sql.songs import Song, Viewer
 from bot.catalog.world import calls, chains
 from bot.catalog.world.chains import by_id, together
 from bot.catalog.world.fetcher import Fetcher, erasures_so_far, fetching
 from bot.integrations.music import Track
 from bot.integrations.spellings import credits_of
 from recommender.names import song_key
+from recommender.world.popularity import popularity_of
 
 Held = Mapping[int, Sequence[int]]  # songs by member
-Names = dict[tuple[int, int], Track]  # by member and song
+Songs = dict[int, list[Song]]  # by member, under that member's names
 Findings = dict[Track, dict[str, Any]]
 
 MOST_GENRES = 6
+SCHEMA: dict[str, Any] = {"song": pl.Int64, "spotify_id": pl.String, "cover": pl.String, **facts.FACTS}
 
 
 async def describe(fetcher: Fetcher, held: Held, *, thorough: bool = True) -> None:
@@ -28,27 +30,27 @@ async def describe(fetcher: Fetcher, held: Held, *, thorough: bool = True) -> No
 
     Only `thorough` asks Last.fm, which takes a call for each artist.
     """
-    names = await _names(fetcher.app, held)
-    asked = dict.fromkeys(names.values())
+    named = await _named(fetcher.app, held)
+    asked = dict.fromkeys(_track(song) for theirs in named.values() for song in theirs)
     described, heard = await together(_descriptions(fetcher, asked, thorough), _sounds(fetcher, asked))
-    await _store(fetcher, names, {song: described.get(song, {}) | heard.get(song, {}) for song in asked})
+    await _store(fetcher, named, {song: described[song] | heard.get(song, {}) for song in asked})
 
 
 async def find_spotify_ids(app: App, member: int, wanted: Sequence[int]) -> None:
     """Look up those of these songs that have no Spotify id, now, as far as a few seconds allow."""
     async with fetching(app) as fetcher:
-        names = {key: song for key, song in (await _names(app, {member: wanted})).items() if not song.spotify_id}
-        found = await _spotify_ids(fetcher, names.values())
-        await _store(fetcher, names, {song: {"spotify_id": track} for song, track in found.items()})
+        lacking = [song for song in (await _named(app, {member: wanted}))[member] if not song.spotify_id]
+        ids = await _spotify_ids(fetcher, [_track(song) for song in lacking])
+        await _store(fetcher, {member: lacking}, {song: {"spotify_id": track} for song, track in ids.items()})
 
 
-async def _names(app: App, held: Held) -> Names:
+async def _named(app: App, held: Held) -> Songs:
     async with app.db.read() as conn:
-        return {
-            (member, song.id): Track(song.artist, song.title, None, song.spotify_id, song.duration_ms)
-            for member, ids in held.items()
-            for song in await songs.in_order(conn, ids, songs.Viewer.alone(member))
-        }
+        return {member: await songs.in_order(conn, ids, Viewer.alone(member)) for member, ids in held.items()}
+
+
+def _track(song: Song) -> Track:
+    return Track("; ".join(song.artists) or song.artist, song.title, song.album, song.spotify_id)
 
 
 async def _descriptions(fetcher: Fetcher, asked: Collection[Track], thorough: bool) -> Findings:
@@ -58,12 +60,13 @@ async def _descriptions(fetcher: Fetcher, asked: Collection[Track], thorough: bo
     for song, row in described.items():
         if row:
             cover = row.cover_release and f"caa:{row.cover_release}"
-            found[song] = {"year": row.year, "genres": list(row.genres[:MOST_GENRES]) or None, "cover": cover}
+            genres = list(row.genres[:MOST_GENRES]) or None
+            found[song] = {"year": row.year, "genres": genres, "album": row.album, "cover": cover}
     for song, listeners in (await by_id(fetcher, calls.LISTENERS, recordings)).items():
-        found[song]["popularity"] = min(math.log10(1 + listeners) / 5, 1) if listeners else None
+        found[song]["popularity"] = popularity_of(listeners) if listeners else None
     artists = {song: credits_of(song)[-1] for song in asked if not found[song].get("genres")}
-    for song, genres in (await by_id(fetcher, calls.LASTFM_GENRES, artists, thorough)).items():
-        found[song]["genres"] = list(genres[:MOST_GENRES]) or None
+    for song, tags in (await by_id(fetcher, calls.LASTFM_GENRES, artists, thorough)).items():
+        found[song]["genres"] = list(tags[:MOST_GENRES]) or None
     return found
 
 
@@ -82,19 +85,32 @@ async def _spotify_ids(fetcher: Fetcher, asked: Collection[Track]) -> dict[Track
     return await by_id(fetcher, calls.SPOTIFY_ID, {song: Track(song.artist, song.title, song.album) for song in asked})
 
 
-async def _store(fetcher: Fetcher, names: Names, findings: Findings) -> None:
-    schema: dict[str, Any] = {"member": pl.Int64, "song": pl.Int64, "spotify_id": pl.String, "cover": pl.String}
-    rows = [
-        {"member": member, "song": song, **found}
-        for (member, song), name in names.items()
-        if any((found := findings.get(name, {})).values())
-    ]
-    if not rows or fetcher.read_only:
+async def _store(fetcher: Fetcher, named: Songs, findings: Findings) -> None:
+    """Facts are stored for everyone. An id, a cover and a year are also kept for the member who was missing them."""
+    if fetcher.read_only:
         return
-    frame = pl.DataFrame(rows, schema | facts.FACTS)
-    async with fetcher.app.db.write() as conn:
-        if await erasures_so_far(conn) != fetcher.erasures:
-            return
-        await facts.describe(conn, frame)
-        for (member,), theirs in frame.group_by("member"):
-            await found_sql.attach(conn, member, theirs)
+    for member, theirs in named.items():
+        found_for = {song: found for song in theirs if any((found := findings.get(_track(song), {})).values())}
+        if not found_for:
+            continue
+        rows = pl.DataFrame([{"song": song.id, **found} for song, found in found_for.items()], SCHEMA)
+        lacking = [
+            any(found.get(name) and not getattr(song, name) for name in FOUND) for song, found in found_for.items()
+        ]
+        async with fetcher.app.db.write() as conn:
+            if await erasures_so_far(conn) != fetcher.erasures:
+                return
+            await facts.describe(conn, rows)
+            await attach(conn, member, rows.filter(lacking))
+            for album, found in _albums_without_cover(found_for).items():
+                await albums.fill(conn, member, album, found["cover"], found["year"])
+
+
+def _albums_without_cover(found_for: Mapping[Song, dict[str, Any]]) -> dict[int, dict[str, Any]]:
+    """A song's cover is its album's only if the service puts the song on that same album."""
+    return {
+        key: found
+        for song, found in found_for.items()
+        if song.album and not song.cover and found.get("cover") and found["album"]
+        if (key := albums.key(song.artist, song.album)) == albums.key(song.artist, found["album"])
+    }

@@ -4,10 +4,22 @@ The cache does not record who needed an answer. So a sweep keeps what the remain
 drops all the rest, the answers to requests included.
 """
 
+import asyncio
+from contextlib import suppress
+
 from bot.app import App
 from bot.catalog.enrichment.stages import STAGES
 from bot.catalog.sql import lookups
 from bot.catalog.world import fetching
+
+QUICK_S = 5
+
+
+async def sweep_soon(app: App) -> None:
+    """Sweep now. A running bot leaves a sweep of over a few seconds to its background work."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(QUICK_S if app.serving else None):
+            await sweep(app)
 
 
 async def sweep(app: App) -> None:

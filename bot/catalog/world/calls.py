@@ -130,7 +130,7 @@ async def _lastfm_similar(clients: Clients, song: Named) -> tuple[Track, ...]:
 
 # Deezer, by a text to search for or by its own ids.
 SONG_SEARCH: CachedCall[str, tuple[ListedSong, ...]] = _single(
-    "song search", deezer.SEARCH, lambda clients, text: clients.deezer.search_songs(text, 10), ListedSong, SEARCH_DAYS
+    "song search", deezer.SEARCH, lambda clients, text: clients.deezer.search_songs(text, 10), ListedSong, LIST_DAYS
 )
 ARTIST_SEARCH = _single("artist search", deezer.SEARCH, _search_artists, Artist, LIST_DAYS)
 PLAYLIST_SEARCH = _single("playlist search", deezer.PLAYLISTS, _search_playlists, Playlist, SEARCH_DAYS)
