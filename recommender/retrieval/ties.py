@@ -1,10 +1,43 @@
 """Tells songs that have a real tie to some others from songs that a ranking merely reached."""
 
-from recommender.arrays import Bools, Ints, isin
-from recommender.query import Query
-from recommender.sparse import SparseVector
+import numpy as np
+
+from recommender.arrays import Bools, Ints, factorize, group_sums, isin, top_indices
+from recommender.data.corpus import Corpus
+from recommender.sparse import CsrMatrix, SparseVector
+
+ANCHOR_ARTISTS = 50
+ANCHOR_GENRES = 10
+BASKETS_PER_ARTIST = 300  # the latest
+FEWEST_SHARED = 4  # sessions; a playlist counts as two, since someone chose its songs
+LEAST_COSINE = 0.12
 
 
-def tied(query: Query, rows: Ints, anchors: SparseVector) -> Bools:
-    artist = query.corpus.catalog.artist
-    return isin(artist[rows], artist[anchors.rows])
+def tied(corpus: Corpus, rows: Ints, anchors: SparseVector) -> Bools:
+    """Which songs share an artist or a leading genre with the anchors, are called similar, or are played along."""
+    catalog = corpus.catalog
+    artists, own = catalog.artist[rows], SparseVector.accumulate(catalog.artist[anchors.rows], anchors.values)
+    genres = catalog.genres[anchors.rows]
+    genre_weights = group_sums(genres.ravel(), anchors.values.repeat(genres.shape[1]), 1)
+    leading = top_indices(genre_weights, ANCHOR_GENRES + 1)
+    leading = leading[(leading > 0) & (genre_weights[leading] > 0)]
+    distinct_artists, artist = factorize(artists)
+    ties: Bools = (
+        isin(artists, own.rows)
+        | isin(catalog.genres[rows], leading).any(1)
+        | isin(rows, corpus.related.reached(anchors.rows))
+        | _played_along(corpus, distinct_artists, own.top(ANCHOR_ARTISTS).rows)[artist]
+    )
+    return ties
+
+
+def _played_along(corpus: Corpus, artists: Ints, anchors: Ints) -> Bools:
+    """Which artists share several baskets with one of the anchor artists, and a fair part of both's baskets."""
+    theirs, anchor_sizes = corpus.baskets.by_artist.gather(anchors, BASKETS_PER_ARTIST)
+    baskets, sizes = corpus.baskets.by_artist.gather(artists, BASKETS_PER_ARTIST)
+    anchor, counts = CsrMatrix.of(theirs, np.arange(len(anchors)).repeat(anchor_sizes)).gather(baskets)
+    pairs = np.arange(len(artists)).repeat(sizes).repeat(counts) * len(anchors) + anchor
+    weights = (1.0 + (corpus.baskets.ended[baskets] == 0)).repeat(counts)
+    shared = group_sums(pairs, weights, len(artists) * len(anchors)).reshape(len(artists), len(anchors))
+    cosines = shared / np.sqrt(np.outer(sizes + 3, anchor_sizes + 3))
+    return np.asarray(((shared >= FEWEST_SHARED) & (cosines >= LEAST_COSINE)).any(1))

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from recommender.picks import Pick, Reason, Why
 from recommender.query import Task
 from recommender.sparse import SparseVector
@@ -18,8 +16,6 @@ from recommender.world.selection import NEW_ARTIST_REPEAT, REPEAT, fair_mix, var
 from recommender.world.sources import Found
 from recommender.world.taste import Taste
 
-ADVENTURE = 0.3
-NUDGED_SHARE = 0.3  # what one nudge adds to the share of new songs or artists, or takes from it
 SERVER_WEIGHT = 0.4  # of the server's candidates, beside 1 for the world's
 
 GroupMix = Callable[[int], list[Pick]]
@@ -64,8 +60,7 @@ class Answerer:
             return candidate.artist_key not in taste.known_artists
 
         ranking = varied(context, ranking, lambda candidate: NEW_ARTIST_REPEAT if by_new_artist(candidate) else 1)
-        adventure = ADVENTURE if question.adventure is None else question.adventure
-        return with_share(ranking, by_new_artist, self._nudged(adventure))
+        return with_share(ranking, by_new_artist, context.adventure)
 
     def _for_now(self, taste: Taste) -> list[Candidate]:
         """The server's next songs, with a share of new ones from both sources."""
@@ -84,7 +79,7 @@ class Answerer:
             return candidate.key not in taste.known
 
         # The sorts take turns at each artist's places, and are then spread out again.
-        share = self._nudged(share)
+        share = context.nudged(share)
         ranking = varied(context, with_share([*familiar, *new], is_new, share), lambda one: REPEAT ** is_new(one))
         return with_share(ranking, is_new, share)
 
@@ -129,9 +124,6 @@ class Answerer:
         context = self._context
         local = [candidate.scaled(SERVER_WEIGHT) for candidate in enforce_on_rows(context, local)]
         return apply_feedback(context, taste, fuse([world, local]))
-
-    def _nudged(self, share: float) -> float:
-        return float(np.clip(share - NUDGED_SHARE * self._context.request.familiarity, 0, 1))
 
     def _pick(self, candidate: Candidate) -> Pick:
         context, reason = self._context, candidate.reason

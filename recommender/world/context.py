@@ -17,6 +17,8 @@ from recommender.world.knowledge import Track, World
 from recommender.world.question import Mode, Question
 from recommender.world.taste import Taste
 
+ADVENTURE = 0.3
+NUDGED_SHARE = 0.3  # what one nudge adds to the share of new songs or artists, or takes from it
 MOST_TASTES = 20  # in a larger group, the others are served by the server's own listening
 SPARE_PER_ARTIST = 2  # a shortlist holds this many songs beyond the artist cap, since later steps drop some
 
@@ -28,9 +30,14 @@ class Context:
         audience = self.options.audience if question.mode is Mode.GROUP else None
         self.members = [member for member in question.members if audience is None or member in audience]
         self.conditions = Conditions(self.request, question.at.year)
+        self.adventure = self.nudged(ADVENTURE if question.adventure is None else question.adventure)
         self.only_new = question.mode is Mode.DISCOVER or question.fresh
         self.size = (160 if self.conditions else 60) + 4 * question.n
         """How many songs a source offers."""
+
+    def nudged(self, share: float) -> float:
+        """A share of new songs or artists, after the request's nudges."""
+        return float(np.clip(share - NUDGED_SHARE * self.request.familiarity, 0, 1))
 
     def query(self, member: int | None, task: Task = Task.DISCOVERY) -> Query:
         return Query(self.corpus, self.options, task, member, seconds(self.question.at))

@@ -17,29 +17,32 @@ from recommender.world.taste import OwnArtist, OwnSong, Taste
 UNHEARD_PER_ARTIST = 12  # deeper songs are candidates only when they are similar to the member's
 SONGS_PER_NEW_ARTIST = 8
 GENRES_PER_ARTIST = 5
+FAVOURITES = 100  # the artists with the most kept plays
 CLOSE = 5  # the places in a list of similar songs that are worth naming as a reason
 LAST_RESORT = 0.02  # the weight of songs that only lists of similar songs speak for
 
 FAMILIAR_WEIGHTS = {
-    "finds": 0.45,
+    "finds": 0.4,
     "recent": 0.12,
     "days": 0.2,
     "keep_rate": 0.5,
-    "popularity": 0.35,
-    "artist_popularity": -0.25,
-    "unheard_place": -0.18,
-    "similar": 0.12,
-    "similar_lately": 0.13,
+    "popularity": 0.26,
+    "artist_popularity": -0.19,
+    "unheard_place": -0.19,
+    "similar": 0.1,
+    "similar_lately": 0.12,
     "similar_heard": 0.2,
 }
+# For songs by new artists: weights that predict keeping the song, and weights that predict keeping the artist.
 NEW_ARTIST_WEIGHTS = {
-    "related": 0.3,
-    "artist_similar": 0.35,
-    "genres": 0.7,
-    "popularity": 0.7,
-    "artist_popularity": -0.3,
-    "similar": 0.1,
-    "similar_heard": 0.3,
+    "related": (0.15, 0.15),
+    "related_to_favourite": (0.1, 0.5),
+    "artist_similar": (0.2, 0.4),
+    "genres": (0.2, 0.6),
+    "popularity": (0.95, 0.2),
+    "artist_popularity": (-0.5, 0.05),
+    "similar": (0.1, 0.0),
+    "similar_heard": (0.38, 0.1),
 }
 
 
@@ -100,6 +103,7 @@ def discoveries(
 
     genres = {artist: (world.get(lookup) or Facts()).genres[:GENRES_PER_ARTIST] for artist, lookup in facts.items()}
     new.features["genres"] = _genre_match(artists, genres, new.tracks)
+    new = new._replace(weights=_new_artist_weights(context.adventure))
     candidates: list[Candidate] = []
     for songs_of_sort in (familiar, new):
         songs_of_sort.features["similar_heard"] = evidence.similar_heard(songs_of_sort.tracks, whole.checks)
@@ -134,6 +138,8 @@ class _Evidence:
         self._close_to: dict[str, OwnSong] = {}
         self._similar_to: dict[str, list[OwnSong]] = {}
         self._artists: dict[str, Artist] = {}
+        self._favourites = set(sorted(taste.artists, key=lambda key: -taste.artists[key].keeps)[:FAVOURITES])
+        self._near_favourites: set[str] = set()
         self._related_to: dict[str, list[tuple[float, str]]] = {}
 
     def add_similar(self, song: OwnSong, tracks: tuple[Track, ...]) -> None:
@@ -155,6 +161,8 @@ class _Evidence:
         """An artist counts for more when the member already plays many of those related to them."""
         known = self._taste.known_artists
         vote = artist.weight**0.5 * (sum(other.key in known for other in others) + 1) / (len(others) + 1)
+        if artist.key in self._favourites:
+            self._near_favourites.update(other.key for other in others)
         for place, other in enumerate(others):
             if other.key not in known:
                 self._artists[other.key] = other
@@ -164,7 +172,7 @@ class _Evidence:
     def new_artists(self) -> list[Artist]:
         """The related artists whom the member has never played, best first."""
         artists = list(self._artists.values())
-        scores = linear_score(self._new_artist_features(list(self._artists)), NEW_ARTIST_WEIGHTS)[: len(artists)]
+        scores = linear_score(self._new_artist_features(list(self._artists)), _new_artist_weights(0.5))[: len(artists)]
         return [artists[place] for place in np.argsort(-scores, kind="stable").tolist()]
 
     def by_own_artists(self, artists: Sequence[OwnArtist], tops: Sequence[Lookup]) -> _Songs:
@@ -202,7 +210,7 @@ class _Evidence:
             "artist_popularity": np.array(fames, float),
             "similar": self._similar.log((track.key for track in tracks), 0.5),
         }
-        return _Songs(tracks, features, NEW_ARTIST_WEIGHTS)
+        return _Songs(tracks, features, _new_artist_weights(0.5))
 
     def similar_heard(self, tracks: Sequence[Track], checks: int) -> Floats:
         """The log of the share of each song's similar songs that the member knows; the lower quartile if unchecked."""
@@ -236,7 +244,16 @@ class _Evidence:
         return Candidate(track.key, track.artist_key, weight, reason, track)
 
     def _new_artist_features(self, artists: list[str]) -> dict[str, Floats]:
-        return {"related": self._related.log(artists, 0.2), "artist_similar": self._artist_similar.log(artists, 2)}
+        return {
+            "related": self._related.log(artists, 0.2),
+            "related_to_favourite": np.array([artist in self._near_favourites for artist in artists], float),
+            "artist_similar": self._artist_similar.log(artists, 2),
+        }
+
+
+def _new_artist_weights(adventure: float) -> dict[str, float]:
+    """A few new artists in a list are chosen for the one song. A list of new artists is chosen for the artists."""
+    return {name: song + adventure * (artist - song) for name, (song, artist) in NEW_ARTIST_WEIGHTS.items()}
 
 
 def _own_tracks(context: Context, top: Lookup) -> list[Track]:
@@ -245,8 +262,8 @@ def _own_tracks(context: Context, top: Lookup) -> list[Track]:
 
 
 def _artist_popularity(top: Sequence[Track]) -> float:
-    """The mean log-odds of the ten best-known songs."""
-    return float(log_odds(stated_popularity(top[:10])).mean()) if top else 0
+    """The log of the summed odds of the artist's best-known songs."""
+    return float(np.log(np.exp(log_odds(stated_popularity(top))).sum() + 0.5))
 
 
 def _genre_match(artists: Sequence[OwnArtist], genres: dict[str, tuple[str, ...]], tracks: Sequence[Track]) -> Floats:

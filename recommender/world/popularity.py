@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from recommender.arrays import Floats
-from recommender.world.knowledge import Kind, Track, World
+from recommender.world.knowledge import Kind, Lookup, Track, World
 from recommender.world.plans import Plan
 
 USUAL = 0.5  # for a song of which nothing is known
@@ -21,22 +21,26 @@ class Pool:
     def __init__(self) -> None:
         self.tracks: dict[str, Track] = {}
         """Where two services name a song, the one that states its popularity."""
-        self._unrated: dict[str, Track] = {}
+        self.unrated: dict[str, Track] = {}
+        """The tracks that came with no popularity."""
 
     def add(self, tracks: Iterable[Track]) -> None:
         for track in tracks:
             if track.popularity is None:
-                self._unrated.setdefault(track.key, track)
+                self.unrated.setdefault(track.key, track)
                 self.tracks.setdefault(track.key, track)
             else:
                 self.tracks[track.key] = track
 
-    def popularity(self, tracks: Sequence[Track], world: World) -> Plan[Floats]:
-        """From 0 to 1. Listener counts are mapped by quantile, through the songs for which both are known."""
+    def popularity(self, tracks: Sequence[Track], world: World, beside: Sequence[Lookup] = ()) -> Plan[Floats]:
+        """From 0 to 1. Listener counts are mapped by quantile, through the songs for which both are known.
+
+        `beside` are other look-ups to make in the same round.
+        """
         unrated = [track for track in tracks if track.popularity is None][:MOST_ASKED]
-        compared = [self._unrated[key] for key, track in self.tracks.items() if self._has_both(track)][:MOST_COMPARED]
+        compared = [self.unrated[key] for key, track in self.tracks.items() if self._has_both(track)][:MOST_COMPARED]
         lookups = {track.key: track.lookup(Kind.LISTENERS) for track in (*unrated, *compared)} if unrated else {}
-        yield list(lookups.values())
+        yield [*lookups.values(), *beside]
         counts = {key: count for key, lookup in lookups.items() if (count := world.get(lookup))}
         pairs = [(counts[track.key], self.tracks[track.key].popularity) for track in compared if track.key in counts]
         listeners = np.array([counts.get(track.key) for track in tracks], float)
@@ -49,7 +53,7 @@ class Pool:
         return np.nan_to_num(np.where(np.isnan(stated), estimates, stated), nan=USUAL)
 
     def _has_both(self, track: Track) -> bool:
-        return track.popularity is not None and track.key in self._unrated
+        return track.popularity is not None and track.key in self.unrated
 
 
 def popularity_of(listeners: float) -> float:

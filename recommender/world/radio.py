@@ -14,21 +14,21 @@ from recommender.world.plans import Plan
 from recommender.world.popularity import Pool, log_odds, stated_popularity
 
 # The calls for one request, shared among its seeds.
-PLAYLISTS = 16
+PLAYLISTS = 28
 RELATED = 6
 NEIGHBOURS = 50  # similar songs whose own similar songs are asked for
 ARTIST_SONGS = 5  # the best-known songs that stand for a seed artist
 TOP_SONGS = 10
-RESCORED = 400
+RESCORED = 300
+UNKNOWN_GENRES = 0.6
 
 WEIGHTS = {
-    "similar": 0.3,
+    "similar": 0.15,
     "two_steps": 0.45,
-    "playlists": 0.3,
-    "artist_playlists": 0.15,
-    "same_artist": 0.6,
-    "related_artist": 0.1,
-    "popularity": 0.45,
+    "playlists": 0.44,
+    "same_artist": 0.85,
+    "genres": 0.6,
+    "popularity": 0.46,
     "popularity_gap": -1.0,
 }
 
@@ -40,64 +40,88 @@ class Seed(NamedTuple):
 
 def radio(context: Context, seed: Seed, share: float) -> Plan[list[Candidate]]:
     """`share` is this seed's part of the request's calls."""
-    world, evidence = context.world, _Evidence(seed)
+    world = context.world
+    evidence = yield from _gather(context, seed, share)
+    tracks = [track for track in evidence.pool.tracks.values() if evidence.supports(track)]
+    rough = linear_score(evidence.features(tracks) | {"popularity": log_odds(stated_popularity(tracks))}, WEIGHTS)
+    tracks = [tracks[place] for place in np.argsort(-rough)[: min(len(tracks), RESCORED + context.size)].tolist()]
+
+    # One song stands for each artist's genres. Only a song from the same service as the genres is quick to describe.
+    given = [evidence.pool.tracks.get(track.key, track) for track in evidence.starts[:1]]
+    artists = {track.artist_key for track in tracks}
+    samples = [track for track in evidence.pool.unrated.values() if track.artist_key in artists]
+    facts = {track.artist_key: track.lookup(Kind.FACTS) for track in (*reversed(samples), *given)}
+    popularity = yield from evidence.pool.popularity([*given, *tracks], world, beside=list(facts.values()))
+    own, popularity = popularity[: len(given)], popularity[len(given) :]
+    genres = {artist: set(known.genres) for artist, lookup in facts.items() if (known := world.get(lookup))}
+    features = evidence.features(tracks) | {
+        "genres": _shared_genres(genres.get(seed.artist.key), [genres.get(track.artist_key) for track in tracks]),
+        "popularity": log_odds(popularity),
+        "popularity_gap": np.abs(popularity - own) if given else np.zeros(len(tracks)),
+    }
+    weights = to_weights(linear_score(features, WEIGHTS))
+    return [evidence.candidate(tracks[at], weights[at]) for at in context.shortlist(tracks, weights, context.size)]
+
+
+def _gather(context: Context, seed: Seed, share: float) -> Plan["_Evidence"]:
+    world = context.world
     top, related, playlists = map(seed.artist.lookup, (Kind.TOP_SONGS, Kind.RELATED_ARTISTS, Kind.ARTIST_PLAYLISTS))
     yield [top, related, playlists, *([seed.track.lookup(Kind.SIMILAR_SONGS)] if seed.track else [])]
 
-    starts = [seed.track] if seed.track else world.tracks(top)[:ARTIST_SONGS]
-    similar = [track.lookup(Kind.SIMILAR_SONGS) for track in starts]
+    evidence = _Evidence(seed, (seed.track,) if seed.track else world.tracks(top)[:ARTIST_SONGS])
+    similar = [track.lookup(Kind.SIMILAR_SONGS) for track in evidence.starts]
     tops = [artist.lookup(Kind.TOP_SONGS) for artist in world.artists(related)[: round(RELATED * share)]]
-    lists = [playlist.lookup() for playlist in world.playlists(playlists)[: round(PLAYLISTS * share)]]
-    yield [*similar, *tops, *lists]
-    evidence.related.add_ranked((artist.key for artist in world.artists(related)), 1, 10)
+    lists = [playlist.lookup() for playlist in world.playlists(playlists)[: int(PLAYLISTS * share)]]
+    first, later = lists[: len(lists) // 2], lists[len(lists) // 2 :]
+    yield [*similar, *tops, *first]
+    evidence.related.update(artist.key for artist in world.artists(related))
     for lookup in (top, *tops):
         evidence.pool.add(world.tracks(lookup)[:TOP_SONGS])
-    for start, lookup in zip(starts, similar, strict=True):
-        evidence.add_similar(start, world.tracks(lookup), 1 / len(starts))
-    for lookup in lists:
+    for start, lookup in zip(evidence.starts, similar, strict=True):
+        evidence.add_similar(start, world.tracks(lookup))
+    for lookup in first:
         evidence.add_playlist(world.tracks(lookup))
 
     # Audio features need the same slow service as similar songs, and there is no time for both.
     neighbours = evidence.nearest(0 if context.conditions.need_sound else int(NEIGHBOURS * share))
-    yield [track.lookup(Kind.SIMILAR_SONGS) for track in neighbours]
+    yield [*(track.lookup(Kind.SIMILAR_SONGS) for track in neighbours), *later]
     for place, track in enumerate(neighbours):
         evidence.add_two_steps(track, world.tracks(track.lookup(Kind.SIMILAR_SONGS)), 30 / (30 + place))
+    for lookup in later:
+        evidence.add_playlist(world.tracks(lookup))
+    return evidence
 
-    tracks = [track for track in evidence.pool.tracks.values() if evidence.supports(track)]
-    rough = linear_score(evidence.features(tracks) | {"popularity": log_odds(stated_popularity(tracks))}, WEIGHTS)
-    tracks = [tracks[place] for place in np.argsort(-rough)[: min(len(tracks), RESCORED + context.size)].tolist()]
-    given = [evidence.pool.tracks[track.key] for track in starts if track.key in evidence.pool.tracks][:1]
-    popularity = yield from evidence.pool.popularity([*given, *tracks], world)
-    own, popularity = popularity[: len(given)], popularity[len(given) :]
-    gap = np.abs(popularity - own) if given else np.zeros(len(tracks))
-    features = evidence.features(tracks) | {"popularity": log_odds(popularity), "popularity_gap": gap}
-    weights = to_weights(linear_score(features, WEIGHTS))
-    return [evidence.candidate(tracks[at], weights[at]) for at in context.shortlist(tracks, weights, context.size)]
+
+def _shared_genres(own: set[str] | None, others: list[set[str] | None]) -> Floats:
+    """0 for no genre in common with the seed, up to 2 for the same genres, and a middling value where unknown."""
+    values = []
+    for other in others:
+        cosine = len(own & other) / (len(own) * len(other)) ** 0.5 if own and other else None
+        values.append(UNKNOWN_GENRES if cosine is None else (cosine > 0) + cosine)
+    return np.array(values, float)
 
 
 class _Evidence:
     """What ties each song to the seed."""
 
-    def __init__(self, seed: Seed) -> None:
-        self.seed, self.pool, self.related = seed, Pool(), Votes()
-        self._similar, self._two_steps, self._playlists, self._artist_playlists = Votes(), Votes(), Votes(), Votes()
+    def __init__(self, seed: Seed, starts: tuple[Track, ...]) -> None:
+        """`starts` are the seed song, or the songs that stand for a seed artist."""
+        self.seed, self.starts, self.pool = seed, starts, Pool()
+        self.related: set[str] = set()
+        self._similar, self._two_steps, self._playlists = Votes(), Votes(), Votes()
         self._playlist_counts: Counter[str] = Counter()
         self._two_step_counts: Counter[str] = Counter()
         self._similar_to: dict[str, Track] = {}
 
-    def add_similar(self, start: Track, tracks: tuple[Track, ...], vote: float) -> None:
+    def add_similar(self, start: Track, tracks: tuple[Track, ...]) -> None:
         self.pool.add(tracks)
-        self._similar.add_ranked((track.key for track in tracks), vote, 10)
+        self._similar.add_ranked((track.key for track in tracks), 1 / len(self.starts), 10)
         self._similar_to = dict.fromkeys((track.key for track in tracks), start) | self._similar_to
 
     def add_playlist(self, tracks: tuple[Track, ...]) -> None:
-        """A playlist counts by how much of it is the seed and its similar songs."""
         self.pool.add(tracks)
         keys = dict.fromkeys(track.key for track in tracks)
-        holds_seed = self.seed.track is not None and self.seed.track.key in keys
-        vote = (sum(key in self._similar for key in keys) + 3 * holds_seed + 1) / (len(keys) + 20)
-        self._playlists.add(keys, vote)
-        self._artist_playlists.add(dict.fromkeys(track.artist_key for track in tracks), vote)
+        self._playlists.add(keys, max(len(keys), 1) ** -0.5)
         self._playlist_counts.update(keys.keys())
 
     def nearest(self, n: int) -> list[Track]:
@@ -109,7 +133,7 @@ class _Evidence:
         """The seed artist's own songs count less, since they mostly lead back to that artist."""
         self.pool.add(tracks)
         keys = [track.key for track in tracks]
-        self._two_steps.add_ranked(keys, vote * (0.4 if neighbour.artist_key == self.seed.artist.key else 1), 20)
+        self._two_steps.add_ranked(keys, vote * (0.2 if neighbour.artist_key == self.seed.artist.key else 1), 30)
         self._two_step_counts.update(keys)
         for key in keys:
             self._similar_to.setdefault(key, neighbour)
@@ -129,9 +153,7 @@ class _Evidence:
             "similar": self._similar.of(keys),
             "two_steps": self._two_steps.log(keys, 0.5),
             "playlists": self._playlists.log(keys, 0.1),
-            "artist_playlists": self._artist_playlists.log(artists, 0.1),
             "same_artist": np.array([artist == self.seed.artist.key for artist in artists], float),
-            "related_artist": self.related.of(artists),
         }
 
     def candidate(self, track: Track, weight: float) -> Candidate:

@@ -34,7 +34,7 @@ def from_picks(context: Context, picks: Iterable[Pick]) -> list[Candidate]:
 def tied_picks(context: Context, query: Query, picks: Sequence[Pick], anchors: SparseVector) -> list[Candidate]:
     """Those of the picks that the member has played or that are tied to the anchors."""
     rows = context.corpus.catalog.rows(pick.song for pick in picks)
-    keep = tied(query, rows, anchors) | (query.personal & ~query.unheard(rows))
+    keep = tied(context.corpus, rows, anchors) | (query.personal & ~query.unheard(rows))
     return from_picks(context, (pick for pick, kept in zip(picks, keep.tolist(), strict=True) if kept))
 
 

@@ -39,6 +39,7 @@ class OwnArtist(NamedTuple):
     days: float
     """Since the member first played them."""
     keep_rate: float
+    keeps: float
     kept_songs: int
 
     def lookup(self, kind: Kind, *, urgent: bool) -> Lookup:
@@ -135,7 +136,15 @@ class Taste:
         by_weight = np.argsort(self.weights, kind="stable")
         favourite[artist[by_weight]] = self.rows[by_weight]
         keep_rate = (total(self.keeps) + 1) / (total(self.plays) + 2)
-        columns = weights, finds, total(self._faded_keeps(7)) + saved, days, keep_rate, total(kept).astype(int)
+        columns = (
+            weights,
+            finds,
+            total(self._faded_keeps(7)) + saved,
+            days,
+            keep_rate,
+            total(self.keeps),
+            total(kept).astype(int),
+        )
 
         leading, artists = self._leading(weights, MOST_ARTISTS), {}
         for row, *values in zip(*(column[leading].tolist() for column in (favourite, *columns)), strict=True):

@@ -27,7 +27,7 @@ RESCORED = 400
 FEWEST_FANS = 10_000  # for words to be taken as an artist's name
 TASTE_LIFT = 4  # how much more a playlist counts when it is all by the member's artists
 
-WEIGHTS = {"playlists": 0.3, "artist_playlists": 0.0, "similar": 0.68, "popularity": 0.3, "named_artist": 1.5}
+WEIGHTS = {"playlists": 0.25, "similar": 0.6, "popularity": 0.33, "named_artist": 2.0}
 
 
 class _List(NamedTuple):
@@ -191,7 +191,6 @@ class _Evidence:
         named = self._artist.key if self._artist else None
         return {
             "playlists": np.log(self._songs.of(keys) / self._song_scale + 0.1),
-            "artist_playlists": np.log(self._artists.of(artists) / self._artist_scale + 0.1),
             "similar": self._similar.log(keys, 0.5),
             "popularity": log_odds(popularity),
             "named_artist": np.array([artist == named for artist in artists], float),
