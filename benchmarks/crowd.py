@@ -11,6 +11,7 @@ from bot.clock import to_ms, wall_clock
 from bot.db import bulk
 from bot.db.tables import members as member_tables
 from bot.db.tables import music
+from bot.history.presence.tracker import SPOTIFY
 from bot.history.sources import Source
 from bot.history.sql import origins
 from bot.members.sql import members
@@ -67,7 +68,8 @@ async def populate(db, count):
         await bulk.append(conn, member_tables.members, pl.DataFrame({"id": people, "started_at": 0, "paused": False}))
         await bulk.append(conn, member_tables.memberships, pl.DataFrame(places, ["guild", "member"], orient="row"))
         await members.touch(conn, *people)
-        origin = await origins.for_presence(conn, people, now)
+        made = await origins.ensure_named(conn, Source.PRESENCE, {(member, SPOTIFY) for member in people}, now)
+    origin = {member: made[member, SPOTIFY] for member in people}
     named = []
     for start in range(0, count, 100):
         rows = pl.concat(

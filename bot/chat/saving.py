@@ -11,6 +11,7 @@ from bot.chat.controls import Control, action
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import song_lines
 from bot.chat.text import escape
+from bot.integrations.song_links import MusicService
 from bot.members.context import RequestContext
 from bot.playlists import making
 from bot.playlists import shown as shown_lists
@@ -66,8 +67,11 @@ def spotify_lines(delivery: Delivery) -> list[str]:
 
 
 def links_card(name: str, songs: Sequence[Song], opening: Sequence[str] = ()) -> Card:
-    links = [song.url for song in songs if song.spotify_id]
     lines, files = [*opening, *song_lines(songs, MOST_IN_CHAT)], song_files(name, songs)
+    if songs and (service := songs[0].service) is not MusicService.SPOTIFY:  # only Spotify takes pasted links
+        footer = f"▶ searches {service.label}. A playlist transfer app can make a playlist there from the CSV file."
+        return Card(escape(name), lines, footer, files=files)
+    links = [song.url for song in songs if song.spotify_id]
     if len(links) > MOST_IN_CHAT:
         files.append(Attachment(f"{file_stem(name)}.txt", "\n".join(links).encode()))
         lines.append("\nCopy the text file's links, open a playlist in Spotify's desktop app, and paste.")

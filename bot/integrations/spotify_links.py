@@ -26,7 +26,3 @@ def track_url(track: str) -> str:
 
 def playlist_url(playlist: str) -> str:
     return f"{SITE}/playlist/{playlist}"
-
-
-def search_url(words: str) -> str:
-    return f"{SITE}/search/{quote(words, safe='')}"

@@ -85,7 +85,8 @@ async def _matched(app: App, ctx: RequestContext, name: str, rows: pl.DataFrame)
         known = await visibility.known_songs(conn, ctx, found.drop_nulls())
     described = rows.select("artist", "title", "spotify_id", "duration_ms").iter_rows()
     listed = [
-        known.get(song) or Song(UNSTORED, songs.first_artist(artist), title, spotify_id, duration_ms)
+        known.get(song)
+        or Song(UNSTORED, songs.first_artist(artist), title, spotify_id, duration_ms, service=ctx.service)
         for song, (artist, title, spotify_id, duration_ms) in zip(found, described, strict=True)
     ]
     return SongList(

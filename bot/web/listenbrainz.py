@@ -231,6 +231,7 @@ def _user_name(token: Token) -> str:
 def _metadata(song: Song | NowPlaying) -> dict[str, Any]:
     extras = {"duration_ms": song.duration_ms, "spotify_id": song.spotify_id and track_url(song.spotify_id)}
     names = {"artist_name": song.artist, "track_name": song.title}
+    names |= {"release_name": song.album} if song.album else {}
     return names | {"additional_info": {name: value for name, value in extras.items() if value}}
 
 

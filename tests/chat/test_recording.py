@@ -8,6 +8,8 @@ from sqlalchemy import func, select
 from bot.clock import to_ms
 from bot.db.tables import complete_schema
 from bot.db.tables.music import aliases, artists, plays
+from bot.members import context
+from bot.stats import listening
 from tests.support.listeners import every_row
 from tests.support.server import spotify_status
 
@@ -240,3 +242,12 @@ async def test_no_control_character_of_a_status_is_stored_or_shown(server, membe
     await member.shows()
     assert await stored(server) == [("Low Tide", 200, False)]
     assert not re.search(r"\\x[019][0-9a-f]|\\u00[019]", str(await every_row(server.app.db)))
+
+
+async def test_a_status_keeps_its_album_and_cover(server, member, clock):
+    await member.starts("Foxglen", "A", assets={"large_text": "Harbour", "large_image": "spotify:ab67616d"})
+    clock.advance(seconds=200)
+    await member.shows()
+    await server.bot.recorder.flush()
+    ((song, _),) = await listening.recent(server.app, await context.on_discord(server.app, member.id, server.id), 5)
+    assert (song.album, song.cover) == ("Harbour", "spotify:ab67616d")

@@ -107,7 +107,7 @@ async def test_undo_leaves_what_others_reported_as_they_reported_it(history):
 
 async def test_presence_origins_are_made_once(history):
     await members.ensure(history.conn, 1)
-    first = await origins.for_presence(history.conn, [1], history.now)
+    first = await origins.ensure_named(history.conn, Source.PRESENCE, {(1, "Plex")}, history.now)
     await members.ensure(history.conn, 2)
-    both = await origins.for_presence(history.conn, [1, 2], history.now)
-    assert both[1] == first[1] != both[2]
+    both = await origins.ensure_named(history.conn, Source.PRESENCE, {(1, "Plex"), (2, "Plex")}, history.now)
+    assert both[1, "Plex"] == first[1, "Plex"] != both[2, "Plex"]

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.catalog.sql import visibility
 from bot.catalog.sql.songs import UNSTORED, Song, Viewing
+from bot.catalog.sql.viewer import service_of
 from bot.db.database import Connection
 
 Entry = int | tuple[str, str, str | None, int | None]  # a song's id, or its artist, title, Spotify id and length
@@ -17,5 +18,8 @@ async def unpack(conn: Connection, entries: Sequence[Entry], viewer: Viewing) ->
     """Without the stored songs that have since gone, or that the viewer may no longer see."""
     ids = [entry for entry in entries if isinstance(entry, int)]
     known = await visibility.known_songs(conn, viewer, ids)
-    found = (known.get(entry) if isinstance(entry, int) else Song(UNSTORED, *entry) for entry in entries)
+    service = await service_of(conn, viewer)
+    found = (
+        known.get(entry) if isinstance(entry, int) else Song(UNSTORED, *entry, service=service) for entry in entries
+    )
     return [song for song in found if song]

@@ -11,11 +11,11 @@ from bot.catalog import names
 from bot.catalog.aliases import DESCRIPTION, DETAILS, Alias, Trust, best_credit, descriptions
 from bot.catalog.matching import NAMESAKE_GAP_MS
 from bot.catalog.sql.aliases import SCHEMA, owned_by
-from bot.catalog.sql.viewer import Viewer, Viewing
+from bot.catalog.sql.viewer import Viewer, Viewing, service_of
 from bot.db.database import Connection
 from bot.db.statements import among
 from bot.db.tables.music import albums, aliases, found_facts
-from bot.integrations.spotify_links import search_url, track_url
+from bot.integrations.song_links import MusicService, song_url
 
 __all__ = [
     "DESCRIPTION",
@@ -45,6 +45,7 @@ class Song:
     album: str | None = None
     year: int | None = None
     cover: str | None = None  # a reference, as in `DETAILS`
+    service: MusicService = MusicService.SPOTIFY  # the viewer's, where `url` leads
 
     @property
     def credit(self) -> str:
@@ -56,7 +57,7 @@ class Song:
 
     @property
     def url(self) -> str:
-        return track_url(self.spotify_id) if self.spotify_id else search_url(f"{self.artist} {self.title}")
+        return song_url(self.service, self.artist, self.title, self.spotify_id)
 
 
 @dataclass(frozen=True)
@@ -87,7 +88,8 @@ async def get(conn: Connection, ids: Iterable[int], viewer: Viewing) -> dict[int
     query = select(found_facts).where(among(found_facts.c.song, said), among(found_facts.c.member + 0, viewer.audience))
     rows = await conn.execute(query.order_by(found_facts.c.member))
     found = {row.song: row for row in rows if row.member == viewer.id or row.song not in own}
-    return {song: _song(said[song], found.get(song), viewer) for song in wanted if song in said}
+    service = await service_of(conn, viewer)
+    return {song: _song(said[song], found.get(song), viewer, service) for song in wanted if song in said}
 
 
 async def in_order(conn: Connection, ids: Sequence[int], viewer: Viewing) -> list[Song]:
@@ -126,7 +128,7 @@ def _precedence(alias: Alias, viewer: Viewing) -> tuple[int, ...]:
     )
 
 
-def _song(said: list[_Said], found: Row[Any] | None, viewer: Viewing) -> Song:
+def _song(said: list[_Said], found: Row[Any] | None, viewer: Viewing, service: MusicService) -> Song:
     if len(said) > 1:
         said.sort(key=lambda one: _precedence(one.alias, viewer))
     name = said[0].alias
@@ -139,4 +141,4 @@ def _song(said: list[_Said], found: Row[Any] | None, viewer: Viewing) -> Song:
     if found:
         spotify_id, year, cover = spotify_id or found.spotify_id, year or found.year, cover or found.cover
     artist = (artists or name.artists)[0]
-    return Song(name.song, artist, name.title, spotify_id, duration_ms, artists, album, year, cover)
+    return Song(name.song, artist, name.title, spotify_id, duration_ms, artists, album, year, cover, service)

@@ -8,8 +8,10 @@ from sqlalchemy import ColumnElement, case, select
 
 from bot.db.database import Connection
 from bot.db.statements import among
+from bot.db.tables.members import members
 from bot.db.tables.music import aliases, origins
 from bot.history.sources import Source
+from bot.integrations.song_links import MusicService
 
 
 class Viewing(Protocol):
@@ -36,6 +38,12 @@ async def operator(conn: Connection, songs: Iterable[int]) -> Viewer:
     """A viewer who sees everyone's names for these songs. It is never for an answer to a member."""
     holders = select(aliases.c.member).where(among(aliases.c.song, songs), aliases.c.member.is_not(None))
     return Viewer(None, frozenset(await conn.scalars(holders)))
+
+
+async def service_of(conn: Connection, viewer: Viewing) -> MusicService:
+    """Where the viewer's song links lead."""
+    chosen = await conn.scalar(select(members.c.music_service).where(members.c.id == viewer.id))
+    return MusicService(chosen or MusicService.SPOTIFY)
 
 
 def origin_visible(viewer: Viewing) -> ColumnElement[bool]:

@@ -13,6 +13,7 @@ from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count
 from bot.chat.saving import list_controls
 from bot.chat.text import escape, song_line
 from bot.errors import UserError
+from bot.integrations.song_links import MusicService
 from bot.skips import risks as skip_risks
 from bot.skips.words import assessment
 from bot.stats import listening
@@ -32,7 +33,7 @@ async def now(interaction: Interaction) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     if playing := await listening.playing_now(app, ctx):
         risks = await skip_risks.risks(app, ctx, [playing.song.id]) if playing.song else {}
-        lines = _playing_lines(playing)
+        lines = _playing_lines(playing, ctx.service)
         lines += [escape(assessment(risk), REASON_LIMIT) for risk in risks.values() if not risk.thin]
         await show(interaction, Card("Now playing", lines, shareable=True))
         return
@@ -79,11 +80,13 @@ async def top(
     await show(interaction, Card(title, lines, "Skips do not count.", controls, shareable=True))
 
 
-def _playing_lines(playing: Playing) -> list[str]:
+def _playing_lines(playing: Playing, service: MusicService) -> list[str]:
     track = playing.track
     if not track.artist:
         return [f"**{escape(track.title)}**", "This is a local file with no artist, so it is not recorded."]
-    song = Song(UNSTORED, track.artist.replace("; ", ", "), track.title, track.spotify_id, track.duration_ms)
+    song = Song(
+        UNSTORED, track.artist.replace("; ", ", "), track.title, track.spotify_id, track.duration_ms, service=service
+    )
     history = f"played {times(playing.plays)} before" if playing.plays else "your first play"
     length = f" of {minutes(track.duration_ms)}" if track.duration_ms else ""
     position = "" if track.position_ms is None else f"{minutes(track.position_ms)}{length} · "

@@ -21,9 +21,14 @@ class ExportedPreferences:
     blocked_artists: list[str]
     timezone: str
     mood_weights: MoodWeights
+    service: str
 
     def __bool__(self) -> bool:
-        unset = (self.timezone, self.mood_weights) == (Member.timezone, MoodWeights())
+        unset = (self.timezone, self.mood_weights, self.service) == (
+            Member.timezone,
+            MoodWeights(),
+            Member.music_service,
+        )
         return bool(self.verdicts.height or self.blocked_artists or not unset)
 
 
@@ -67,6 +72,8 @@ async def _settings(conn: Connection, member: int, choices: ExportedPreferences)
         changes["timezone"] = choices.timezone
     if MoodWeights(**stored.mood_weights or {}) == MoodWeights() != choices.mood_weights:
         changes["mood_weights"] = asdict(choices.mood_weights)
+    if stored.music_service == Member.music_service != choices.service:
+        changes["music_service"] = choices.service
     if changes:
         await members.change(conn, member, **changes)
     return len(changes)

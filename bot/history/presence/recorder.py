@@ -4,7 +4,7 @@ import asyncio
 import logging
 from collections.abc import Iterable
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any
 
 import msgspec
 import polars as pl
@@ -38,7 +38,7 @@ State = dict[str, CurrentPlay]  # by player
 _decode = msgspec.json.Decoder(list[CurrentPlay]).decode
 
 
-class Update(NamedTuple):
+class Update(msgspec.Struct, gc=False):
     member: int
     at: int
     statuses: tuple[Status, ...]  # of every player that is playing

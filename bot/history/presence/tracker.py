@@ -13,7 +13,7 @@ SEEK_WHILE_PAUSED = 30 * 60_000  # after a longer pause, another position means 
 REMEMBERED = 4
 
 
-class Status(Struct, frozen=True, array_like=True):
+class Status(Struct, frozen=True, array_like=True, gc=False):
     """The song that a player shows. `start` and `end` are by the member's own clock, which may be wrong."""
 
     spotify_id: str | None
@@ -42,13 +42,13 @@ class Status(Struct, frozen=True, array_like=True):
         return (self.spotify_id, self.artist, self.title) == (other.spotify_id, other.artist, other.title)
 
 
-class StatusEvent(Struct, frozen=True):
+class StatusEvent(Struct, frozen=True, gc=False):
     at: int
     status: Status | None
     after_gap: bool = False  # the bot was not watching just before, so a change may have happened at any time
 
 
-class Play(Struct, frozen=True):
+class Play(Struct, frozen=True, gc=False):
     ref: int  # the same in every report of one play
     status: Status
     ended: int
@@ -56,7 +56,7 @@ class Play(Struct, frozen=True):
     skipped: bool | None
 
 
-class CurrentPlay(Struct, frozen=True, array_like=True):
+class CurrentPlay(Struct, frozen=True, array_like=True, gc=False):
     """One play in progress, through all its pauses and seeks."""
 
     ref: int

@@ -55,13 +55,6 @@ async def ensure_named(
     return found
 
 
-async def for_presence(conn: Connection, listeners: Iterable[int], now: datetime) -> dict[int, int]:
-    """The origin of each member's Spotify status."""
-    wanted = {(member, "Spotify") for member in listeners}
-    found = await ensure_named(conn, Source.PRESENCE, wanted, now)
-    return {member: found[member, name] for member, name in wanted}
-
-
 async def create(
     conn: Connection, member: int | None, source: str, name: str, now: datetime, digest: str | None = None
 ) -> int:

@@ -92,7 +92,7 @@ async def test_a_song_left_paused_for_hours_meets_its_live_play_and_its_scrobble
     first, paused = Heard("Ivo", "A"), Heard("Ivo", "B", after(90), 90_000, "logout")
     async with app.db.write() as conn:
         await members.ensure(conn, 1)
-        live = (await origins.for_presence(conn, [1], START))[1]
+        live = await origins.create(conn, 1, "presence", "Spotify", START)
         said = {"ended_ms": to_ms(paused.ended), "played_ms": 91_000, "ref": to_ms(START)}
         await ingest(conn, pl.DataFrame({"artist": "Ivo", "title": "B", "origin": live, **said}))
     history = exports.spotify_extended([first, paused._replace(ended=after(3 * 3600))])

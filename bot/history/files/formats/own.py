@@ -14,6 +14,7 @@ from bot.history.files.formats.playlists import PlaylistRow, listed
 from bot.history.files.limits import MAX_NAME_LENGTH
 from bot.history.files.preferences import ExportedPreferences
 from bot.history.sources import Source
+from bot.integrations.song_links import MusicService
 from bot.members.sql.members import Member
 from bot.members.sql.opinions import MOST_BLOCKED_ARTISTS, Verdict
 from recommender import MoodWeights
@@ -52,6 +53,7 @@ class BlockedArtist(msgspec.Struct):
 class SettingsRecord(msgspec.Struct):
     timezone: str = Member.timezone
     mood_weights: MoodWeights | None = None
+    music_service: MusicService = MusicService.SPOTIFY
 
 
 class Records(msgspec.Struct):
@@ -81,4 +83,5 @@ def _choices(records: Records) -> ExportedPreferences:
         [one.artist for one in records.blocked_artists],
         settings.timezone,
         settings.mood_weights or MoodWeights(),
+        settings.music_service,
     )
