@@ -1,6 +1,7 @@
 """The peak memory of a small installation: `auxcord run` and its workers, through imports, fits, answers and charts.
 
-It is the sum of each process's resident memory, so pages that they share count once for each.
+It is the sum of each process's resident memory. That counts the libraries' code once for each, so the sum with
+those shared pages counted once is given too.
 Usage: python -m benchmarks.memory
 """
 
@@ -24,10 +25,10 @@ COMMANDS = ("recommend", "discover", "group", "match", "unique", "top", "skips r
 
 
 class Peaks:
-    """For each stage, the bot's and its children's megabytes when their sum was highest."""
+    """For each stage, the bot's and its children's megabytes at their peak, and how many of those count twice."""
 
     def __init__(self):
-        self.stage, self.by_stage = "", defaultdict(lambda: (0, 0))
+        self.stage, self.by_stage = "", defaultdict(lambda: (0, 0, 0))
 
     async def watch(self, pid):
         bot = psutil.Process(pid)
@@ -35,8 +36,10 @@ class Peaks:
             with suppress(psutil.NoSuchProcess):
                 # A child that has not yet loaded its own program shows the bot's memory as its own.
                 children = [each for each in bot.children(recursive=True) if "multiprocessing" in str(each.cmdline())]
-                now = bot.memory_info().rss / 1e6, sum(child.memory_info().rss for child in children) / 1e6
-                self.by_stage[self.stage] = max(self.by_stage[self.stage], now, key=sum)
+                usage = [each.memory_info() for each in (bot, *children)]
+                shared = [getattr(each, "shared", 0) for each in usage]  # only Linux tells
+                now = usage[0].rss / 1e6, sum(each.rss for each in usage[1:]) / 1e6, (sum(shared) - max(shared)) / 1e6
+                self.by_stage[self.stage] = max(self.by_stage[self.stage], now, key=lambda peak: peak[0] + peak[1])
             await asyncio.sleep(0.05)
 
 
@@ -71,8 +74,9 @@ async def main(folder):
         await refit(discord, bot, saved, ask_everything(discord, MEMBERS[1]))
         watching.cancel()
     print(f"{len(MEMBERS)} members of {PLAYS:,} plays")
-    for stage, (own, workers) in peaks.by_stage.items():
-        print(f"{stage:32}{own + workers:5.0f} MB: the bot {own:.0f}, its workers {workers:.0f}")
+    for stage, (own, workers, twice) in peaks.by_stage.items():
+        parts = f"the bot {own:.0f}, its workers {workers:.0f}; {own + workers - twice:.0f} with shared pages once"
+        print(f"{stage:32}{own + workers:5.0f} MB: {parts}")
 
 
 if __name__ == "__main__":
