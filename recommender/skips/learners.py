@@ -80,8 +80,9 @@ class SkipNetwork:
         self._weights, self._biases = network.coefs_, network.intercepts_
 
     def _scaled(self, features: Floats) -> Floats:
-        scaled: Floats = ((features - self._centre) / self._scale).clip(-5, 5)
-        return scaled
+        scaled: Floats = features - self._centre
+        scaled /= self._scale
+        return scaled.clip(-5, 5, out=scaled)
 
     def logits(self, features: Floats) -> Floats:
         hidden = np.maximum(self._scaled(features) @ self._weights[0] + self._biases[0], 0)

@@ -23,11 +23,11 @@ PRIOR_WEIGHTS = np.array([0, 0.25, 0.35, 0.4, 0])
 
 
 class Blend:
-    def __init__(self, inputs: SkipInputs, skipped: Ints, held_out: Ints, in_session: bool) -> None:
-        features, answers = np.delete(inputs.features, held_out, axis=0), np.delete(skipped, held_out)
+    def __init__(self, features: Floats, answers: Ints, held: SkipInputs, held_answers: Ints, in_session: bool) -> None:
+        """The predictors learn from `features`, and their weights from the `held` examples."""
         self.trees = BoostedTrees.fit(features, answers, *((40, 50, 0.15) if in_session else (16, 150, 0.1)))
         self.network = SkipNetwork(features, answers)
-        self.weights = blend_weights(self.parts(inputs[held_out]), skipped[held_out], PRIOR_WEIGHTS)
+        self.weights = blend_weights(self.parts(held), held_answers, PRIOR_WEIGHTS)
 
     def parts(self, inputs: SkipInputs) -> Floats:
         """The logits of each of PARTS, in columns."""
@@ -91,19 +91,26 @@ def _train(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blend
     for in_session in (True, False):
         plays = [example_plays(timeline, in_session) for timeline in timelines]
         share = _per_member_cap([len(own) for own in plays], MAX_EXAMPLES)
-        inputs, skipped, held_out = [], [], []
+        features, answers, held_inputs, held_answers = [], [], [], []
         for timeline, own in zip(timelines, plays, strict=True):
             if len(chosen := np.sort(rng.permutation(own)[:share])):
-                inputs.append(
-                    SkipInputs.of(timeline, queries_at(timeline, chosen, in_session), in_session, community, svd)
+                inputs = SkipInputs.of(timeline, queries_at(timeline, chosen, in_session), in_session, community, svd)
+                skipped = timeline.history.skipped[chosen]
+                is_held = chosen >= len(timeline) - int(len(timeline) * HELD_OUT)
+                features.append(inputs.features[~is_held])
+                answers.append(skipped[~is_held])
+                held_inputs.append(inputs[np.flatnonzero(is_held)])
+                held_answers.append(skipped[is_held])
+        if sum(map(len, answers + held_answers)) < MIN_EXAMPLES or not any(map(len, held_answers)):
+            continue
+        if np.bincount(np.concatenate(answers), minlength=2).min() >= 50:
+            training = np.concatenate(features), np.concatenate(answers)
+            features.clear()  # they are most of a small fit's memory
+            with threadpool_limits(1):  # more threads gain little, and stall when the machine is busy
+                blends[in_session] = Blend(
+                    *training, SkipInputs.joined(held_inputs), np.concatenate(held_answers), in_session
                 )
-                skipped.append(timeline.history.skipped[chosen])
-                held_out.append(chosen >= len(timeline) - int(len(timeline) * HELD_OUT))
-        if sum(map(len, skipped)) >= MIN_EXAMPLES:
-            answers, held_rows = np.concatenate(skipped), np.flatnonzero(np.concatenate(held_out))
-            if len(held_rows) and np.bincount(np.delete(answers, held_rows), minlength=2).min() >= 50:
-                with threadpool_limits(1):  # more threads gain little, and stall when the machine is busy
-                    blends[in_session] = Blend(SkipInputs.joined(inputs), answers, held_rows, in_session)
+            del training
     return blends
 
 
