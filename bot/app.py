@@ -26,5 +26,5 @@ class App:
 @asynccontextmanager
 async def open_app(settings: Settings, clock: Clock = wall_clock, *, serving: bool = False) -> AsyncIterator[App]:
     """A `serving` app refits in a worker process while its old model answers. Any other refits when asked."""
-    async with await open_database(settings) as db:
+    async with await open_database(settings, serving=serving) as db:
         yield App(settings, db, Models(settings, db, clock, serving=serving), clock, serving)

@@ -22,6 +22,8 @@ Connection: TypeAlias = AsyncConnection
 SQLITE, POSTGRESQL = "sqlite+aiosqlite", "postgresql+asyncpg"
 DRIVERS = {"sqlite": SQLITE, "postgresql": POSTGRESQL, "postgres": POSTGRESQL}
 LOCK_WAIT_S = 30
+# Each connection has its own page cache. A service keeps several open, and any write outdates the others' caches.
+BULK_CACHE_MB, SERVING_CACHE_MB = 32, 4
 CHECKPOINT_WAIT_S = 0.25
 ENGINE_OPTIONS: dict[str, Any] = {"hide_parameters": True, "max_overflow": 30, "pool_use_lifo": True}
 QUICK_REWRITE_BYTES = 100 * 2**20  # about a second's work
@@ -29,7 +31,6 @@ SQLITE_PRAGMAS = (
     "journal_mode=WAL",
     "synchronous=FULL",
     "secure_delete=ON",
-    "cache_size=-32000",
     f"journal_size_limit={64 * 2**20}",
 )
 
@@ -71,11 +72,13 @@ def sqlite_file(url: URL) -> Path | None:
 class Database:
     """There is one writer at a time, across processes, so code inside `write` needs no other locking."""
 
-    def __init__(self, url: URL, *, foreign_keys: bool = True) -> None:
+    def __init__(self, url: URL, *, foreign_keys: bool = True, cache_mb: int = BULK_CACHE_MB) -> None:
         self.url, self.file = url, sqlite_file(url)
         self._writer = asyncio.Lock()
         self.engine = (
-            _sqlite_engine(url, foreign_keys) if self.file else postgresql.engine(url, LOCK_WAIT_S, **ENGINE_OPTIONS)
+            _sqlite_engine(url, foreign_keys, cache_mb)
+            if self.file
+            else postgresql.engine(url, LOCK_WAIT_S, **ENGINE_OPTIONS)
         )
 
     async def __aenter__(self) -> Self:
@@ -162,14 +165,14 @@ def _checkpoint(file: Path) -> bool:
     return not busy
 
 
-def _sqlite_engine(url: URL, foreign_keys: bool) -> AsyncEngine:
+def _sqlite_engine(url: URL, foreign_keys: bool, cache_mb: int) -> AsyncEngine:
     # With no isolation level the driver begins no transaction by itself: `read` and `write` do.
     engine = create_async_engine(url, connect_args={"timeout": LOCK_WAIT_S, "isolation_level": None}, **ENGINE_OPTIONS)
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _record: Any) -> None:
         with closing(connection.cursor()) as cursor:
-            for pragma in (*SQLITE_PRAGMAS, f"foreign_keys={foreign_keys}"):
+            for pragma in (*SQLITE_PRAGMAS, f"foreign_keys={foreign_keys}", f"cache_size=-{cache_mb * 1000}"):
                 cursor.execute(f"PRAGMA {pragma}")
 
     return engine

@@ -3,16 +3,16 @@
 import logging
 
 from bot.db import backups, versions
-from bot.db.database import Database, database_url
+from bot.db.database import BULK_CACHE_MB, SERVING_CACHE_MB, Database, database_url
 from bot.members.sql import erasures
 from bot.settings import Settings
 
 log = logging.getLogger(__name__)
 
 
-async def open_database(settings: Settings) -> Database:
+async def open_database(settings: Settings, *, serving: bool = False) -> Database:
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-    db = Database(database_url(settings))
+    db = Database(database_url(settings), cache_mb=SERVING_CACHE_MB if serving else BULK_CACHE_MB)
     try:
         if db.file and not db.file.exists():
             db.file.touch(mode=0o600)  # SQLite gives its log the same permissions

@@ -1,6 +1,7 @@
 """Which members are nearest to one another in taste."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from bot.app import App
 from bot.catalog.sql import artists, songs
@@ -10,6 +11,9 @@ from bot.members.context import RequestContext
 from bot.members.sql.members import LOCAL_LISTENER
 from bot.recommend.suggestions import options_for
 from bot.stats import listening
+from recommender import Recommender
+
+MOST_COMPARED_QUICKLY = 4_000  # members, in about 100 ms
 
 
 @dataclass(frozen=True)
@@ -25,9 +29,8 @@ async def matches(app: App, ctx: RequestContext, count: int, other: int | None =
     if other == ctx.id:
         raise UserError("You match yourself perfectly. Name someone else, or nobody to see who is nearest.")
     others, options = sorted(ctx.audience) if other is None else [other], await options_for(app, ctx)
-    found = await app.models.ask(
-        ctx.member, lambda model: model.neighbours(ctx.id, others, app.clock(), count, options)
-    )
+    question = partial(Recommender.neighbours, member=ctx.id, others=others, at=app.clock(), n=count, options=options)
+    found = await app.models.ask(ctx.member, question, slow=len(others) > MOST_COMPARED_QUICKLY)
     if not found and not await listening.recent(app, ctx, 1):
         raise UserError("You have no plays to compare yet. Play a few songs.", BRING_HISTORY)
     if not found and ctx.id == LOCAL_LISTENER:
