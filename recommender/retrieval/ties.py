@@ -25,7 +25,7 @@ def tied(corpus: Corpus, rows: Ints, anchors: SparseVector) -> Bools:
     ties: Bools = (
         isin(artists, own.rows)
         | isin(catalog.genres[rows], leading).any(1)
-        | isin(rows, corpus.related.reached(anchors.rows))
+        | isin(rows, corpus.related.similar_to(anchors.rows))
         | _played_along(corpus, distinct_artists, own.top(ANCHOR_ARTISTS).rows)[artist]
     )
     return ties
