@@ -17,7 +17,7 @@ from bot.playlists import making
 from bot.playlists import shown as shown_lists
 from bot.playlists.delivery import Delivery
 from bot.playlists.song_files import as_csv, as_m3u, file_stem
-from bot.playlists.words import changes
+from bot.playlists.words import about, changes
 from bot.words import counted
 
 SAVE = "Save to Spotify"
@@ -35,23 +35,25 @@ async def list_controls(
     songs: Sequence[Song],
     *,
     keep_order: bool = False,
+    as_is: bool = False,
     label: str = SAVE,
 ) -> list[Control]:
     """The Save button for a list of songs. `name` must identify nobody."""
     if not songs:
         return []
     shown = await shown_lists.remember(interaction.client.app, ctx, name, songs)
-    return [save.button(label, shown, keep_order, style=discord.ButtonStyle.green)]
+    return [save.button(label, shown, keep_order, as_is, style=discord.ButtonStyle.green)]
 
 
 @action("save")
-async def save(interaction: Interaction, shown: int, keep_order: bool) -> None:
+async def save(interaction: Interaction, shown: int, keep_order: bool, as_is: bool = False) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     name, songs = await shown_lists.recall(app, ctx, shown)
-    await show(interaction, delivery_card(await making.save(app, ctx, name, songs, keep_order=keep_order)))
+    await show(interaction, delivery_card(await making.save(app, ctx, name, songs, keep_order=keep_order, as_is=as_is)))
 
 
 def delivery_card(delivery: Delivery, opening: Sequence[str] = ()) -> Card:
+    opening = [*opening, *(f"{escape(line, CHANGES_LIMIT)}\n" for line in about(delivery))]
     if delivery.url:
         return Card(escape(delivery.name), [*opening, *spotify_lines(delivery)], shareable=True)
     why = escape(delivery.obstacle, CHANGES_LIMIT)

@@ -10,7 +10,7 @@ from bot.integrations.spotify_links import playlist_url
 from bot.members.context import RequestContext
 from bot.playlists import making, schedules
 from bot.playlists.delivery import Delivery
-from bot.playlists.words import changes, when
+from bot.playlists.words import about, changes, when
 
 
 def delivery_json(delivery: Delivery) -> dict[str, object]:
@@ -26,6 +26,8 @@ def delivery_json(delivery: Delivery) -> dict[str, object]:
 
 
 def print_delivery(delivery: Delivery, as_json: bool) -> None:
+    for sentence in about(delivery):
+        note(sentence)
     if as_json:
         print_json(delivery_json(delivery))
         return

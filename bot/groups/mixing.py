@@ -4,11 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from bot.app import App
+from bot.catalog import world
 from bot.catalog.sql.songs import Song
 from bot.errors import UserError
 from bot.members.context import RequestContext
 from bot.members.sql import opinions
-from bot.recommend.suggestions import Suggestion, describe, options_for
+from bot.recommend import answering, requests
+from bot.recommend.answering import Notes
+from bot.recommend.requests import NOTHING, TypedRequest
+from bot.recommend.suggestions import ARTIST_CAP, Suggestion, options_for
+from recommender import Mode, Question, Request
 
 NOBODY = "Nobody in that group has run /start on this server, so there is no listening to go on."
 NOTHING_FRESH = "No song known here is new to all of them yet. Leave out fresh, or try a smaller group."
@@ -18,7 +23,8 @@ NOTHING_FRESH = "No song known here is new to all of them yet. Leave out fresh, 
 class Mix:
     listeners: frozenset[int]
     fresh: bool
-    suggestions: list[Suggestion]  # empty when there is too little listening to go on
+    suggestions: list[Suggestion]  # empty when there is too little to go on
+    notes: Notes
 
     @property
     def songs(self) -> list[Song]:
@@ -30,12 +36,14 @@ async def mix(
     ctx: RequestContext,
     count: int,
     who: Iterable[int] | None = None,
+    asked: TypedRequest | Request = NOTHING,
     *,
     fresh: bool = False,
     rested: Iterable[int] = (),
     begun: Sequence[int] = (),
+    artist_cap: int = ARTIST_CAP,
 ) -> Mix:
-    """A mix for the members of `who` who are in the audience, or by default for the whole audience.
+    """A mix for those of `who` that are in the member's audience, or for all of it.
 
     `fresh` keeps to songs new to all. The mix opens with the songs of `begun`, and has none of `rested`.
     """
@@ -44,9 +52,8 @@ async def mix(
         raise UserError(NOBODY)
     async with app.db.read() as conn:
         put_aside = await opinions.put_aside(conn, listeners, app.clock())
-    options = replace(await options_for(app, ctx, listeners), rested=put_aside.union(rested))
-    picks = await app.models.ask(
-        ctx.member,
-        lambda model: model.for_group(sorted(listeners), app.clock(), count, options, fresh=fresh, begun=begun),
-    )
-    return Mix(listeners, fresh, await describe(app, ctx, picks))
+    options = replace(await options_for(app, ctx, listeners), rested=put_aside.union(rested), artist_cap=artist_cap)
+    question = Question(Mode.GROUP, tuple(sorted(listeners)), app.clock(), count, options, fresh=fresh, begun=(*begun,))
+    async with world.fetching(app, answering.time_allowed(Mode.GROUP)) as fetcher:
+        understood = await requests.interpret(app, ctx, fetcher, asked)
+        return Mix(listeners, fresh, *await answering.answer(app, ctx, fetcher, question, understood))

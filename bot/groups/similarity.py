@@ -17,14 +17,14 @@ MOST_COMPARED_QUICKLY = 4_000  # members, in about 100 ms
 
 
 @dataclass(frozen=True)
-class Match:
+class TasteMatch:
     member: int
     likeness: float
     shared_artists: tuple[str, ...]
     to_borrow: list[Song]
 
 
-async def matches(app: App, ctx: RequestContext, count: int, other: int | None = None) -> list[Match]:
+async def matches(app: App, ctx: RequestContext, count: int, other: int | None = None) -> list[TasteMatch]:
     """The members nearest to the member in taste, or just how `other` compares."""
     if other == ctx.id:
         raise UserError("You match yourself perfectly. Name someone else, or nobody to see who is nearest.")
@@ -42,7 +42,7 @@ async def matches(app: App, ctx: RequestContext, count: int, other: int | None =
         known = await songs.get(conn, [song for each in found for song in each.to_borrow], ctx)
         spelled = await artists.respell(conn, {name for each in found for name in each.shared_artists}, ctx)
     return [
-        Match(
+        TasteMatch(
             each.member,
             each.likeness,
             tuple(spelled[name] for name in each.shared_artists if name in spelled),

@@ -12,6 +12,9 @@ from bot.groups import mixing, sql
 from bot.groups.mixing import Mix
 from bot.groups.sql import StoredMix
 from bot.members.context import RequestContext
+from bot.recommend import sql as requests_sql
+from bot.recommend import stored_requests
+from recommender import Request
 
 MOST_VOTES_NEEDED = 3
 SPARES = 25
@@ -40,7 +43,9 @@ async def open_ballot(app: App, ctx: RequestContext, mix: Mix, *, for_everyone: 
     songs = [song.id for song in mix.songs]
     stored = StoredMix(ctx.guild, None if for_everyone else mix.listeners, mix.fresh, len(songs), songs, [])
     async with app.db.write() as conn:
-        return Ballot(await sql.add(conn, stored, app.clock()), mix, for_everyone, {}, 0)
+        number = await sql.add(conn, stored, app.clock())
+    await stored_requests.remember(app, ctx, mix.notes.understood.request, number)
+    return Ballot(number, mix, for_everyone, {}, 0)
 
 
 async def vote(app: App, ctx: RequestContext, number: int, against: Iterable[int]) -> Ballot:
@@ -62,7 +67,7 @@ async def with_spares(app: App, ctx: RequestContext, number: int) -> tuple[list[
         if stored is None or stored.guild != ctx.guild:
             raise UserError("That mix has expired. Run /group for a new one.")
         songs = await entries.unpack(conn, stored.songs, ctx)
-    longer = await _continued(app, ctx, stored, stored.size + SPARES)
+    longer = await _continued(app, ctx, number, stored, stored.size + SPARES)
     return songs, [song for song in longer.songs if song.id not in stored.songs]
 
 
@@ -71,7 +76,7 @@ async def _refilled(app: App, ctx: RequestContext, number: int) -> Ballot:
     while True:
         async with app.db.read() as conn:
             stored, listeners = _open_to(ctx, await sql.get(conn, number, app.clock()))
-        mix = await _continued(app, ctx, stored, stored.size)
+        mix = await _continued(app, ctx, number, stored, stored.size)
         async with app.db.write() as conn:
             if await sql.get(conn, number, app.clock()) == stored:
                 await sql.revise(conn, number, [song.id for song in mix.songs], stored.voted_out)
@@ -79,9 +84,11 @@ async def _refilled(app: App, ctx: RequestContext, number: int) -> Ballot:
                 return Ballot(number, mix, stored.listeners is None, votes, len(stored.voted_out))
 
 
-async def _continued(app: App, ctx: RequestContext, stored: StoredMix, count: int) -> Mix:
+async def _continued(app: App, ctx: RequestContext, number: int, stored: StoredMix, count: int) -> Mix:
+    async with app.db.read() as conn:
+        request = await requests_sql.of_mix(conn, number, ctx.audience) or Request()
     return await mixing.mix(
-        app, ctx, count, stored.listeners, fresh=stored.fresh, rested=stored.voted_out, begun=stored.songs
+        app, ctx, count, stored.listeners, request, fresh=stored.fresh, rested=stored.voted_out, begun=stored.songs
     )
 
 

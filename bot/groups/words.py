@@ -2,23 +2,33 @@
 
 from collections.abc import Callable, Sequence
 
+from bot.errors import UserError
+from bot.groups.mixing import NOTHING_FRESH, Mix
+from bot.recommend.suggestions import Suggestion
+from bot.recommend.words import nothing_found, why
 from bot.words import listed
-from recommender import Pick, Why
+from recommender import Why
 
 # For scale: a listener scores about 0.5 against their own earlier months, and two strangers about 0.05.
 LIKENESS = ((0.5, "near twins"), (0.3, "very close"), (0.15, "close"), (0.05, "some common ground"), (0, "far apart"))
+# The reasons that say nothing of one member's listening or playlists, so that a channel may see them.
+IMPERSONAL = {Why.RELATED, Why.PLAYLISTS, Why.GENRE, Why.TOP_SONG, Why.MATCHES, Why.SIMILAR}
 
 
-def for_whom(pick: Pick, name: Callable[[int], str], most: int = 3) -> str:
-    """Whom a pick is for and why, naming up to `most` members and counting the rest."""
-    whom, one = _named(pick.suits, name, most), len(pick.suits) == 1
+def for_whom(
+    suggestion: Suggestion, name: Callable[[int], str], most: int = 3, escape: Callable[[str], str] = str
+) -> str:
+    """The reason for a song in a mix. It names up to `most` members, and passes other names through `escape`."""
+    pick = suggestion.pick
+    whom, verb = _named(pick.suits, name, most), "plays" if len(pick.suits) == 1 else "play"
+    if pick.reason.kind is Why.ARTIST and whom:
+        return f"For {whom}, who {verb} the artist"
+    if pick.reason.kind is Why.LISTENERS and whom:
+        return f"For {whom}, who {verb} {'it' if pick.reason.members == pick.suits else 'it or its artist'}"
     if pick.reason.kind is Why.POPULAR:
-        return f"A long shot for {whom}"
-    if pick.reason.kind is Why.ARTIST:
-        played = "the artist"
-    else:
-        played = "it" if pick.reason.members == pick.suits else "it or its artist"
-    return f"For {whom}, who {'plays' if one else 'play'} {played}"
+        return f"A long shot for {whom or 'the group'}"
+    about_song = escape(why(suggestion)) if pick.reason.kind in IMPERSONAL else ""
+    return " · ".join(filter(None, [whom and f"For {whom}", about_song])) or "For the group"
 
 
 def who_plays(members: Sequence[int], name: Callable[[int], str], most: int = 2) -> str:
@@ -33,3 +43,8 @@ def closeness(likeness: float) -> str:
 def _named(members: Sequence[int], name: Callable[[int], str], most: int) -> str:
     more = [f"{len(members) - most:,} more"] if len(members) > most else []
     return listed([*map(name, members[:most]), *more])
+
+
+def nothing_for(mix: Mix) -> UserError:
+    """The error to show in place of an empty mix."""
+    return UserError(NOTHING_FRESH) if mix.fresh and not mix.notes.understood.request else nothing_found(mix.notes)

@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 
 from bot.app import App
-from bot.catalog import search
+from bot.catalog import search, world
 from bot.catalog.sql.songs import Song
 from bot.errors import UserError
 from bot.members import feedback
 from bot.members.context import RequestContext
 from bot.members.sql.opinions import Verdict
+from bot.recommend import naming
 from recommender.names import artist_key
 
 
@@ -28,7 +29,9 @@ class BlockedArtist:
 
 async def judge_song(app: App, ctx: RequestContext, text: str, verdict: Verdict) -> dict[Song, Verdict | None]:
     """Returns the song, with the verdict that this one replaced."""
-    return await feedback.set_verdict(app, ctx, [(await search.one_song(app, ctx, text)).id], verdict)
+    async with world.fetching(app, world.REQUEST_S) as fetcher:
+        song = await naming.song(app, ctx, fetcher, text)
+    return await feedback.set_verdict(app, ctx, [song.id], verdict)
 
 
 async def take_back_song(app: App, ctx: RequestContext, text: str, *verdicts: Verdict) -> Song:

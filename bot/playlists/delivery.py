@@ -21,6 +21,7 @@ from bot.playlists.house.matching import Matched, match
 from bot.playlists.selecting import Selection
 from bot.playlists.sql import house_playlists, spotify_playlists
 from bot.playlists.sql.house_playlists import HousePlaylist, PlaylistContents
+from bot.recommend.answering import Notes
 from recommender.names import artist_key
 from recommender.reranking.sequencing import order_for_flow
 
@@ -35,6 +36,7 @@ class Delivery:
     obstacle: str = ""
     retry_at: datetime | None = None  # when Auxcord will try Spotify again
     matched: Matched = field(default_factory=Matched)
+    notes: Notes | None = None  # on how its songs were just chosen
 
 
 async def in_order(app: App, ctx: RequestContext, selection: Selection) -> Selection:

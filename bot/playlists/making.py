@@ -13,6 +13,7 @@ from bot.members.context import RequestContext
 from bot.members.sql import members
 from bot.ops.sql import jobs
 from bot.playlists import selecting
+from bot.playlists.continuing import continuation
 from bot.playlists.delivery import JOB, Delivery, deliver, in_order, schedule_job, stage
 from bot.playlists.house import calls
 from bot.playlists.house.writing import SETTLE
@@ -24,6 +25,7 @@ from bot.recommend.suggestions import too_little
 
 NAME_LIMIT = 100
 MOST_SONGS = 1_000
+MOST_SPARES = 50
 MOST_A_DAY = 20  # for each member: an account holds only about 11,000 playlists
 
 
@@ -32,15 +34,16 @@ async def create(app: App, ctx: RequestContext, options: PlaylistOptions) -> Del
     selection = await selecting.select(app, ctx, recipe, options.who)
     if not selection.songs:
         raise selecting.nothing_for(recipe)
-    return await make(app, ctx, options.name or subject, selection)
+    return replace(await make(app, ctx, options.name or subject, selection), notes=selection.notes)
 
 
 async def save(
-    app: App, ctx: RequestContext, name: str, songs: Sequence[Song], *, keep_order: bool = False
+    app: App, ctx: RequestContext, name: str, songs: Sequence[Song], *, keep_order: bool = False, as_is: bool = False
 ) -> Delivery:
-    """Make a playlist of these songs. Those that Spotify lacks are replaced by songs that fit the rest."""
-    unlinked = min(sum(not song.spotify_id for song in songs), MOST_SONGS // 10)
-    spares = await selecting.spares_for(app, ctx, songs, 2 * unlinked + 2) if unlinked else []
+    """Make a playlist of these songs. Unless `as_is`, those that Spotify lacks are replaced by songs like the rest."""
+    unlinked, spares = min(sum(not song.spotify_id for song in songs), MOST_SPARES // 2), []
+    if unlinked and not as_is and await calls.is_set_up(app):
+        spares = [each.song for each in (await continuation(app, ctx, songs, 2 * unlinked + 2))[0]]
     return await make(app, ctx, name, Selection(songs, spares, keep_order))
 
 

@@ -39,6 +39,7 @@ class Recipe:
     count: int = DEFAULT_SIZE
     fresh: bool = False  # a group mix of songs new to all
     around: tuple[int, ...] = ()  # songs of the taste cluster, whose number and name shift as a history grows
+    request: str | None = None  # from `Request.to_json`
 
 
 @dataclass(frozen=True)

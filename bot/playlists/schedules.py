@@ -33,7 +33,7 @@ async def start(app: App, ctx: RequestContext, chosen: PlaylistOptions, when: Sc
     """Schedule a member's playlist and fill it now. Starting one on the same subject changes it, and keeps its link."""
     timing = when.timing(ctx.member.timezone)
     recipe, subject = await recipe_for(app, ctx, chosen)
-    key = f"auto {subject}"
+    key = " ".join(filter(None, ["auto", subject, recipe.request]))
     running = [each for each in await making.mine(app, ctx.id) if each.schedule]
     if len(running) >= MOST_SCHEDULES and not any((each.guild, each.key) == (ctx.guild, key) for each in running):
         raise UserError(f"You have {MOST_SCHEDULES} automatic playlists, which is the limit. Stop one first.")
@@ -111,7 +111,7 @@ async def _start(
     async with app.db.write() as conn:
         if await house_playlists.get(conn, playlist.id):
             await schedule_job(conn, playlist, app.clock())
-    return Scheduled(playlist, schedule.timing, delivery)
+    return Scheduled(playlist, schedule.timing, replace(delivery, notes=selection.notes))
 
 
 def _usual_name(subject: str, every: Every) -> str:

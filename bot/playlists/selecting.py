@@ -5,22 +5,32 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bot.app import App
+from bot.catalog import world
 from bot.catalog.sql.songs import Song
 from bot.errors import UserError
 from bot.groups import mixing
 from bot.members.context import RequestContext
 from bot.members.sql import opinions
 from bot.playlists.recipes import PlaylistKind, Recipe
-from bot.recommend.recommending import ADVENTURE, NEW_SHARE
-from bot.recommend.suggestions import describe, options_for, too_little
+from bot.recommend import answering
+from bot.recommend.answering import Notes
+from bot.recommend.recommending import NEW_SHARE
+from bot.recommend.requests import Interpretation
+from bot.recommend.suggestions import ARTIST_CAP, options_for, too_little
 from bot.skips import risks
 from bot.stats import listening
 from bot.stats.listening import Ranked
 from bot.taste import clustering, unique
-from recommender import Options, Pick, Recommender
+from recommender import Mode, Options, Question, Request
 from recommender.names import artist_key
 
 FEWEST_SPARES = 10
+SONGS_PER_REPEAT = 10  # a long playlist may give an artist one place in this many
+MODES = {
+    PlaylistKind.RECOMMENDATIONS: Mode.NEXT,
+    PlaylistKind.DISCOVERIES: Mode.DISCOVER,
+    PlaylistKind.GROUP: Mode.GROUP,
+}
 
 
 @dataclass(frozen=True)
@@ -29,13 +39,16 @@ class Selection:
     spares: Sequence[Song] = ()  # to stand in for songs that Spotify lacks, best first
     keep_order: bool = False
     fair: bool = False  # a group mix, whose order alternates between members
+    notes: Notes | None = None  # from the recommender, if that chose the songs
 
 
 def nothing_for(recipe: Recipe) -> UserError:
+    if recipe.request:
+        return UserError("No songs were found for that request. Try other words, or leave out a condition.")
     if recipe.fresh:
         return UserError(mixing.NOTHING_FRESH)
     if recipe.of is PlaylistKind.DISCOVERIES:
-        return UserError("No song known here is new to you yet. More come with other listeners, look-ups or a catalog.")
+        return UserError("No song that is new to you was found yet. Play or like a few more, or ask for a genre.")
     if recipe.of is PlaylistKind.UNIQUE:
         return UserError("None of your songs stands out from the rest yet.")
     return too_little()
@@ -47,69 +60,58 @@ async def select(app: App, ctx: RequestContext, recipe: Recipe, who: set[int] | 
 
 async def select_for_schedule(app: App, ctx: RequestContext, recipe: Recipe, last_time: frozenset[int]) -> Selection:
     """For a schedule: without likely skips and, where there is a choice, without the songs of `last_time`."""
-    # Top songs, unique songs and clusters may repeat the last edition's songs.
-    rested = (
-        last_time
-        if recipe.of in (PlaylistKind.RECOMMENDATIONS, PlaylistKind.DISCOVERIES, PlaylistKind.GROUP)
-        else frozenset()
-    )
+    rested = last_time if recipe.of in MODES else frozenset()  # top songs, unique songs and clusters may repeat
     candidates = await _safe_candidates(app, ctx, recipe, rested)
-    if rested and len(candidates) < recipe.count:
-        candidates += await _safe_candidates(app, ctx, recipe, frozenset())
-    return _split(list(dict.fromkeys(candidates)), recipe)
+    if rested and len(candidates.songs) < recipe.count:
+        repeats = await _safe_candidates(app, ctx, recipe, frozenset())
+        candidates = replace(repeats, songs=list(dict.fromkeys([*candidates.songs, *repeats.songs])))
+    return _split(candidates, recipe)
 
 
-async def spares_for(app: App, ctx: RequestContext, songs: Sequence[Song], count: int) -> list[Song]:
-    picks = await continuing(app, ctx, [song.id for song in songs if song.id], count)
-    return [each.song for each in await describe(app, ctx, picks)]
-
-
-async def continuing(app: App, ctx: RequestContext, songs: Sequence[int], count: int) -> list[Pick]:
-    options = await _options(app, ctx, frozenset())
-    return await app.models.ask(ctx.member, lambda model: model.continue_playlist(songs, count, options))
-
-
-async def _safe_candidates(app: App, ctx: RequestContext, recipe: Recipe, rested: frozenset[int]) -> list[Song]:
-    candidates = await _candidates(app, ctx, replace(recipe, count=2 * recipe.count), None, rested)
+async def _safe_candidates(app: App, ctx: RequestContext, recipe: Recipe, rested: frozenset[int]) -> Selection:
+    candidates = await _candidates(app, ctx, recipe, None, rested, times=2)
     if recipe.of is PlaylistKind.GROUP:  # a group mix already avoids what any of its listeners skips
         return candidates
-    options = await _options(app, ctx, frozenset())
-    unwanted = options.rested | options.disliked | await risks.risky(app, ctx, candidates)
-    return [song for song in candidates if song.id not in unwanted]
+    options = await personal_options(app, ctx)
+    unwanted = options.rested | options.disliked | await risks.risky(app, ctx, candidates.songs)
+    return replace(candidates, songs=[song for song in candidates.songs if song.id not in unwanted])
 
 
 async def _candidates(
-    app: App, ctx: RequestContext, recipe: Recipe, who: set[int] | None, rested: frozenset[int]
-) -> list[Song]:
-    """More than the recipe asks for, best first."""
-    count = recipe.count + max(FEWEST_SPARES, recipe.count // 2)
+    app: App, ctx: RequestContext, recipe: Recipe, who: set[int] | None, rested: frozenset[int], times: int = 1
+) -> Selection:
+    """More songs than the recipe asks for, best first."""
+    count = times * recipe.count + max(FEWEST_SPARES, recipe.count // 2)
+    artist_cap = max(ARTIST_CAP, recipe.count // SONGS_PER_REPEAT)
+    request = Request.from_json(recipe.request) if recipe.request else Request()
     match recipe.of:
         case PlaylistKind.GROUP:
-            return (await mixing.mix(app, ctx, count, who, fresh=recipe.fresh, rested=rested)).songs
+            mix = await mixing.mix(
+                app, ctx, count, who, request, fresh=recipe.fresh, rested=rested, artist_cap=artist_cap
+            )
+            return Selection(mix.songs, notes=mix.notes)
         case PlaylistKind.UNIQUE:
-            return await unique.unique_songs(app, ctx, count)
+            return Selection(await unique.unique_songs(app, ctx, count))
         case PlaylistKind.CLUSTER:
-            return list((await clustering.cluster_around(app, ctx, recipe.around)).songs[:count])
+            return Selection((await clustering.cluster_around(app, ctx, recipe.around)).songs[:count])
         case PlaylistKind.TOP:
             top = await listening.top(app, ctx, Ranked.SONGS, None, count)
-            return [song for song, _ in top.entries if isinstance(song, Song)]
-    options = await _options(app, ctx, rested)
-
-    def ask(model: Recommender) -> list[Pick]:
-        if recipe.of is PlaylistKind.DISCOVERIES:
-            return model.discover(ctx.id, app.clock(), count, options, adventure=ADVENTURE)
-        return model.next_songs(ctx.id, app.clock(), count, replace(options, new_share=NEW_SHARE))
-
-    return [each.song for each in await describe(app, ctx, await app.models.ask(ctx.member, ask))]
+            return Selection([song for song, _ in top.entries if isinstance(song, Song)])
+    options = replace(await personal_options(app, ctx, rested), new_share=NEW_SHARE, artist_cap=artist_cap)
+    question = Question(MODES[recipe.of], (ctx.id,), app.clock(), count, options)
+    async with world.fetching(app, answering.time_allowed(question.mode)) as fetcher:
+        suggestions, notes = await answering.answer(app, ctx, fetcher, question, Interpretation(request))
+    return Selection([each.song for each in suggestions], notes=notes)
 
 
-async def _options(app: App, ctx: RequestContext, rested: frozenset[int]) -> Options:
+async def personal_options(app: App, ctx: RequestContext, rested: frozenset[int] = frozenset()) -> Options:
+    """The member's options, with the songs that they have rested left out, and those of `rested`."""
     async with app.db.read() as conn:
         put_aside = await opinions.put_aside(conn, [ctx.id], app.clock())
     return replace(await options_for(app, ctx), rested=rested | put_aside)
 
 
-def _split(candidates: list[Song], recipe: Recipe) -> Selection:
+def _split(candidates: Selection, recipe: Recipe) -> Selection:
     """Split candidates into songs and spares. One artist gets at most half the places if others can fill the rest."""
     taken, count = Counter[str](), recipe.count
 
@@ -117,5 +119,8 @@ def _split(candidates: list[Song], recipe: Recipe) -> Selection:
         taken[artist_key(song.artist)] += 1
         return taken[artist_key(song.artist)] > (count + 1) // 2
 
-    ranked = sorted(candidates, key=crowds)
-    return Selection(ranked[:count], ranked[count:], fair=recipe.of is PlaylistKind.GROUP)
+    ranked = sorted(candidates.songs, key=crowds)
+    notes = candidates.notes
+    if notes and len(ranked) >= count:  # only the spares fell short
+        notes = replace(notes, shortfall=None)
+    return Selection(ranked[:count], ranked[count:], fair=recipe.of is PlaylistKind.GROUP, notes=notes)

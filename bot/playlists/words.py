@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from bot.catalog.sql.songs import Song
 from bot.playlists.delivery import Delivery
 from bot.playlists.recipes import Every, Timing
-from bot.playlists.song_lists import SongList
-from bot.words import counted
+from bot.recommend.words import remarks, understood_as
 
 MOST_NAMED = 25
 
@@ -16,13 +15,11 @@ def when(timing: Timing) -> str:
     return f"every {day} at {timing.hour:02}:00 {timing.zone}"
 
 
-def coverage(given: SongList) -> str:
-    """Empty when every song of a playlist to extend is known."""
-    if len(given.stored) == len(given.songs):
-        return ""
-    if not given.stored:
-        return "Going by its artists: none of its songs is known here."
-    return f"Going by {len(given.stored):,} of its {counted(len(given.songs), 'song')}: the rest are not known here."
+def about(delivery: Delivery) -> list[str]:
+    """How the request behind a new playlist was read, and what fell short."""
+    if delivery.notes is None:
+        return []
+    return [*filter(None, [understood_as(delivery.notes)]), *remarks(delivery.notes, len(delivery.songs))]
 
 
 def changes(delivery: Delivery) -> list[str]:

@@ -10,7 +10,8 @@ from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
 from bot.members.sql import opinions
 from bot.skips import risks
-from recommender import MoodWeights, Options, Pick
+from recommender import MoodWeights, Options, Pick, Why
+from recommender.names import artist_key
 
 ARTIST_CAP = 2
 
@@ -43,14 +44,24 @@ async def options_for(app: App, ctx: RequestContext, listeners: Iterable[int] | 
     )
 
 
-async def describe(app: App, ctx: RequestContext, picks: Sequence[Pick], *, warn: bool = False) -> list[Suggestion]:
-    """The picks under names that the member may see, less any that have none. `warn` marks the likely skips."""
+async def describe(
+    app: App, ctx: RequestContext, picks: Sequence[Pick], *, warn: bool = False, asked_for: Iterable[str] = ()
+) -> list[Suggestion]:
+    """The picks under names that the member may see, less any that have none. `warn` marks the likely skips.
+
+    A reason may also name the artists in `asked_for`, whom nobody here needs to know.
+    """
     async with app.db.read() as conn:
         known = await songs.get(conn, {song for pick in picks for song in (pick.song, pick.reason.song) if song}, ctx)
         spelled = await artists.respell(conn, {pick.reason.artist for pick in picks if pick.reason.artist}, ctx)
 
+    by_key = {artist_key(name): name for name in (*(song.artist for song in known.values()), *asked_for)}
+
     def respelled(pick: Pick) -> Pick:
-        artist = pick.reason.artist and spelled.get(pick.reason.artist, known[pick.song].artist)
+        artist = pick.reason.artist
+        if artist:
+            own = known[pick.song].artist if pick.reason.kind in (Why.ARTIST, Why.SIMILAR, Why.TOP_SONG) else None
+            artist = spelled.get(artist) or by_key.get(artist_key(artist)) or own
         return pick._replace(reason=pick.reason._replace(artist=artist))
 
     picks = [respelled(pick) for pick in picks if pick.song in known]

@@ -1,9 +1,14 @@
-"""Why songs were suggested."""
+"""Suggestions in words: why each was picked, how the request was read, and what fell short."""
 
-from bot.catalog.sql.songs import Song
+from dataclasses import replace
+
+from bot.errors import BRING_HISTORY, UserError
+from bot.recommend.answering import Notes
+from bot.recommend.recommending import Recommendations
+from bot.recommend.requests import Interpretation
 from bot.recommend.suggestions import Suggestion
-from bot.words import counted, quoted, times
-from recommender import Method, Why
+from bot.words import counted, listed, quoted, times
+from recommender import Method, Mode, Shortfall, Why
 from recommender.names.keys import split_notes
 
 
@@ -40,6 +45,26 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
             return f"Shares a genre with {other}: {reason.genre}" if reason.genre else f"Similar to {other}"
         case Why.LIKED:
             return "You liked it" if related == song else f"Because you liked {other}"
+        case Why.SAVED if reason.playlist:
+            return f"On your playlist {quoted(reason.playlist)}"
+        case Why.SAVED:
+            return "On one of your playlists" if related == song else f"You saved {other}, by the same artist"
+        case Why.RELATED:
+            return f"For fans of {reason.artist}" if reason.artist else "By a related artist"
+        case Why.PLAYLISTS if reason.artist:
+            return f"On {counted(reason.count, 'public playlist')} with {reason.artist}"
+        case Why.PLAYLISTS if reason.playlist and reason.count == 1:
+            return f"On the public playlist {quoted(reason.playlist)}"
+        case Why.PLAYLISTS if reason.playlist:
+            return f"On {reason.count:,} public playlists, such as {quoted(reason.playlist)}"
+        case Why.PLAYLISTS:
+            return f"On {counted(reason.count, 'public playlist')}"
+        case Why.GENRE:
+            return f"A well-known {reason.genre} song"
+        case Why.TOP_SONG:
+            return f"One of the best-known songs by {reason.artist}"
+        case Why.MATCHES:
+            return f"Tagged {reason.genre}" if reason.genre else "Fits your request"
         case Why.POPULAR if reason.count:
             return f"Played by {counted(reason.count, 'person', 'people')} here"
         case _:
@@ -52,6 +77,72 @@ def gone_quiet(seen: str, method: Method) -> str:
     return f"Your last play was seen {seen}{habits}."
 
 
-def heading(seed: Song | None, method: Method) -> str:
-    start = f"Starting from {seed.title_by_artist}" if seed else "For you right now"
-    return start if method is Method.RANKER else f"{start} · {method}"
+def heading(found: Recommendations) -> str:
+    understood = found.notes.understood
+    if found.notes.mode is Mode.DISCOVER:
+        return "New to you"
+    if _only_song(understood):
+        start = f"Starting from {understood.seeds[0].title_by_artist}"
+    else:
+        start = "Picked for you" if understood.request.has_topic else "For you right now"
+    return start if found.method is Method.RANKER else f"{start} · {found.method}"
+
+
+def understood_as(notes: Notes) -> str:
+    """How the request was read. Empty if there was none."""
+    described = notes.understood.request.describe()
+    return f"Understood as: {described}" if described else ""
+
+
+def remarks(notes: Notes, found: int) -> list[str]:
+    """Sentences on what was passed over, why a list of `found` songs is short, and which services were missed."""
+    understood, said = notes.understood, []
+    if understood.ignored:
+        said.append("That request names nothing to go by. Try a mood, a genre, a decade or “like” and an artist.")
+    if understood.unknown:
+        said.append(f"Nothing was found for {listed([quoted(name) for name in understood.unknown])}.")
+    if notes.shortfall and not (found and notes.shortfall is Shortfall.NO_TASTE):
+        said.append(
+            f"{'Only ' + counted(found, 'song') if found else 'No songs'}: {_why_short(notes, notes.shortfall)}"
+        )
+    elif notes.shortfall:
+        said.append("These are this server's most played, as there are no plays or likes to go by yet.")
+    if notes.down:
+        rest = "these come from the other services and this server" if found else "try again in a minute"
+        said.append(f"{listed(sorted(notes.down))} could not be reached, so {rest}.")
+    if slow := sorted(notes.slow - notes.down):
+        said.append(f"{listed(slow)} did not answer in time. Asking again may give better picks.")
+    if notes.offline and (understood.request.has_topic or notes.shortfall):
+        said.append("This Auxcord is set to look nothing up, so it draws only on what is known here.")
+    return said
+
+
+def nothing_found(notes: Notes, method: Method = Method.RANKER) -> UserError:
+    """The error to show in place of an empty list."""
+    if method is not Method.RANKER:
+        return UserError("That method has too little to go on yet. Leave the method out, or import a history.")
+    read = [f"{line}." for line in [understood_as(notes)] if line]
+    sentences = " ".join([*read, *remarks(replace(notes, shortfall=notes.shortfall or Shortfall.EXHAUSTED), 0)])
+    return UserError(sentences, None if notes.understood.request.has_topic else BRING_HISTORY)
+
+
+def _why_short(notes: Notes, shortfall: Shortfall) -> str:
+    request, group = notes.understood.request, notes.mode is Mode.GROUP
+    match shortfall:
+        case Shortfall.NO_TASTE:
+            return "there is too little to go on yet. Play or like a few songs, or ask for a mood, genre or artist."
+        case Shortfall.NO_MATCH:
+            return "little was found for that. Try a mood, a genre, a decade or “like” and an artist."
+        case Shortfall.FEW_SIMILAR if request.has_topic:
+            return "little else is known to be like that. Another song or artist to start from would bring more."
+        case Shortfall.FEW_SIMILAR:
+            return f"little else is known to be like {'what this group plays' if group else 'your music'}."
+        case Shortfall.CONDITIONS:
+            return "no others meet all of that. Leaving out a condition would bring more."
+        case Shortfall.EXHAUSTED:
+            return "the others that fit were already played or suggested, are blocked, or would repeat an artist."
+
+
+def _only_song(understood: Interpretation) -> bool:
+    request = understood.request
+    return len(understood.seeds) == len(request.songs) == 1 and not (request.wanted or request.artists)

@@ -46,6 +46,7 @@ def samples(cast):
         ],
         "artist": [SHARED[9][0], MISSPELT_SECRET],
         "who": [mentions, f"<@{cast.hider.id}>", cast.role.mention, "voice"],
+        "for": ["calm folk", f"like {MISSPELT_SECRET}"],
         "playlist": ["mix"],
         "cluster": ["1"],
         "name": ["mix"],

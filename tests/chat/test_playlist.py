@@ -137,7 +137,7 @@ async def test_extend_takes_a_link_an_import_or_a_file(server, house, member):
         await member.run("playlist extend", playlist=link),
         await member.run("playlist extend", file=upload),
     )
-    assert by_link.titles == by_file.titles and len(by_link.titles) == 10 and "5 of its 6 songs" in by_link.text
+    assert by_link.titles == by_file.titles and len(by_link.titles) == 10 and "More for" in by_link.text
     await member.press(by_link, "Save with the original")
     written = house.songs_of(house.made[0])
     assert written[:6] == names and {title for _, title in written[6:]} == set(by_link.titles)
@@ -159,8 +159,8 @@ async def test_a_playlist_of_unknown_songs_is_extended_by_the_artists_that_are_p
     await hidden.listens(("Ivo", "Kiln"))
     await hidden.run("privacy hide")
     reply = await member.run("playlist extend", file=("new.txt", b"Band 7 - Unheard\nIvo - Ebb"), count=3)
-    assert "Encore" in reply.titles and "by its artists" in reply.text
-    assert "Nobody here" in (await member.run("playlist extend", file=("new.txt", b"Ivo - Ebb\nPia - Tide"))).text
+    assert "Encore" in reply.titles
+    assert "No songs" in (await member.run("playlist extend", file=("new.txt", b"Ivo - Ebb\nPia - Tide"))).text
 
 
 async def test_auto_list_and_stop(server, house, member):

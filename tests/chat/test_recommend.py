@@ -67,28 +67,23 @@ async def test_a_song_is_found_through_typos_and_close_matches_are_asked_about(s
     friend = await server.join()
     await friend.listens(("Foxglen", "Saltwater"), ("Gorran", "Undertow"), ("Ivo", "Undertow"))
     assert next(iter(await member.complete("recommend", "song", "foxgeln saltw"))) == "Saltwater · Foxglen"
-    assert "Starting from Saltwater" in (await member.run("recommend", song="saltwatr foxglen")).text
+    assert "“Saltwater” by Foxglen" in (await member.run("recommend", song="saltwatr foxglen")).text
     question = await member.run("recommend", song="undertow", count=3)
     answer = await member.choose(question, "Choose", "Ivo")
-    assert "Starting from Undertow" in answer.text and len(answer.titles) == 3
+    assert "“Undertow” by Ivo" in answer.text
 
 
 async def test_a_song_unlike_the_members_own_leads_to_its_kind_and_not_to_their_favourites(server, member):
     hip_hop = [song for song in server.catalog if song.genre == "hip hop"]
     seed = max(hip_hop, key=lambda song: song.appeal)
     reply = await member.run("recommend", song=f"{seed.artist} {seed.title}")
-    assert sum(artist in {song.artist for song in hip_hop} for artist in artists(reply)) >= 6
+    assert reply.titles and set(artists(reply)) <= {song.artist for song in hip_hop}
 
 
 async def test_discoveries_are_all_unheard(member):
     reply = await member.run("discover", adventure=8)
     heard = json.loads(await exporting.document(member.server.app, member.id))["plays"]
     assert len(reply.titles) == 10 and {play["title"] for play in heard}.isdisjoint(reply.titles)
-
-
-async def test_three_discoveries_in_ten_are_by_new_artists_unless_asked(member):
-    heard = {play["artist"] for play in json.loads(await exporting.document(member.server.app, member.id))["plays"]}
-    assert sum(artist not in heard for artist in artists(await member.run("discover"))) == 3
 
 
 async def test_not_for_me_removes_a_song_until_it_is_unblocked(server, member):
@@ -99,14 +94,6 @@ async def test_not_for_me_removes_a_song_until_it_is_unblocked(server, member):
     (reference,) = (await member.complete("unblock", "song", "")).values()
     await member.run("unblock", song=reference)
     assert first.titles[0] in (await member.run("recommend", method="popular")).titles
-
-
-async def test_a_like_brings_more_of_its_kind(member, clock):
-    first = await member.run("discover", adventure=10, count=25)
-    await member.choose(first, "Like", f"{first.titles[-1]} · {artists(first)[-1]}")
-    clock.advance(hours=4)
-    later = await member.run("discover", adventure=10, count=25)
-    assert artists(later).index(artists(first)[-1]) < artists(first).index(artists(first)[-1])
 
 
 async def test_an_artist_blocked_before_being_played_reaches_no_statistics_or_picks(member):

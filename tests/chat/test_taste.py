@@ -76,7 +76,9 @@ async def test_too_few_songs_and_muddled_options_get_a_sentence(server):
     for command in ("unique", "taste"):
         assert "It takes 5 songs" in (await member.run(command)).text
     assert "Give a playlist" in (await member.run("unique", of="playlist")).text
-    assert "Choose one" in (await member.run("unique", of="server", playlist="Mix")).text
+    assert (
+        "Choose one" in (await member.run("unique", of="server", file=("mix.txt", b"Ivo - Low Tide\nRua - Ebb"))).text
+    )
 
 
 async def test_ten_plays_with_no_features_give_a_map_and_say_what_would_improve_it(server):

@@ -66,7 +66,7 @@ async def test_refreshing_fifty_known_songs_costs_one_call_and_a_token(app, hous
     async with app.db.write() as conn:
         known = [(each["artists"][0]["name"], each["name"], id) for id, each in house.tracks.items()]
         await resolver.resolve(conn, pl.DataFrame(known, ["artist", "title", "spotify_id"], orient="row"))
-    await start(app, ctx, PlaylistKind.DISCOVERIES, 50)
+    await start(app, ctx, PlaylistKind.RECOMMENDATIONS, 50)
     house.calls.clear()
     (delivered,) = await after(app, days=1)
     assert len(delivered.songs) == 50 and house.calls == ["POST api/token", "PUT playlists/items"]

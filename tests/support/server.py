@@ -77,9 +77,10 @@ class Reply:
         return [file for message in self.messages for file in message.attachments]
 
     def control(self, name):
-        """The last message and its button or menu whose label holds `name`."""
+        """The last message and its button or menu whose label is `name`, or else holds it."""
         message = self.messages[-1]
-        (control,) = [c for c in controls_of(message) if name in (c.get("label") or c.get("placeholder"))]
+        named = {c.get("label") or c.get("placeholder"): c for c in controls_of(message)}
+        (control,) = [named[name]] if name in named else [c for label, c in named.items() if name in label]
         return message, control
 
 

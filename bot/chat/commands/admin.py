@@ -8,6 +8,7 @@ from discord import app_commands
 from bot.chat.cards import Card, show
 from bot.chat.interactions import Interaction
 from bot.chat.managers import can_announce_in, fit_for_announcing, require_manager
+from bot.chat.requests import For, Names, request_options, typed_request
 from bot.chat.schedules import SCHEDULE_HELP, Hour, Size, playlist_line, schedule_server_mix
 from bot.playlists import schedules
 from bot.playlists.options import PlaylistOptions, ScheduleOptions
@@ -57,6 +58,7 @@ async def set_channel(interaction: Interaction, channel: discord.TextChannel | N
 
 @admin.command(description="Refresh the server's mix daily or weekly, or change when")
 @app_commands.describe(**SCHEDULE_HELP)
+@request_options
 async def schedule(
     interaction: Interaction,
     every: Literal["day", "week"] = "week",
@@ -65,9 +67,14 @@ async def schedule(
     channel: discord.TextChannel | None = None,
     count: Size = DEFAULT_SIZE,
     fresh: bool = False,
+    for_: For | None = None,
+    song: Names | None = None,
+    artist: Names | None = None,
 ) -> None:
     timing = ScheduleOptions(Every(every), hour, day, channel.id if channel else None)
-    await schedule_server_mix(interaction, PlaylistOptions(count=count, fresh=fresh), timing, channel)
+    await schedule_server_mix(
+        interaction, PlaylistOptions(count=count, fresh=fresh, asked=typed_request(for_, song, artist)), timing, channel
+    )
 
 
 @admin.command(description="End the schedule of the server's mix")

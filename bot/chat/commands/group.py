@@ -10,16 +10,16 @@ from bot.chat.controls import action
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import entry, marks
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count
+from bot.chat.requests import For, Names, framed, request_options, typed_request
 from bot.chat.saving import SAVE, delivery_card
 from bot.chat.text import escape, mention, song_choices
 from bot.chat.who import WHO_HELP, Who, members_meant
-from bot.errors import UserError
 from bot.groups import mixing, voting
 from bot.groups.voting import Ballot
-from bot.groups.words import for_whom
+from bot.groups.words import for_whom, nothing_for
 from bot.playlists import making
 from bot.playlists.selecting import Selection
-from bot.recommend.suggestions import Suggestion, too_little
+from bot.recommend.suggestions import Suggestion
 from bot.words import counted
 
 if TYPE_CHECKING:
@@ -28,17 +28,21 @@ if TYPE_CHECKING:
 
 @app_commands.command(description="A mix that is fair to everyone in a group, posted to this channel")
 @app_commands.describe(who=WHO_HELP, fresh="Only songs that none of them has played", count=COUNT_HELP)
+@request_options
 async def group(
     interaction: Interaction,
     who: Who | None = None,
+    for_: For | None = None,
+    song: Names | None = None,
+    artist: Names | None = None,
     fresh: bool = False,
     count: Count = DEFAULT_COUNT,
 ) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     meant = members_meant(interaction, who)
-    mix = await mixing.mix(app, ctx, count, meant, fresh=fresh)
+    mix = await mixing.mix(app, ctx, count, meant, typed_request(for_, song, artist), fresh=fresh)
     if not mix.suggestions:
-        raise UserError(mixing.NOTHING_FRESH) if fresh else too_little()
+        raise nothing_for(mix)
     ballot = await voting.open_ballot(app, ctx, mix, for_everyone=meant is None)
     await publish(interaction, _card(ballot))
 
@@ -76,7 +80,8 @@ def _card(ballot: Ballot) -> Card:
 def _lines(ballot: Ballot) -> list[str]:
     """The fullest layout that fits one message, since a vote can redraw only the message that it came from."""
     for layout in (_full, partial(_brief, width=40), partial(_brief, width=10)):
-        lines = [layout(number, each, ballot) for number, each in enumerate(ballot.mix.suggestions, start=1)]
+        entries = [layout(number, each, ballot) for number, each in enumerate(ballot.mix.suggestions, start=1)]
+        lines = framed(ballot.mix.notes, entries, len(entries))
         if len("\n".join(lines)) < PAGE_LIMIT:
             break
     return lines
@@ -84,12 +89,13 @@ def _lines(ballot: Ballot) -> list[str]:
 
 def _full(number: int, suggestion: Suggestion, ballot: Ballot) -> str:
     shown = marks(suggestion, all_new=ballot.mix.fresh) + _tally(ballot, suggestion)
-    return entry(number, suggestion.song, for_whom(suggestion.pick, mention), shown)
+    return entry(number, suggestion.song, for_whom(suggestion, mention, escape=escape), shown)
 
 
 def _brief(number: int, suggestion: Suggestion, ballot: Ballot, width: int) -> str:
     song = f"**{escape(suggestion.song.title, width)}** · {escape(suggestion.song.artist, width)}"
-    return f"{number}. {song}{_tally(ballot, suggestion)}\n-# {for_whom(suggestion.pick, mention, most=1)}"
+    reason = for_whom(suggestion, mention, 1, partial(escape, limit=width))
+    return f"{number}. {song}{_tally(ballot, suggestion)}\n-# {reason}"
 
 
 def _tally(ballot: Ballot, suggestion: Suggestion) -> str:

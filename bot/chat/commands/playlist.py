@@ -13,6 +13,7 @@ from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import suggestion_lines
 from bot.chat.managers import can_announce_in, require_manager
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, completing
+from bot.chat.requests import For, Names, framed, request_options, typed_request
 from bot.chat.saving import delivery_card, list_controls
 from bot.chat.schedules import (
     FRESH_HELP,
@@ -32,7 +33,8 @@ from bot.playlists import extending, making, schedules
 from bot.playlists.options import PlaylistOptions, ScheduleOptions
 from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, PlaylistKind, Weekday
 from bot.playlists.sql.house_playlists import HousePlaylist
-from bot.playlists.words import coverage, when
+from bot.playlists.words import when
+from bot.recommend.words import nothing_found
 from bot.taste import clustering
 
 if TYPE_CHECKING:
@@ -65,9 +67,13 @@ async def complete_cluster(app: App, ctx: RequestContext, text: str) -> list[tup
 @app_commands.describe(cluster=CLUSTER_HELP, who=WHO_HELP, fresh=FRESH_HELP)
 @app_commands.choices(of=SOURCES)
 @app_commands.autocomplete(cluster=complete_cluster)
+@request_options
 async def create(
     interaction: Interaction,
     of: str | None = None,
+    for_: For | None = None,
+    song: Names | None = None,
+    artist: Names | None = None,
     count: Size = DEFAULT_SIZE,
     name: Name | None = None,
     cluster: Text | None = None,
@@ -76,30 +82,41 @@ async def create(
 ) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     kind = PlaylistKind(of) if of else PlaylistKind.GROUP if who else None
-    options = PlaylistOptions(kind, count, name, cluster, fresh, members_meant(interaction, who))
+    options = PlaylistOptions(
+        kind, count, name, cluster, fresh, members_meant(interaction, who), typed_request(for_, song, artist)
+    )
     await show(interaction, delivery_card(await making.create(app, ctx, options)))
 
 
 @group.command(description="Songs that continue a playlist")
 @app_commands.describe(playlist=PLAYLIST_HELP, file=FILE_HELP, count=COUNT_HELP)
 @app_commands.autocomplete(playlist=complete_playlist)
+@request_options
 async def extend(
     interaction: Interaction,
     playlist: Text | None = None,
     file: discord.Attachment | None = None,
+    for_: For | None = None,
+    song: Names | None = None,
+    artist: Names | None = None,
     count: Count = DEFAULT_COUNT,
 ) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     given = await song_list(interaction, ctx, playlist, file)
-    extension = await extending.extend(app, ctx, given, count)
+    extension = await extending.extend(app, ctx, given, count, typed_request(for_, song, artist))
+    if not extension.suggestions:
+        raise nothing_found(extension.notes)
+    as_is = bool(extension.notes.understood.request)
     songs = [each.song for each in extension.suggestions]
     controls = [
         *feedback_menus(songs),
-        *await list_controls(interaction, ctx, "Playlist continuation", songs),
-        *await list_controls(interaction, ctx, extending.NAME, extension.whole, keep_order=True, label=SAVE_WHOLE),
+        *await list_controls(interaction, ctx, "Playlist continuation", songs, as_is=as_is),
+        *await list_controls(
+            interaction, ctx, extending.NAME, extension.whole, keep_order=True, as_is=as_is, label=SAVE_WHOLE
+        ),
     ]
-    lines = suggestion_lines(extension.suggestions, for_playlist=True)
-    await show(interaction, Card(f"More for {escape(given.name)}", lines, coverage(given), controls, shareable=True))
+    lines = framed(extension.notes, suggestion_lines(extension.suggestions, for_playlist=True), len(songs))
+    await show(interaction, Card(f"More for {escape(given.name)}", lines, controls=controls, shareable=True))
 
 
 @group.command(description="Keep a playlist fresh, daily or weekly, at the same link")
@@ -107,9 +124,13 @@ async def extend(
 @app_commands.describe(**SCHEDULE_HELP)
 @app_commands.choices(of=AUTO_SOURCES)
 @app_commands.autocomplete(cluster=complete_cluster)
+@request_options
 async def auto(
     interaction: Interaction,
     of: str | None = None,
+    for_: For | None = None,
+    song: Names | None = None,
+    artist: Names | None = None,
     every: Literal["day", "week"] = "week",
     hour: Hour = DEFAULT_HOUR,
     day: Weekday | None = None,
@@ -119,7 +140,9 @@ async def auto(
     cluster: Text | None = None,
     fresh: bool = False,
 ) -> None:
-    options = PlaylistOptions(PlaylistKind(of) if of else None, count, name, cluster, fresh)
+    options = PlaylistOptions(
+        PlaylistKind(of) if of else None, count, name, cluster, fresh, asked=typed_request(for_, song, artist)
+    )
     timing = ScheduleOptions(Every(every), hour, day, channel.id if channel else None)
     if options.kind is PlaylistKind.GROUP:
         await schedule_server_mix(interaction, options, timing, channel)

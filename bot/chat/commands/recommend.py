@@ -1,4 +1,4 @@
-"""/recommend and /discover."""
+"""/recommend and /discover, and the buttons that repeat and nudge them."""
 
 from typing import TYPE_CHECKING
 
@@ -11,81 +11,127 @@ from bot.chat.controls import Control, action
 from bot.chat.feedback import feedback_menus
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import suggestion_lines
-from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text, asking_which_song, complete_song
+from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, asking_which_song
+from bot.chat.requests import For, Names, framed, request_options, typed_request
 from bot.chat.saving import list_controls
 from bot.chat.text import escape
-from bot.errors import UserError
 from bot.members.context import RequestContext
-from bot.recommend import recommending
+from bot.playlists.options import default_name
+from bot.playlists.recipes import PlaylistKind
+from bot.recommend import recommending, stored_requests
 from bot.recommend.recommending import Recommendations
-from bot.recommend.suggestions import too_little
-from bot.recommend.words import gone_quiet, heading
-from recommender import Method
+from bot.recommend.requests import TypedRequest
+from bot.recommend.words import gone_quiet, heading, nothing_found
+from recommender import Method, Mode, Nudge
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
-NOT_BY_THAT_METHOD = "That method has too little to go on yet. Leave the method out, or /import a history."
 METHODS = [app_commands.Choice(name=method.value, value=method.value) for method in Method]
+NUDGE_ROW = 3
 
 
-@app_commands.command(description="Songs for right now, or starting from a song")
-@app_commands.describe(method="How to choose them (default: ranker, the best)", song="Start from this song")
-@app_commands.describe(count=COUNT_HELP)
+@app_commands.command(description="Songs for right now, or for whatever you ask")
+@app_commands.describe(method="How to choose them (default: ranker, the best)", count=COUNT_HELP)
 @app_commands.choices(method=METHODS)
-@app_commands.autocomplete(song=complete_song)
+@request_options
 async def recommend(
-    interaction: Interaction, method: str = Method.RANKER.value, song: Text | None = None, count: Count = DEFAULT_COUNT
+    interaction: Interaction,
+    for_: For | None = None,
+    song: Names | None = None,
+    artist: Names | None = None,
+    method: str = Method.RANKER.value,
+    count: Count = DEFAULT_COUNT,
 ) -> None:
-    await answer.run(interaction, Method(method), count, False, song)
+    asked = typed_request(for_, song, artist)
+    if len(asked.songs) == 1 and not (asked.text or asked.artists):
+        await from_song.run(interaction, Method(method), count, False, asked.songs[0])
+        return
+    ctx = await context_of(interaction)
+    await _show(
+        interaction, ctx, await recommending.recommend(interaction.client.app, ctx, count, Method(method), asked), count
+    )
 
 
 @action("recommend")
-async def answer(interaction: Interaction, method: Method, count: int, more: bool, song: str | None) -> None:
-    ctx, seed = await context_of(interaction), None
-    async with asking_which_song(interaction, answer, method, count, more):
-        seed = await search.one_song(interaction.client.app, ctx, song) if song else None
-    if song and not seed:
-        return
-    found = await recommending.recommend(interaction.client.app, ctx, count, method, seed, more=more)
-    if not found.suggestions:
-        raise too_little() if method == Method.RANKER else UserError(NOT_BY_THAT_METHOD)
-    title = escape(heading(seed, found.method), TITLE_LIMIT)
-    again = answer.button("More", method, count, True, seed and search.reference(seed))
-    await _show(interaction, ctx, title, f"From {seed.title}" if seed else "Recommendations", found, again)
+async def from_song(interaction: Interaction, method: Method, count: int, more: bool, song: str | None) -> None:
+    ctx, asked = await context_of(interaction), TypedRequest(songs=[song] if song else [])
+    async with asking_which_song(interaction, from_song, method, count, more):
+        found = await recommending.recommend(interaction.client.app, ctx, count, method, asked, more=more)
+        await _show(interaction, ctx, found, count)
 
 
 @app_commands.command(description="Songs that you have never played")
-@app_commands.describe(
-    adventure="From 0, your artists' deep cuts, to 10, only new artists. Default: 3", count=COUNT_HELP
-)
+@app_commands.describe(adventure="From 0, your artists' deep cuts, to 10, only new artists. Default: 3")
+@app_commands.describe(count=COUNT_HELP)
+@request_options
 async def discover(
-    interaction: Interaction, adventure: app_commands.Range[int, 0, 10] | None = None, count: Count = DEFAULT_COUNT
+    interaction: Interaction,
+    for_: For | None = None,
+    song: Names | None = None,
+    artist: Names | None = None,
+    adventure: app_commands.Range[int, 0, 10] | None = None,
+    count: Count = DEFAULT_COUNT,
 ) -> None:
-    await discoveries.run(interaction, adventure, count)
+    ctx, asked = await context_of(interaction), typed_request(for_, song, artist)
+    found = await recommending.discover(interaction.client.app, ctx, count, adventure, asked)
+    await _show(interaction, ctx, found, count, adventure)
 
 
 @action("discover")
-async def discoveries(interaction: Interaction, adventure: int | None, count: int) -> None:
-    ctx = await context_of(interaction)
-    dial = None if adventure is None else adventure / 10
-    found = await recommending.discover(interaction.client.app, ctx, count, dial)
-    if not found.suggestions:
-        fetching = "" if interaction.client.app.settings.offline else " Songs like yours are being looked up, too."
-        raise UserError(f"No song known here is new to you yet. More arrive as friends join or /import.{fetching}")
-    await _show(interaction, ctx, "New to you", "Discoveries", found, discoveries.button("More", adventure, count))
+async def discover_again(
+    interaction: Interaction, adventure: int | None, count: int, stored: int | None = None, nudge: Nudge | None = None
+) -> None:
+    app, ctx = interaction.client.app, await context_of(interaction)
+    request = await stored_requests.recall(app, ctx, stored, nudge)
+    await _show(interaction, ctx, await recommending.discover(app, ctx, count, adventure, request), count, adventure)
+
+
+@action("recommend again")
+async def recommend_again(interaction: Interaction, count: int, stored: int | None, nudge: Nudge | None) -> None:
+    app, ctx = interaction.client.app, await context_of(interaction)
+    request = await stored_requests.recall(app, ctx, stored, nudge)
+    await _show(interaction, ctx, await recommending.recommend(app, ctx, count, asked=request, more=not nudge), count)
 
 
 async def _show(
-    interaction: Interaction, ctx: RequestContext, title: str, name: str, found: Recommendations, more: Control
+    interaction: Interaction, ctx: RequestContext, found: Recommendations, count: int, adventure: int | None = None
 ) -> None:
-    songs = [suggestion.song for suggestion in found.suggestions]
-    lines = suggestion_lines(found.suggestions)
+    if not found.suggestions:
+        raise nothing_found(found.notes, found.method)
+    songs, request = [each.song for each in found.suggestions], found.notes.understood.request
+    lines = framed(found.notes, suggestion_lines(found.suggestions), len(songs))
     if found.quiet_since:
         lines.insert(0, gone_quiet(format_dt(found.quiet_since, "R"), found.method) + "\n")
-    controls = [*feedback_menus(songs), more, *await list_controls(interaction, ctx, name, songs)]
+    kind = PlaylistKind.DISCOVERIES if found.notes.mode is Mode.DISCOVER else PlaylistKind.RECOMMENDATIONS
+    conditions = bool(request.wanted or request.unwanted)  # which a replacement might not meet
+    controls = [
+        *feedback_menus(songs),
+        *await _repeat_buttons(interaction, ctx, found, count, adventure),
+        *await list_controls(interaction, ctx, default_name(kind, request), songs, as_is=conditions),
+    ]
     footer = "For much better picks, /import your Spotify history or /link Last.fm." if found.thin else ""
-    await show(interaction, Card(title, lines, footer, controls, shareable=True))
+    await show(interaction, Card(escape(heading(found), TITLE_LIMIT), lines, footer, controls, shareable=True))
+
+
+async def _repeat_buttons(
+    interaction: Interaction, ctx: RequestContext, found: Recommendations, count: int, adventure: int | None
+) -> list[Control]:
+    """More and, for the ranker, the nudges that can still go further."""
+    request, seeds = found.notes.understood.request, found.notes.understood.seeds
+    if found.method is not Method.RANKER:
+        return [from_song.button("More", found.method, count, True, search.reference(seeds[0]) if seeds else None)]
+    stored = await stored_requests.remember(interaction.client.app, ctx, request)
+
+    def button(label: str, nudge: Nudge | None) -> Control:
+        if found.notes.mode is Mode.DISCOVER:
+            return discover_again.button(label, adventure, count, stored, nudge)
+        return recommend_again.button(label, count, stored, nudge)
+
+    nudges = [button(nudge.capitalize(), nudge) for nudge in Nudge if request.nudged(nudge) != request]
+    for each in nudges:
+        each.row = NUDGE_ROW
+    return [button("More", None), *nudges]
 
 
 def setup(bot: "Auxcord") -> None:

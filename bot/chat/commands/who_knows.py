@@ -15,7 +15,7 @@ from bot.chat.saving import list_controls
 from bot.chat.text import escape, mention, song_line
 from bot.errors import UserError
 from bot.groups import similarity
-from bot.groups.similarity import Match
+from bot.groups.similarity import TasteMatch
 from bot.groups.words import closeness
 from bot.members.context import RequestContext
 from bot.stats import who_knows
@@ -77,7 +77,7 @@ async def match(
     await show(interaction, Card(title, lines, footer, controls, shareable=True))
 
 
-def _match_lines(found: Match) -> list[str]:
+def _match_lines(found: TasteMatch) -> list[str]:
     shared = listed([escape(artist) for artist in found.shared_artists])
     borrowed = [f"- {song_line(song)}" for song in found.to_borrow]
     common = f"You both play {shared}." if shared else "No artist in common."

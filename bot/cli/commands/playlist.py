@@ -9,6 +9,7 @@ from bot.app import App
 from bot.cli.options import CountOption, JsonOption, MemberOption, discord_id
 from bot.cli.output import note, print_json, printable
 from bot.cli.playlists import delivery_json, print_delivery, print_playlists
+from bot.cli.requests import ArtistsOption, ForOption, SongsOption, print_notes, typed_request
 from bot.cli.running import run, run_as
 from bot.cli.saved import check_playlist_name, write_songs
 from bot.cli.songs import print_suggestions
@@ -17,7 +18,8 @@ from bot.playlists import editions, extending, making, schedules, song_lists
 from bot.playlists.house import writing
 from bot.playlists.options import PlaylistOptions, ScheduleOptions
 from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, PlaylistKind, Weekday
-from bot.playlists.words import coverage, when
+from bot.playlists.words import when
+from bot.recommend.words import nothing_found
 
 commands = typer.Typer()
 playlist = typer.Typer(help="Make playlists: on Spotify, or as links and files.", no_args_is_help=True)
@@ -46,6 +48,9 @@ OutputOption = Annotated[Path | None, typer.Option("--output", "-o", help="Also 
 @playlist.command()
 def create(
     of: SourceArgument = None,
+    text: ForOption = None,
+    songs: SongsOption = None,
+    artists: ArtistsOption = None,
     count: CountOption = DEFAULT_SIZE,
     name: NameOption = None,
     cluster: ClusterOption = None,
@@ -59,7 +64,9 @@ def create(
     check_playlist_name(output)
 
     async def make(app: App, ctx: RequestContext) -> None:
-        options = PlaylistOptions(_kind(of), count, name, cluster, fresh, {ctx.id, *who} if who else None)
+        options = PlaylistOptions(
+            _kind(of), count, name, cluster, fresh, {ctx.id, *who} if who else None, typed_request(text, songs, artists)
+        )
         made = await making.create(app, ctx, options)
         write_songs(output, made.name, made.songs)
         print_delivery(made, as_json)
@@ -70,6 +77,9 @@ def create(
 @playlist.command()
 def extend(
     source: Annotated[str, typer.Argument(help="A Spotify playlist link, an imported playlist's name, or a file.")],
+    text: ForOption = None,
+    songs: SongsOption = None,
+    artists: ArtistsOption = None,
     count: CountOption = 10,
     save: Annotated[bool, typer.Option("--save", help="Put it on Spotify, with the new songs at its end.")] = False,
     output: OutputOption = None,
@@ -81,14 +91,15 @@ def extend(
 
     async def ask(app: App, ctx: RequestContext) -> None:
         given = await song_lists.named(app, ctx, source)
-        extension = await extending.extend(app, ctx, given, count)
+        extension = await extending.extend(app, ctx, given, count, typed_request(text, songs, artists))
+        if not extension.suggestions:
+            raise nothing_found(extension.notes)
         write_songs(output, given.name, extension.whole)
         if save:
             print_delivery(await extending.save(app, ctx, extension), as_json)
         else:
             print_suggestions(f"More for {given.name}", extension.suggestions, as_json, for_playlist=True)
-        if remark := coverage(given):
-            note(remark)
+        print_notes(extension.notes, len(extension.suggestions))
 
     run_as(member, ask)
 
@@ -96,6 +107,9 @@ def extend(
 @playlist.command()
 def auto(
     of: SourceArgument = None,
+    text: ForOption = None,
+    songs: SongsOption = None,
+    artists: ArtistsOption = None,
     every: Annotated[Every, typer.Option(case_sensitive=False, help="How often it gets new songs.")] = Every.WEEK,
     hour: Annotated[int, typer.Option(min=0, max=23, help="In the listener's time zone.")] = DEFAULT_HOUR,
     day: Annotated[str | None, typer.Option(help="For a weekly playlist. Default: Monday.")] = None,
@@ -107,7 +121,7 @@ def auto(
     as_json: JsonOption = False,
 ) -> None:
     """Keep a playlist fresh at the same link, while `auxcord run` or `auxcord playlist refresh` runs."""
-    options = PlaylistOptions(_kind(of), count, name, cluster, fresh)
+    options = PlaylistOptions(_kind(of), count, name, cluster, fresh, asked=typed_request(text, songs, artists))
     scheduled = run_as(member, schedules.start, options, ScheduleOptions(every, hour, _weekday(day)))
     print_delivery(scheduled.delivery, as_json)
     note(f"It gets new songs {when(scheduled.timing)}.")

@@ -5,16 +5,16 @@ from typing import Annotated
 import typer
 
 from bot.app import App
-from bot.catalog import search as catalog_search
 from bot.cli.options import CountOption, JsonOption, MemberOption
-from bot.cli.output import BRING_HISTORY, note, print_json
+from bot.cli.output import BRING_HISTORY, COMMAND, note
+from bot.cli.requests import ArtistsOption, ForOption, SongsOption, print_notes, typed_request
 from bot.cli.running import run_as
 from bot.cli.songs import print_suggestions
 from bot.clock import time_text
 from bot.members.context import RequestContext
 from bot.recommend import recommending
 from bot.recommend.recommending import Recommendations
-from bot.recommend.words import gone_quiet, heading
+from bot.recommend.words import gone_quiet, heading, nothing_found
 
 commands = typer.Typer()
 
@@ -23,28 +23,31 @@ METHODS = "ranker, mood-window, co-occurrence, neighbours, markov, clusters, lea
 
 @commands.command()
 def recommend(
+    text: ForOption = None,
+    songs: SongsOption = None,
+    artists: ArtistsOption = None,
     method: Annotated[str, typer.Option(help=METHODS)] = "ranker",
-    song: Annotated[str | None, typer.Option(help="Start from this song.")] = None,
     count: CountOption = 10,
     member: MemberOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Songs for right now, or starting from a song."""
+    """Songs for right now, or for whatever you ask."""
     chosen = recommending.method_named(method)
 
     async def ask(app: App, ctx: RequestContext) -> None:
-        seed = await catalog_search.one_song(app, ctx, song) if song else None
-        found = await recommending.recommend(app, ctx, count, chosen, seed)
-        _print(heading(seed, chosen), found, as_json)
+        found = await recommending.recommend(app, ctx, count, chosen, typed_request(text, songs, artists))
+        _print(found, as_json)
         if found.quiet_since:
-            seen = found.quiet_since.astimezone(ctx.zone)
-            note(gone_quiet(f"on {time_text(seen)}", chosen))
+            note(gone_quiet(f"on {time_text(found.quiet_since.astimezone(ctx.zone))}", chosen))
 
     run_as(member, ask)
 
 
 @commands.command()
 def discover(
+    text: ForOption = None,
+    songs: SongsOption = None,
+    artists: ArtistsOption = None,
     adventure: Annotated[
         int | None,
         typer.Option(min=0, max=10, help="From 0, your artists' deep cuts, to 10, only new artists. Default: 3."),
@@ -54,18 +57,14 @@ def discover(
     as_json: JsonOption = False,
 ) -> None:
     """Songs that you have never played."""
-    found = run_as(member, recommending.discover, count, None if adventure is None else adventure / 10)
-    if found.suggestions:
-        _print("New to you", found, as_json)
-        return
-    if as_json:
-        print_json([])
-    note("No known song is new to you. `auxcord catalog enrich` fetches songs like yours from music services.")
+    _print(run_as(member, recommending.discover, count, adventure, typed_request(text, songs, artists)), as_json)
 
 
-def _print(title: str, found: Recommendations, as_json: bool) -> None:
-    print_suggestions(title, found.suggestions, as_json)
+def _print(found: Recommendations, as_json: bool) -> None:
+    print_suggestions(heading(found), found.suggestions, as_json)
     if not found.suggestions:
-        note(f"There is too little to go on yet. {BRING_HISTORY}")
-    elif found.thin:
+        note(nothing_found(found.notes, found.method).worded(COMMAND))
+        return
+    print_notes(found.notes, len(found.suggestions))
+    if found.thin:
         note(f"More plays would give much better picks. {BRING_HISTORY}")

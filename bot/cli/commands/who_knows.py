@@ -61,7 +61,7 @@ def match(
 ) -> None:
     """Whose taste is nearest, and what to borrow from them."""
 
-    async def ask(app: App, ctx: RequestContext) -> list[similarity.Match]:
+    async def ask(app: App, ctx: RequestContext) -> list[similarity.TasteMatch]:
         return await similarity.matches(app, await on_server(app, ctx, server), count, who)
 
     found = run_as(member, ask)

@@ -1,0 +1,53 @@
+"""Answering a question from the server's listening and from what the music services know."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+from bot.app import App
+from bot.catalog import world
+from bot.integrations.music import Track
+from bot.members.context import RequestContext
+from bot.recommend import naming
+from bot.recommend.requests import Interpretation
+from bot.recommend.suggestions import Suggestion, describe
+from recommender import Lookup, Mode, Question, Recommender, Shortfall, World
+
+LARGE_GROUP = 500  # members; mixing for more takes long enough to hold up other answers
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What to tell the member beside the songs."""
+
+    mode: Mode
+    understood: Interpretation
+    shortfall: Shortfall | None = None
+    down: frozenset[str] = frozenset()  # the services that failed
+    slow: frozenset[str] = frozenset()  # those that had not answered by the deadline
+    offline: bool = False
+
+
+def time_allowed(mode: Mode) -> float:
+    """How many seconds a question may wait for the services."""
+    return world.DISCOVER_S if mode is Mode.DISCOVER else world.REQUEST_S
+
+
+async def answer(
+    app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question, understood: Interpretation
+) -> tuple[list[Suggestion], Notes]:
+    """Fetch what the question needs, and pick. Picks that nobody here knows are stored for the member."""
+    question = replace(question, request=understood.request)
+
+    async def plan(known: World) -> list[Lookup]:
+        return await app.models.ask(ctx.member, partial(Recommender.lookups, question=question, world=known))
+
+    known = await world.gather(fetcher, ctx, plan)
+    large = len(question.members) > LARGE_GROUP
+    found = await app.models.ask(ctx.member, partial(Recommender.answer, question=question, world=known), slow=large)
+    tracks = [Track(track.artist, track.title, duration_ms=track.duration_ms) for track in found.tracks.values()]
+    picks = found.with_ids(dict(zip(found.tracks, await naming.store(app, ctx, tracks), strict=True)))
+    asked_for = [*found.request.artists, *(artist for artist, _ in found.request.songs)]
+    suggestions = await describe(app, ctx, picks, warn=question.mode is not Mode.GROUP, asked_for=asked_for)
+    understood = replace(understood, request=found.request, unknown=(*understood.unknown, *found.unknown))
+    down, slow = frozenset(fetcher.down), frozenset(fetcher.slow)
+    return suggestions, Notes(question.mode, understood, found.shortfall, down, slow, app.settings.offline)

@@ -1,0 +1,81 @@
+"""Finding the song or artist that a member typed, among those known here or else from the music services."""
+
+from collections.abc import Sequence
+
+import polars as pl
+
+from bot.app import App
+from bot.catalog import search, world
+from bot.catalog.aliases import DESCRIPTION
+from bot.catalog.sql import found, songs
+from bot.catalog.sql.songs import Song
+from bot.errors import UserError
+from bot.integrations.music import Track
+from bot.members.context import RequestContext, ensure_member
+from bot.members.sql import members
+from recommender.names import artist_key
+from recommender.names.keys import lowered, words
+
+QUOTED = 100
+
+
+class NotFound(UserError):
+    """Neither this server nor the services know the name."""
+
+
+async def song(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str) -> Song:
+    """The song that a name or a Spotify link means. Raises `search.Ambiguous` rather than guess."""
+    ambiguous = None
+    try:
+        return await search.one_song(app, ctx, text)
+    except search.Ambiguous as error:
+        if any(_has_every_word(candidate, text) for candidate in error.candidates):
+            raise
+        ambiguous = error
+    except UserError:
+        if search.REFERENCE.fullmatch(text):
+            raise
+    ids = await store(app, ctx, await world.find_songs(fetcher, text))
+    async with app.db.read() as conn:
+        candidates = await songs.in_order(conn, list(dict.fromkeys(ids)), ctx)
+    if len(candidates) == 1:
+        return candidates[0]
+    if candidates:
+        raise search.Ambiguous(candidates)
+    raise ambiguous or _not_found(app, fetcher, "song", text, "Try its artist and title, or a Spotify link.")
+
+
+async def artist(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str) -> str:
+    """The artist of that name, or else the one whose name is closest. The answer shows which it was."""
+    known = await search.nearest_artist(app, ctx, text)
+    if known and artist_key(known) == artist_key(text):
+        return known
+    names = await world.find_artists(fetcher, text)
+    exact = [name for name in names if artist_key(name) == artist_key(text)]
+    if name := next(filter(None, [*exact, known, *names]), None):
+        return name
+    raise _not_found(app, fetcher, "artist", text, "Check the spelling.")
+
+
+async def store(app: App, ctx: RequestContext, tracks: Sequence[Track]) -> list[int]:
+    """Keep a service's songs for the member, so that they can be liked, saved and voted on. Returns their ids."""
+    if not tracks:
+        return []
+    rows = [(track.artist, track.title, track.album, track.spotify_id, track.duration_ms) for track in tracks]
+    async with app.db.write() as conn:
+        await ensure_member(conn, ctx)
+        if await members.get(conn, ctx.id) is None:
+            raise UserError("Your data was erased meanwhile.")
+        return (await found.store(conn, ctx.id, pl.DataFrame(rows, DESCRIPTION, orient="row"))).to_list()
+
+
+def _has_every_word(candidate: Song, text: str) -> bool:
+    return set(words(lowered(text))) <= set(words(lowered(f"{candidate.artist} {candidate.title}")))
+
+
+def _not_found(app: App, fetcher: world.Fetcher, kind: str, text: str, advice: str) -> NotFound:
+    if app.settings.offline:
+        return NotFound(f"No {kind} known here matches that, and this Auxcord is set to look nothing up. {advice}")
+    if silent := sorted(fetcher.down | fetcher.slow):
+        return NotFound(f"No {kind} known here matches that, and {silent[0]} did not answer. Try again in a minute.")
+    return NotFound(f"No {kind} was found for “{text[:QUOTED]}”. {advice}")
