@@ -65,7 +65,7 @@ class Context:
     def shortlist(self, tracks: Sequence[Track], scores: Floats, size: int) -> Iterator[int]:
         """The positions of the best tracks that may be picked, with only a few by each artist."""
         cap = self.options.artist_cap
-        most = size if cap is None else cap + SPARE_PER_ARTIST
+        most = size if cap is None else cap + SPARE_PER_ARTIST * (1 + self.conditions.need_sound)
         counts: Counter[str] = Counter()
         for place in np.argsort(-scores, kind="stable").tolist() if tracks else ():
             track = tracks[place]

@@ -1,0 +1,104 @@
+"""Reading, describing, nudging and storing requests."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from recommender import Nudge, Request
+from recommender.request import suggestions
+from recommender.request.vocabulary import GENRES, MOODS, is_within
+
+
+@pytest.mark.parametrize(
+    ("text", "understood"),
+    [
+        ("calm 90s rock", "calm · 1990s · rock"),
+        ("Calm 90’s ROCK, no ballads", "calm · 1990s · rock · not slow"),
+        ("workout", "playlists named “workout”"),
+        ("something to study to", "playlists named “study”"),
+        ("sad, no rap", "sad · no hip hop"),
+        ("happy but not too fast", "happy · not fast"),
+        ("jazz without vocals", "instrumental · jazz"),
+        ("rap/pop", "hip hop or pop"),
+        ("soft rock", "soft rock"),
+        ("no drum and bass or techno", "no drum and bass · no techno"),
+        ("kpop, no Daft Punk", "k-pop · no Daft Punk"),
+        ("nothing like Drake", "no Drake"),
+        ("house party", "playlists named “house party”"),
+        ("non-stop party", "playlists named “non stop party”"),
+        ("like Björk and Portishead", "like Björk and Portishead"),
+        ("songs that sound like No Doubt, no ska", "like No Doubt · no ska"),
+        ("like Tyler, The Creator but calmer", "calm · like Tyler, The Creator"),
+        ("rock like Nirvana from the 90s", "1990s · rock · like Nirvana"),
+        ("I like folk", "folk"),
+        ("smells like teen spirit", "playlists named “smells like teen spirit”"),
+        ("eighties or 00s", "1980s or 2000s"),
+        ("late 70s disco", "1975–1979 · disco"),
+        ("2005-2010", "2005–2010"),
+        ("2016", "2016"),
+        ("r&b before 2000", "before 2000 · r&b"),
+        ("after the 90s", "since 2000"),
+        ("recent pop, not 2025", "recent · pop · not 2025"),
+        ("summer 2016", "playlists named “summer 2016”"),
+    ],
+)
+def test_how_text_is_understood(text, understood):
+    assert Request.parse(text).describe() == understood
+
+
+@pytest.mark.parametrize("text", ["", "  ", ",;", "some music please"])
+def test_text_that_asks_for_nothing(text):
+    assert not Request.parse(text)
+
+
+def test_exclusions_and_nudges_have_no_topic():
+    for request in (Request.parse("no rap"), Request().nudged(Nudge.CALMER)):
+        assert request
+        assert not request.has_topic
+
+
+def test_long_text_and_many_seeds_are_refused():
+    with pytest.raises(ValueError, match="200 characters"):
+        Request.parse("a" * 201)
+    with pytest.raises(ValueError, match="at most 5"):
+        Request().with_seeds([("Ivo", "Low Tide")], "abcde")
+
+
+def test_nudges_stop_at_two_and_undo_each_other():
+    request = Request.parse("rock")
+    calmest = request.nudged(Nudge.CALMER).nudged(Nudge.CALMER).nudged(Nudge.CALMER)
+    assert calmest.nudged(Nudge.LESS_FAMILIAR).describe() == "rock · much calmer · less familiar"
+    assert calmest.nudged(Nudge.LIVELIER).nudged(Nudge.LIVELIER) == request
+
+
+WORDS = [*GENRES[:9], *MOODS, "like", "no", "without", "but", ",", "and", "90s", "before 1999", "recent", "from", "İ"]
+
+
+@settings(derandomize=True, max_examples=200)
+@given(st.text(max_size=40) | st.lists(st.sampled_from(WORDS), max_size=8).map(" ".join))
+def test_any_text_can_be_read_described_and_stored(text):
+    request = Request.parse(text).with_seeds([("Ivo", "Low Tide")], ["Rua"]).nudged(Nudge.CALMER)
+    assert Request.from_json(request.to_json()) == request
+    assert "“Low Tide” by Ivo, Rua" in request.describe()
+
+
+@pytest.mark.parametrize(
+    ("tag", "genre", "within"),
+    [
+        ("Indie Rock", "rock", True),
+        ("grunge", "rock", True),
+        ("pop rap", "hip hop", True),
+        ("hip-hop", "hip hop", True),
+        ("rock", "indie rock", False),
+        ("rocksteady", "rock", False),
+        ("trip hop", "hip hop", False),
+    ],
+)
+def test_a_genre_takes_in_its_subgenres(tag, genre, within):
+    assert is_within(tag, genre) is within
+
+
+def test_suggestions_finish_the_last_word():
+    assert "calm 90s rock" in suggestions("calm 90s ro")
+    assert suggestions("hip h")[0] == "hip hop"
+    assert len(suggestions("")) == 25

@@ -1,0 +1,145 @@
+"""Discovery, the new share of next songs and group mixes, from the world and from the server."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from recommender import Kind, Mode, Options, Question, Shortfall, Why
+from tests.recommender import worlds
+from tests.recommender.world.music import IDS, NOW, OPTIONS, Asked, fit, genre_of, is_calm, plays
+
+OWN = ["Folk 0", "Folk 1", "Folk 2", "Folk 3"]
+MODEL = fit(plays(1, OWN), plays(2, ["Metal 0", "Metal 1"]), plays(3, ["Rap 0", "Rap 1"]))
+
+
+def discover(model=MODEL, text="", **fields):
+    return Asked(model, text, Mode.DISCOVER, **fields)
+
+
+@pytest.mark.parametrize("urgent_only", [False, True])
+def test_discoveries_are_unheard_songs_by_own_and_related_artists(urgent_only):
+    asked = discover(urgent_only=urgent_only)
+    assert asked.genres == {"Folk"}
+    assert Counter(artist in OWN for artist in asked.artists) == {True: 7, False: 3}
+    assert all(pick.new for pick in asked.picks)
+    for pick, (artist, title) in zip(asked.picks, asked.songs, strict=True):
+        if artist in OWN:
+            assert title in {f"Tune {number}" for number in range(2, 8)}
+            assert (pick.reason.kind, pick.reason.artist, pick.reason.count) == (Why.ARTIST, artist, 2)
+        else:
+            assert (pick.reason.kind, pick.reason.artist in OWN, pick.reason.count) == (Why.RELATED, True, 4)
+
+
+def test_the_ends_of_the_adventure_keep_to_their_sort():
+    bold = discover(adventure=1)
+    assert sorted(bold.artists[:4]) == ["Folk 4", "Folk 5", "Folk 6", "Folk 7"]
+    assert len(bold.picks) == 8
+    assert bold.shortfall is not None
+    assert set(discover(adventure=0).artists) == set(OWN)
+
+
+def test_bad_questions_are_refused():
+    with pytest.raises(ValueError, match="between 0 and 1"):
+        Question(Mode.DISCOVER, (1,), NOW, adventure=2)
+    with pytest.raises(ValueError, match="several members"):
+        Question(Mode.NEXT, (1, 2), NOW)
+
+
+def test_lookups_for_a_members_songs_carry_ids_and_no_titles():
+    first = discover().rounds[0]
+    assert {lookup.kind for lookup in first} == {Kind.TOP_SONGS, Kind.RELATED_ARTISTS, Kind.SIMILAR_SONGS}
+    assert all(lookup.song is not None and not lookup.title for lookup in first)
+
+
+def test_blocked_artists_are_neither_looked_up_nor_picked():
+    asked = discover(options=replace(OPTIONS, blocked_artists=frozenset({"Folk 0", "Folk 7"})))
+    assert not {"Folk 0", "Folk 7"} & set(asked.artists)
+    assert "Folk 0" not in {lookup.artist for lookup in asked.rounds[0]}
+
+
+def test_similar_songs_alone_give_discoveries():
+    asked = discover(down=set(Kind) - {Kind.SIMILAR_SONGS})
+    assert (len(asked.picks), asked.genres) == (10, {"Folk"})
+    assert {asked.name(pick.reason.song)[0] for pick in asked.picks if pick.reason.kind is Why.SIMILAR} <= set(OWN)
+
+
+def test_a_discovery_takes_a_request():
+    assert discover(text="workout").genres == {"Metal", "Rap"}
+    assert not any(map(is_calm, discover(text="not calm").titles))
+
+
+def test_likes_and_playlists_are_taste_and_are_not_new():
+    liked, listed = ("Metal 2", "Tune 0"), ("Rap 2", "Tune 0")
+    model = fit(also=[liked, listed], playlists=worlds.playlists([[IDS[listed]]], member=1))
+    options = replace(OPTIONS, liked=frozenset({IDS[liked]}))
+    found = discover(model, options=options)
+    assert (len(found.picks), found.genres) == (10, {"Metal", "Rap"})
+    assert not {liked, listed} & set(found.songs)
+    now = Asked(model, options=options, urgent_only=True)
+    assert (len(now.picks), now.genres) == (10, {"Metal", "Rap"})
+    assert {liked, listed} <= set(now.songs[:3])
+
+
+def test_a_member_with_no_taste_is_told_so():
+    assert discover(members=(9,)).shortfall is Shortfall.NO_TASTE
+    assert Asked(fit(), members=()).shortfall is Shortfall.NO_TASTE
+
+
+def test_offline_discoveries_have_no_strangers():
+    assert (discover(down=set(Kind)).picks, discover(down=set(Kind)).shortfall) == ([], Shortfall.FEW_SIMILAR)
+    model = fit(plays(1, OWN), plays(2, ["Folk 0", "Folk 5"], ["Tune 2", "Interlude"]), plays(3, ["Rap 0", "Rap 1"]))
+    assert set(discover(model, down=set(Kind)).songs) == {("Folk 0", "Tune 2"), ("Folk 5", "Tune 2")}
+
+
+def test_a_friends_listening_lifts_a_song_of_the_world():
+    deep_cut = ("Folk 0", "Tune 7")
+    assert deep_cut not in discover(adventure=0).songs
+    assert deep_cut in discover(fit(plays(1, OWN), plays(2, ["Folk 0"], ["Tune 0", "Tune 7"])), adventure=0).songs
+
+
+def test_next_songs_take_their_new_third_from_the_world_without_waiting():
+    asked = Asked(fit(plays(1, [*OWN, "Folk 4", "Folk 5"])), n=9)
+    assert (asked.genres, sum(pick.new for pick in asked.picks), len(asked.picks)) == ({"Folk"}, 3, 9)
+    assert asked.urgent == []
+
+
+def test_next_songs_without_a_share_keep_the_servers_order():
+    picks = Asked(MODEL, n=3, options=Options()).picks
+    assert worlds.ids(picks) == worlds.ids(MODEL.next_songs(1, NOW, 3))
+
+
+def test_filler_that_is_a_habit_stays():
+    def titles(start):
+        history = plays(1, OWN, ["Interlude", *(f"Tune {number}" for number in range(8))], start=start)
+        return Asked(fit(history), n=40, options=Options()).titles
+
+    assert "Interlude" in titles(NOW - timedelta(days=10))
+    assert "Interlude" not in titles(worlds.START)
+
+
+def test_a_fresh_mix_serves_each_member_in_turn():
+    asked = Asked(MODEL, mode=Mode.GROUP, members=(1, 2, 3), fresh=True, n=9)
+    assert Counter(map(genre_of, asked.artists[:6])) == {"Folk": 2, "Metal": 2, "Rap": 2}
+    for pick, artist in zip(asked.picks, asked.artists, strict=True):
+        assert pick.new
+        assert pick.suits == ({"Folk": 1, "Metal": 2, "Rap": 3}[genre_of(artist)],)
+
+
+def test_a_mix_takes_a_request_and_keeps_its_opening():
+    opening = (IDS["Rap 1", "Tune 1"],)
+    asked = Asked(MODEL, "workout", Mode.GROUP, (2, 3), begun=opening)
+    assert asked.picks[0].song == opening[0]
+    assert (len(set(asked.songs)), asked.genres) == (10, {"Metal", "Rap"})
+    assert asked.picks[1].reason.members == (2,)
+
+
+def test_a_plain_mix_is_the_servers_and_asks_nothing():
+    asked = Asked(MODEL, mode=Mode.GROUP, members=(1, 2), n=6)
+    assert (asked.picks, asked.rounds) == (MODEL.for_group([1, 2], NOW, 6, OPTIONS), [])
+
+
+def test_a_member_outside_the_audience_has_no_say_in_a_mix():
+    options = replace(OPTIONS, audience=frozenset({1}))
+    assert Asked(MODEL, mode=Mode.GROUP, members=(1, 2), fresh=True, options=options).genres == {"Folk"}

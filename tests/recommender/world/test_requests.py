@@ -1,0 +1,170 @@
+"""Answers to words, conditions and seeds."""
+
+from collections import Counter
+from dataclasses import replace
+from datetime import UTC, datetime
+
+import pytest
+
+from recommender import Kind, Mode, Nudge, Request, Shortfall, Why
+from tests.recommender import worlds
+from tests.recommender.world.music import IDS, OPTIONS, PLAYLISTS, Asked, fit, genre_of, is_calm, plays, year_of
+
+NOBODY = fit()
+FOLK_FAN = fit(plays(1, ["Folk 5", "Folk 6"]), described=True)
+BATCHED = {Kind.SIMILAR_SONGS, Kind.LISTENERS, Kind.FACTS, Kind.SOUND}
+
+
+def test_words_find_the_songs_of_playlists_with_that_title():
+    asked = Asked(NOBODY, "something for a workout", n=20)
+    assert len(asked.picks) == 20
+    assert asked.genres == {"Metal", "Rap"}
+    assert max(Counter(asked.artists).values()) <= 2
+    assert asked.shortfall is None
+    for pick, song in zip(asked.picks, asked.songs, strict=True):
+        assert pick.reason.kind is Why.PLAYLISTS
+        assert song in PLAYLISTS[pick.reason.playlist]
+        assert pick.reason.count == sum(song in PLAYLISTS[f"Workout {number}"] for number in range(3))
+
+
+def test_conditions_hold_and_the_list_is_short_rather_than_padded():
+    asked = Asked(NOBODY, "calm 90s folk", n=20)
+    assert len(asked.picks) == 8
+    assert all(
+        genre_of(artist) == "Folk" and year_of(artist) == 1995 and is_calm(title) for artist, title in asked.songs
+    )
+    assert asked.shortfall is Shortfall.CONDITIONS
+
+
+def test_a_condition_that_cannot_be_checked_drops_nothing():
+    assert len(Asked(NOBODY, "calm folk", down={Kind.SOUND, Kind.FACTS}).picks) == 10
+
+
+def test_exclusions_of_a_genre_an_artist_and_a_word():
+    asked = Asked(NOBODY, "workout, no rap, no Metal 0 or live", n=30, options=replace(OPTIONS, one_version=False))
+    assert set(asked.artists) == {f"Metal {number}" for number in range(1, 8)}
+    assert "Tune 0 - Live" not in asked.titles
+
+
+def test_a_genre_without_playlists_comes_from_its_tag():
+    asked = Asked(NOBODY, "rap")
+    assert asked.genres == {"Rap"}
+    assert {(pick.reason.kind, pick.reason.genre) for pick in asked.picks} == {(Why.GENRE, "hip hop")}
+
+
+def test_words_that_match_nothing_give_nothing():
+    asked = Asked(FOLK_FAN, "zither duets")
+    assert (asked.picks, asked.shortfall) == ([], Shortfall.NO_MATCH)
+
+
+def test_words_that_name_an_artist_start_with_them():
+    assert Asked(NOBODY, "rap 3").artists[0] == "Rap 3"
+
+
+def test_taste_orders_what_fits():
+    assert Asked(fit(plays(1, ["Rap 6"])), "workout").artists[0] == "Rap 6"
+    assert Asked(fit(plays(1, ["Metal 7"])), "workout").artists[0] == "Metal 7"
+
+
+def test_a_song_that_the_member_knows_keeps_its_id_and_is_not_new():
+    asked = Asked(FOLK_FAN, "folk", n=16)
+    own = {pick.song for pick in asked.picks if not pick.new}
+    assert own == {IDS[artist, title] for artist in ("Folk 5", "Folk 6") for title in ("Tune 0", "Tune 1")}
+    assert {pick.song for pick in asked.picks} - own == asked.answer.tracks.keys()
+
+
+def test_a_song_that_nobody_has_played_starts_a_radio():
+    asked = Asked(FOLK_FAN, request=Request().with_seeds([("Metal 1", "Tune 0")]))
+    assert len(asked.picks) == 10
+    assert asked.genres == {"Metal"}
+    assert not {("Metal 1", "Tune 0"), ("Metal 1", "Tune 0 - Live")} & set(asked.songs)
+    assert {asked.name(pick.reason.song) for pick in asked.picks if pick.reason.song} == {("Metal 1", "Tune 0")}
+
+
+def test_stored_ids_replace_the_negative_ones():
+    answer = Asked(NOBODY, request=Request().with_seeds([("Metal 1", "Tune 0")])).answer
+    picks = answer.with_ids({song: IDS[track.artist, track.title] for song, track in answer.tracks.items()})
+    assert min(pick.song for pick in picks) >= 0
+    assert IDS["Metal 1", "Tune 0"] in {pick.reason.song for pick in picks}
+
+
+def test_names_after_like_are_settled_and_each_is_served():
+    asked = Asked(NOBODY, "like Folk 1, Nemo and Tune 3 by Metal 3")
+    assert (asked.answer.request.artists, asked.answer.request.songs) == (("Folk 1",), (("Metal 3", "Tune 3"),))
+    assert asked.answer.unknown == ("Nemo",)
+    assert min(Counter(map(genre_of, asked.artists))[genre] for genre in ("Folk", "Metal")) >= 3
+
+
+def test_an_unknown_name_gives_nothing():
+    asked = Asked(FOLK_FAN, "like Nemo")
+    assert (asked.picks, asked.answer.unknown, asked.shortfall) == ([], ("Nemo",), Shortfall.NO_MATCH)
+
+
+@pytest.mark.parametrize("down", [{Kind.SIMILAR_SONGS, Kind.LISTENERS, Kind.FACTS}, set(Kind) - BATCHED])
+def test_either_service_alone_gives_a_radio(down):
+    asked = Asked(NOBODY, request=Request().with_seeds([("Metal 1", "Tune 0")]), down=down)
+    assert (len(asked.picks), asked.genres) == (10, {"Metal"})
+
+
+@pytest.mark.parametrize(("nudge", "calm"), [(Nudge.CALMER, True), (Nudge.LIVELIER, False)])
+def test_energy_nudges(nudge, calm):
+    asked = Asked(NOBODY, request=Request.parse("folk").nudged(nudge))
+    assert set(map(is_calm, asked.titles)) == {calm}
+
+
+def test_familiarity_nudges():
+    def own_artists(nudge):
+        return sum(
+            artist in ("Folk 5", "Folk 6")
+            for artist in Asked(FOLK_FAN, request=Request.parse("folk").nudged(nudge)).artists[:4]
+        )
+
+    assert (own_artists(Nudge.MORE_FAMILIAR), own_artists(Nudge.LESS_FAMILIAR)) == (4, 0)
+
+
+def test_filler_and_holiday_songs_only_when_asked_for_or_in_season():
+    everything = {"n": 100, "options": replace(OPTIONS, artist_cap=None)}
+    assert not {"Interlude", "Christmas Tune"} & Asked(NOBODY, "folk", **everything).titles
+    assert "Interlude" in Asked(NOBODY, "folk intro", **everything).titles
+    assert "Christmas Tune" in Asked(NOBODY, "christmas", **everything).titles
+    assert "Christmas Tune" in Asked(NOBODY, "folk", at=datetime(2024, 12, 10, tzinfo=UTC), **everything).titles
+
+
+def test_blocked_and_rested_songs_stay_out():
+    rested = frozenset({IDS["Folk 5", "Tune 0"]})
+    options = replace(OPTIONS, artist_cap=None, rested=rested, blocked_artists=frozenset({"folk 0"}))
+    asked = Asked(FOLK_FAN, "folk", n=100, options=options)
+    assert "Folk 0" not in asked.artists
+    assert not {("Folk 5", "Tune 0"), ("Folk 5", "Tune 0 - Live")} & set(asked.songs)
+    assert ("Folk 5", "Tune 1") in asked.songs
+
+
+def test_offline_a_request_is_answered_from_songs_known_to_fit():
+    model = fit(plays(1, ["Folk 5", "Metal 1"]), plays(2, ["Folk 2", "Rap 1"]), described=True)
+    assert Asked(model, "calm folk", down=set(Kind)).songs == [("Folk 5", "Tune 0"), ("Folk 2", "Tune 0")]
+    assert Asked(model, "calm folk", Mode.DISCOVER, down=set(Kind)).songs == [("Folk 2", "Tune 0")]
+    alone = replace(OPTIONS, audience=frozenset({1}))
+    assert Asked(model, "calm folk", down=set(Kind), options=alone).songs == [("Folk 5", "Tune 0")]
+
+
+def test_offline_a_radio_has_no_strangers():
+    once = worlds.session(2, [IDS["Folk 1", "Tune 0"], IDS["Rap 1", "Tune 0"]])
+    model = fit(plays(1, ["Folk 1", "Folk 2"]), once, plays(3, ["Metal 1", "Metal 2"]))
+    for request in (Request().with_seeds([("Folk 1", "Tune 0")]), Request.parse("like Folk 1")):
+        asked = Asked(model, request=request, down=set(Kind))
+        assert set(asked.artists) == {"Folk 1", "Folk 2"}
+        assert asked.shortfall is Shortfall.FEW_SIMILAR
+
+
+def test_words_find_a_members_own_playlist_and_nobody_elses():
+    song = ("Rap 1", "Tune 3")
+    model = fit(also=[song], playlists=worlds.playlists([[IDS[song]]], member=1, title="Zither duets"))
+    asked = Asked(model, "zither duets")
+    assert (asked.songs, asked.picks[0].reason.playlist) == ([song], "Zither duets")
+    assert Asked(model, "zither duets", members=(2,)).songs == []
+
+
+def test_a_song_known_only_outside_the_audience_is_offered_as_the_worlds():
+    options = replace(OPTIONS, audience=frozenset({2}))
+    asked = Asked(FOLK_FAN, "folk", members=(2,), options=options)
+    assert asked.picks == Asked(NOBODY, "folk", members=(2,), options=options).picks
