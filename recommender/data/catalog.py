@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Collection, Iterable
 from copy import copy
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -201,6 +202,7 @@ class Catalog:
             setattr(self, name, with_capacity(getattr(self, name), len(self), np.nan))
 
 
+@lru_cache(maxsize=1 << 12)  # an answer asks about each of its candidates several times
 def _title_hash(title: str) -> int:
     return zlib.crc32(version_key("", title).encode())
 

@@ -58,6 +58,11 @@ class Request:
         """Whether it says where to look, and not only how to adjust the usual list."""
         return bool(self.wanted or self.like or self.songs or self.artists)
 
+    @property
+    def has_only_conditions(self) -> bool:
+        """Whether its topic is nothing but genres, years and moods, so that a song's facts settle whether it fits."""
+        return bool(self.wanted) and not (self.wanted.words or self.like or self.songs or self.artists)
+
     def with_seeds(self, songs: Iterable[tuple[str, str]] = (), artists: Iterable[str] = ()) -> Self:
         """The request with more songs, each as artist and title, and more artists to start from."""
         all_songs = tuple(dict.fromkeys((*self.songs, *songs)))

@@ -114,11 +114,9 @@ class Answerer:
         return fuse([*server.like_seeds(context, self._recommend), named])
 
     def _on_topic(self, taste: Taste, shared: list[Candidate]) -> list[Candidate]:
-        context, request = self._context, self._context.request
-        only_conditions = not (request.wanted.words or request.songs or request.artists or request.like)
-        return fuse(
-            [personalise(context, taste, shared), server.meeting_conditions(context, taste) if only_conditions else []]
-        )
+        context = self._context
+        meeting = server.meeting_conditions(context, taste) if context.request.has_only_conditions else []
+        return fuse([personalise(context, taste, shared), meeting])
 
     def _blend(self, taste: Taste, world: Sequence[Candidate], local: Sequence[Candidate]) -> list[Candidate]:
         context = self._context

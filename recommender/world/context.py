@@ -32,8 +32,8 @@ class Context:
         self.conditions = Conditions(self.request, question.at.year)
         self.adventure = self.nudged(ADVENTURE if question.adventure is None else question.adventure)
         self.only_new = question.mode is Mode.DISCOVER or question.fresh
-        self.size = (160 if self.conditions else 60) + 4 * question.n
-        """How many songs a source offers."""
+        self.size = (200 if self.request else 60) + 4 * question.n
+        """How many songs a source offers. A request needs more, since its conditions and taste reorder them."""
 
     def nudged(self, share: float) -> float:
         """A share of new songs or artists, after the request's nudges."""
@@ -51,6 +51,11 @@ class Context:
     @cached_property
     def eligibility(self) -> Eligibility:
         return Eligibility(self.corpus, self.question, self.tastes, self.members)
+
+    @cached_property
+    def own_artists(self) -> set[str]:
+        """The keys of the members' leading artists."""
+        return {key for taste in self.tastes for key in taste.artists}
 
     def known_row(self, key: str) -> int | None:
         """The catalog row of a song that one of the members has played, liked or saved."""

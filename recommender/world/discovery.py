@@ -1,6 +1,7 @@
 """Songs that a member has not heard: more by their artists, and the best of related artists whom they do not know."""
 
 from collections.abc import Iterable, Sequence
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -55,9 +56,6 @@ class Breadth(NamedTuple):
     checks: int
     """The leading candidates of each sort whose own similar songs are compared with the member's."""
 
-    def shared_by(self, members: int) -> "Breadth":
-        return Breadth(*(-(-count // members) for count in self))
-
 
 class Reach(NamedTuple):
     """What to look up in all, and how much of it is worth waiting for."""
@@ -65,9 +63,13 @@ class Reach(NamedTuple):
     whole: Breadth
     urgent: Breadth
 
+    def shared_by(self, members: int) -> "Reach":
+        return Reach(*(Breadth(*(ceil(count / members) for count in breadth)) for breadth in self))
+
 
 THOROUGH = Reach(Breadth(200, 500, 150, 250), Breadth(15, 50, 20, 0))
 FOR_NOW = Reach(Breadth(5, 5, 15, 0), Breadth(0, 0, 0, 0))
+FOR_CONDITIONS = Reach(Breadth(40, 0, 30, 0), Breadth(0, 0, 0, 0))
 BEFORE_ANY_PLAY = Reach(Breadth(7, 20, 10, 0), Breadth(7, 20, 10, 0))
 
 

@@ -1,6 +1,6 @@
 """Looks up the facts that a request's conditions need, and applies the conditions to candidates."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 import numpy as np
 
@@ -15,11 +15,12 @@ MOST_FACTS = 200
 MOST_SOUNDS = 80
 
 
-def enforce_on_tracks(context: Context, candidates: Sequence[Candidate]) -> Plan[list[Candidate]]:
-    """The best of the world's candidates, without those that break a condition."""
+def enforce_on_tracks(context: Context, candidates: Sequence[Candidate], unproven: Set[str]) -> Plan[list[Candidate]]:
+    """The best of the world's candidates, without those that break a condition.
+
+    `unproven` are the keys of songs that were not found by the request. They stay only if known to meet it.
+    """
     conditions = context.conditions
-    if not conditions:
-        return list(candidates)
     kept = list(candidates[: max(MOST_FACTS, 4 * context.question.n)])
     if conditions.need_facts:
         yield _lookups(Kind.FACTS, kept, MOST_FACTS)
@@ -29,7 +30,9 @@ def enforce_on_tracks(context: Context, candidates: Sequence[Candidate]) -> Plan
     if conditions.need_sound:
         kept = kept[: max(MOST_SOUNDS, 3 * context.question.n)]
         yield _lookups(Kind.SOUND, kept, MOST_SOUNDS)
-    return _scaled(kept, conditions.factors(_described(context, kept, sound=True)).tolist())
+    described = _described(context, kept, sound=True)
+    proven = conditions.verified(described) | np.array([one.key not in unproven for one in kept], bool)
+    return _scaled(kept, (conditions.factors(described) * proven).tolist())
 
 
 def enforce_on_rows(context: Context, candidates: Sequence[Candidate]) -> list[Candidate]:

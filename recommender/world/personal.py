@@ -11,8 +11,8 @@ from recommender.world.knowledge import Kind, Lookup
 from recommender.world.taste import Taste
 
 ARTISTS = 50  # whose related artists count, where a cache already holds them
-OWN_ARTIST = 1.5  # the most that each sort of evidence adds to a weight, as a multiple of it
-RELATED_ARTIST = 0.7
+OWN_ARTIST = 3  # the most that each sort of evidence adds to a weight, as a multiple of it
+RELATED_ARTIST = 1.5
 OFTEN_SKIPPED = 0.2  # multipliers
 DISLIKED_ARTIST = 0.5
 FAMILIARITY_STEP = 2.5

@@ -7,7 +7,7 @@ from recommender.options import Method
 from recommender.query import Task
 from recommender.world.candidates import Candidate, fuse
 from recommender.world.context import Context
-from recommender.world.discovery import BEFORE_ANY_PLAY, FOR_NOW, THOROUGH, Reach, discoveries
+from recommender.world.discovery import BEFORE_ANY_PLAY, FOR_CONDITIONS, FOR_NOW, THOROUGH, discoveries
 from recommender.world.enforcing import enforce_on_tracks
 from recommender.world.knowledge import Artist, Track
 from recommender.world.personal import personalise, taste_lookups
@@ -17,6 +17,8 @@ from recommender.world.radio import Seed, radio
 from recommender.world.seeds import settle_names
 from recommender.world.taste import Taste
 from recommender.world.words import from_words
+
+FOR_CHECKING = 70  # songs near a member's taste whose facts are compared with a request's conditions
 
 
 class Found(NamedTuple):
@@ -31,18 +33,19 @@ def search_world(context: Context) -> Plan[Found]:
     request, unknown = yield from settle_names(context)
     if request != context.request:
         context = Context(context.corpus, replace(context.question, request=request), context.world)
-    if request.has_topic:
-        fitting = yield from _on_topic(context)
-        rankings = [personalise(context, taste, fitting) for taste in context.tastes]
-    else:
-        rankings = yield from together([_for_taste(context, taste) for taste in context.tastes])
+    fitting = (yield from _on_topic(context)) if request.has_topic else []
+    own = yield from together([_for_taste(context, taste) for taste in context.tastes])
+    rankings = [
+        fuse([personalise(context, taste, fitting), found]) for taste, found in zip(context.tastes, own, strict=True)
+    ]
     if not context.conditions:
         return Found(context, unknown, rankings)
 
     # The members share one allowance of look-ups, so the conditions are checked on their rankings together.
     pooled = fuse(rankings)
     before = {candidate.key: candidate.weight for candidate in pooled}
-    factors = {one.key: one.weight / before[one.key] for one in (yield from enforce_on_tracks(context, pooled))}
+    kept = yield from enforce_on_tracks(context, pooled, before.keys() - {candidate.key for candidate in fitting})
+    factors = {candidate.key: candidate.weight / before[candidate.key] for candidate in kept}
     rankings = [[one.scaled(factors[one.key]) for one in ranking if one.key in factors] for ranking in rankings]
     return Found(context, unknown, rankings)
 
@@ -60,16 +63,20 @@ def _on_topic(context: Context) -> Plan[list[Candidate]]:
 
 
 def _for_taste(context: Context, taste: Taste) -> Plan[list[Candidate]]:
-    question = context.question
-    if question.options.method is not Method.RANKER or (question.mode is Mode.GROUP and not question.fresh):
-        return []
+    """Unheard songs near a member's taste, as far as the question has a use for them."""
+    question, request = context.question, context.request
     artists, songs = list(taste.artists.values()), taste.songs
-    reach = Reach(*(breadth.shared_by(len(context.tastes)) for breadth in THOROUGH))
-    if question.mode is Mode.NEXT and not taste.keeps.any():
-        reach = BEFORE_ANY_PLAY
-    elif question.mode is Mode.NEXT:
-        reach = FOR_NOW
-        if latest := taste.own_songs(context.query(taste.query.member, Task.NEXT_TRACK).seeds[::-1]):
-            keys = dict.fromkeys(song.artist_key for song in latest)
-            artists, songs = [taste.artists[key] for key in keys if key in taste.artists] or artists, latest
-    return (yield from discoveries(context, taste, reach, artists, songs))
+    if request.has_only_conditions:
+        found = yield from discoveries(context, taste, FOR_CONDITIONS.shared_by(len(context.tastes)), artists, songs)
+        return found[:FOR_CHECKING]
+    if request.has_topic or (question.mode is Mode.GROUP and not question.fresh):
+        return []
+    if question.options.method is not Method.RANKER:
+        return []
+    if question.mode is not Mode.NEXT:
+        return (yield from discoveries(context, taste, THOROUGH.shared_by(len(context.tastes)), artists, songs))
+    if not taste.keeps.any():
+        return (yield from discoveries(context, taste, BEFORE_ANY_PLAY, artists, songs))
+    latest = taste.own_songs(context.query(taste.query.member, Task.NEXT_TRACK).seeds[::-1])
+    theirs = [taste.artists[key] for key in dict.fromkeys(song.artist_key for song in latest) if key in taste.artists]
+    return (yield from discoveries(context, taste, FOR_NOW, theirs or artists, latest or songs))

@@ -127,7 +127,7 @@ class _Evidence:
     """The lists' votes for songs and artists, and the votes of the leading songs for their similar songs."""
 
     def __init__(self, context: Context, lists: list[_List], artist: Artist | None) -> None:
-        self.pool, self._artist = Pool(), artist
+        self.pool, self._artist, self._own = Pool(), artist, context.own_artists
         self._songs, self._artists, self._similar = Votes(), Votes(), Votes()
         self._counts: Counter[str] = Counter()
         self._similar_counts: Counter[str] = Counter()
@@ -139,11 +139,10 @@ class _Evidence:
         consensus = Votes()
         for one, artists in zip(lists, credits, strict=True):
             consensus.add(artists, one.match / len(artists) ** 0.5)
-        own_artists = {key for taste in context.tastes for key in taste.artists}
         for one, artists in zip(lists, credits, strict=True):
             # A list counts by how far the others agree with it, and by how much of it is the members' own artists.
             agreement = consensus.of(artists).sum() / len(artists) ** 0.5 - one.match + 0.1
-            vote = one.match * agreement * (1 + TASTE_LIFT * len(own_artists.intersection(artists)) / len(artists))
+            vote = one.match * agreement * (1 + TASTE_LIFT * len(self._own.intersection(artists)) / len(artists))
             keys = dict.fromkeys((track.key for track in one.tracks), one.reason)
             self.pool.add(one.tracks)
             self._songs.add(keys, vote / len(keys) ** 0.5)
@@ -156,10 +155,11 @@ class _Evidence:
         )
 
     def leading(self, n: int) -> list[Track]:
-        """The n best songs by the lists alone, with at most two by an artist."""
+        """The n best songs by the lists and the members' artists, with at most two by an artist."""
         tracks = list(self.pool.tracks.values())
         artists = self._artists.of(track.artist_key for track in tracks) / self._artist_scale
         scores = self._songs.of(self.pool.tracks) * (artists + 0.3) * stated_popularity(tracks)
+        scores *= [1 + (track.artist_key in self._own) for track in tracks]
         counts: Counter[str] = Counter()
         leading: list[Track] = []
         for track in map(tracks.__getitem__, np.argsort(-scores, kind="stable").tolist()):

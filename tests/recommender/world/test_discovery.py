@@ -94,9 +94,9 @@ def test_offline_discoveries_have_no_strangers():
 
 
 def test_a_friends_listening_lifts_a_song_of_the_world():
-    deep_cut = ("Folk 0", "Tune 7")
+    deep_cut = ("Folk 0", "Tune 5")
     assert deep_cut not in discover(adventure=0).songs
-    assert deep_cut in discover(fit(plays(1, OWN), plays(2, ["Folk 0"], ["Tune 0", "Tune 7"])), adventure=0).songs
+    assert deep_cut in discover(fit(plays(1, OWN), plays(2, ["Folk 0"], ["Tune 0", "Tune 5"])), adventure=0).songs
 
 
 def test_next_songs_take_their_new_third_from_the_world_without_waiting():

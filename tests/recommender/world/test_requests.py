@@ -36,6 +36,12 @@ def test_conditions_hold_and_the_list_is_short_rather_than_padded():
     assert asked.shortfall is Shortfall.CONDITIONS
 
 
+def test_conditions_also_draw_on_the_members_own_artists():
+    asked = Asked(fit(plays(1, ["Rap 5"])), "calm", Mode.DISCOVER)
+    assert (len(asked.picks), asked.genres, set(map(is_calm, asked.titles))) == (10, {"Rap"}, {True})
+    assert Asked(fit(plays(1, ["Rap 5"])), "calm", Mode.DISCOVER, down={Kind.SOUND}).picks == []
+
+
 def test_a_condition_that_cannot_be_checked_drops_nothing():
     assert len(Asked(NOBODY, "calm folk", down={Kind.SOUND, Kind.FACTS}).picks) == 10
 
