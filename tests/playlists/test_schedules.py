@@ -65,7 +65,7 @@ async def test_a_change_of_clock_or_zone_repeats_no_period(app, clock, house, ct
 async def test_refreshing_fifty_known_songs_costs_one_call_and_a_token(app, house, ctx):
     async with app.db.write() as conn:
         known = [(each["artists"][0]["name"], each["name"], id) for id, each in house.tracks.items()]
-        await resolver.resolve(conn, pl.DataFrame(known, ["artist", "title", "spotify_id"], orient="row"))
+        await resolver.resolve(conn, pl.DataFrame(known, ["artist", "title", "spotify_id"], orient="row"), public=True)
     await start(app, ctx, PlaylistKind.RECOMMENDATIONS, 50)
     house.calls.clear()
     (delivered,) = await after(app, days=1)
