@@ -1,7 +1,7 @@
 """How fast presence events are absorbed, against a discord.py client whose handler does nothing.
 
 Both clients get the same gateway frames, decoded and parsed by discord.py. Auxcord's time runs until the last play is
-on disk. Usage: python -m benchmarks.presence
+on disk. Times are CPU time. Usage: python -m benchmarks.presence
 """
 
 import asyncio
@@ -69,9 +69,9 @@ async def feed(client, rounds, set_time=lambda now: None):
 async def time_idle(rounds, servers):
     async with Idle(intents=INTENTS, enable_raw_presences=True) as client:
         join_servers(client, servers)
-        started = time.perf_counter()
+        started = time.process_time()
         await feed(client, rounds)
-        return time.perf_counter() - started
+        return time.process_time() - started
 
 
 async def time_auxcord(rounds, servers, opted_in):
@@ -86,12 +86,12 @@ async def time_auxcord(rounds, servers, opted_in):
                     await members.ensure(conn, person)
                     await members.show(conn, person, 1)
 
-            started = time.perf_counter()
+            started = time.process_time()
             feeding = asyncio.create_task(feed(bot, rounds, times.append))
             while not feeding.done() or bot.recorder.backlog:
                 await asyncio.wait([feeding], timeout=FLUSH_EVERY_S)
                 await bot.recorder.flush()
-            elapsed = time.perf_counter() - started
+            elapsed = time.process_time() - started
             return elapsed, await play_count(app.db)
 
 
