@@ -36,12 +36,12 @@ FAMILIAR_WEIGHTS = {
 }
 # For songs by new artists: weights that predict keeping the song, and weights that predict keeping the artist.
 NEW_ARTIST_WEIGHTS = {
-    "related": (0.15, 0.15),
-    "related_to_favourite": (0.1, 0.5),
+    "related": (0.15, 0.3),
+    "related_to_favourite": (0.1, 0.4),
     "artist_similar": (0.2, 0.4),
-    "genres": (0.2, 0.6),
+    "genres": (0.3, 1.0),
     "popularity": (0.95, 0.2),
-    "artist_popularity": (-0.5, 0.05),
+    "artist_popularity": (-0.5, -0.05),
     "similar": (0.1, 0.0),
     "similar_heard": (0.38, 0.1),
 }
