@@ -94,7 +94,8 @@ class Request:
             f"playlists named “{' '.join(wanted.words)}”" if wanted.words else "",
             f"like {', '.join(filter(None, seeds))}" if any(seeds) else "",
             *(f"not {term}" for term in (*unwanted.moods, *unwanted.years)),
-            *(f"no {term}" for term in (*unwanted.genres, *unwanted.words)),
+            *(f"no {genre}" for genre in unwanted.genres),
+            *(f"nothing named “{name}”" for name in unwanted.words),
             _ENERGY.get(self.energy),
             _FAMILIARITY.get(self.familiarity),
         ]

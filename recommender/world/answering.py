@@ -1,5 +1,6 @@
 """Joins the world's candidates with the server's, and turns the chosen ones into an answer."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -47,7 +48,7 @@ class Answerer:
         if request.has_topic:
             ranking = self._blend(taste, self._found.rankings[0], self._on_topic(taste, self._shared_on_topic()))
         elif not taste:  # with nothing to go by, the server's best-known songs are the only answer
-            query = replace(taste.query, task=Task.DISCOVERY if context.only_new else Task.NEXT_TRACK)
+            query = replace(taste.query, task=Task.DISCOVERY if question.only_new else Task.NEXT_TRACK)
             return enforce_on_rows(context, server.from_picks(context, self._recommend(query, 2 * question.n)))
         elif question.mode is Mode.NEXT:
             return self._for_now(taste)
@@ -87,20 +88,25 @@ class Answerer:
         context, question, request = self._context, self._question, self._context.request
         mixed = [] if request.has_topic else self._group_mix(context.size if request else question.n + 20)
         mixed = [pick for pick in mixed if pick.reason.kind is not Why.POPULAR or pick.song in question.begun]
-        local = enforce_on_rows(context, server.from_picks(context, mixed))
+        local = server.from_picks(context, mixed)
         by_row = dict(zip(self._catalog.rows(pick.song for pick in mixed).tolist(), mixed, strict=True))
-        if not request.has_topic and not any(self._found.rankings):
+        if not request and not any(self._found.rankings):
             opening = [pick for pick in mixed if pick.song in question.begun]
             rest = [by_row[one.row] for one in local if one.row is not None and by_row[one.row] not in opening]
             return [*opening, *rest][: question.n]
 
+        suited: dict[int | None, list[Candidate]] = defaultdict(list)
+        for row, candidate in ((one.row, one) for one in local if one.row is not None):
+            for member in by_row[row].suits:
+                suited[member].append(candidate)
         shared, rankings = self._shared_on_topic() if request.has_topic else [], []
         for taste, world in zip(context.tastes, self._found.rankings, strict=True):
-            suited = [one for one in local if one.row is not None and taste.query.member in by_row[one.row].suits]
-            rankings.append(self._blend(taste, world, self._on_topic(taste, shared) if request.has_topic else suited))
+            own = self._on_topic(taste, shared) if request.has_topic else suited[taste.query.member]
+            rankings.append(self._blend(taste, world, own))
+        rankings += [enforce_on_rows(context, suited[member]) for member in context.members[len(rankings) :]]
         found = {candidate.key: candidate for ranking in rankings for candidate in ranking}
         begun = [found.get(one.key, one)._replace(row=one.row) for one in server.begun(context)]
-        return [self._group_pick(candidate, suited) for candidate, suited in fair_mix(context, rankings, begun)]
+        return [self._group_pick(candidate, places) for candidate, places in fair_mix(context, rankings, begun)]
 
     def _unheard(self, taste: Taste) -> list[Candidate]:
         query = replace(taste.query, adventurous=True)
@@ -131,9 +137,11 @@ class Answerer:
         new = bool(context.members) and not context.eligibility.is_known(candidate.key)
         return Pick(int(self._catalog.ids[candidate.row]) if song is None else song, candidate.weight, reason, new)
 
-    def _group_pick(self, candidate: Candidate, suited: list[int]) -> Pick:
+    def _group_pick(self, candidate: Candidate, places: list[int]) -> Pick:
         """The reason names those who keep the song or its artist, where there are any."""
-        pick, tastes = self._pick(candidate), [self._context.tastes[place] for place in suited]
+        context, pick = self._context, self._pick(candidate)
+        tastes = [context.tastes[place] for place in places if place < len(context.tastes)]
+        suits = tuple(context.members[place] for place in places if context.members)
 
         def members(tastes: Sequence[Taste]) -> tuple[int, ...]:
             return tuple(taste.query.member for taste in tastes if taste.query.member is not None)
@@ -146,7 +154,7 @@ class Answerer:
             reason = Reason(Why.ARTIST, artist=fans[0].artists[candidate.artist_key].name, members=members(fans))
         else:
             reason = pick.reason
-        return pick._replace(reason=reason, suits=reason.members or members(tastes))
+        return pick._replace(reason=reason, suits=reason.members or suits)
 
     def _id(self, track: Track) -> int:
         """The catalog's id for a song that a member knows, or else a negative one."""

@@ -31,7 +31,6 @@ class Context:
         self.members = [member for member in question.members if audience is None or member in audience]
         self.conditions = Conditions(self.request, question.at.year)
         self.adventure = self.nudged(ADVENTURE if question.adventure is None else question.adventure)
-        self.only_new = question.mode is Mode.DISCOVER or question.fresh
         self.size = (200 if self.request else 60) + 4 * question.n
         """How many songs a source offers. A request needs more, since its conditions and taste reorder them."""
 

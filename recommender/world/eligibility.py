@@ -1,5 +1,6 @@
 """Which songs may be picked, whether they come from the world or from the server."""
 
+import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cached_property
@@ -37,7 +38,7 @@ class Eligibility:
         if question.mode is Mode.NEXT and not request.has_topic:
             in_hand += [taste.query.past.songs[-WINDOW:] for taste in tastes]
         barred = [*in_hand, catalog.known(options.rested | options.blocked_songs | options.disliked)]
-        if question.mode is Mode.DISCOVER or question.fresh:
+        if question.only_new:
             barred.append(self.known)
         elif question.mode is Mode.GROUP and histories:
             barred.append(np.flatnonzero(skipped_by_any(histories, len(catalog))))
@@ -45,13 +46,17 @@ class Eligibility:
         self._barred_artists = {artist_key(name) for name in (*options.blocked_artists, *request.unwanted.words)}
         self._barred_versions = {catalog.version_group_of(*song) for song in request.songs}
         self._barred_versions.update(catalog.version_group[np.concatenate([*in_hand, catalog.known(options.rested)])])
-        self._unwanted_words = [word.lower().removesuffix("s").removesuffix("e") for word in request.unwanted.words]
+        unwanted = [word.lower() for word in request.unwanted.words]
+        self._unwanted = {word.removesuffix(plural) for word in unwanted for plural in ("", "s", "es")} - {""}
 
         asked = " ".join([request.text, *(title for _, title in request.songs)])
         self.wants_filler = is_filler(asked) or self._is_habit(catalog.filler, self._recent)
-        self.wants_holiday = (
-            is_holiday(asked) or "holiday" in request.text or _in_season(question.at.timestamp())
-        ) or self._is_habit(catalog.holiday, self._recent_out_of_season)
+        self.wants_holiday = not is_holiday(" ".join(unwanted)) and (
+            is_holiday(asked)
+            or "holiday" in request.text
+            or (question.at.month, question.at.day) >= HOLIDAY_SEASON
+            or self._is_habit(catalog.holiday, self._recent_out_of_season)
+        )
         self.considered = self.refused = 0
         """How many songs were asked about, and how many of them were barred."""
 
@@ -61,11 +66,10 @@ class Eligibility:
     def allows_track(self, track: Track) -> bool:
         if not self._allows_key(track.key, track.artist_key):
             return False
-        title = f" {track.title.lower()}".replace("(", " ").replace("[", " ")
         filler = is_filler(track.title) or 0 < (track.duration_ms or 0) < SHORTEST_MS
         return (
             self._allows_kind(track.key, filler, is_holiday(track.title))
-            and not any(f" {word}" in title for word in self._unwanted_words if len(word) > 2)
+            and not any(re.search(rf"\b{re.escape(word)}\b", track.title.lower()) for word in self._unwanted)
             and self._allows_version(track.key, self._catalog.version_group_of(track.artist, track.title))
         )
 
@@ -73,11 +77,11 @@ class Eligibility:
         catalog = self._catalog
         key = catalog.keys[row]
         filler = bool(catalog.filler[row] or 0 < catalog.duration_ms[row] < SHORTEST_MS)
-        title = key.partition("|")[2]
+        title = key.partition("|")[2]  # it has no spaces, so a short word is looked for only at its end
         return (
             self._allows_key(key, key.partition("|")[0])
             and self._allows_kind(key, filler, bool(catalog.holiday[row]))
-            and not any(word.replace(" ", "") in title for word in self._unwanted_words if len(word) > 2)
+            and not any(word in (title if len(word) > 4 else title[-len(word) :]) for word in self._unwanted)
             and self._allows_version(key, int(catalog.version_group[row]))
         )
 
@@ -139,8 +143,3 @@ class Eligibility:
 
     def _keys(self, rows: Ints) -> set[str]:
         return set(map(self._catalog.keys.__getitem__, rows.tolist()))
-
-
-def _in_season(at: float) -> bool:
-    day = datetime.fromtimestamp(at, UTC)
-    return (day.month, day.day) >= HOLIDAY_SEASON

@@ -42,6 +42,10 @@ class Question:
         if len(self.members) > 1 and self.mode is not Mode.GROUP:
             raise ValueError("Only a group's question can have several members.")
 
+    @property
+    def only_new(self) -> bool:
+        return self.mode is Mode.DISCOVER or self.fresh
+
 
 class Shortfall(StrEnum):
     """Why an answer has fewer picks than were asked for."""

@@ -7,6 +7,7 @@ import numpy as np
 
 from recommender.arrays import isin, top_indices
 from recommender.names import song_key
+from recommender.options import Method
 from recommender.picks import Pick, Reason, Why
 from recommender.query import Query, Task
 from recommender.request.parser import read_terms
@@ -33,6 +34,8 @@ def from_picks(context: Context, picks: Iterable[Pick]) -> list[Candidate]:
 
 def tied_picks(context: Context, query: Query, picks: Sequence[Pick], anchors: SparseVector) -> list[Candidate]:
     """Those of the picks that the member has played or that are tied to the anchors."""
+    if (method := context.options.method) is not Method.RANKER:  # it was asked for by name, so only its filling goes
+        return from_picks(context, (p for p in picks if method is Method.POPULAR or p.reason.kind is not Why.POPULAR))
     rows = context.corpus.catalog.rows(pick.song for pick in picks)
     keep = tied(context.corpus, rows, anchors) | (query.personal & ~query.unheard(rows))
     return from_picks(context, (pick for pick, kept in zip(picks, keep.tolist(), strict=True) if kept))
@@ -63,7 +66,7 @@ def meeting_conditions(context: Context, taste: Taste) -> list[Candidate]:
     own = SparseVector(taste.rows, taste.weights)
     by_artist = SparseVector.accumulate(catalog.artist.take(own.rows), own.values).at(catalog.artist.take(rows))
     scores = np.log(own.at(rows) + 0.3) + 0.5 * np.log1p(by_artist) + 0.5 * np.log1p(corpus.popularity_score(rows))
-    if context.only_new:
+    if context.question.only_new:
         scores[isin(rows, context.eligibility.known)] = -np.inf
     best = top_indices(scores, 2 * context.size)
     best = best[np.isfinite(scores[best])]

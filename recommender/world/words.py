@@ -9,6 +9,7 @@ import numpy as np
 
 from recommender.arrays import Floats
 from recommender.names import artist_key
+from recommender.names.keys import words
 from recommender.names.kinds import is_holiday
 from recommender.picks import Reason, Why
 from recommender.request import Request
@@ -22,10 +23,13 @@ from recommender.world.popularity import Pool, log_odds, stated_popularity
 FIRST_PLAYLISTS = 20  # what the service answers at once
 LATER_PLAYLISTS = 10  # these are fetched while the similar songs are
 FEW_PLAYLISTS = 5
+MOST_SEARCHES = 3
 NEIGHBOURS = 50  # leading songs whose similar songs are asked for
 RESCORED = 400
 FEWEST_FANS = 10_000  # for words to be taken as an artist's name
 TASTE_LIFT = 4  # how much more a playlist counts when it is all by the member's artists
+# Words of titles, in the singular, that say little about the music.
+VAGUE = frozenset(words("mix hit best top tune jam favorite favourite fav essential anthem all good great stuff vol"))
 
 WEIGHTS = {"playlists": 0.25, "similar": 0.6, "popularity": 0.33, "named_artist": 2.0}
 
@@ -82,22 +86,24 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
 
 
 def search_texts(request: Request) -> list[str]:
-    """The request as typed, in its usual words, and without its moods, which titles often leave out."""
+    """The request as typed, in its usual words, without its moods, and with singular and plural swapped."""
     wanted = request.wanted
     nudge = ["calm"] if request.energy < 0 else ["upbeat"] if request.energy else []
     rest = [*(period.search_term() for period in wanted.years), *wanted.words, *wanted.genres]
-    texts = request.text, " ".join(dict.fromkeys([*nudge, *wanted.moods, *rest])), " ".join(rest)
-    return list(dict.fromkeys(filter(None, texts)))
+    inflected = [word[:-1] if word.endswith("s") else f"{word}s" for word in wanted.words if word.isalpha()]
+    texts = request.text, " ".join(dict.fromkeys([*nudge, *wanted.moods, *rest])), " ".join(rest), " ".join(inflected)
+    return list(dict.fromkeys(filter(None, texts)))[:MOST_SEARCHES]
 
 
 def title_match(wanted: Terms, title: Terms) -> float:
-    """From 0 to 1: the terms that a title shares with the request, over all the terms of either."""
+    """From 0 to 1: the terms that a title shares with the request, over the terms of either."""
     ours, theirs = (
         {*terms.genres, *terms.moods, *(period.search_term() for period in terms.years)}
         | {word.removesuffix("s") for word in terms.words}
         for terms in (wanted, title)
     )
-    return len(ours & theirs) / max(len(ours | theirs), 1)
+    shared, either = (sum(0.2 if term in VAGUE else 1 for term in terms) for terms in (ours & theirs, ours | theirs))
+    return shared / (either or 1)
 
 
 def _matching_playlists(context: Context, searches: list[Lookup]) -> list[tuple[Playlist, float]]:

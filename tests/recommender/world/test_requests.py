@@ -136,6 +136,11 @@ def test_filler_and_holiday_songs_only_when_asked_for_or_in_season():
     assert "Christmas Tune" in Asked(NOBODY, "folk", at=datetime(2024, 12, 10, tzinfo=UTC), **everything).titles
 
 
+def test_holiday_songs_can_be_refused_in_season():
+    everything = {"n": 100, "options": replace(OPTIONS, artist_cap=None), "at": datetime(2024, 12, 10, tzinfo=UTC)}
+    assert "Christmas Tune" not in Asked(NOBODY, "folk, no xmas", **everything).titles
+
+
 def test_blocked_and_rested_songs_stay_out():
     rested = frozenset({IDS["Folk 5", "Tune 0"]})
     options = replace(OPTIONS, artist_cap=None, rested=rested, blocked_artists=frozenset({"folk 0"}))
