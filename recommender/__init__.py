@@ -11,16 +11,22 @@ from recommender.picks import Pick, Reason, Why
 from recommender.request import Nudge, Request
 from recommender.skips import SkipOutlook
 from recommender.taste import OutlierMethod, Standout, Trait
+from recommender.taste.contrasts import Apart, Contrast
+from recommender.taste.mainstream import Mainstream
 from recommender.taste.map import TasteCluster, TasteMap
+from recommender.taste.unique import UniqueSong
 from recommender.world.knowledge import Artist, Facts, Kind, Lookup, Playlist, Track, World
 from recommender.world.question import Answer, Mode, Question, Shortfall
 
 __all__ = [
     "Answer",
+    "Apart",
     "Artist",
+    "Contrast",
     "Facts",
     "Kind",
     "Lookup",
+    "Mainstream",
     "Match",
     "Method",
     "Mode",
@@ -44,6 +50,7 @@ __all__ = [
     "TasteMap",
     "Track",
     "Trait",
+    "UniqueSong",
     "Why",
     "World",
 ]

@@ -1,6 +1,6 @@
 """`Recommender`, the library's entry point."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
 from datetime import datetime
 from typing import Self
@@ -15,6 +15,7 @@ from recommender.data.corpus import Corpus
 from recommender.data.history import History, read_histories, seconds
 from recommender.group import Neighbour, group_mix, neighbours
 from recommender.methods import PLAIN_METHODS
+from recommender.methods.clusters import Clusters
 from recommender.methods.least_skipped import LeastSkipped
 from recommender.options import Method, Options
 from recommender.picks import Pick
@@ -26,7 +27,10 @@ from recommender.reranking.rerank import Quota
 from recommender.skips import SkipModel, SkipOutlook, outlooks
 from recommender.sparse import SparseVector
 from recommender.taste import OutlierMethod, Standout, oddness, standouts
+from recommender.taste.mainstream import Mainstream, mainstream
 from recommender.taste.map import TasteMap, taste_map
+from recommender.taste.member import daily_songs, kept_plays, play_counts, related_artists, related_lookups
+from recommender.taste.unique import UniqueSong, unique_songs
 from recommender.world.answering import Answerer
 from recommender.world.context import Context
 from recommender.world.knowledge import Lookup, World
@@ -200,10 +204,36 @@ class Recommender:
             self.corpus, SparseVector.accumulate(self._rows(songs), None if weights is None else np.array(weights)), k
         )
 
-    def member_taste(self, member: int, k: int | None = None) -> TasteMap:
-        """The map of the songs that a member keeps most."""
-        history = self.corpus.history(member)
-        return taste_map(self.corpus, SparseVector.accumulate(history.songs[history.kept]), k)
+    def member_taste(
+        self, member: int, k: int | None = None, options: Options = DEFAULT_OPTIONS, world: World | None = None
+    ) -> TasteMap:
+        """The map of the songs that a member keeps most. `world` holds the replies to `taste_lookups`."""
+        songs = play_counts(kept_plays(Query(self.corpus, options, member=member)))
+        return taste_map(self.corpus, songs, k, related_artists(world or World()))
+
+    def taste_lookups(self, member: int, options: Options = DEFAULT_OPTIONS) -> list[Lookup]:
+        """What outside services can add to the member's map."""
+        return related_lookups(Query(self.corpus, options, member=member))
+
+    def daily_songs(
+        self, member: int, songs: Sequence[int], at: datetime, n: int, options: Options = DEFAULT_OPTIONS
+    ) -> list[Pick]:
+        """The day's draw from those of the songs that the member keeps: the familiar part of a daily mix."""
+        query = Query(self.corpus, options, Task.NEXT_TRACK, member, seconds(at))
+        return daily_songs(query, self.corpus.catalog.known(songs), n)
+
+    def unique_songs(self, member: int, n: int, options: Options = DEFAULT_OPTIONS) -> list[UniqueSong]:
+        """Songs that the member really plays and that are unlike the rest, each with what sets it apart."""
+        history = kept_plays(Query(self.corpus, options, member=member))
+        return unique_songs(self.corpus, play_counts(history), n, member, history)
+
+    def unique_among(self, plays: Mapping[int, int], n: int) -> list[UniqueSong]:
+        """The same for any songs with their numbers of plays, such as a whole server's."""
+        return unique_songs(self.corpus, SparseVector(self._rows(list(plays)), np.array([*plays.values()], float)), n)
+
+    def mainstream(self, member: int, audience: Collection[int]) -> Mainstream | None:
+        """How mainstream the member is beside the others of the audience, if there is enough listening to tell."""
+        return mainstream(self.corpus, member, audience)
 
     def knowing(self, songs: pl.DataFrame) -> Self:
         """A temporary view of the model that also knows these songs, for skip and outlier queries."""
@@ -223,8 +253,11 @@ class Recommender:
         method = query.options.method
         if method in PLAIN_METHODS:
             return PLAIN_METHODS[method].rank(query, OVERFETCH * n)
-        learned = self.rankers.for_query(query)
-        ranker: Ranker = LeastSkipped(learned, self.skips) if method is Method.LEAST_SKIPPED else learned
+        ranker: Ranker = self.rankers.for_query(query)
+        if method is Method.CLUSTERS:
+            ranker = Clusters(ranker)
+        elif method is Method.LEAST_SKIPPED:
+            ranker = LeastSkipped(ranker, self.skips)
         return ranker.rank(query, n)
 
     def _recommend(self, query: Query, n: int, quota: Quota | None = None) -> list[Pick]:

@@ -9,8 +9,8 @@ from bot.catalog.sql.songs import Song
 from bot.cli.output import print_json, print_table, printable
 from bot.recommend.suggestions import Suggestion
 from bot.recommend.words import why
+from bot.taste.unique import Entry
 from bot.taste.words import why_unique
-from recommender import Standout
 
 
 def song_json(song: Song) -> dict[str, object]:
@@ -48,8 +48,10 @@ def print_suggestions(
         print_table(title, ["Song", "Artist", "Why"], rows)
 
 
-def standouts_json(standouts: list[tuple[Song, Standout]]) -> list[dict[str, object]]:
+def unique_json(entries: Sequence[Entry], *, theirs: bool) -> list[dict[str, object]]:
     return [
-        song_json(song) | {"score": each.score, "percentile": each.percentile, "reason": why_unique(each)}
-        for song, each in standouts
+        song_json(each.song)
+        | {"score": each.standout.score, "percentile": each.standout.percentile}
+        | {"reason": why_unique(each, theirs=theirs), "with": [*map(song_json, each.others)]}
+        for each in entries
     ]

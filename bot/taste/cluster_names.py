@@ -2,27 +2,15 @@
 
 from collections.abc import Sequence
 
-from recommender import TasteCluster, Trait
+from bot.words import listed
+from recommender import TasteCluster
 
-# For each feature: its word when low, the value that it must be under, and the same for high.
-# Being slower than the rest of a punk collection does not make a cluster slow.
-ADJECTIVES: dict[str, tuple[str | None, float, str | None, float]] = {
-    "energy": ("calm", 0.45, "energetic", 0.7),
-    "loudness": ("quiet", -11, "loud", -6),
-    "tempo": ("slow", 100, "fast", 135),
-    "valence": ("moody", 0.36, "upbeat", 0.6),
-    "acousticness": (None, 0, "acoustic", 0.5),
-    "danceability": (None, 0, "danceable", 0.68),
-    "instrumentalness": (None, 0, "instrumental", 0.5),
-    "speechiness": (None, 0, "wordy", 0.18),
-    "liveness": (None, 0, "live-sounding", 0.5),
-}
-SPOKEN_ORDER = [word for low, _, high, _ in ADJECTIVES.values() for word in (low, high)]
-ALIKE = {"quiet": "calm", "loud": "energetic"}
+REMAINDER = "Everything else"
+CAPITALS = {"edm": "EDM", "idm": "IDM", "r&b": "R&B", "uk": "UK", "us": "US", "mpb": "MPB", "atl": "Atlanta"}
 
 
 def cluster_names(clusters: Sequence[TasteCluster]) -> list[str]:
-    """A different name for each, such as "Calm, acoustic jazz"."""
+    """A different name for each: by what is true of it, such as "Calm, acoustic jazz", or else by its artists."""
     names: list[str] = []
     for number, cluster in enumerate(clusters, 1):
         choices = _choices(cluster)
@@ -30,24 +18,17 @@ def cluster_names(clusters: Sequence[TasteCluster]) -> list[str]:
     return names
 
 
+def genre_name(genre: str) -> str:
+    return " ".join(CAPITALS.get(word, word) for word in genre.split())
+
+
 def _choices(cluster: TasteCluster) -> list[str]:
-    words = [word for trait in cluster.traits if (word := _adjective(trait))]
-    strongest = [word for word in words if ALIKE.get(word) not in words][:2]
-    sound = sorted(strongest, key=SPOKEN_ORDER.index)
-    by_sound = [_described(kind, sound) for kind in cluster.genres or ["songs"] * bool(sound)]
-    by_artist = [f"Around {artist}" for artist in cluster.artists]
-    return [name[0].upper() + name[1:] for name in [*by_sound, *by_artist, "Other songs"]]
-
-
-def _described(kind: str, sound: list[str]) -> str:
-    """Without saying a thing twice, as "danceable dance pop" would."""
-    return f"{', '.join(word for word in sound if word.removesuffix('able') not in kind)} {kind}".strip()
-
-
-def _adjective(trait: Trait) -> str | None:
-    if trait.feature not in ADJECTIVES:
-        return None
-    low, under, high, over = ADJECTIVES[trait.feature]
-    if trait.high:
-        return high if trait.value >= over else None
-    return low if trait.value <= under else None
+    names, kind = [], cluster.genre or "songs"
+    if cluster.genre or cluster.sounds:
+        sounds = [word for word in cluster.sounds if word.removesuffix("able") not in kind]  # no "danceable dance pop"
+        name = f"{', '.join(sounds)} {genre_name(kind)}".strip()
+        names.append(name[0].upper() + name[1:])
+    if cluster.remainder:
+        names.append(REMAINDER)
+    more = ["others"] * (len(cluster.artists) > 2)
+    return [*names, listed([*cluster.artists[:2], *more]) or "Other songs"]

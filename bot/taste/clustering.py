@@ -4,14 +4,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from bot.app import App
+from bot.catalog import world
 from bot.catalog.sql import artists, facts, songs
 from bot.catalog.sql.songs import Song
 from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
+from bot.recommend.suggestions import options_for
 from bot.taste import unique
 from bot.taste.cluster_names import cluster_names
-from bot.taste.unique import FEWEST_SONGS
-from recommender import Standout, TasteMap
+from bot.taste.unique import FEWEST_SONGS, Entry
+from recommender import Lookup, TasteMap, World
 
 OUTLIERS_SHOWN = 5
 THIN_TASTE = 50
@@ -20,16 +22,20 @@ THIN_TASTE = 50
 @dataclass(frozen=True)
 class Cluster:
     number: int  # from 1, the most played first
-    name: str  # by its sound and genre or, where those are unknown, its leading artist
-    artists: list[str]
+    name: str
+    artists: list[str]  # the most played of those whom the name fits
     share: float  # of the member's listening
     songs: list[Song]  # the most played first
+    typical: list[Song]  # those that the name is true of
+    genre: str | None
+    sounds: tuple[str, ...]
+    remainder: bool  # it holds what fits no other
 
 
 @dataclass(frozen=True)
 class Taste:
     clusters: list[Cluster]
-    outliers: list[tuple[Song, Standout]]
+    outliers: list[Entry]
     map: TasteMap
 
     @property
@@ -40,8 +46,8 @@ class Taste:
 async def taste(app: App, ctx: RequestContext) -> Taste:
     mapped = await _mapped(app, ctx)
     on_the_map = set(mapped.songs.tolist())
-    found = await unique.of_listening(app, ctx, [ctx.id], unique.MOST_COMPARED)
-    outliers = [(song, why) for song, why in found.standouts if song.id in on_the_map]
+    found = await unique.of_member(app, ctx, 2 * OUTLIERS_SHOWN)
+    outliers = [entry for entry in found.entries if entry.song.id in on_the_map]
     return Taste(await _named(app, ctx, mapped), outliers[:OUTLIERS_SHOWN], mapped)
 
 
@@ -56,9 +62,17 @@ async def cluster_around(app: App, ctx: RequestContext, song_ids: Iterable[int])
 
 
 async def _mapped(app: App, ctx: RequestContext) -> TasteMap:
+    """Related artists come from the cache alone, so that a map never waits for a service."""
+    options = await options_for(app, ctx)
+
+    async def plan(known: World) -> list[Lookup]:
+        return [] if known else await app.models.ask(ctx.member, lambda model: model.taste_lookups(ctx.id, options))
+
+    async with world.fetching(app, 0) as fetcher:
+        known = await world.gather(fetcher, ctx, plan)
     async with app.db.read() as conn:
         own = await facts.own(conn, ctx, (await facts.of_member(conn, ctx.id))["song"])
-    mapped = await app.models.ask(ctx.member, lambda model: model.knowing(own).member_taste(ctx.id))
+    mapped = await app.models.ask(ctx.member, lambda m: m.knowing(own).member_taste(ctx.id, None, options, known))
     if len(mapped.songs) < FEWEST_SONGS:
         raise UserError(f"It takes {FEWEST_SONGS} songs to map a taste. Play a few more.", BRING_HISTORY)
     return mapped
@@ -69,7 +83,11 @@ async def _named(app: App, ctx: RequestContext, mapped: TasteMap) -> list[Cluste
         known = await songs.get(conn, mapped.songs.tolist(), ctx)
         spelled = await artists.respell(conn, {name for each in mapped.clusters for name in each.artists}, ctx)
     found = [replace(each, artists=[spelled[a] for a in each.artists if a in spelled]) for each in mapped.clusters]
+
+    def named(ids: list[int]) -> list[Song]:
+        return [known[song] for song in ids if song in known]
+
     return [
-        Cluster(number, name, each.artists, each.share, [known[song] for song in each.songs if song in known])
-        for number, (name, each) in enumerate(zip(cluster_names(found), found, strict=True), 1)
+        Cluster(number, name, c.artists, c.share, named(c.songs), named(c.typical), c.genre, c.sounds, c.remainder)
+        for number, (name, c) in enumerate(zip(cluster_names(found), found, strict=True), 1)
     ]

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
+from typing import Literal
 
 from bot.app import App
 from bot.catalog.sql import facts, songs
@@ -20,16 +20,14 @@ from bot.members.feedback import blocked_by
 from bot.playlists.from_files import from_file
 from bot.playlists.numbering import Numbered
 from bot.playlists.song_lists import SongList
-from bot.recommend.suggestions import ARTIST_CAP
+from bot.recommend.suggestions import ARTIST_CAP, options_for
 from bot.stats.sql import play_counts
 from bot.taste import sql
-from recommender import OutlierMethod, Recommender, Standout
+from recommender import Contrast, Mainstream, OutlierMethod, Recommender, Standout, UniqueSong
 from recommender.names import artist_key
+from recommender.taste.unique import MOST_COMPARED
 
 FEWEST_SONGS = 5
-MOST_COMPARED = 3_000  # of a history or a server, the most played
-ENOUGH_REPEATED = 50  # with this many songs played twice, one heard once is not called anyone's own
-FEW_ENOUGH_FOR_A_LONE_ARTIST = 100  # songs; a longer history has many artists of one song, so that is no reason
 FAVOURITE_PLAYS = 3
 FAVOURITES_SHOWN = 5
 FAVOURITES_LOOKED_AT = 200
@@ -44,17 +42,24 @@ class OutlierOptions:
 
 
 DEFAULT = OutlierOptions()
-About = TypeVar("About")
+
+
+@dataclass(frozen=True)
+class Entry:
+    song: Song
+    standout: Standout
+    contrast: Contrast | None = None  # none in a list, or by K-Prototypes: then the standout holds the reasons
+    others: Sequence[Song] = ()  # the further songs that the entry stands for
 
 
 @dataclass(frozen=True)
 class Unique:
-    standouts: list[tuple[Song, Standout]]  # the furthest out first
+    entries: list[Entry]  # the furthest out first
     compared: int
     bad_data: Sequence[Song] = ()  # a list's songs with impossible audio features, which would pass for unusual
     theirs_alone: list[tuple[Song, int]] | None = None  # with their plays; none without favourites or other listeners
-    has_favourites: bool = False  # whether or not they are shared
-    from_listening: bool = False  # as opposed to a list
+    mainstream: Mainstream | None = None
+    of: Literal["me", "server", "list"] = "list"
 
 
 async def find(
@@ -69,19 +74,35 @@ async def find(
 
 
 async def of_history(app: App, ctx: RequestContext, count: int, method: OutlierOptions = DEFAULT) -> Unique:
-    found = await of_listening(app, ctx, [ctx.id], count, method)
+    """The member's unique songs, the favourites that they have to themselves, and how mainstream they are."""
+    if method.kind is OutlierMethod.K_PROTOTYPES:
+        found = replace(await _of_most_played(app, ctx, [ctx.id], count, method), of="me")
+    else:
+        found = await of_member(app, ctx, count)
+    mainstream = await app.models.ask(ctx.member, lambda model: model.mainstream(ctx.id, ctx.audience))
     others = ctx.audience - {ctx.id}
     async with app.db.read() as conn:
-        if not found.has_favourites or not await sql.any_listening(conn, others):
-            return found
+        top = await play_counts.top_songs(conn, [ctx.id], EPOCH, 1)
+        if not top or top[0][1] < FAVOURITE_PLAYS or not await sql.any_listening(conn, others):
+            return replace(found, mainstream=mainstream)
         alone = await sql.theirs_alone(conn, ctx.id, others, FAVOURITE_PLAYS, FAVOURITES_LOOKED_AT)
         known = await songs.get(conn, alone, ctx)
-    varied = _varied((known[song], plays) for song, plays in alone.items())
-    return replace(found, theirs_alone=varied[: min(count, FAVOURITES_SHOWN)])
+    favourites = [(song, alone[song.id]) for song in _varied((known[song] for song in alone), 1)]
+    return replace(found, theirs_alone=favourites[: min(count, FAVOURITES_SHOWN)], mainstream=mainstream)
+
+
+async def of_member(app: App, ctx: RequestContext, count: int) -> Unique:
+    options = await options_for(app, ctx)
+    async with app.db.read() as conn:
+        compared = len(await play_counts.top_songs(conn, [ctx.id], EPOCH, MOST_COMPARED))
+        own = await facts.own(conn, ctx, (await facts.of_member(conn, ctx.id))["song"])
+    _require_enough(compared)
+    found = await app.models.ask(ctx.member, lambda model: model.knowing(own).unique_songs(ctx.id, count, options))
+    return Unique(await _entries(app, ctx, found), compared, of="me")
 
 
 async def of_server(app: App, ctx: RequestContext, count: int, method: OutlierOptions = DEFAULT) -> Unique:
-    return await of_listening(app, ctx, list(ctx.audience), count, method)
+    return await _of_most_played(app, ctx, list(ctx.audience), count, method)
 
 
 async def of_list(
@@ -102,30 +123,43 @@ async def of_file(path: Path, playlist: str | None, count: int, method: OutlierO
 
 
 async def unique_songs(app: App, ctx: RequestContext, count: int) -> list[Song]:
-    return [song for song, _ in (await of_listening(app, ctx, [ctx.id], count, DEFAULT)).standouts]
+    return [entry.song for entry in (await of_member(app, ctx, count)).entries]
 
 
-async def of_listening(
-    app: App, ctx: RequestContext, listeners: list[int], count: int, method: OutlierOptions = DEFAULT
+async def _of_most_played(
+    app: App, ctx: RequestContext, listeners: list[int], count: int, method: OutlierOptions
 ) -> Unique:
     blocked = await blocked_by(app, ctx)
     async with app.db.read() as conn:
-        played = dict(await play_counts.top_songs(conn, listeners, EPOCH, MOST_COMPARED))
+        played = dict(await play_counts.top_songs(conn, listeners, EPOCH, MOST_COMPARED, ctx.guild))
         known = {n: song for n, song in (await songs.get(conn, played, ctx)).items() if not blocked(n, song.artist)}
         own = await facts.own(conn, ctx, known)
-    if len(known) < FEWEST_SONGS:
+    _require_enough(len(known))
+    if method.kind is OutlierMethod.COMPANY:
+        plays = {song: played[song] for song in known}
+        found = await app.models.ask(ctx.member, lambda model: model.knowing(own).unique_among(plays, count))
+        return Unique(await _entries(app, ctx, found), len(known), of="server")
+    ranked = await app.models.ask(
+        ctx.member, lambda model: model.knowing(own).standouts(list(known), method=method.kind, k=method.clusters)
+    )
+    chosen = {each.song: each for each in ranked if _stands_out(each, method)}
+    varied = _varied((known[song] for song in chosen), ARTIST_CAP)[:count]
+    return Unique([Entry(song, chosen[song.id]) for song in varied], len(known), of="server")
+
+
+async def _entries(app: App, ctx: RequestContext, found: list[UniqueSong]) -> list[Entry]:
+    async with app.db.read() as conn:
+        known = await songs.get(conn, {song for each in found for song in each.contrast.songs}, ctx)
+    return [
+        Entry(known[standout.song], standout, contrast, [known[song] for song in contrast.songs[1:]])
+        for standout, contrast in found
+        if known.keys() >= set(contrast.songs)
+    ]
+
+
+def _require_enough(different_songs: int) -> None:
+    if different_songs < FEWEST_SONGS:
         raise UserError(f"It takes {FEWEST_SONGS} songs for one to stand out. Play a few more.", BRING_HISTORY)
-    owner = listeners[0] if len(listeners) == 1 else None
-    fewest_plays = 2 if sum(plays > 1 for plays in played.values()) >= ENOUGH_REPEATED else 1
-
-    def ask(model: Recommender) -> list[tuple[Song, Standout]]:
-        ranked = model.knowing(own).standouts(list(known), method=method.kind, k=method.clusters, member=owner)
-        if len(known) > FEW_ENOUGH_FOR_A_LONE_ARTIST:
-            ranked = [each._replace(only_of_artist=False) for each in ranked]
-        return _varied((known[x.song], x) for x in ranked if _stands_out(x, method) and played[x.song] >= fewest_plays)
-
-    standouts = (await app.models.ask(ctx.member, ask))[:count]
-    return Unique(standouts, len(known), has_favourites=max(played.values()) >= FAVOURITE_PLAYS, from_listening=True)
 
 
 def _of_numbered(model: Recommender, listed: Numbered, count: int, method: OutlierOptions) -> Unique:
@@ -133,7 +167,7 @@ def _of_numbered(model: Recommender, listed: Numbered, count: int, method: Outli
     if len(known) < FEWEST_SONGS:
         raise UserError(f"It takes {FEWEST_SONGS} different songs for one to stand out, and that has {len(known)}.")
     ranked = model.standouts(list(known), method=method.kind, k=method.clusters)
-    chosen = [(known[each.song], each) for each in ranked if _stands_out(each, method)]
+    chosen = [Entry(known[each.song], each) for each in ranked if _stands_out(each, method)]
     return Unique(chosen[:count], len(known), [known[each.song] for each in ranked if each.broken])
 
 
@@ -143,12 +177,12 @@ def _stands_out(standout: Standout, method: OutlierOptions) -> bool:
     return has_reason and not standout.broken and standout.percentile >= LOWEST_PERCENTILE
 
 
-def _varied(entries: Iterable[tuple[Song, About]]) -> list[tuple[Song, About]]:
-    """So that one odd album does not fill the list."""
+def _varied(ranked: Iterable[Song], most: int) -> list[Song]:
+    """At most that many songs by an artist, so that one album does not fill the list."""
     chosen, by_artist = [], Counter[str]()
-    for song, about in entries:
+    for song in ranked:
         artist = artist_key(song.artist)
         by_artist[artist] += 1
-        if by_artist[artist] <= ARTIST_CAP:
-            chosen.append((song, about))
+        if by_artist[artist] <= most:
+            chosen.append(song)
     return chosen

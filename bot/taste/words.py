@@ -1,11 +1,12 @@
 """Why songs stand out, and what a taste is made of."""
 
-import math
+from collections.abc import Sequence
 
+from bot.taste.cluster_names import genre_name
 from bot.taste.clustering import Cluster, Taste
-from bot.taste.unique import Unique
+from bot.taste.unique import Entry, Unique
 from bot.words import counted, listed, minutes
-from recommender import Standout, Trait
+from recommender import Apart, Mainstream, Standout, Trait
 
 # For each feature: the comparative when low and when high, and the gap from the typical value that counts as far.
 COMPARATIVES = {
@@ -21,6 +22,13 @@ COMPARATIVES = {
     "year": ("older", "newer", 25),
     "duration_ms": ("shorter", "longer", 150_000),
 }
+NUMBERS = ("two", "three", "four", "five", "six", "seven", "eight", "nine")
+BASES = {
+    "genre": "genre, related artists, sound and what gets played together",
+    "sound": "how they sound",
+    "listening": "what gets played together, since few of their genres are known",
+}
+ALONE = "Favourites that nobody else here plays"
 BAD_DATA_NAMED = 3
 NOTHING_STANDS_OUT = (
     "Nothing stands out: these songs are much alike, or too little is known of them yet. "
@@ -29,28 +37,63 @@ NOTHING_STANDS_OUT = (
 NOTHING_ALONE = "None: someone else here has played each of your favourites."
 
 
-def percentile(standout: Standout) -> str:
-    """How many of the other songs it is beyond. Rounded down, so that none is beyond 100%."""
-    if standout.percentile >= 100:
-        return "all"
-    steps = 10 if standout.percentile >= 99 else 1
-    return f"{math.floor(standout.percentile * steps) / steps:g}%"
+def why_unique(entry: Entry, *, theirs: bool) -> str:
+    """What sets the entry apart from the member's own listening (`theirs`), or from a server's or a list."""
+    contrast = entry.contrast
+    if contrast is None:
+        return _why_stands_out(entry.standout)
+    count, genre, plays = len(contrast.songs), genre_name(contrast.genre or ""), counted(contrast.plays, "play")
+    your, here = ("your", "") if theirs else ("the", " here")
+    match contrast.kind:
+        case Apart.GENRE if count == 1:
+            why = f"{your} only {genre}{here}"
+        case Apart.GENRE if all(song.artist == entry.song.artist for song in entry.others):
+            return f"{your} only {genre} artist{here}: {_number(count)} songs, {plays}"
+        case Apart.GENRE:
+            return f"the most played of {your} only {_number(count)} {genre} songs{here}, with {plays} in all"
+        case Apart.EPISODE if count == 1:
+            return f"{plays}, all in {contrast.month:%B %Y}"
+        case Apart.EPISODE:
+            what = f"{genre} songs" if genre else f"songs by {entry.song.artist}"
+            return f"{_number(count)} {what}: {plays}, all in {contrast.month:%B %Y}"
+        case Apart.YEAR:
+            year = contrast.traits[0]
+            side = "earlier" if year.high else "later"
+            why = f"from {year.value:.0f}, when most of the rest is from {year.typical:.0f} or {side}"
+        case Apart.SOUND:
+            why = _unlike_the_rest(contrast.traits)
+        case Apart.OBSCURE:
+            why = "little known anywhere"
+        case Apart.REPEAT:
+            return f"you play it on repeat: {contrast.repeats:,} of its {plays} came straight after itself"
+        case Apart.ONLY_OF_ARTIST:
+            why = f"{your} only song by this artist{here}"
+        case Apart.SELDOM_TOGETHER:
+            why = "seldom heard with the rest"
+    return f"{why} · {plays}"
 
 
-def why_unique(standout: Standout) -> str:
+def _number(count: int) -> str:
+    return NUMBERS[count - 2] if 2 <= count < 2 + len(NUMBERS) else f"{count:,}"
+
+
+def _why_stands_out(standout: Standout) -> str:
     """Such as "the only jazz here; far slower (62 bpm) and more acoustic than the rest"."""
     reasons = []
     if standout.only_genre:
         reasons.append(f"the only {standout.only_genre} here")
     if standout.traits:
-        first = standout.traits[0]
-        far = "far " * (abs(first.value - first.typical) >= COMPARATIVES[first.feature][2])
-        reasons.append(f"{far}{listed([_comparative(trait) for trait in standout.traits])} than the rest")
+        reasons.append(_unlike_the_rest(standout.traits))
     if standout.apart:
         reasons.append("seldom heard with the others")
     if standout.only_of_artist and len(reasons) < 2:
         reasons.append("the only song by its artist")
     return "; ".join(reasons) or "far from the centre of its cluster"
+
+
+def _unlike_the_rest(traits: Sequence[Trait]) -> str:
+    far = "far " * (abs(traits[0].value - traits[0].typical) >= COMPARATIVES[traits[0].feature][2])
+    return f"{far}{listed([_comparative(trait) for trait in traits])} than the rest"
 
 
 def _comparative(trait: Trait) -> str:
@@ -76,10 +119,7 @@ def share(cluster: Cluster) -> str:
 
 def basis(taste: Taste) -> str:
     """What the map was made from, and what would improve it."""
-    how = "how they sound" if taste.map.basis == "sound" else "artist, genre and what gets played together"
-    sentences = [f"Your {len(taste.map.songs) + taste.map.left_out:,} most played songs, grouped by {how}."]
-    if taste.map.left_out:
-        sentences.append(f"The map leaves out {taste.map.left_out:,} whose sound is unknown.")
+    sentences = [f"Your {len(taste.map.songs):,} most played songs, grouped by {BASES[taste.map.basis]}."]
     if taste.thin:
         sentences.append("It will sharpen as you play more, or import a history.")
     return " ".join(sentences)
@@ -88,13 +128,32 @@ def basis(taste: Taste) -> str:
 def taste_alt_text(taste: Taste) -> str:
     parts = [f"{each.number}, {each.name}, {share(each)}" for each in taste.clusters]
     words = f"A map of {counted(len(taste.map.songs), 'song')} in {counted(len(parts), 'cluster')}: {'; '.join(parts)}."
-    outliers = listed([song.title_by_artist for song, _ in taste.outliers])
+    outliers = listed([entry.song.title_by_artist for entry in taste.outliers])
     return f"{words} Marked as outliers: {outliers}." if outliers else words
 
 
 def compared(found: Unique) -> str:
-    among = f"Among {found.compared:,} {'most played' if found.from_listening else 'different'} songs."
-    return among + " Beyond is the share of them that stand out less." * bool(found.standouts)
+    return f"Among {found.compared:,} {'different' if found.of == 'list' else 'most played'} songs."
+
+
+def how_mainstream(found: Mainstream) -> str:
+    if found.basis == "audience":
+        others = "the other listener" if found.others == 1 else "a typical listener"
+        return (
+            f"{found.value:.0%} of your recent plays are by artists that someone else here plays too. "
+            f"For {others} here it is {found.typical:.0%}."
+        )
+    above = found.others - found.below
+    how, count = ("more", found.below) if found.below > above else ("less", above)
+    if found.others == 1:
+        whom = "the other listener"
+    else:
+        whom = f"{'all' if count == found.others else f'{count:,} of'} the {found.others:,} other listeners"
+    return f"By how popular your songs are worldwide, you are {how} mainstream than {whom} here."
+
+
+def about(cluster: Cluster) -> str:
+    return f"{counted(len(cluster.songs), 'song')}, led by {listed(cluster.artists)}"
 
 
 def sentence(words: str) -> str:

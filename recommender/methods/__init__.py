@@ -1,6 +1,6 @@
-"""The plain methods, which need no training. Each module is a `Ranker`."""
+"""The plain methods, which need no training, and two that reorder the default ranker's songs. Each is a `Ranker`."""
 
-from recommender.methods import clusters, cooccurrence, markov, mood_window, neighbours, popular
+from recommender.methods import cooccurrence, markov, mood_window, neighbours, popular
 from recommender.options import Method
 from recommender.ranking.ranker import Ranker
 
@@ -9,6 +9,5 @@ PLAIN_METHODS: dict[Method, Ranker] = {
     Method.COOCCURRENCE: cooccurrence,
     Method.NEIGHBOURS: neighbours,
     Method.MARKOV: markov,
-    Method.CLUSTERS: clusters,
     Method.POPULAR: popular,
 }

@@ -1,45 +1,35 @@
-"""Divides the picks among the member's commonest clusters of songs, and takes the songs nearest to each centre."""
+"""Divides the picks among the member's commonest K-Means clusters, and takes another ranker's best songs in each."""
+
+from dataclasses import dataclass
 
 import numpy as np
 
-from recommender.arrays import Bools, Floats, Ints, top_indices
-from recommender.methods import popular
-from recommender.picks import Why
 from recommender.query import Query
-from recommender.ranking.ranker import Ranking
-from recommender.sparse import EMPTY_VECTOR, SparseVector
+from recommender.ranking.ranker import Ranker, Ranking
+from recommender.sparse import SparseVector
 from recommender.taste.clustering import cluster
-from recommender.taste.map import CLUSTERED_SOUND
+from recommender.taste.space import TasteSpace
 
 COMMONEST = 3
-SEARCHED_SONGS = 30_000  # the number of most popular songs that may be picked
+CANDIDATES = 300  # and five more for each song of the list
 
 
-def rank(query: Query, n: int) -> Ranking:
-    own, pool = query.taste, popular.rank(query, SEARCHED_SONGS).scores.rows
-    points, kind = _points(query, np.concatenate([own.rows, pool]), len(own))
-    usable: Bools = np.isfinite(points.sum(1))
-    own_points, pool_points = points[: len(own)][usable[: len(own)]], points[len(own) :][usable[len(own) :]]
-    weights, pool = own.values[usable[: len(own)]], pool[usable[len(own) :]]
-    if not len(own_points):
-        return Ranking.from_kinds(EMPTY_VECTOR)
+@dataclass(frozen=True, slots=True)
+class Clusters:
+    base: Ranker
 
-    labels = cluster(own_points, restarts=1).labels
-    shares = SparseVector.accumulate(labels, weights).top(COMMONEST).normalized()
-    lengths = np.vecdot(pool_points, pool_points)
-    turn = np.full(len(pool), np.inf)  # a cluster with half of the plays has every second turn
-    for label, share in zip(shares.rows, shares.values, strict=True):
-        centre = own_points[labels == label].mean(0)
-        nearest = top_indices(2 * (pool_points @ centre) - lengths, n)
-        turn[nearest] = np.minimum(turn[nearest], (np.arange(len(nearest)) + 0.5) / share)
-    return Ranking.from_kinds(SparseVector(pool, -turn)[np.isfinite(turn)].top(n), kind)
-
-
-def _points(query: Query, rows: Ints, own: int) -> tuple[Floats, Why]:
-    """Standardised sound if over half of the first `own` rows have it, or else embeddings. NaN where unknown."""
-    sound = query.corpus.catalog.sound[rows][:, CLUSTERED_SOUND]
-    described: Bools = np.isfinite(sound.sum(1))
-    if described[:own].sum() > own / 2:
-        return (sound - sound[described].mean(0)) / (sound[described].std(0) + 1e-6), Why.SIMILAR
-    vectors = query.corpus.embeddings.of(rows)
-    return np.where(vectors.any(1, keepdims=True), vectors, np.nan), Why.TOGETHER
+    def rank(self, query: Query, n: int) -> Ranking:
+        """The songs that lie in other clusters come last."""
+        ranking, own = self.base.rank(query, n), query.taste
+        if not len(own) or not len(ranking.scores):
+            return ranking
+        best = ranking.scores.top(CANDIDATES + 5 * n)
+        points = TasteSpace(query.corpus, np.concatenate([own.rows, best.rows]), {}, len(own)).points
+        found = cluster(points[: len(own)], restarts=1)
+        labels = (2 * points[len(own) :] @ found.centres.T - (found.centres**2).sum(1)).argmax(1)
+        shares = SparseVector.accumulate(found.labels, own.values).top(COMMONEST).normalized()
+        turns = np.full(len(best), np.inf)  # a cluster with half of the plays has every second turn
+        for label, share in zip(shares.rows, shares.values, strict=True):
+            turns[labels == label] = (np.arange(np.count_nonzero(labels == label)) + 0.5) / share
+        in_turn = SparseVector(best.rows, -turns / n)[np.isfinite(turns)]
+        return Ranking(in_turn, ranking.attribute).followed_by(ranking)

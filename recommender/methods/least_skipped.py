@@ -1,17 +1,22 @@
-"""The songs with the lowest skip risk, among those that another ranker scores highest."""
+"""Of the songs that another ranker finds likely, those that the member is least likely to skip."""
 
 from dataclasses import dataclass
+
+import numpy as np
 
 from recommender.query import Query
 from recommender.ranking.ranker import Ranker, Ranking
 from recommender.skips.model import SkipModel
 from recommender.sparse import SparseVector
 
-SHORTLIST = 5  # times the length of the list
+SHORTLIST = 10  # times the length of the list
+CAUTION = 3  # the weight of the log odds of keeping a song, beside 1 for the other ranker's score
 
 
 @dataclass(frozen=True, slots=True)
 class LeastSkipped:
+    """Risk alone would fill the list with songs too little known to have been skipped, whatever the moment."""
+
     base: Ranker
     skips: SkipModel
 
@@ -24,5 +29,6 @@ class LeastSkipped:
         if query.options.new_share:
             unheard = query.unheard(ranking.scores.rows)
             likely = ranking.scores[unheard].top(SHORTLIST * n // 2) + ranking.scores[~unheard].top(SHORTLIST * n)
-        risk = self.skips.risk(query.corpus, query.member, likely.rows, query.at, ahead=True)
-        return Ranking(SparseVector(likely.rows, 1 - risk), ranking.attribute)
+        risk = self.skips.risk(query.corpus, query.member, likely.rows, query.at, ahead=True).clip(0.01, 0.99)
+        scores = SparseVector(likely.rows, likely.values + CAUTION * np.log((1 - risk) / risk))
+        return Ranking(scores, ranking.attribute).followed_by(ranking)

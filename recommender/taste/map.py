@@ -1,24 +1,23 @@
 """The data for a taste map: someone's songs in clusters, laid out in two dimensions."""
 
-import zlib
 from dataclasses import dataclass, field
-from typing import Literal
 
 import numpy as np
 
-from recommender.arrays import NO_ROWS, Bools, Floats, Ints, top_indices
-from recommender.data.catalog import SOUND, Catalog, NameTable
+from recommender.arrays import NO_ROWS, Bools, Floats, Ints
+from recommender.data.catalog import Catalog
 from recommender.data.corpus import Corpus
 from recommender.data.embeddings import l2_normalize
 from recommender.sparse import SparseVector
 from recommender.taste.clustering import cluster, principal_components
-from recommender.taste.traits import FeatureStats, Trait, genre_vectors, median
-
-Basis = Literal["sound", "listening"]
+from recommender.taste.naming import Name, Namer
+from recommender.taste.space import Basis, RelatedArtists, TasteSpace
+from recommender.taste.traits import FeatureStats, Trait, median
 
 MAX_SONGS = 1_500
-ENOUGH_CLUSTERS = 6  # in a long history the elbow alone often gives one large cluster and one small
-CLUSTERED_SOUND = [place for place, name in enumerate(SOUND) if name != "energy"]  # energy tracks loudness
+# In a long history the elbow alone often gives one large cluster and one small. Clusters of one genre are joined later.
+ENOUGH_CLUSTERS: dict[Basis, int] = {"genre": 9, "sound": 6, "listening": 6}
+SONGS_A_CLUSTER: dict[Basis, int] = {"genre": 30, "sound": 100, "listening": 100}
 DISTINCTIVE = 0.6  # spreads between a cluster's median and the whole list's
 
 
@@ -29,104 +28,93 @@ class TasteCluster:
     share: float
     """The cluster's share of the total weight."""
     artists: list[str]
-    genres: list[str]
-    """Up to three genres that are commoner here than overall, and cover a third of the cluster's weight."""
+    """Up to three of its most played artists. `genre` and `sounds` are true of each."""
+    genre: str | None
+    sounds: tuple[str, ...]
+    """Words such as "calm". They and the genre are together true of two thirds of the cluster's weight."""
+    typical: list[int]
+    """Those of `songs` that the genre and the sounds are true of."""
     traits: tuple[Trait, ...]
+    remainder: bool = False
+    """It holds the songs that fit no other cluster."""
 
 
 @dataclass(frozen=True, slots=True)
 class TasteMap:
     basis: Basis = "listening"
+    """What counted most in the clustering."""
     songs: Ints = field(default_factory=lambda: NO_ROWS)
     points: Floats = field(default_factory=lambda: np.zeros((0, 2)))
     """Each cluster is a disc, near similar clusters, with its least typical songs at the edge."""
     labels: Ints = field(default_factory=lambda: NO_ROWS)
     clusters: list[TasteCluster] = field(default_factory=list)
-    """By label, the largest share first."""
-    left_out: int = 0
-    """Songs without audio features, on a map drawn by sound."""
+    """By label: the largest share first, and any remainder last."""
     ks: list[int] = field(default_factory=list)
     costs: list[float] = field(default_factory=list)
     silhouettes: list[float] = field(default_factory=list)
     """The curves over `ks`. The silhouette of one cluster is NaN."""
+    chosen_k: int = 0
+    """The k of K-Means, before clusters of one genre were joined."""
 
     @property
     def k(self) -> int:
         return len(self.clusters)
 
 
-def taste_space(corpus: Corpus, rows: Ints) -> tuple[Basis, Bools, Floats]:
-    """The basis for clustering, which songs it covers, and their points: sound if most have it, or else embeddings."""
-    catalog = corpus.catalog
-    sound = catalog.sound[rows][:, CLUSTERED_SOUND]
-    described: Bools = (~np.isnan(sound)).sum(1) >= len(CLUSTERED_SOUND) / 2
-    if described.mean() >= 0.6:
-        deviations = FeatureStats(catalog, rows[described]).deviations[:, CLUSTERED_SOUND]
-        return "sound", described, np.nan_to_num(deviations).clip(-4, 4)
-    # Genres and a random vector for each artist help where the embeddings have little data.
-    artists, artist = np.unique(catalog.artist[rows], return_inverse=True)
-    seeds = (zlib.crc32(catalog.artist_names[number].encode()) for number in artists.tolist())
-    artist_vectors = l2_normalize(np.array([np.random.default_rng(seed).standard_normal(16) for seed in seeds]))[artist]
-    points = np.c_[corpus.embeddings.of(rows), 0.4 * genre_vectors(catalog, rows), 0.25 * artist_vectors]
-    return "listening", np.ones(len(rows), bool), principal_components(points, 24)
-
-
-def taste_map(corpus: Corpus, songs: SparseVector, k: int | None = None) -> TasteMap:
-    """Cluster and lay out the MAX_SONGS songs with the highest weights."""
-    songs = songs[np.argsort(songs.rows)]
+def taste_map(
+    corpus: Corpus, songs: SparseVector, k: int | None = None, related: RelatedArtists | None = None
+) -> TasteMap:
+    """Cluster, name and lay out the MAX_SONGS most played songs. Given `k`, the clusters are K-Means' own."""
     songs = songs[songs.values > 0]
     songs = songs[np.argsort(-songs.values, kind="stable")[:MAX_SONGS]]
     if not len(songs):
         return TasteMap()
-    catalog = corpus.catalog
-    basis, covered, points = taste_space(corpus, songs.rows)
-    songs, curves = songs[covered], cluster(points, min_k=min(ENOUGH_CLUSTERS, len(points) // 100))
-    found = curves if k is None else cluster(points, k)
-    order = np.argsort(-np.bincount(found.labels, songs.values), kind="stable")
-    labels, stats = np.argsort(order)[found.labels], FeatureStats(catalog, songs.rows)
+    catalog, space = corpus.catalog, TasteSpace(corpus, songs.rows, related or {})
+    namer, basis = Namer(catalog, songs, space), space.basis
+    curves = cluster(space.points, min_k=min(ENOUGH_CLUSTERS[basis], len(songs) // SONGS_A_CLUSTER[basis]))
+    found = curves if k is None else cluster(space.points, k)
+    labels = namer.regroup(found.labels) if basis == "genre" and k is None else found.labels
+    distinct, labels = np.unique(labels, return_inverse=True)
+    order = np.lexsort((-np.bincount(labels, songs.values), distinct < 0))
+    labels, stats = np.argsort(order)[labels], FeatureStats(catalog, songs.rows)
+    clusters = [
+        _describe(catalog, songs, stats, labels == label, namer.name(labels == label), remainder)
+        for label, remainder in enumerate((distinct[order] < 0).tolist())
+    ]
     return TasteMap(
         basis,
         catalog.ids[songs.rows],
-        _disc_layout(points, labels, found.centres[order]),
+        _disc_layout(space.points, labels),
         labels,
-        [_describe(catalog, songs, stats, labels == label) for label in range(found.k)],
-        int((~covered).sum()),
+        clusters,
         list(curves.totals),
         list(curves.totals.values()),
         list(curves.silhouettes.values()),
+        found.k,
     )
 
 
-def _describe(catalog: Catalog, songs: SparseVector, stats: FeatureStats, inside: Bools) -> TasteCluster:
-    own = songs[inside]
-    genres = _genre_shares(catalog, own)
-    excess = genres.values - 0.9 * _genre_shares(catalog, songs).at(genres.rows)
+def _describe(
+    catalog: Catalog, songs: SparseVector, stats: FeatureStats, inside: Bools, name: Name, remainder: bool
+) -> TasteCluster:
     values = stats.values[inside]
     values[:, np.isnan(values).mean(0) > 0.8] = np.nan  # too few known values to describe the cluster
     return TasteCluster(
-        catalog.ids[own.rows].tolist(),
-        float(own.values.sum() / songs.values.sum()),
-        _leading(catalog.artist_names, SparseVector.accumulate(catalog.artist[own.rows], own.values)),
-        _leading(catalog.genre_names, SparseVector(genres.rows, excess * (genres.values >= 1 / 3))),
+        catalog.ids[songs.rows[inside]].tolist(),
+        float(songs.values[inside].sum() / songs.values.sum()),
+        [catalog.artist_names[artist] for artist in name.artists.tolist()],
+        name.genre,
+        name.sounds,
+        catalog.ids[songs.rows[inside & name.fits]].tolist(),
         stats.traits(median(values), DISTINCTIVE),
+        remainder,
     )
 
 
-def _genre_shares(catalog: Catalog, songs: SparseVector) -> SparseVector:
-    """Each genre's share of the weight. Songs with no known genre count half against it."""
-    genres = catalog.genres[songs.rows]
-    total = songs.values @ np.where(genres[:, 0] > 0, 1, 0.5)
-    return SparseVector.accumulate(genres.ravel(), np.repeat(songs.values / total, genres.shape[1]))
-
-
-def _leading(names: NameTable, weights: SparseVector) -> list[str]:
-    weights = weights[(weights.rows > 0) & (weights.values > 0)]
-    return [names[number] for number in weights.rows[top_indices(weights.values, 3)].tolist()]
-
-
-def _disc_layout(points: Floats, labels: Ints, centres: Floats) -> Floats:
+def _disc_layout(points: Floats, labels: Ints) -> Floats:
     """Two-dimensional points. A plain projection would overlap the clusters, so each gets a disc sized to its songs."""
     radii = np.sqrt(np.bincount(labels) / len(labels))
+    centres = np.array([points[labels == label].mean(0) for label in range(len(radii))])
     anchors, rng = _pack(principal_components(centres, 2), radii), np.random.default_rng(0)
     placed = np.zeros((len(points), 2))
     for label, (centre, anchor, radius) in enumerate(zip(centres, anchors, radii, strict=True)):

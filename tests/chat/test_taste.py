@@ -16,12 +16,11 @@ async def member(server):
     return person
 
 
-async def test_the_odd_song_of_a_history_comes_first_with_why_and_how_far(member):
+async def test_the_odd_song_of_a_history_comes_first_with_what_sets_it_apart(member):
     reply = await member.run("unique")
     assert reply.private and reply.titles == ["Slow Snow"]
-    for words in ("beyond all", "The only jazz here", "far ", "slower (62 bpm)", "more acoustic"):
-        assert words in reply.text
-    assert "nobody else" not in reply.text
+    assert "Your only jazz · 3 plays" in reply.text
+    assert not any(words in reply.text for words in ("nobody else", "mainstream", "beyond"))
 
 
 @pytest.mark.parametrize(("size", "named"), [(24, ["Stray"]), (120, [])])
@@ -31,7 +30,7 @@ async def test_a_lone_artist_stands_out_only_from_a_short_history(server, size, 
     await listens_to(server.app, member.id, pl.concat([punk, stray]))
     reply = await member.run("unique")
     assert [title for title in reply.titles if title == "Stray"] == named
-    assert ("only song by its artist" in reply.text) == bool(named)
+    assert ("only song by this artist" in reply.text) == bool(named)
 
 
 async def test_k_prototypes_can_be_chosen(member):
@@ -44,7 +43,8 @@ async def test_favourites_are_ones_own_only_against_the_people_on_this_server(se
     shared = [song for song in PUNK.select("artist", "title").rows() if song[1] != "Riot 7"]
     await history(server.app, friend.id, dict.fromkeys(shared, "k"))
     await history(server.app, stranger.id, {("Band 3", "Riot 7"): "kkk"})
-    alone = (await member.run("unique")).text.split("nobody else here plays")[1]
+    alone, rest = (await member.run("unique")).text.split("Unlike the rest")
+    assert "100% of your recent plays are by artists that someone else here plays" in rest
     assert alone.count("[▶]") == 1 and "Riot 7" in alone and "3 plays" in alone
 
 
@@ -69,6 +69,7 @@ async def test_blocks_stay_out_of_every_answer(server, member):
 async def test_a_file_of_unstored_songs_is_judged_by_its_own_columns_and_a_repeat_listed_once(server):
     reply = await (await server.join()).run("unique", file=("punk.csv", as_csv(pl.concat([PUNK, PUNK.tail(1)]))))
     assert reply.titles == ["Slow Snow"] and "Among 25" in reply.text
+    assert all(words in reply.text for words in ("The only jazz here", "far ", "slower (62 bpm)", "more acoustic"))
 
 
 async def test_too_few_songs_and_muddled_options_get_a_sentence(server):

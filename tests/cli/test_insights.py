@@ -70,7 +70,7 @@ def test_taste_saves_its_three_plots(auxcord, listener, tmp_path):
     found = auxcord("taste", "--chart", "a.png", "--elbow", "b.png", "--silhouette", "c.png", "--json").json
     assert sum(cluster["share"] for cluster in found["clusters"]) == pytest.approx(1)
     assert len({(tmp_path / name).read_bytes() for name in ("a.png", "b.png", "c.png")}) == 3
-    assert "Band 0" in auxcord("taste").out and "Slow Snow" in auxcord("unique").out
+    assert "Fast punk" in auxcord("taste").out and "Slow Snow" in auxcord("unique").out
 
 
 @pytest.mark.parametrize(

@@ -15,13 +15,13 @@ from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text
 from bot.chat.saving import list_controls
 from bot.chat.song_lists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import escape, shorten, song_line
+from bot.errors import UserError
 from bot.taste import clustering as tastes
 from bot.taste import unique as uniques
 from bot.taste import words
 from bot.taste.clustering import Cluster
-from bot.taste.unique import Unique
-from bot.words import counted, listed
-from recommender import OutlierMethod, Standout
+from bot.taste.unique import Entry, Unique
+from recommender import OutlierMethod
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -44,11 +44,13 @@ async def unique(
     count: Count = DEFAULT_COUNT,
 ) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
+    if of in ("me", "server") and (playlist or file):
+        raise UserError(uniques.CHOOSE_ONE)
     given = await song_list(interaction, ctx, playlist, file) if of == "playlist" or playlist or file else None
     found = await uniques.find(app, ctx, of, given, count, uniques.OutlierOptions(OutlierMethod(method)))
     whose = "This server's" if of == "server" else "Your"
     title = f"What stands out in {escape(given.name)}" if given else f"{whose} unique songs"
-    songs = [song for song, _ in found.standouts]
+    songs = [each.song for each in found.entries]
     controls = await list_controls(interaction, ctx, "Unique songs", songs)
     alone = [song for song, _ in found.theirs_alone or ()]
     controls += await list_controls(interaction, ctx, "Own favourites", alone, label="Save the favourites")
@@ -56,15 +58,17 @@ async def unique(
 
 
 def _unique_lines(found: Unique) -> list[str]:
-    lines = [
-        entry(number, song, _why(each), f" `beyond {words.percentile(each)}`")
-        for number, (song, each) in enumerate(found.standouts, 1)
+    lines = []
+    if found.theirs_alone is not None:
+        alone = played_lines(found.theirs_alone) or [words.NOTHING_ALONE]
+        lines += [f"### {words.ALONE}", *alone, "### Unlike the rest of what you play"]
+    lines += [
+        entry(number, each.song, _why(each, found.of == "me")) for number, each in enumerate(found.entries, 1)
     ] or [words.NOTHING_STANDS_OUT]
     if found.bad_data:
         lines.append("\n" + escape(words.bad_data(found), 2 * NOTE_LIMIT))
-    if found.theirs_alone is not None:
-        alone = played_lines(found.theirs_alone)
-        lines += ["### Favourites that nobody else here plays", *(alone or [words.NOTHING_ALONE])]
+    if found.mainstream:
+        lines.append("\n" + words.how_mainstream(found.mainstream))
     return lines
 
 
@@ -73,12 +77,13 @@ async def taste(interaction: Interaction) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     found = await tastes.taste(app, ctx)
     lines = [
-        f"{each.number}. **{escape(each.name)}** · {words.share(each)}\n-# {_about(each)}" for each in found.clusters
+        f"{each.number}. **{escape(each.name)}** · {words.share(each)}\n-# {escape(words.about(each), NOTE_LIMIT)}"
+        for each in found.clusters
     ]
     if found.outliers:
         lines.append("### Outliers")
-    for letter, (song, standout) in zip(ascii_uppercase, found.outliers, strict=False):
-        lines.append(f"`{letter}` {song_line(song)}\n-# {_why(standout)}")
+    for letter, outlier in zip(ascii_uppercase, found.outliers, strict=False):
+        lines.append(f"`{letter}` {song_line(outlier.song)}\n-# {_why(outlier, theirs=True)}")
     chart = await charts.picture(app, ctx, charts.taste_map, found)
     picture = Attachment("taste.png", chart, words.taste_alt_text(found))
     await show(
@@ -86,12 +91,8 @@ async def taste(interaction: Interaction) -> None:
     )
 
 
-def _why(standout: Standout) -> str:
-    return escape(words.sentence(words.why_unique(standout)), NOTE_LIMIT)
-
-
-def _about(cluster: Cluster) -> str:
-    return escape(f"{counted(len(cluster.songs), 'song')}, led by {listed(cluster.artists)}", NOTE_LIMIT)
+def _why(each: Entry, theirs: bool) -> str:
+    return escape(words.sentence(words.why_unique(each, theirs=theirs)), NOTE_LIMIT)
 
 
 def _menu(clusters: list[Cluster]) -> Control:

@@ -12,7 +12,7 @@ from bot.cli.options import JsonOption, MemberOption
 from bot.cli.output import note, print_json, print_table
 from bot.cli.running import run_as
 from bot.cli.saved import check_picture_name
-from bot.cli.songs import linked_title, song_json, standouts_json
+from bot.cli.songs import linked_title, song_json, unique_json
 from bot.taste import clustering as tastes
 from bot.taste import words
 from bot.taste.clustering import Taste
@@ -44,14 +44,26 @@ def taste(
 def _taste_json(found: Taste) -> dict[str, object]:
     mapped = found.map
     clusters = [
-        {"name": each.name, "share": each.share, "artists": each.artists, "songs": [*map(song_json, each.songs)]}
+        {
+            "name": each.name,
+            "genre": each.genre,
+            "sounds": each.sounds,
+            "share": each.share,
+            "artists": each.artists,
+            "songs": [*map(song_json, each.songs)],
+        }
         for each in found.clusters
     ]
     curves = [
         {"k": k, "cost": cost, "silhouette": None if math.isnan(silhouette) else silhouette}
         for k, cost, silhouette in zip(mapped.ks, mapped.costs, mapped.silhouettes, strict=True)
     ]
-    return {"basis": mapped.basis, "clusters": clusters, "outliers": standouts_json(found.outliers), "curves": curves}
+    return {
+        "basis": mapped.basis,
+        "clusters": clusters,
+        "outliers": unique_json(found.outliers, theirs=True),
+        "curves": curves,
+    }
 
 
 def _print_taste(found: Taste) -> None:
@@ -59,6 +71,8 @@ def _print_taste(found: Taste) -> None:
     print_table("Your taste", ["", "Cluster", "Share", "Songs", "Led by"], rows)
     if found.outliers:
         lettered = zip(ascii_uppercase, found.outliers, strict=False)
-        odd = [(letter, linked_title(song), song.artist, words.why_unique(each)) for letter, (song, each) in lettered]
+        odd = [
+            (letter, linked_title(e.song), e.song.artist, words.why_unique(e, theirs=True)) for letter, e in lettered
+        ]
         print_table("Outliers", ["", "Song", "Artist", "Why"], odd)
     note(words.basis(found))

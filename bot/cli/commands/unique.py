@@ -10,7 +10,7 @@ from bot.app import App
 from bot.cli.options import CountOption, JsonOption, MemberOption
 from bot.cli.output import note, print_json, print_table
 from bot.cli.running import run_as
-from bot.cli.songs import linked_title, played_json, print_played, song_json, standouts_json
+from bot.cli.songs import linked_title, played_json, print_played, song_json, unique_json
 from bot.errors import UserError
 from bot.members.context import RequestContext
 from bot.playlists import song_lists
@@ -63,27 +63,32 @@ def unique(
         print_json(_unique_json(found))
     else:
         _print_unique(f"What stands out in {name}", found)
-    if file and not found.standouts:
+    if file and not found.entries:
         note("Give the file as --playlist to draw on what the database knows of its songs.")
 
 
 def _unique_json(found: Unique) -> dict[str, object]:
     return {
         "compared": found.compared,
-        "unique": standouts_json(found.standouts),
+        "unique": unique_json(found.entries, theirs=found.of == "me"),
         "bad_data": [song_json(song) for song in found.bad_data],
         "yours_alone": played_json(found.theirs_alone or ()),
+        "mainstream": found.mainstream and found.mainstream._asdict(),
     }
 
 
 def _print_unique(title: str, found: Unique) -> None:
-    if found.standouts:
-        rows = [(linked_title(s), s.artist, words.percentile(x), words.why_unique(x)) for s, x in found.standouts]
-        print_table(title, ["Song", "Artist", "Beyond", "Why"], rows)
+    if found.theirs_alone:
+        print_played(words.ALONE, found.theirs_alone)
+    if found.entries:
+        rows = [
+            (linked_title(e.song), e.song.artist, words.why_unique(e, theirs=found.of == "me")) for e in found.entries
+        ]
+        print_table(title, ["Song", "Artist", "Why"], rows)
     else:
         note(words.NOTHING_STANDS_OUT)
-    if found.theirs_alone:
-        print_played("Favourites that nobody else here plays", found.theirs_alone)
+    if found.mainstream:
+        note(words.how_mainstream(found.mainstream))
     note(words.compared(found))
     if found.bad_data:
         note(words.bad_data(found))

@@ -20,8 +20,8 @@ def _curve(taste: Taste, values: Sequence[float], title: str, subtitle: str) -> 
     figure = new_figure(3.6, title, subtitle)
     axes = panel(figure, 0.75, 0.75, 3.85, 2.2)
     axes.plot(taste.map.ks, values, color=GREEN, marker="o")
-    axes.axvline(taste.map.k, color=INK, linestyle=":")
+    axes.axvline(taste.map.chosen_k, color=INK, linestyle=":")
     axes.set_xticks(taste.map.ks)
     axes.grid(axis="y", color=MUTED, alpha=0.2)
-    write(figure, 2.68, 3.35, f"Clusters ({taste.map.k} chosen)", SMALL, MUTED, ha="center")
+    write(figure, 2.68, 3.35, f"Clusters ({taste.map.chosen_k} chosen)", SMALL, MUTED, ha="center")
     return figure

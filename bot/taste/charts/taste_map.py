@@ -1,115 +1,95 @@
-"""The taste map: a dot for each song, a colour for each cluster, and a key beneath."""
+"""The taste map: a disc of dots for each cluster, with its name and leading artists beneath it."""
 
+import textwrap
 from string import ascii_uppercase
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.transforms import Bbox
 from numpy.typing import NDArray
 
-from bot.catalog.sql.songs import Song
-from bot.charts.canvas import INK, MUTED, NORMAL, PANEL, SMALL, WIDTH, new_figure, panel, text_style, write
+from bot.charts.canvas import INK, MUTED, NORMAL, SMALL, WIDTH, new_figure, panel, write
 from bot.charts.fonts import drawable
 from bot.taste.clustering import Cluster, Taste
+from bot.taste.words import share
 from recommender.names.keys import split_notes
 
-# Neighbours in this order differ in lightness as well as hue. Numbers on the map spare anyone telling them apart.
+# Neighbours in this order differ in lightness as well as hue.
 COLOURS = ("#1ed760", "#5aa9ff", "#ffb347", "#ff7eb6", "#b79cff", "#f9f871", "#4fe0d8", "#ff6b5e", "#c9b79c", "#a3d977")
-MARGIN, MAP_TOP, MAP_HEIGHT, KEY_ROW = 0.15, 0.72, 3.3, 0.44  # inches
-SHORE, MARK, DOT = 45, 19, 10  # pixels: around the islands, around an outlier's dot, and another's radius
-LETTERS_A_ROW = 52
+# All lengths are in inches. Each cluster has a cell of its own, so that no lettering lies on a dot.
+MARGIN, TOP, PADDING, LINE = 0.15, 0.72, 0.13, 0.19
+COLUMNS = 2
+CELL = (WIDTH - 2 * MARGIN) / COLUMNS
+LARGEST_RADIUS, SMALLEST_RADIUS = 0.72, 0.14
+LETTERS_A_LINE, LETTERS_A_NAME = 28, 21
 LEFT_TO_RIGHT = "\u200e"  # keeps an Arabic or Hebrew name from turning its whole line round
 
 Points = NDArray[np.floating]
+Line = tuple[str, float, str]  # the text, its size and its colour
 
 
 def taste_map(taste: Taste) -> Figure:
-    key_top = MAP_TOP + MAP_HEIGHT + 0.22
+    sizes = np.bincount(taste.map.labels)
+    radii = (LARGEST_RADIUS * np.sqrt(sizes / sizes.max())).clip(SMALLEST_RADIUS)
+    captions = [_caption(cluster) for cluster in taste.clusters]
+    rows = [range(first, min(first + COLUMNS, len(radii))) for first in range(0, len(radii), COLUMNS)]
+    discs = [2 * (radii[list(row)].max() + PADDING) for row in rows]
+    heights = [disc + LINE * max(len(captions[n]) for n in row) + 0.05 for row, disc in zip(rows, discs, strict=True)]
+    bottom = TOP + sum(heights) + PADDING
     subtitle = f"{len(taste.map.songs):,} songs, a dot each" + " · outliers are ringed" * bool(taste.outliers)
-    figure = new_figure(key_top + KEY_ROW * len(taste.clusters), "Your taste", subtitle)
-    axes = panel(figure, MARGIN, MAP_TOP, WIDTH - 2 * MARGIN, MAP_HEIGHT)
-    # From here on everything is in pixels, in which captions are measured.
-    axes.set(xticks=[], yticks=[], xlim=axes.bbox.intervalx, ylim=axes.bbox.intervaly)
-    points, numbers = _fitted(taste.map.points, axes.bbox), taste.map.labels + 1
-    ashore = ~np.isin(taste.map.songs, [song.id for song, _ in taste.outliers])
-    size = float(np.clip(9_000 / len(points), 7, 70))
-    axes.scatter(
-        points[ashore, 0], points[ashore, 1], s=size, c=[*map(_colour, numbers[ashore])], alpha=0.8, linewidths=0
-    )
+    figure = new_figure(bottom + MARGIN + LINE * len(taste.outliers), "Your taste", subtitle)
+    axes = panel(figure, MARGIN, TOP, WIDTH - 2 * MARGIN, bottom - TOP)
+    axes.set(xticks=[], yticks=[], xlim=(MARGIN, WIDTH - MARGIN), ylim=(bottom, TOP))
 
-    for cluster in taste.clusters:
-        x, y = _centre(points[numbers == cluster.number])
-        number = str(cluster.number)
-        badge = axes.text(x, y, number, text_style(number, NORMAL), ha="center", fontweight="bold")
-        badge.set_bbox({"boxstyle": "circle,pad=0.25", "facecolor": PANEL, "edgecolor": _colour(cluster.number)})
-        _key(figure, key_top + KEY_ROW * (cluster.number - 1), cluster)
-
-    taken = [badge.get_window_extent().padded(14) for badge in axes.texts]
-    cluster_of = dict(zip(taste.map.songs.tolist(), numbers.tolist(), strict=True))
-    for letter, (song, _) in zip(ascii_uppercase, taste.outliers, strict=False):
-        home = cluster_of[song.id]
-        x, y = _moor(axes, _caption(letter, song), points[numbers == home], points, taken)
-        axes.scatter(x, y, s=55, c=_colour(home), edgecolors=INK, linewidths=1.3, zorder=5)
+    for row, disc, top in zip(rows, discs, TOP + np.cumsum([0, *heights]), strict=False):
+        for column, label in enumerate(row):
+            x = WIDTH / 2 + CELL * (column - (len(row) - 1) / 2)
+            _draw_disc(figure, axes, taste, label, np.array([x, top + disc - PADDING - radii[label]]), radii[label])
+            for line, (text, size, colour) in enumerate(captions[label]):
+                style: dict[str, Any] = {"ha": "center", "fontweight": "bold" if size == NORMAL else "normal"}
+                write(figure, x, top + disc + LINE * (line + 0.3), text, size, colour, CELL - 0.1, **style)
+    for line, (letter, outlier) in enumerate(zip(ascii_uppercase, taste.outliers, strict=False)):
+        title, artist = drawable(split_notes(outlier.song.title)[0], 28), drawable(outlier.song.artist, 24)
+        text = f"{letter}  {_joined([title, artist], ' · ')}"
+        write(figure, MARGIN, bottom + LINE * (line + 0.9), text, SMALL, MUTED, WIDTH - 2 * MARGIN)
     return figure
 
 
-def _fitted(points: Points, frame: Bbox) -> Points:
-    """Turned and scaled to fill the frame, less a shore for outliers. The map's axes mean nothing, so it may turn."""
-    room = np.array(frame.size) - 2 * SHORE
-    turned = [points @ [[np.cos(a), -np.sin(a)], [np.sin(a), np.cos(a)]] for a in np.linspace(0, np.pi, 24)]
-    excess = [max(*np.ptp(each, 0) / room, 1e-9) for each in turned]
-    best = turned[np.argmin(excess)]
-    fitted: Points = (best - _centre(best)) / min(excess) + _centre(frame.get_points())
-    return fitted
+def _draw_disc(figure: Figure, axes: Axes, taste: Taste, label: int, centre: Points, radius: float) -> None:
+    """The cluster's songs. Its outliers are moved out beside it, so that their letters cover nothing."""
+    inside, colour = taste.map.labels == label, _colour(taste.clusters[label])
+    songs, points = taste.map.songs[inside].tolist(), taste.map.points[inside]
+    points = points - (points.min(0) + points.max(0)) / 2
+    points = centre + points * radius / max(np.linalg.norm(points, axis=1).max(), 1e-9)
+    lettered = zip(ascii_uppercase, taste.outliers, strict=False)
+    letters = {outlier.song.id: letter for letter, outlier in lettered if outlier.song.id in songs}
+    plain = points[~np.isin(songs, list(letters))]
+    size = float(np.clip(7_000 * radius**2 / len(songs), 3, 50))
+    axes.scatter(plain[:, 0], plain[:, 1], s=size, c=colour, alpha=0.85, linewidths=0)
+    for place, letter in enumerate(letters.values()):
+        side, level = (1, -1)[place % 2], (0, -1, 1)[place // 2]
+        x, y = centre[0] + side * (radius + 0.12), centre[1] + 0.18 * level
+        axes.scatter(x, y, s=40, c=colour, edgecolors=INK, linewidths=1.2)
+        write(figure, x + side * 0.14, y, letter, SMALL, INK, ha="center")
 
 
-def _centre(points: Points) -> Points:
-    middle: Points = (points.min(0) + points.max(0)) / 2
-    return middle
+def _colour(cluster: Cluster) -> str:
+    return MUTED if cluster.remainder else COLOURS[(cluster.number - 1) % len(COLOURS)]
 
 
-def _colour(number: int) -> str:
-    return COLOURS[(number - 1) % len(COLOURS)]
-
-
-def _key(figure: Figure, top: float, cluster: Cluster) -> None:
-    colour = _colour(cluster.number)
-    write(figure, 0.3, top, str(cluster.number), NORMAL, colour, fontweight="bold", ha="center")
-    name = drawable(cluster.name, 60) or f"Cluster {cluster.number}"
-    write(figure, 0.5, top, name, NORMAL, colour, room=3.65)
-    write(figure, WIDTH - MARGIN, top, f"{max(cluster.share, 0.01):.0%}", NORMAL, ha="right")
-    names = [*filter(None, (drawable(artist, 28) for artist in cluster.artists))]
-    while len(names) > 1 and len(", ".join(names)) > LETTERS_A_ROW:  # fewer names read better than half of one
+def _caption(cluster: Cluster) -> list[Line]:
+    """The name, on up to two lines, and then the share with as many leading artists as fit."""
+    name = drawable(cluster.name, 2 * LETTERS_A_NAME) or f"Cluster {cluster.number}"
+    lines: list[Line] = [
+        (_joined([part], ""), NORMAL, _colour(cluster))
+        for part in textwrap.wrap(name, LETTERS_A_NAME, max_lines=2, placeholder="…")
+    ]
+    names = [shown for artist in cluster.artists if artist not in cluster.name and (shown := drawable(artist, 22))]
+    while len(names) > 1 and len(", ".join(names)) > LETTERS_A_LINE - 6:  # fewer names read better than half of one
         names.pop()
-    artists = ", ".join(f"{LEFT_TO_RIGHT}{name}{LEFT_TO_RIGHT}" for name in names)
-    write(figure, 0.5, top + 0.19, artists, SMALL, MUTED, room=WIDTH - MARGIN - 0.5)
+    return [*lines, (_joined([share(cluster), _joined(names, ", ")], " · "), SMALL, MUTED)]
 
 
-def _caption(letter: str, song: Song) -> str:
-    """The letter leads to the song in the message, where any script can be shown."""
-    name = drawable(split_notes(song.title)[0], 18) or drawable(song.artist, 18)
-    return f"{letter} · {name}" if name else letter
-
-
-def _moor(axes: Axes, caption: str, island: Points, dots: Points, taken: list[Bbox]) -> tuple[float, float]:
-    """Caption the spot beside an island where that hides the least, and return the spot."""
-    label = axes.text(0, 0, caption, text_style(caption, SMALL))
-    label.set_bbox({"boxstyle": "round,pad=0.15", "facecolor": PANEL, "edgecolor": "none", "alpha": 0.85})
-    width, centre = label.get_window_extent().width, _centre(island)
-    reach = np.linalg.norm(island - centre, axis=1).max() + MARK
-    spots = [centre + reach * np.array([np.cos(a), np.sin(a)]) for a in np.linspace(0, 2 * np.pi, 48, endpoint=False)]
-
-    def covered(x: float, y: float, side: int) -> Bbox:
-        left, right = sorted((x - side * MARK, x + side * (MARK + width)))
-        return Bbox.from_extents(left, y - MARK, right, y + MARK)
-
-    def harm(place: tuple[float, float, int]) -> tuple[bool, int, int]:
-        box = covered(*place)
-        inside = axes.bbox.contains(box.x0, box.y0) and axes.bbox.contains(box.x1, box.y1)
-        return not inside, box.count_overlaps(taken), box.padded(DOT).count_contains(dots)
-
-    x, y, side = min(((x, y, side) for x, y in spots for side in (1, -1)), key=harm)
-    label.set(position=(x + side * MARK, y), ha="left" if side > 0 else "right")
-    taken.append(covered(x, y, side))
-    return x, y
+def _joined(names: list[str], between: str) -> str:
+    return between.join(f"{LEFT_TO_RIGHT}{name}{LEFT_TO_RIGHT}" for name in names if name)

@@ -4,7 +4,8 @@ import numpy as np
 import polars as pl
 import pytest
 
-from recommender import Recommender
+from recommender import Artist, Options, Recommender, World
+from recommender.taste.genres import genres_of
 
 START = datetime(2026, 1, 5, tzinfo=UTC)
 SIDE = np.arange(60) // 30
@@ -34,11 +35,15 @@ def described():
 
 
 def test_clusters_by_sound_are_described_and_drawn_apart():
-    model = Recommender.fit(described(), plays=plays(30))
+    model = Recommender.fit(described().drop("genres"), plays=plays(30))
     taste = model.member_taste(1)
     loud, quiet = taste.clusters
     assert (taste.basis, set(loud.songs), loud.share) == ("sound", set(range(30)), pytest.approx(2 / 3))
-    assert (loud.genres, quiet.genres, set(quiet.artists)) == (["techno"], ["folk"], {"Band 3", "Band 4", "Band 5"})
+    assert (quiet.genre, quiet.sounds, set(quiet.artists)) == (
+        None,
+        ("slow", "acoustic"),
+        {"Band 3", "Band 4", "Band 5"},
+    )
     assert {(trait.feature, trait.high) for trait in quiet.traits} == {("tempo", False), ("acousticness", True)}
     nearest = np.linalg.norm(taste.points[:, None] - taste.points, axis=2).argsort(1)[:, 1]
     assert (taste.labels[nearest] == taste.labels).mean() > 0.95
@@ -54,10 +59,93 @@ def test_without_features_listening_parts_the_songs():
     assert all(group.traits == () for group in taste.clusters)
 
 
-def test_a_map_by_sound_counts_the_songs_that_it_leaves_out():
-    songs = pl.concat([described().head(50), NAMES.tail(10)], how="diagonal")
-    taste = Recommender.fit(songs).taste_map(range(60))
-    assert (taste.basis, taste.left_out, len(taste.songs)) == ("sound", 10, 50)
+def shuffled(tags):
+    """Five songs by each of some artists, who have these tags. Each day mixes them all, so listening says nothing."""
+    songs = pl.DataFrame(
+        [(5 * a + n, f"Artist {a}", f"Tune {n}", own) for a, own in enumerate(tags) for n in range(5)],
+        {"song": pl.Int64, "artist": pl.String, "title": pl.String, "genres": pl.List(pl.String)},
+        orient="row",
+    )
+    rng = np.random.default_rng(0)
+    rows = [
+        (1, int(song), START + timedelta(days=day, minutes=3 * step))
+        for day in range(6)
+        for step, song in enumerate(rng.permutation(songs.height))
+    ]
+    return songs, pl.DataFrame(rows, ["member", "song", "ended_at"], orient="row")
+
+
+def artists_in(cluster):
+    return {song // 5 for song in cluster.songs}
+
+
+def test_music_played_together_is_parted_by_genre_and_named_by_it():
+    tags = [["black metal", "metal"]] * 10 + [["polish hip hop", "rap"]] * 8 + [["folk", "singer-songwriter"]] * 6
+    taste = Recommender.fit(*shuffled([*tags, ["bossa nova"]])).member_taste(1)
+    assert taste.basis == "genre"
+    assert [(each.genre, artists_in(each), each.remainder) for each in taste.clusters] == [
+        ("black metal", set(range(10)), False),
+        ("polish hip hop", set(range(10, 18)), False),
+        ("folk", set(range(18, 24)), False),
+        (None, {24}, True),
+    ]
+
+
+@pytest.mark.parametrize(("tagged", "genre"), [(8, "folk"), (7, None)])
+def test_a_name_must_be_true_of_two_thirds_of_the_plays_and_of_every_artist_shown(tagged, genre):
+    songs, heard = shuffled([["folk"]] * tagged + [None] * (12 - tagged))
+    weights = np.r_[1.002, np.ones(58), 1.001] if genre is None else np.r_[1.3, np.ones(58), 1.15]
+    (cluster,) = Recommender.fit(songs, heard).taste_map(range(60), weights.tolist(), k=1).clusters
+    assert cluster.genre == genre and ("Artist 11" in cluster.artists) == (genre is None)
+
+
+def test_a_stray_tag_does_not_count_against_an_artists_other_tags():
+    songs, heard = shuffled([["hip hop", "trap", "rap", "dance pop"]] * 6 + [["pop"]] * 6)
+    assert Recommender.fit(songs, heard).taste_map(range(60), k=1).clusters[0].genre is None
+
+
+@pytest.mark.parametrize(
+    ("tag", "has", "lacks"),
+    [
+        ("pop rap", "hip hop", "pop"),
+        ("baroque pop", "baroque pop", "classical"),
+        ("post-grunge", "post-grunge", "grunge"),
+        ("dream pop", "dream pop", "pop"),
+        ("rock en espanol", "rock", "latin"),
+        ("rap", "hip hop", "rap"),
+    ],
+)
+def test_a_tag_belongs_to_its_last_genre(tag, has, lacks):
+    assert has in genres_of(tag) and lacks not in genres_of(tag)
+
+
+def test_related_artists_part_the_songs_where_nothing_else_does():
+    model = Recommender.fit(*shuffled([None] * 24))
+    lookups = model.taste_lookups(1)
+    assert len(lookups) == 24 and not any(lookup.urgent for lookup in lookups)
+    sides = {lookup: int(lookup.artist.split()[1]) % 2 for lookup in lookups}
+    world = World({one: tuple(Artist.named(f"Artist {n}") for n in range(side, 24, 2)) for one, side in sides.items()})
+    found = [artists_in(each) for each in model.member_taste(1, 2, world=world).clusters]
+    assert sorted(found, key=min) == [set(range(0, 24, 2)), set(range(1, 24, 2))]
+    assert set(range(0, 24, 2)) not in [artists_in(each) for each in model.member_taste(1, 2).clusters]
+
+
+def test_blocked_artists_are_off_the_map():
+    taste = Recommender.fit(NAMES, plays(9)).member_taste(1, options=Options(blocked_artists=frozenset(["band 0"])))
+    assert taste.songs.min() == 10
+
+
+def test_the_days_songs_hold_all_day_change_overnight_and_favour_what_is_kept():
+    heard = plays(30).with_columns(skipped=pl.col("song") < 5)
+    model, noon = Recommender.fit(NAMES, heard), START + timedelta(days=31, hours=12)
+
+    def drawn(at):
+        return [pick.song for pick in model.daily_songs(1, range(30), at, 10)]
+
+    today = drawn(noon)
+    model.update(plays=pl.DataFrame({"member": 1, "song": today, "ended_at": noon}))
+    assert drawn(noon + timedelta(hours=9)) == today != drawn(noon + timedelta(days=1))
+    assert len(set(today)) == 10 and set(today) <= set(range(5, 30))
 
 
 @pytest.mark.parametrize("count", [0, 1, 2, 10])
