@@ -1,5 +1,6 @@
 """A large invented population, written straight into the database."""
 
+import math
 from datetime import timedelta
 
 import numpy as np
@@ -53,9 +54,9 @@ def listening(member, count=PLAYS_EACH):
     rng = np.random.default_rng(member)
     rank = (SONGS // SONGS_AN_ARTIST // SCENES * rng.random(150) ** 3).astype(int)
     favourites = rank * SCENES + rng.choice(rng.integers(SCENES, size=3), len(rank))
-    artists = favourites[(len(favourites) * rng.random(count // RUN) ** 2).astype(int)]
+    artists = favourites[(len(favourites) * rng.random(math.ceil(count / RUN)) ** 2).astype(int)]
     tracks = (rng.integers(SONGS_AN_ARTIST, size=(len(artists), 1)) + np.arange(RUN)) % SONGS_AN_ARTIST
-    return (artists[:, None] * SONGS_AN_ARTIST + tracks).ravel()
+    return (artists[:, None] * SONGS_AN_ARTIST + tracks).ravel()[:count]
 
 
 async def populate(db, count):

@@ -11,7 +11,7 @@ from bot.db import file_locks
 TURN_S = 0.5
 GAP_S = 5 * file_locks.RETRY_S  # long enough for a waiting writer to try again
 FIRST_SIZE = 2_000
-SIZES = (100, 80_000)
+SIZES = (2_000, 80_000)  # below that, a batch's fixed cost takes most of its time, and shrinking it only adds more
 
 
 class Batcher:
