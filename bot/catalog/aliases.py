@@ -55,7 +55,7 @@ class Alias(Struct, gc=False):
 
     @property
     def is_various(self) -> bool:
-        return names.artist_key(self.artists[0]) in names.VARIOUS_ARTISTS
+        return names.is_various(self.credit or self.artist)
 
     @property
     def wording(self) -> tuple[str, str, str, str | None]:
@@ -73,12 +73,12 @@ def best_credit(aliases: Sequence[Alias]) -> tuple[str, ...]:
 
     It is empty where they say only "Various Artists".
     """
-    if len(aliases) > 1:
+    if len({one.credit or one.artist for one in aliases}) > 1:
         if chosen := [one for one in aliases if one.trust == Trust.CORRECTION]:
             first = names.artist_key(chosen[0].artists[0])
             aliases = [one for one in aliases if names.artist_key(one.artists[0]) == first]
         aliases = [max(aliases, key=_fullness)]
-    return tuple(artist for artist in aliases[0].artists if names.artist_key(artist) not in names.VARIOUS_ARTISTS)
+    return names.credited(aliases[0].credit or aliases[0].artist)
 
 
 def _fullness(alias: Alias) -> tuple[int, ...]:

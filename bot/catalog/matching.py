@@ -35,6 +35,7 @@ class Matcher:
         self._lengths: dict[tuple[int | None, int], int] = {}
         self._variants: defaultdict[int, dict[int, int]] = defaultdict(dict)
         self._bands: defaultdict[int | None, set[int]] = defaultdict(set)
+        self._with_aliases: set[int | None] = set()
         self.new_keys: list[SongKey] = []
         self.new_songs: dict[int, int] = {}  # each with its artist's key
         self.resplit: dict[int, Alias] = {}  # by id: earlier aliases whose joined name has now been split
@@ -74,6 +75,7 @@ class Matcher:
         self._index(wanted)
 
     def _index(self, alias: Alias) -> None:
+        self._with_aliases.add(alias.member)
         self._by_key[alias.member, alias.key].append(alias)
         self._by_wording[alias.origin, alias.wording].append(alias)
         if alias.stem:
@@ -83,13 +85,19 @@ class Matcher:
         if alias.duration_ms and alias.trust > Trust.SERVICE:
             self._lengths.setdefault((alias.member, alias.song), alias.duration_ms)
 
+    def _owners(self, wanted: Alias) -> list[int | None]:
+        """Whose aliases are evidence: the member's, then the operator's."""
+        return [owner for owner in dict.fromkeys((wanted.member, None)) if owner in self._with_aliases]
+
     def _matched(self, wanted: Alias, title_key: str) -> int | None:
         variants = self._variants[wanted.key]
         if len(variants) > (USUAL in variants) and (
             ruled := [variants[mark] for mark in marks(wanted) if mark in variants]
         ):
             return ruled[0]  # the operator split this name
-        for owner in _owners(wanted):
+        for owner in self._owners(wanted):
+            if not (wanted.stem or (owner, wanted.key) in self._by_key or (owner, wanted.spotify_id) in self._by_id):
+                continue
             tracks = self._same_track(owner, wanted, title_key)
             if same := [known for known in tracks if owner is None or not _vaguer(known, wanted)]:
                 return same[0].song
@@ -137,7 +145,7 @@ class Matcher:
             return USUAL
         if present := [variant for variant, song in variants.items() if song == wanted.song]:
             return present[0]
-        alike = (self._evidence(self._by_key.get((owner, wanted.key)), wanted) for owner in _owners(wanted))
+        alike = (self._evidence(self._by_key.get((owner, wanted.key)), wanted) for owner in self._owners(wanted))
         taken = {known.song for aliases in alike for known in aliases}
         if variants.get(USUAL) not in taken:
             return USUAL
@@ -149,7 +157,7 @@ class Matcher:
         """Take a joined name for several artists if the same song is known under the first of them."""
         for first in names.beginnings(wanted.artists[0]) if wanted.stem else ():
             key = names.song_key(first, title_key)
-            for owner in _owners(wanted):
+            for owner in self._owners(wanted):
                 if self._fitting(self._evidence(self._by_key.get((owner, key)), wanted), wanted):
                     self._split(wanted, first, title_key)
                     return
@@ -166,9 +174,11 @@ class Matcher:
     def _claim_vaguer(self, placed: Alias, title_key: str) -> None:
         """Bring over the member's songs that this one turns out to be: under a joined name, or "Various Artists"."""
         assert placed.member is not None
-        joined = self._evidence(self._by_stem.get((placed.member, placed.stem or placed.key)), placed)
+        joined = self._by_stem.get((placed.member, placed.stem or placed.key))
+        if not joined and (placed.member, placed.spotify_id) not in self._by_id:
+            return
         tracks = self._same_track(placed.member, placed, title_key)
-        for known in [*self._fitting(joined, placed), *tracks] if joined or tracks else ():
+        for known in [*self._fitting(self._evidence(joined, placed), placed), *tracks]:
             if not _vaguer(known, placed):
                 continue
             if first := _beginning(known, placed):
@@ -204,10 +214,6 @@ def length_variant(duration_ms: int | None) -> int:
 
 def track_variant(alias: Alias) -> int:
     return names.digest(f"track {alias.spotify_id or (alias.album, alias.track_number, alias.duration_ms)}")
-
-
-def _owners(alias: Alias) -> tuple[int | None, ...]:
-    return (None,) if alias.member is None else (alias.member, None)
 
 
 def _near(length_ms: int | None, wanted: Alias) -> bool:

@@ -53,6 +53,16 @@ def listed(credit: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 16)
+def credited(credit: str) -> tuple[str, ...]:
+    """The `listed` artists but for "Various Artists"."""
+    return tuple(artist for artist in listed(credit) if artist_key(artist) not in VARIOUS_ARTISTS)
+
+
+def is_various(credit: str) -> bool:
+    return not credited(credit)
+
+
+@lru_cache(maxsize=1 << 16)
 def parts(name: str) -> tuple[str, ...]:
     """The name cut wherever it could join two artists."""
     return tuple(part for part in _JOINS.split(name, MOST_ARTISTS) if part) or (name,)

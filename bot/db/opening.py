@@ -1,6 +1,7 @@
 """Opening the database, which brings its schema up to date."""
 
 import logging
+import shutil
 
 from bot.db import backups, versions
 from bot.db.database import BULK_CACHE_MB, SERVING_CACHE_MB, Database, database_url
@@ -33,3 +34,6 @@ async def _migrate(db: Database, settings: Settings) -> None:
         backup = await backups.take_automatic(db, settings, "before-upgrade")
         log.info("Upgrading the database. Its present state is saved as %s", backup)
     await versions.upgrade(db)
+    if version is not None:  # what the upgrade dropped stays only in that backup
+        shutil.rmtree(settings.data_dir / "models", ignore_errors=True)
+        await db.scrub()

@@ -3,6 +3,8 @@
 A report without a time played is a scrobble. Its time is usually when the song started, and sometimes when it ended.
 """
 
+from collections import defaultdict
+
 import polars as pl
 
 from bot.history.sources import MINUTE_SLACK_MS, RICHNESS, SLACK_MS, Source
@@ -11,6 +13,7 @@ NEIGHBOURS = 4  # stored plays of the same song to weigh on either side, which k
 LONGEST_SONG_MS = 30 * 60_000
 SCROBBLED_FROM_MS = 30_000
 END_STAMP_COST_MS = 45_000  # between two plays in a row, a scrobble more likely starts the second
+START_TO_END_MS = 15 * 60_000  # how far apart two sources may stamp one scrobble, at its start and at its end
 PAUSE_SHARE = 0.75  # of the time played: a scrobble any earlier may be a play of its own
 
 
@@ -19,8 +22,9 @@ def reach(reports: pl.DataFrame) -> pl.DataFrame:
     played = pl.col("played_ms")
     margin = 2 * MINUTE_SLACK_MS
     after = pl.when(~_may_have_vanished("")).then(played // 2).fill_null(LONGEST_SONG_MS)
+    earliest_stamp = _earliest_scrobble("").fill_null(pl.col("ended_ms") - START_TO_END_MS)
     return reports.group_by("member").agg(
-        earliest=pl.min_horizontal(_earliest_scrobble(""), "started_ms", "ended_ms").min() - margin,
+        earliest=pl.min_horizontal(earliest_stamp, "started_ms", "ended_ms").min() - margin,
         latest=(pl.col("ended_ms") + after + margin).max(),
     )
 
@@ -30,9 +34,15 @@ def pair(new: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
     same = ["member", "song", "ended_ms", "played_ms"]
     identical = new.join(stored, on=same, nulls_equal=True).select("row", "play").sort("row", "play")
     exact = _once_each(identical)
-    new, stored = new.join(exact, on="row", how="anti"), stored.join(exact, on="play", how="anti")
-    if new.is_empty() or stored.is_empty():
+    left, spare = new.join(exact, on="row", how="anti"), stored.join(exact, on="play", how="anti")
+    if left.is_empty() or spare.is_empty():
         return exact
+    # In a loop, one source's end stamp equals another's next start stamp. So where a song's scrobbles do not all pair
+    # off, those that are equal may have to give way.
+    song, scrobbled = ["member", "song"], pl.col("played_ms").is_null()
+    unsettled = left.filter(scrobbled).join(spare.filter(scrobbled), on=song, how="semi")
+    exact = exact.join(new.filter(scrobbled).join(unsettled, on=song, how="semi"), on="row", how="anti")
+    new, stored = new.join(exact, on="row", how="anti"), _with_free_time(stored).join(exact, on="play", how="anti")
     weighed = _neighbours(new, stored).select("row", "play", cost=_cost()).drop_nulls()
     return pl.concat([exact, _once_each(weighed.sort("cost", "row", "play"))])
 
@@ -58,20 +68,52 @@ def richest(reports: pl.DataFrame) -> pl.DataFrame:
 
 
 def _once_each(pairs: pl.DataFrame) -> pl.DataFrame:
-    """Takes pairs best first. A row that is left over then takes a play whose holder has another one free."""
+    """Takes pairs best first. A row that is left over then gets a play if the others can shift to free one."""
     options = pairs.select("row", "play").rows()
     chosen: dict[int, int] = {}
     holders: dict[int, int] = {}
     for row, play in options:
         if row not in chosen and play not in holders:
             chosen[row], holders[play] = play, row
-    spare = {row: play for row, play in reversed(options) if play not in holders}
-    for row, play in options:
-        holder = holders.get(play, row)
-        if row not in chosen and holder in spare and spare[holder] not in holders:
-            chosen[holder], holders[spare[holder]] = spare[holder], holder
-            chosen[row], holders[play] = play, row
+    if left_over := list(dict.fromkeys(row for row, _ in options if row not in chosen)):
+        plays_of = defaultdict(list)
+        for row, play in options:
+            plays_of[row].append(play)
+        reached_by: dict[int, int] = {}  # kept between searches, so that each play is tried once
+        for row in left_over:
+            free = _free_play(row, plays_of, holders, reached_by)
+            while free is not None:
+                taker = holders[free] = reached_by[free]
+                given_up = chosen.get(taker)
+                chosen[taker], free = free, given_up
     return pl.DataFrame({"row": list(chosen), "play": list(chosen.values())}, {"row": pl.Int64, "play": pl.Int64})
+
+
+def _free_play(
+    start: int, plays_of: dict[int, list[int]], holders: dict[int, int], reached_by: dict[int, int]
+) -> int | None:
+    """The nearest play without a holder, by way of the holders' other options."""
+    rows = [start]
+    for row in rows:
+        for play in plays_of[row]:
+            if play not in reached_by:
+                reached_by[play] = row
+                if play not in holders:
+                    return play
+                rows.append(holders[play])
+    return None
+
+
+def _with_free_time(stored: pl.DataFrame) -> pl.DataFrame:
+    """Adds the times between which another source's stamp may be the other end of a play that was only scrobbled.
+
+    They reach as far as the origin's scrobbles before and after it.
+    """
+    stamp, own = pl.col("ended_ms"), ["member", "origin"]
+    only_scrobbled = pl.col("played_ms").count().over("play") == 0
+    since = pl.max_horizontal(stamp - START_TO_END_MS, stamp.shift().over(own) - MINUTE_SLACK_MS)
+    until = pl.min_horizontal(stamp + START_TO_END_MS, stamp.shift(-1).over(own) + MINUTE_SLACK_MS)
+    return stored.sort("ended_ms").with_columns(free_from=pl.when(only_scrobbled).then(since), free_until=until)
 
 
 def _neighbours(new: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
@@ -110,6 +152,8 @@ def _cost() -> pl.Expr:
         .then(_scrobble_cost(pl.col("ended_ms"), "_stored"))
         .when(apart <= MINUTE_SLACK_MS)
         .then(apart)
+        .when(pl.col("ended_ms").is_between("free_from", "free_until"))
+        .then(apart + LONGEST_SONG_MS)
     )
 
 

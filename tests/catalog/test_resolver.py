@@ -84,7 +84,7 @@ async def test_a_joined_name_is_cut_only_on_evidence(conn):
     ]
 
 
-@pytest.mark.parametrize("credits", permutations(["Ivo", "Ivo, Rua & Moss & the Lanterns", "IVO x Rua"]))
+@pytest.mark.parametrize("credits", list(permutations(["Ivo", "Ivo, Rua & Moss & the Lanterns", "IVO x Rua"])))
 async def test_a_joined_name_is_split_whenever_the_song_is_known_under_its_first_artist(conn, credits):
     await resolve(conn, ("Moss & the Lanterns", "Another"))
     for credit in credits:

@@ -15,7 +15,7 @@ from bot.catalog.sql import facts, moving
 from bot.clock import EPOCH
 from bot.db import bulk, state
 from bot.db.database import Connection
-from bot.db.statements import among
+from bot.db.statements import among, frame
 from bot.db.tables.music import aliases, artists, origins, song_keys, songs
 from bot.history.sources import Source
 
@@ -41,7 +41,7 @@ class Cache:
 
     def __init__(self) -> None:
         self.catalog = -1
-        self.known = pl.DataFrame()
+        self.known = pl.DataFrame(schema={"hash": pl.UInt64, **IDS})
 
 
 async def identify(conn: Connection, rows: pl.DataFrame, cache: Cache | None = None) -> pl.DataFrame:
@@ -50,20 +50,20 @@ async def identify(conn: Connection, rows: pl.DataFrame, cache: Cache | None = N
     Rows have origin, artist and title, and may have the rest of `DESCRIPTION` and any of `DETAILS`.
     """
     described, cache = _described(rows), cache or Cache()
-    on = described.columns
-    distinct = described.unique(maintain_order=True)
+    hashes = described.hash_rows().alias("hash").to_frame()
     catalog = (await state.counts(conn))[state.Counter.CATALOG]
-    if cache.catalog != catalog or cache.known.columns != [*on, *IDS]:
-        cache.catalog, cache.known = catalog, described.clear().hstack(pl.DataFrame(schema=IDS))
-    new = distinct.join(cache.known, on=on, how="anti", nulls_equal=True, maintain_order="left")
+    if cache.catalog != catalog:
+        cache.catalog, cache.known = catalog, cache.known.clear()
+    new = described.hstack(hashes).filter(pl.col("hash").is_first_distinct())
+    new = new.join(cache.known, on="hash", how="anti", maintain_order="left")
     if new.height:
         ids, moved = await _enter(conn, await _wanted(conn, new))
-        cache.known = pl.concat([cache.known, new.hstack(ids)])
+        cache.known = pl.concat([cache.known, new.select("hash").hstack(ids)])
         if moved:  # songs that were found earlier may be among them
             query = select(aliases.c.id, aliases.c.song).where(among(aliases.c.id, cache.known["alias"]))
-            now = {alias: song for alias, song in await conn.execute(query)}  # noqa: C416
-            cache.known = cache.known.with_columns(song=pl.col("alias").replace_strict(now, return_dtype=pl.Int64))
-    return described.join(cache.known, on=on, nulls_equal=True, maintain_order="left").select(list(IDS))
+            now = await frame(conn, query, {"alias": pl.Int64, "song": pl.Int64})
+            cache.known = cache.known.update(now, on="alias")
+    return hashes.join(cache.known, on="hash", maintain_order="left").select(list(IDS))
 
 
 async def resolve(conn: Connection, rows: pl.DataFrame, *, public: bool = False) -> pl.Series:
@@ -106,9 +106,9 @@ async def load(conn: Connection, wanted: Sequence[Wanted], *, own: bool = True) 
     members = {one.alias.member for one in wanted if one.alias.member is not None}
     ids = {one.alias.spotify_id for one in wanted if one.alias.spotify_id}
     stored: dict[int, Alias] = {}
-    for alike in (among(aliases.c.key, keys), among(aliases.c.stem, stems), among(aliases.c.spotify_id, ids)):
-        unread = ~among(aliases.c.id, stored)
-        found = await aliases_sql.where(conn, alike, aliases_sql.owned_by(members if own else ()), unread)
+    by_key = among(aliases.c.key, keys)
+    for alike in (by_key, among(aliases.c.stem, stems) & ~by_key, among(aliases.c.spotify_id, ids) & ~by_key):
+        found = await aliases_sql.where(conn, alike, aliases_sql.owned_by(members if own else ()))
         stored |= {alias.id: alias for alias in found}
 
     every = [*stored.values(), *(one.alias for one in wanted)]
@@ -128,7 +128,8 @@ async def save_songs(conn: Connection, matcher: Matcher, named: Iterable[int]) -
     await bulk.append(conn, songs, new.with_columns(public=False, revision=revision))
     keys = pl.DataFrame(sorted(matcher.new_keys), dict.fromkeys(SongKey._fields, pl.Int64), orient="row")
     await bulk.append(conn, song_keys, keys)
-    await facts.inherit_genres(conn, matcher.new_songs, revision)
+    if matcher.new_songs:
+        await facts.inherit_genres(conn, matcher.new_songs, revision)
     if renamed := set(named) - matcher.new_songs.keys():
         await conn.execute(update(songs).where(among(songs.c.id, renamed)).values(revision=revision))
 

@@ -16,12 +16,14 @@ from bot.db.statements import among, frame
 from bot.db.tables import music
 from bot.db.tables.members import opinions
 from bot.db.tables.music import aliases, origins, playlist_songs, reports, songs
+from bot.db.tables.playlists import shown_lists
 from bot.history.sources import Source
 from bot.history.sql import plays
 from bot.members.sql import members
 from bot.playlists.sql import imported_playlists
 
 USUAL_PLAYLIST_LENGTH = 50
+UNNAMED_LIST = "Saved songs"
 
 
 @dataclass(frozen=True)
@@ -97,24 +99,25 @@ async def size(conn: Connection, origin: int) -> int:
 
 
 async def withdraw(conn: Connection, origin: int, limit: int | None = None) -> bool:
-    """Take back about `limit` rows of what the origin brought. Returns whether there were any."""
+    """Take back about `limit` rows of each kind that the origin brought. Returns whether any are left."""
     reported = list(await conn.scalars(select(reports.c.play).where(reports.c.origin == origin).limit(limit)))
     await conn.execute(delete(reports).where(reports.c.origin == origin, among(reports.c.play, reported)))
     if changed := await plays.settle(conn, reported):
         await members.touch(conn, *changed)
-    lists = limit and limit // USUAL_PLAYLIST_LENGTH + 1
-    return bool(
-        reported
-        or await imported_playlists.withdraw(conn, origin, lists)
-        or await facts.release(conn, origin, limit)
-        or await aliases_sql.remove(conn, aliases.c.origin == origin, limit=limit)
-    )
+    await imported_playlists.withdraw(conn, origin, limit and limit // USUAL_PLAYLIST_LENGTH + 1)
+    await facts.release(conn, origin, limit)
+    held = (exists().where(table.c.origin == origin) for table in (reports, music.playlists, music.catalog_songs))
+    if await conn.scalar(select(or_(*held))):
+        return True
+    return await aliases_sql.remove(conn, aliases.c.origin == origin, limit=limit) == limit
 
 
 async def undo(conn: Connection, origin: int) -> None:
     """Remove the origin and what it alone brought, at once. Follow with `remove_unused_songs`."""
-    while await withdraw(conn, origin):
-        pass
+    await withdraw(conn, origin)
+    # A list may be named after an artist or a genre that only this origin gave.
+    owner = select(origins.c.member).where(origins.c.id == origin).scalar_subquery()
+    await conn.execute(update(shown_lists).where(shown_lists.c.member == owner).values(name=UNNAMED_LIST))
     await conn.execute(delete(origins).where(origins.c.id == origin))
     await state.bump(conn, state.Counter.CATALOG)
     await state.bump(conn, state.Counter.ERASURES)
@@ -126,8 +129,7 @@ async def undo_in_batches(db: Database, origin: int) -> None:
     while True:
         async with db.write() as conn:
             await conn.execute(update(origins).where(origins.c.id == origin).values(finished=False))
-            await withdraw(conn, origin, pace.size)
-            if not await _holds_any(conn, origin):
+            if not await withdraw(conn, origin, pace.size):
                 await undo(conn, origin)
                 break
         await pace.rest()
@@ -137,13 +139,6 @@ async def undo_in_batches(db: Database, origin: int) -> None:
             if await remove_unused_songs(conn, pace.size) < pace.size:
                 return
         await pace.rest()
-
-
-async def _holds_any(conn: Connection, origin: int) -> bool:
-    held = (
-        exists().where(table.c.origin == origin) for table in (reports, music.playlists, music.catalog_songs, aliases)
-    )
-    return bool(await conn.scalar(select(or_(*held))))
 
 
 async def remove_unused_songs(conn: Connection, limit: int | None = None) -> int:

@@ -105,7 +105,12 @@ async def _confirm(conn: Connection, rows: pl.DataFrame, nearby: pl.DataFrame) -
     best = duplicates.richest(pl.concat([nearby.join(known, on="play", how="semi"), known]))
     richer = best.join(known, on=["play", "origin"], how="semi").sort("play")
     await bulk.overwrite(conn, plays, richer.select(*SAID, "source", id="play"))
-    return rows.join(pairs, on="row", how="anti", maintain_order="left"), set(richer["member"].unique())
+    new = rows.join(pairs, on="row", how="anti", maintain_order="left")
+    # An old export may list two plays that have since proved to be two reports of one.
+    exported = new.filter(source=Source.AUXCORD).join(
+        nearby, on=["member", *IDENTITY[1:]], how="semi", nulls_equal=True
+    )
+    return new.join(exported, on="row", how="anti", maintain_order="left"), set(richer["member"].unique())
 
 
 async def _resume(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
