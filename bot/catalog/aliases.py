@@ -2,24 +2,10 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
-from typing import Any
 
-import polars as pl
 from msgspec import Struct
 
 from bot.catalog import names
-
-DESCRIPTION = pl.Schema(
-    {"artist": pl.String, "title": pl.String, "album": pl.String, "spotify_id": pl.String, "duration_ms": pl.Int64}
-)
-# What a described row may also carry. `cover` is "spotify:ID", "deezer:MD5" or "caa:RELEASE_MBID".
-DETAILS: dict[str, Any] = {
-    "artists": pl.List(pl.String),
-    "album_artist": pl.String,
-    "track_number": pl.Int64,
-    "cover": pl.String,
-    "year": pl.Int64,
-}
 
 
 class Trust(IntEnum):
@@ -84,17 +70,3 @@ def best_credit(aliases: Sequence[Alias]) -> tuple[str, ...]:
 def _fullness(alias: Alias) -> tuple[int, ...]:
     listed = 1 if alias.is_split else len(alias.artists)
     return not alias.is_various, alias.trust > Trust.SERVICE, listed, len(alias.artists), alias.trust, -alias.id
-
-
-def descriptions(rows: pl.DataFrame) -> pl.DataFrame:
-    """Just the columns of `DESCRIPTION`, all present, with one way of saying that a value is unknown."""
-    given = (pl.col(name) if name in rows.columns else pl.lit(None).alias(name) for name in DESCRIPTION)
-    return (
-        rows.select(given)
-        .cast(DESCRIPTION)
-        .with_columns(
-            pl.col("album").fill_null(""),
-            pl.when(pl.col("spotify_id") != "").then("spotify_id"),
-            pl.when(pl.col("duration_ms") > 0).then("duration_ms"),
-        )
-    )

@@ -2,6 +2,11 @@
 
 from enum import StrEnum
 
+from bot.clock import DAY_MS
+
+SKIP_MARK_MS = 60_000  # moving on before this, or before half of a shorter song, is a skip
+LONGEST_PLAY_MS = DAY_MS
+
 
 class Source(StrEnum):
     PRESENCE = "presence"

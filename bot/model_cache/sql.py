@@ -7,13 +7,14 @@ import polars as pl
 from sqlalchemy import ColumnElement, Executable, case, exists, func, null, select, true
 
 from bot.catalog.aliases import Trust
+from bot.catalog.columns import AUDIO_FEATURES
 from bot.catalog.sql import facts, visibility
 from bot.db.database import Connection
 from bot.db.state import Counter
 from bot.db.statements import among, frame
 from bot.db.tables import members as member_tables
 from bot.db.tables import music
-from bot.db.tables.music import AUDIO_FEATURES, plays
+from bot.db.tables.music import plays
 from bot.db.tables.service import counters
 from bot.members.sql.members import Member
 from bot.members.sql.opinions import not_blocked

@@ -6,7 +6,7 @@ import polars as pl
 
 from bot.app import App
 from bot.catalog import search, world
-from bot.catalog.aliases import DESCRIPTION
+from bot.catalog.columns import DESCRIPTION
 from bot.catalog.sql import found, songs
 from bot.catalog.sql.songs import Song
 from bot.errors import UserError

@@ -8,9 +8,9 @@ from datetime import timedelta
 import discord
 import polars as pl
 
+from bot.catalog.columns import AUDIO_FEATURES
 from bot.catalog.sql import facts, resolver
 from bot.clock import to_ms
-from bot.db.tables.music import AUDIO_FEATURES
 from bot.history.ingest import ingest
 from bot.history.sources import Source
 from bot.history.sql import origins

@@ -10,9 +10,9 @@ from sqlalchemy import delete, func, select, update
 
 from bot.catalog import matching, names
 from bot.catalog.aliases import Alias, Trust
+from bot.catalog.columns import FACTS
 from bot.catalog.sql import aliases as aliases_sql
 from bot.catalog.sql import moving, resolver
-from bot.catalog.sql.facts import FACTS
 from bot.catalog.sql.viewer import operator
 from bot.db import bulk, state
 from bot.db.database import Connection

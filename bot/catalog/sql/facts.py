@@ -2,32 +2,19 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any
 
 import polars as pl
 from sqlalchemy import ColumnElement, Text, cast, exists, select, update
 
+from bot.catalog.columns import FACTS as FACTS
+from bot.catalog.columns import possible
 from bot.catalog.names import artist_key
 from bot.catalog.sql import songs as songs_sql
 from bot.catalog.sql.viewer import Viewing
 from bot.db import bulk, state
 from bot.db.database import Connection
 from bot.db.statements import among, frame
-from bot.db.tables.music import AUDIO_FEATURES as AUDIO_FEATURES
 from bot.db.tables.music import alias_facts, aliases, artist_genres, catalog_songs, origins, songs
-
-FACTS: dict[str, Any] = {
-    "genres": pl.List(pl.String),
-    "year": pl.Int64,
-    **dict.fromkeys(("popularity", *AUDIO_FEATURES), pl.Float64),
-}
-RANGES = {"year": (1000, 2100), "loudness": (-80, 10), "tempo": (1, 400)}  # the others are shares, from 0 to 1
-
-
-def possible(rows: pl.DataFrame) -> list[pl.Expr]:
-    """The numeric facts that the rows have, with null for impossible values such as 0 bpm."""
-    numeric = [name for name in FACTS if name in rows.columns and name != "genres"]
-    return [pl.when(pl.col(name).is_between(*RANGES.get(name, (0, 1)))).then(name) for name in numeric]
 
 
 async def describe(conn: Connection, rows: pl.DataFrame, *, overwrite: bool = False) -> int:

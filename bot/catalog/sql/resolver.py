@@ -7,7 +7,8 @@ import polars as pl
 from sqlalchemy import insert, select, update
 
 from bot.catalog import names
-from bot.catalog.aliases import DETAILS, Alias, Trust, descriptions
+from bot.catalog.aliases import Alias, Trust
+from bot.catalog.columns import DETAILS, descriptions
 from bot.catalog.matching import Matcher, SongKey
 from bot.catalog.sql import albums as albums_sql
 from bot.catalog.sql import aliases as aliases_sql

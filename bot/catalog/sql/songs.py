@@ -8,7 +8,8 @@ from typing import Any
 from sqlalchemy import ColumnElement, Row, select
 
 from bot.catalog import names
-from bot.catalog.aliases import DESCRIPTION, DETAILS, Alias, Trust, best_credit, descriptions
+from bot.catalog.aliases import Alias, Trust, best_credit
+from bot.catalog.columns import DESCRIPTION, DETAILS, descriptions
 from bot.catalog.matching import NAMESAKE_GAP_MS
 from bot.catalog.sql.aliases import SCHEMA, owned_by
 from bot.catalog.sql.viewer import Viewer, Viewing, service_of

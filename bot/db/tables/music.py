@@ -4,19 +4,8 @@ from typing import Any
 
 from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, ForeignKey, Index, Integer, Table, Text
 
+from bot.catalog.columns import AUDIO_FEATURES
 from bot.db.tables import Instant, Serial, belongs_to, metadata
-
-AUDIO_FEATURES = (
-    "danceability",
-    "energy",
-    "loudness",
-    "speechiness",
-    "acousticness",
-    "instrumentalness",
-    "liveness",
-    "valence",
-    "tempo",
-)
 
 
 def _facts() -> list[Column[Any]]:

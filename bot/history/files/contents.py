@@ -2,16 +2,17 @@
 
 from collections import Counter
 from dataclasses import dataclass, field, replace
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import polars as pl
 
-from bot.catalog.sql.songs import descriptions
+from bot.catalog.columns import descriptions
 from bot.history.files.limits import MAX_NAME_LENGTH, UnreadableFile
-from bot.history.files.preferences import ExportedPreferences
-from bot.history.sources import Source
-from bot.history.sql.plays import LONGEST_PLAY_MS, SKIP_MARK_MS
+from bot.history.sources import LONGEST_PLAY_MS, SKIP_MARK_MS, Source
 from bot.integrations import spotify_links
+
+if TYPE_CHECKING:
+    from bot.history.files.preferences import ExportedPreferences
 
 FIRST_PLAY_MS = 946_684_800_000  # 2000. Services write 1970 for a time that they have lost.
 # What players and taggers write where a file has no artist tag.
@@ -30,7 +31,7 @@ class Contents:
     """Rows that describe songs, and an account of the file's other rows.
 
     Plays also have ended_ms, played_ms and skipped. Songs may have a playlist (a number) with its playlist_name, and
-    any column of `bot.catalog.sql.facts.FACTS`. Artists have only artist and genres.
+    any column of `bot.catalog.columns.FACTS`. Artists have only artist and genres.
     """
 
     source: Source
@@ -38,7 +39,7 @@ class Contents:
     left_out: Counter[str] = field(default_factory=Counter)
     duplicates: int = 0
     guessed: bool = False  # a bare table or list, which in an archive may well be something else
-    choices: tuple[ExportedPreferences, ...] = ()
+    choices: tuple["ExportedPreferences", ...] = ()
     code_page: str | None = None  # of text that was not Unicode, which can only be guessed
     notes: tuple[str, ...] = ()  # sentences for the member about how the file was read
 

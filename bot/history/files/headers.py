@@ -4,7 +4,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from bot.catalog.sql.facts import AUDIO_FEATURES
+from bot.catalog.columns import AUDIO_FEATURES
 from bot.history.files.values import ROUNDED
 
 # Headers in lower case, letters and digits only. Where a file has several for one meaning, the earliest wins.
@@ -19,7 +19,6 @@ HEADERS = {
     **{f"artist_{number}": f"artistname{number}" for number in range(1, 6)},  # YouTube Music's library
     "video_id": "videoid songurl",
     "track_number": "tracknumber",
-    "disc_number": "discnumber",
     "cover": "albumimageurl",
     "duration_ms": "durationms trackdurationms mediadurationinmilliseconds",
     "duration": "duration dur length",
@@ -63,7 +62,7 @@ HEADERS = {
 
 # Exportify translates its headers and keeps their order. Its optional columns come after these.
 EXPORTIFY = {"spotify_id": 0, "title": 1, "artist_uris": 2, "artist": 3, "album": 5, "year": 8, "duration_ms": 12}
-EXPORTIFY |= {"cover": 9, "disc_number": 10, "track_number": 11, "popularity": 15}
+EXPORTIFY |= {"cover": 9, "track_number": 11, "popularity": 15}
 # What Exportify writes at these places. A file whose columns were deleted or moved does not fit.
 EXPORTIFY_CELLS = {2: "spotify:artist:.*", 4: "spotify:album:.*|", 6: "spotify:artist:.*|", 9: "http.*|"}
 EXPORTIFY_CELLS |= {10: r"\d{1,2}", 11: r"\d{1,3}", 12: r"[\d.,' \xa0\u202f]{4,}"}

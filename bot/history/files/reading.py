@@ -6,8 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from bot.catalog.sql.facts import FACTS
-from bot.catalog.sql.songs import DESCRIPTION
+from bot.catalog.columns import DESCRIPTION, FACTS
 from bot.errors import UserError
 from bot.history.files import recognising
 from bot.history.files.contents import Contents, tidy

@@ -14,7 +14,6 @@ from bot.history.files.formats import (
     deezer,
     itunes,
     m3u,
-    own,
     playlists,
     rockbox,
     scrobbles,
@@ -98,6 +97,8 @@ def _read_document(document: Document, part: Part) -> list[Contents]:
     if {"Title", "Artist"} <= keys and keys & {"Album", "Composer"} and document.is_list:
         return [apple.library(document)]
     if "plays" in keys and keys & {"ended_at", "auxcord_export"}:
+        from bot.history.files.formats import own  # it needs the database code, which triples the worker's start-up
+
         return own.export(document)
     if "playlists" in keys and ("items" in keys or {"tracks", "track_name"} <= keys) and not document.is_list:
         return [playlists.spotify_playlists(document)]

@@ -7,7 +7,7 @@ from typing import Any
 
 from bot.history.duplicates import LONGEST_SONG_MS
 from bot.history.presence.tracker import SPOTIFY, Status
-from bot.history.sql.plays import LONGEST_PLAY_MS
+from bot.history.sources import LONGEST_PLAY_MS
 from bot.history.text import clean
 
 Activity = Mapping[str, Any]  # as Discord sends it

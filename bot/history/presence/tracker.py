@@ -3,7 +3,7 @@
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.history.sql.plays import SKIP_MARK_MS
+from bot.history.sources import SKIP_MARK_MS
 
 SPOTIFY = "Spotify"
 CROSSFADE = 15_000  # Spotify overlaps songs by up to 12 s

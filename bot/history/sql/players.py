@@ -13,7 +13,7 @@ from bot.db.statements import among, upsert
 from bot.db.tables.members import members, memberships
 from bot.db.tables.music import origins, plays
 from bot.db.tables.players import announced_songs, player_tokens
-from bot.history.sql.plays import LONGEST_PLAY_MS
+from bot.history.sources import LONGEST_PLAY_MS
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 from sqlalchemy import ColumnElement, delete, exists, select, update
 
-from bot.clock import DAY_MS, HOUR_MS
+from bot.clock import HOUR_MS
 from bot.db import bulk
 from bot.db.database import Connection
 from bot.db.statements import among, frame
@@ -15,8 +15,6 @@ from bot.history import duplicates
 from bot.history.sources import Source
 from bot.members.sql import members
 
-SKIP_MARK_MS = 60_000  # moving on before this, or before half of a shorter song, is a skip
-LONGEST_PLAY_MS = DAY_MS
 SAID = {"ended_ms": pl.Int64, "played_ms": pl.Int64, "skipped": pl.Boolean, "alias": pl.Int64}
 REPORT = {"member": pl.Int64, "origin": pl.Int64, "song": pl.Int64, **SAID, "started_ms": pl.Int64, "ref": pl.Int64}
 STORED: dict[str, Any] = {**REPORT, "play": pl.Int64, "source": pl.String}

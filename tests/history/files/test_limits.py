@@ -1,6 +1,8 @@
 """No file takes much time or memory, and no member much room."""
 
 import io
+import subprocess
+import sys
 
 import polars as pl
 import pytest
@@ -93,3 +95,9 @@ async def test_a_member_who_is_over_the_limit_can_import_what_adds_nothing(impor
     assert (await importer(exports.spotify_extended(PLAYS))).duplicates == len(PLAYS)
     with pytest.raises(UserError, match="limit"):
         await importer(exports.lastfm([Heard("Ivo", "One more")]))
+
+
+def test_the_worker_starts_without_the_database_or_the_recommender():
+    code = "import sys, bot.ops.worker, bot.history.files.reading, bot.playlists.from_files; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert "polars" in loaded and not {"sqlalchemy", "recommender"} & set(loaded)

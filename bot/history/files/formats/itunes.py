@@ -21,7 +21,6 @@ class Track(msgspec.Struct, rename=_spaced):
     album: str | None = None
     total_time: int | None = None
     track_number: int | None = None
-    disc_number: int | None = None
     kind: str = ""
     genre: str = ""
     podcast: bool = False
@@ -32,8 +31,7 @@ class Track(msgspec.Struct, rename=_spaced):
     def row(self) -> PlaylistRow:
         spoken = self.podcast or self.movie or self.tv_show or self.audiobook or self.genre in ("Podcast", "Voice Memo")
         spoken = spoken or "audio book" in self.kind.lower() or self.kind.startswith("Audible")
-        numbers = self.track_number, self.disc_number
-        return PlaylistRow(self.artist, self.name, self.album, None, self.total_time, spoken, *numbers)
+        return PlaylistRow(self.artist, self.name, self.album, None, self.total_time, spoken, self.track_number)
 
 
 class Item(msgspec.Struct, rename=_spaced):

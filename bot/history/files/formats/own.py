@@ -6,7 +6,7 @@ from typing import Annotated
 import msgspec
 import polars as pl
 
-from bot.catalog.sql.songs import DESCRIPTION
+from bot.catalog.columns import DESCRIPTION
 from bot.history.files import documents, values
 from bot.history.files.contents import Contents, checked_plays, checked_songs
 from bot.history.files.documents import Document, Whole

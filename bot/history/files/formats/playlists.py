@@ -13,7 +13,7 @@ from bot.history.files.limits import limit_rows
 from bot.history.sources import Source
 
 ROW = {"playlist": pl.Int64, **dict.fromkeys(["playlist_name", "artist", "title", "album", "spotify_id"], pl.String)}
-ROW |= {"duration_ms": pl.Int64, "spoken": pl.Boolean, "track_number": pl.Int64, "disc_number": pl.Int64}
+ROW |= {"duration_ms": pl.Int64, "spoken": pl.Boolean, "track_number": pl.Int64}
 
 
 class PlaylistRow(NamedTuple):
@@ -24,7 +24,6 @@ class PlaylistRow(NamedTuple):
     duration_ms: float | None = None
     spoken: bool = False
     track_number: int | None = None
-    disc_number: int | None = None
 
 
 class ExportedTrack(msgspec.Struct, rename="camel"):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import polars as pl
 
-from bot.catalog.sql.facts import FACTS, RANGES, possible
+from bot.catalog.columns import FACTS, RANGES, possible
 from bot.history.files import values
 from bot.history.files.contents import Contents, checked_songs, tidy
 from bot.history.files.formats import labels
@@ -24,7 +24,7 @@ def songs(table: Contents, name: str) -> Contents:
         rows = rows.sort(values.large_numbers(pl.col("position")), maintain_order=True, nulls_last=True)
     if {"type", "playlist_name"} <= has:
         rows = _with_video_artists(rows)
-    numbers = (values.whole_numbers(pl.col(name)).alias(name) for name in has & {"track_number", "disc_number"})
+    numbers = (values.whole_numbers(pl.col(name)).alias(name) for name in has & {"track_number"})
     rows = rows.with_row_index("row").with_columns(*_facts(has), *_playlists(has, name), *numbers, artist=_credit(rows))
 
     if "cover" in has:
