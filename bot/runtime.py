@@ -29,7 +29,7 @@ from bot.ops.background import Background
 from bot.playlists import delivery, editions
 from bot.playlists.house import health as house_health
 from bot.playlists.house import writing
-from bot.recommend import stored_requests
+from bot.recommend import retention
 from bot.settings import Settings
 from bot.skips import notices as skip_notices
 from bot.web import listenbrainz, monitoring, uploading
@@ -55,7 +55,7 @@ def background_jobs(app: App, bot: Auxcord | None) -> Background:
     background.every(REFRESH_EVERY_S, "name index", app.models.names.refresh)
     background.every(enrichment.LOOK_EVERY_S, "enrichment", enrichment.Enrichment(app).keep_up)
     background.every(SWEEP_EVERY_S, "emptying playlists", partial(writing.sweep, app))
-    background.every(stored_requests.EXPIRE_EVERY_S, "old requests", partial(stored_requests.expire, app))
+    background.every(retention.TRIM_EVERY_S, "old requests", partial(retention.trim, app))
     background.handle(SCRUB_JOB, partial(consent.scrub, app))
     background.handle(sync.JOB, partial(sync.read_some, app, partial(link_notices.schedule, app)))
     announce = partial(notifications.new_edition, bot) if bot else None

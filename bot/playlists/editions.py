@@ -23,6 +23,7 @@ Announce = Callable[[HousePlaylist, Delivery, int | None], Awaitable[None]]  # t
 
 CHECK_EVERY = timedelta(minutes=30)  # so that a new time zone, or a member's return, is noticed
 WORTH_WAITING = timedelta(minutes=15)  # for Spotify, before announcing links and files instead
+WAIT_FOR_SERVICES = timedelta(hours=3)
 
 
 async def run_due(app: App, announce: Announce | None, playlist_id: int) -> datetime | None:
@@ -73,11 +74,13 @@ async def catch_up(app: App) -> list[Delivery]:
 async def _refreshed(app: App, ctx: RequestContext, playlist: HousePlaylist) -> HousePlaylist | None:
     """The playlist with new songs if a new period has begun. Several missed periods make one edition.
 
-    A period for which no songs can be chosen stays open, so its edition comes late and is not lost.
+    A period for which no songs can be chosen stays open, so its edition comes late and is not lost. So does one
+    that is short of songs while a music service is down, for `WAIT_FOR_SERVICES`.
     """
     if playlist.schedule is None:
         return playlist
-    period = (await current_timing(app, playlist)).period(app.clock())
+    timing = await current_timing(app, playlist)
+    period = timing.period(app.clock())
     if period <= playlist.schedule.period:
         return playlist
     schedule = replace(playlist.schedule, period=period)
@@ -86,7 +89,9 @@ async def _refreshed(app: App, ctx: RequestContext, playlist: HousePlaylist) -> 
         selection = await in_order(app, ctx, await selecting.select_for_schedule(app, ctx, schedule.recipe, last_time))
     except UserError:  # too little history is left for this recipe, or nobody at all
         return playlist
-    if not selection.songs:
+    notes = selection.notes
+    outage = notes and notes.shortfall and (notes.down or notes.slow)
+    if not selection.songs or (outage and app.clock() < timing.start(period) + WAIT_FOR_SERVICES):
         return playlist
     async with app.db.write() as conn:
         return await stage(conn, playlist, selection, app.clock(), schedule=schedule, unannounced=True)

@@ -17,7 +17,8 @@ from bot.playlists.continuing import continuation
 from bot.playlists.delivery import JOB, Delivery, deliver, in_order, schedule_job, stage
 from bot.playlists.house import calls
 from bot.playlists.house.writing import SETTLE
-from bot.playlists.options import PlaylistOptions, recipe_for
+from bot.playlists.options import PlaylistOptions, default_name, recipe_for
+from bot.playlists.recipes import Recipe
 from bot.playlists.selecting import Selection
 from bot.playlists.sql import house_playlists
 from bot.playlists.sql.house_playlists import HousePlaylist
@@ -34,7 +35,15 @@ async def create(app: App, ctx: RequestContext, options: PlaylistOptions) -> Del
     selection = await selecting.select(app, ctx, recipe, options.who)
     if not selection.songs:
         raise selecting.nothing_for(recipe)
-    return replace(await make(app, ctx, options.name or subject, selection), notes=selection.notes)
+    made = await make(app, ctx, options.name or settled_name(recipe, selection, subject), selection)
+    return replace(made, notes=selection.notes)
+
+
+def settled_name(recipe: Recipe, selection: Selection, subject: str) -> str:
+    """The default name. For a request it comes from the answer, which has found the artists named after "like"."""
+    if recipe.request and selection.notes:
+        return default_name(recipe.of, selection.notes.understood.request, fresh=recipe.fresh)
+    return subject
 
 
 async def save(

@@ -54,7 +54,7 @@ class Timing:
     def period(self, now: datetime) -> date:
         """The latest period that has started."""
         day = now.astimezone(ZoneInfo(self.zone)).date()
-        while not self._runs_on(day) or self._start(day) > now:
+        while not self._runs_on(day) or self.start(day) > now:
             day -= timedelta(days=1)
         return day
 
@@ -63,12 +63,12 @@ class Timing:
         day = period + timedelta(days=1)
         while not self._runs_on(day):
             day += timedelta(days=1)
-        return self._start(day)
+        return self.start(day)
 
     def _runs_on(self, day: date) -> bool:
         return self.every is Every.DAY or day.weekday() == self.weekday
 
-    def _start(self, day: date) -> datetime:
+    def start(self, day: date) -> datetime:
         return datetime.combine(day, time(self.hour), ZoneInfo(self.zone)).astimezone(UTC)
 
 

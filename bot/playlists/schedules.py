@@ -95,6 +95,7 @@ async def _start(
     selection = await in_order(app, ctx, await selecting.select_for_schedule(app, ctx, schedule.recipe, frozenset()))
     if not selection.songs:
         raise selecting.nothing_for(schedule.recipe)
+    subject = making.settled_name(schedule.recipe, selection, subject) if owner is not None else subject
     now, usual = app.clock(), {every: _usual_name(subject, every) for every in Every}
     async with app.db.write() as conn:
         playlist = await house_playlists.find(conn, owner, ctx.guild, key)

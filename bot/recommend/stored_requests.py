@@ -7,8 +7,6 @@ from bot.members.sql import members
 from bot.recommend import sql
 from recommender import Nudge, Request
 
-EXPIRE_EVERY_S = 3600
-
 
 async def remember(app: App, ctx: RequestContext, request: Request, mix: int | None = None) -> int | None:
     """Returns the request's id. An empty request is not stored, and has none."""
@@ -26,8 +24,3 @@ async def recall(app: App, ctx: RequestContext, number: int | None, nudge: Nudge
     if request is None:
         raise UserError("That request has expired. Run the command again.")
     return request.nudged(nudge) if nudge else request
-
-
-async def expire(app: App) -> None:
-    async with app.db.write() as conn:
-        await sql.expire(conn, app.clock())

@@ -6,7 +6,7 @@ import pytest
 
 from bot.members import consent, context, exporting
 from bot.playlists.delivery import JOB
-from bot.recommend import sql, stored_requests
+from bot.recommend import retention, sql, stored_requests
 from recommender import Request
 from tests.support.services import MUSIC, answer
 
@@ -148,7 +148,7 @@ async def test_a_vote_refills_a_mix_within_its_request(member):
 
 async def test_each_request_has_a_schedule_of_its_own_which_keeps_to_it(member, house, server, clock):
     stock(house)
-    for words in ("folk", "doom metal for Wren"):
+    for words in ("like Moss Band 1", "doom metal for Wren"):
         await member.run("playlist auto", **{"for": words}, every="day", count=5)
     first = [house.songs_of(playlist) for playlist in house.made]
     clock.advance(days=1)
@@ -156,7 +156,7 @@ async def test_each_request_has_a_schedule_of_its_own_which_keeps_to_it(member, 
     for playlist, earlier, genre in zip(house.made, first, ("folk", "doom metal"), strict=True):
         songs = house.songs_of(playlist)
         assert {MUSIC.genre[BY_TITLE[title]] for _, title in songs} == {genre} and not set(songs) & set(earlier)
-    assert [playlist["name"] for playlist in house.made] == ["Daily folk mix", "Daily doom metal mix"]
+    assert [playlist["name"] for playlist in house.made] == ["Daily mix like Moss Band 1", "Daily doom metal mix"]
 
 
 async def test_a_playlist_of_unplayed_songs_is_extended_and_saved(member, house):
@@ -182,10 +182,38 @@ async def test_a_request_is_its_members_own_data(member, server, app, clock, mon
 
     await stored_requests.remember(app, await context.on_discord(app, other.id, server.id), Request.parse("ska"))
     clock.advance(days=31)
-    await stored_requests.expire(app)
+    await retention.trim(app)
     assert not await stored(other)
 
 
 async def test_a_requests_words_stay_text(member):
     reply = await member.run("group", **{"for": "folk, no **@everyone** [x](https://a.example)"})
     assert reply.titles and "@everyone" not in reply.text and "[x](" not in reply.text
+
+
+async def test_old_picks_are_forgotten_but_not_liked_ones(member, app, monkeypatch):
+    monkeypatch.setattr(retention, "MOST_FOUND", 10)
+    old = await member.run("recommend", **{"for": "folk"})
+    await member.choose(old, "Like", old.titles[0])
+    new = await member.run("recommend", **{"for": "doom metal"}, count=5)
+    await retention.trim(app)
+    assert (await member.press(old, "Save")).titles == (await member.run("like")).titles == old.titles[:1]
+    assert set((await member.press(new, "Save")).titles) == set(new.titles)
+
+
+async def test_an_edition_that_an_outage_would_cut_short_waits(member, server, services, clock):
+    await member.listens(*[(song.artist, song.title) for song in MUSIC.artists[0][:2]])  # all that the server has
+    await member.run("playlist auto", artist=FOLK.artist, every="day", hour=17, count=5, channel=server.channel)
+    await server.background.run_due(JOB)
+
+    def editions():
+        return [m for m in server.channel.history() if m.embeds and "New songs for" in m.embeds[0].description]
+
+    clock.advance(days=400)  # the cache has expired
+    services.always["*"] = answer(status=503)
+    await server.background.run_due(JOB)
+    assert len(editions()) == 1
+    services.always.clear()
+    clock.advance(hours=1)
+    await server.background.run_due(JOB)
+    assert len(editions()) == 2

@@ -1,12 +1,16 @@
 """What outside services found for one member. It is kept with that member, so it tells others nothing of them."""
 
+from collections.abc import Iterable
+
 import polars as pl
 from sqlalchemy import func, select
 
+from bot.catalog.sql import aliases as aliases_sql
 from bot.catalog.sql import facts, resolver
 from bot.db.database import Connection
 from bot.db.statements import among, insert
-from bot.db.tables.music import aliases, found_facts
+from bot.db.tables.members import opinions
+from bot.db.tables.music import aliases, found_facts, origins
 from bot.history.sources import Source
 
 FOUND = ("spotify_id", "cover", "year")
@@ -39,3 +43,19 @@ async def attach(conn: Connection, member: int, rows: pl.DataFrame) -> None:
         statement = insert(conn, found_facts)
         gaps = {name: func.coalesce(found_facts.c[name], statement.excluded[name]) for name in given}
         await conn.execute(statement.on_conflict_do_update(index_elements=["song", "member"], set_=gaps), values)
+
+
+async def holding_over(conn: Connection, most: int) -> list[tuple[int, int]]:
+    """Each member who has more than `most` found songs, with the origin that holds them."""
+    size = select(func.count()).where(aliases.c.origin == origins.c.id).scalar_subquery()
+    query = select(origins.c.member, origins.c.id).where(origins.c.source == Source.SERVICE, size > most)
+    return [(member, origin) for member, origin in await conn.execute(query) if member is not None]
+
+
+async def forget_oldest(conn: Connection, member: int, origin: int, keep: int, spared: Iterable[int]) -> None:
+    """Forget all but the newest `keep` of a member's found songs, apart from `spared` and those with a verdict."""
+    newest = select(aliases.c.id).where(aliases.c.origin == origin).order_by(aliases.c.id.desc()).limit(keep)
+    judged = select(opinions.c.song).where(opinions.c.member == member)
+    unused = (aliases.c.id.not_in(newest), aliases.c.song.not_in(judged), ~among(aliases.c.song, spared))
+    await aliases_sql.remove(conn, aliases.c.origin == origin, *unused)
+    await aliases_sql.drop_unused_names(conn, origin)

@@ -32,11 +32,12 @@ NEXT_STEPS = """\
 **To get good picks today**
 **/import file** takes your Spotify history, which you can order at <https://www.spotify.com/account/privacy/>.
 **/link lastfm** or **/link listenbrainz** covers phones and other players, where Discord sees nothing.
-**/settings** takes your time zone. Then try **/recommend**."""
+**/settings** takes your time zone. Then try **/recommend**. With *for*, as in “calm 90s rock”, it needs no history."""
 
 COMMANDS = """\
 **Find music**
 /recommend for right now · /discover songs you have never played · /group for everyone · /playlist keeps them on Spotify
+Each takes *for* (“workout”, “sad, no rap”, “like Björk”), and any *song* or *artist* to start from
 **Know your taste**
 /now · /recent · /top · /skips · /unique · /taste · /whoknows · /match
 **Bring and steer**

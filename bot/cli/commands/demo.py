@@ -21,6 +21,7 @@ TOUR = (
     "recommend -n 3 --method mood-window",
     "recommend -n 3 --method co-occurrence",
     "recommend -n 4 --song {song}",
+    "recommend -n 4 --for 'calm folk'",
     "discover -n 5",
     "search {typo} -n 3",
     "skips report -n 3",

@@ -1,0 +1,22 @@
+"""Keeping what requests leave behind within bounds: the requests, and the services' songs that were picked."""
+
+from bot.app import App
+from bot.catalog.sql import found
+from bot.history.sql import origins
+from bot.playlists.sql import house_playlists
+from bot.recommend import sql
+
+TRIM_EVERY_S = 3600
+MOST_FOUND = 10_000  # songs for one member. Half then go at once, because removing songs costs a refit
+
+
+async def trim(app: App) -> None:
+    async with app.db.write() as conn:
+        await sql.expire(conn, app.clock())
+        over = await found.holding_over(conn, MOST_FOUND)
+    for member, origin in over:
+        async with app.db.write() as conn:
+            listed = (song for playlist in await house_playlists.of(conn, member) for song in playlist.contents.songs)
+            spared = {song for song in listed if isinstance(song, int)}
+            await found.forget_oldest(conn, member, origin, MOST_FOUND // 2, spared)
+            await origins.remove_unused_songs(conn)
