@@ -19,14 +19,13 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 
-from bot.recommend.requests import TypedRequest
-
 from benchmarks.measuring import size
 from bot.app import open_app
 from bot.catalog import enrichment
 from bot.members import consent
 from bot.members.context import on_discord
 from bot.recommend import recommending
+from bot.recommend.requests import TypedRequest
 from bot.settings import Settings
 from tests.support.music import Music
 from tests.support.services import standing_in

@@ -3,13 +3,16 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from datetime import timedelta
 
 from bot.clock import Clock, wall_clock
 from bot.db.database import Database
 from bot.db.opening import open_database
 from bot.model_cache import Models
 from bot.ops.member_queue import MemberQueue
+from bot.ops.recent import Recent
 from bot.settings import Settings
+from recommender import World
 
 
 @dataclass(frozen=True)
@@ -21,6 +24,7 @@ class App:
     serving: bool = False  # as the bot or the web front, with background jobs
     transfers: MemberQueue = field(default_factory=lambda: MemberQueue("import or export", at_once=4))
     charts: MemberQueue = field(default_factory=lambda: MemberQueue("chart", places=50))
+    gathered: Recent[World] = field(default_factory=lambda: Recent(16, timedelta(minutes=10)))  # for repeated requests
 
 
 @asynccontextmanager

@@ -5,6 +5,7 @@ from functools import partial
 
 from bot.app import App
 from bot.catalog import world
+from bot.clock import EPOCH
 from bot.integrations.music import Track
 from bot.members.context import RequestContext
 from bot.recommend import naming
@@ -37,11 +38,7 @@ async def answer(
 ) -> tuple[list[Suggestion], Notes]:
     """Fetch what the question needs, and pick. Picks that nobody here knows are stored for the member."""
     question = replace(question, request=understood.request)
-
-    async def plan(known: World) -> list[Lookup]:
-        return await app.models.ask(ctx.member, partial(Recommender.lookups, question=question, world=known))
-
-    known = await world.gather(fetcher, ctx, plan)
+    known = await _knowledge(app, ctx, fetcher, question)
     large = len(question.members) > LARGE_GROUP
     found = await app.models.ask(ctx.member, partial(Recommender.answer, question=question, world=known), slow=large)
     tracks = [Track(track.artist, track.title, duration_ms=track.duration_ms) for track in found.tracks.values()]
@@ -51,3 +48,18 @@ async def answer(
     understood = replace(understood, request=found.request, unknown=(*understood.unknown, *found.unknown))
     down, slow = frozenset(fetcher.down), frozenset(fetcher.slow)
     return suggestions, Notes(question.mode, understood, found.shortfall, down, slow, app.settings.offline)
+
+
+async def _knowledge(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> World:
+    """What was gathered in full for a topic is kept for a repeat. Without a topic it is too large to keep."""
+    key = (ctx.id, fetcher.erasures, replace(question, at=EPOCH))
+    if repeated := app.gathered.get(key, question.at):
+        return repeated
+
+    async def plan(known: World) -> list[Lookup]:
+        return await app.models.ask(ctx.member, partial(Recommender.lookups, question=question, world=known))
+
+    gathered = await world.gather(fetcher, ctx, plan)
+    if question.request.has_topic and not (fetcher.down or fetcher.slow):
+        app.gathered.put(key, question.at, gathered)
+    return gathered

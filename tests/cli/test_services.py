@@ -21,11 +21,14 @@ def checks(report):
     return {check["name"]: check for check in report["setup"] + report["services"]}
 
 
-def test_from_a_link_to_new_music_without_discord(online, wren, auxcord):
+def test_from_a_link_to_new_music_without_discord(online, wren, services, auxcord):
     (linked,) = auxcord("link", "listenbrainz", "wren", "--json").json
     assert linked["plays"] == 5 and linked["read_to"]
     done = auxcord("catalog", "enrich", "--json").json
     assert done["found"]["ReccoBeats audio features"] == 3 and not done["waiting"]
+    services.calls.clear()
+    found = {song["title"] for song in auxcord("discover", "--json").json}
+    assert len(found) == 10 and not found & {one.title for one in wren} and not services.calls
     assert "nothing new" in auxcord("catalog", "enrich").err
 
     report = auxcord("doctor", "--json").json

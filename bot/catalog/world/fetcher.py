@@ -4,14 +4,15 @@ import asyncio
 import hashlib
 import random
 from collections import Counter
-from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
 import msgspec
 
 from bot.app import App
+from bot.catalog.world.deadline import Deadline
 from bot.catalog.world.sql import AnswerCache, Entry
 from bot.db import state
 from bot.db.database import Connection
@@ -33,7 +34,10 @@ CALLS_A_WRITE = 25
 
 @dataclass(frozen=True)
 class CachedCall(Generic[Subject, Value]):
-    """One kind of question to a service. `ask` takes up to `batch` subjects, and is asked again for any left out."""
+    """One kind of question to a service. `ask` takes up to `batch` subjects.
+
+    A subject that it leaves out has no answer yet. Background work asks about it again at once.
+    """
 
     name: str
     endpoint: Endpoint
@@ -58,15 +62,13 @@ class Fetcher:
 
     def __init__(self, app: App, seconds: float | None, erasures: int, resources: AsyncExitStack) -> None:
         self.app, self.background, self.read_only = app, seconds is None, seconds == 0
-        self.slow: set[str] = set()  # the services that still owed an answer at the deadline
         self.refusals: dict[Endpoint, ServiceUnavailable] = {}
         self.asked: Counter[str] = Counter()  # subjects, by the endpoint's name
         self.found: Counter[str] = Counter()
         self.answers: dict[int, Any] = {}  # all that were used so far, by their key in the cache
         self._settings = ServiceSettings.load()
         self.cache = AnswerCache(app.settings.data_dir, self._settings.world_cache_mb * 1_000_000, erasures)
-        self._seconds, self.erasures, self._resources = seconds, erasures, resources
-        self._deadline: float | None = None
+        self.deadline, self.erasures, self._resources = Deadline(seconds), erasures, resources
         self._clients: Clients | None = None
         self._connecting = asyncio.Lock()
 
@@ -74,6 +76,11 @@ class Fetcher:
     def down(self) -> set[str]:
         """The services that failed, or asked for a pause."""
         return {endpoint.service.name for endpoint in self.refusals}
+
+    @property
+    def slow(self) -> set[str]:
+        """The services that were given up on."""
+        return self.deadline.missed
 
     async def get(
         self, call: CachedCall[Subject, Value], subjects: Iterable[Subject], *, fetch: bool = True
@@ -88,15 +95,6 @@ class Fetcher:
 
     async def get_one(self, call: CachedCall[Subject, Value], subject: Subject) -> Value:
         return (await self.get(call, [subject])).get(subject, call.nothing)
-
-    @contextmanager
-    def off_the_clock(self) -> Iterator[None]:
-        """For work between calls, such as fitting a model, that the deadline should not count."""
-        now = asyncio.get_running_loop().time
-        began = now()
-        yield
-        if self._deadline is not None:
-            self._deadline += now() - began
 
     def _may_call(self, endpoint: Endpoint) -> bool:
         keyless = endpoint.service == lastfm.SERVICE and not self._settings.lastfm_api_key
@@ -114,9 +112,8 @@ class Fetcher:
         return keys - fresh if fetch else set()
 
     async def _fetch(self, call: CachedCall[Subject, Value], subjects: list[Subject]) -> None:
-        clients, unsaved = await self._connect(), dict[int, Entry]()
-        if self._deadline is not None and self._deadline <= asyncio.get_running_loop().time():
-            self.slow.add(call.endpoint.service.name)
+        clients, service, unsaved = await self._connect(), call.endpoint.service.name, dict[int, Entry]()
+        if not self.deadline.allows(service):
             return
         if self.background:
             async with self.app.db.read() as conn:
@@ -131,11 +128,9 @@ class Fetcher:
                 await self._save(unsaved)
 
         try:
-            async with asyncio.timeout_at(self._deadline), asyncio.TaskGroup() as tasks:
+            async with self.deadline.waiting_for(service), asyncio.TaskGroup() as tasks:
                 for batch in batches:
                     tasks.create_task(fetch(batch))
-        except TimeoutError:
-            self.slow.add(call.endpoint.service.name)
         finally:
             await self._save(unsaved)
 
@@ -145,7 +140,8 @@ class Fetcher:
         try:
             while batch:
                 answers = await call.ask(clients, batch)
-                batch = [subject for subject in batch if subject not in answers]
+                self.deadline.answered(call.endpoint.service.name)
+                batch = [subject for subject in batch if subject not in answers] if self.background else []
                 for subject, answer in answers.items():
                     self.answers[key := call.key(subject)] = answer
                     self.asked[call.endpoint.name] += 1
@@ -169,8 +165,6 @@ class Fetcher:
     async def _connect(self) -> Clients:
         async with self._connecting:
             if self._clients is None:
-                if self._seconds:
-                    self._deadline = asyncio.get_running_loop().time() + self._seconds
                 guard = self._stop_if_erased if self.background else None
                 connection = connect(self.app, urgent=not self.background, guard=guard)
                 self._clients = await self._resources.enter_async_context(connection)

@@ -27,7 +27,7 @@ async def gather(fetcher: Fetcher, viewer: RequestContext, plan: Plan, *, urgent
     """
     known, everything = World(), fetcher.background and not urgent_only
     while True:
-        with fetcher.off_the_clock():
+        with fetcher.deadline.paused():
             lookups = await plan(known)
         if not lookups:
             return known
