@@ -69,6 +69,7 @@ MOODS: dict[str, dict[str, tuple[float, float]]] = {
     "instrumental": {"instrumentalness": (0.5, 1)},
 }
 OCCASIONS = _listed("chill, workout, study, party, sleep, road trip, running, dinner, focus, summer, rainy day")
+QUIET_OCCASIONS = frozenset(_listed("study, studying, focus, sleep, sleeping, reading"))  # these imply "calm"
 
 _SYNONYMS = {
     "hip hop": "rap, hiphop",

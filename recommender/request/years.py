@@ -45,11 +45,9 @@ class Years(NamedTuple):
         return f"{self.first}s" if (self.first % 10, self.last - self.first) == (0, 9) else f"{self.first}–{self.last}"
 
     def search_term(self) -> str:
-        """How a playlist's title would put it."""
+        """The decade, as a playlist's title would put it."""
         if self.first < 0:
             return "new"
-        if self.first == self.last:
-            return str(self.first)
         middle = self.last if self.first == EARLIEST else min(self.first + 4, self.last)
         return f"{middle // 10 * 10}s".removeprefix("19")
 

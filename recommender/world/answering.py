@@ -13,7 +13,7 @@ from recommender.world.enforcing import enforce_on_rows
 from recommender.world.knowledge import Track
 from recommender.world.personal import apply_feedback, personalise
 from recommender.world.question import Answer, Mode, Shortfall
-from recommender.world.selection import NEW_ARTIST_REPEAT, REPEAT, fair_mix, varied, with_share
+from recommender.world.selection import NEW_ARTIST_REPEAT, REPEAT, THEME_REPEAT, fair_mix, varied, with_share
 from recommender.world.sources import Found
 from recommender.world.taste import Taste
 
@@ -55,7 +55,7 @@ class Answerer:
         else:
             ranking = self._blend(taste, self._found.rankings[0], self._unheard(taste))
         if question.mode is Mode.NEXT or (request.has_topic and question.adventure is None):
-            return varied(context, ranking, lambda _: REPEAT)
+            return varied(context, ranking, lambda _: REPEAT if request.songs or request.artists else THEME_REPEAT)
 
         def by_new_artist(candidate: Candidate) -> bool:
             return candidate.artist_key not in taste.known_artists

@@ -65,6 +65,11 @@ def to_weights(scores: Floats) -> Floats:
     return scaled
 
 
+def place_weight(place: int) -> float:
+    """A weight by place alone, on the same scale, for rankings whose scores cannot be compared."""
+    return LEADING / (10 + place)
+
+
 def best_first(candidates: Iterable[Candidate]) -> list[Candidate]:
     return sorted(candidates, key=lambda candidate: -candidate.weight)
 

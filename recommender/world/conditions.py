@@ -13,7 +13,7 @@ from recommender.request.vocabulary import MOODS, is_within
 from recommender.world.knowledge import Facts
 
 MOST_GENRES = 10
-UNKNOWN_PENALTY = 0.4  # multiplies a song's weight for each condition that cannot be checked
+UNKNOWN_PENALTY = 0.25  # multiplies a song's weight for each condition that cannot be checked
 ENERGY_STEP = 5  # one nudge multiplies a weight by e for each 0.2 of energy
 
 
@@ -56,6 +56,10 @@ class Conditions:
         for terms, wanted in ((self._wanted, True), (self._unwanted, False)):
             for holds, known in self._checks(terms, songs):
                 factors *= np.where(known, holds == wanted, UNKNOWN_PENALTY)
+        if self._wanted.genres:  # a song with only one tag of many that is like the genre is at its edge
+            exact = np.isin(songs.genre_names, self._wanted.genres).take(songs.genres)
+            share = (_matching_tags(self._wanted, songs) + 2 * exact).sum(1) / (songs.genres > 0).sum(1).clip(1)
+            factors *= np.where(share > 0, (2.5 * share).clip(0.3, 1) ** 2, 1)
         energy = songs.sound[:, SOUND.index("energy")]
         if self._energy and np.isfinite(energy).any():
             lift = np.exp(self._energy * ENERGY_STEP * (energy - np.nanmean(energy)))
@@ -73,8 +77,7 @@ class Conditions:
         """For each condition, which songs meet it and for which it is known. Any one genre or period will do."""
         checks: list[tuple[Bools, Bools]] = []
         if terms.genres:
-            matches = np.array([any(is_within(tag, genre) for genre in terms.genres) for tag in songs.genre_names])
-            checks.append((np.asarray(matches[songs.genres].any(1)), songs.genres[:, 0] > 0))
+            checks.append((np.asarray(_matching_tags(terms, songs).any(1)), songs.genres[:, 0] > 0))
         if terms.years:
             spans = [period.span(self._this_year) for period in terms.years]
             holds = np.any([(first <= songs.year) & (songs.year <= last) for first, last in spans], 0)
@@ -84,3 +87,9 @@ class Conditions:
             low, high = np.array(list(MOODS[mood].values())).T
             checks.append((((low <= values) & (values <= high)).all(1), np.isfinite(values.sum(1))))
         return checks
+
+
+def _matching_tags(terms: Terms, songs: Descriptions) -> Bools:
+    """For each tag of each song, whether it is within one of the terms' genres."""
+    matches = np.array([any(is_within(tag, genre) for genre in terms.genres) for tag in songs.genre_names], bool)
+    return matches.take(songs.genres)

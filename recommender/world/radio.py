@@ -27,10 +27,12 @@ WEIGHTS = {
     "two_steps": 0.45,
     "playlists": 0.44,
     "same_artist": 0.85,
-    "genres": 0.6,
+    "related_artist": 0.2,
+    "genres": 0.55,
     "popularity": 0.46,
     "popularity_gap": -1.0,
 }
+ARTIST_WEIGHTS = WEIGHTS | {"related_artist": 0.9, "popularity": 0.3}
 
 
 class Seed(NamedTuple):
@@ -40,10 +42,10 @@ class Seed(NamedTuple):
 
 def radio(context: Context, seed: Seed, share: float) -> Plan[list[Candidate]]:
     """`share` is this seed's part of the request's calls."""
-    world = context.world
+    world, scoring = context.world, WEIGHTS if seed.track else ARTIST_WEIGHTS
     evidence = yield from _gather(context, seed, share)
     tracks = [track for track in evidence.pool.tracks.values() if evidence.supports(track)]
-    rough = linear_score(evidence.features(tracks) | {"popularity": log_odds(stated_popularity(tracks))}, WEIGHTS)
+    rough = linear_score(evidence.features(tracks) | {"popularity": log_odds(stated_popularity(tracks))}, scoring)
     tracks = [tracks[place] for place in np.argsort(-rough)[: min(len(tracks), RESCORED + context.size)].tolist()]
 
     # One song stands for each artist's genres. Only a song from the same service as the genres is quick to describe.
@@ -59,7 +61,7 @@ def radio(context: Context, seed: Seed, share: float) -> Plan[list[Candidate]]:
         "popularity": log_odds(popularity),
         "popularity_gap": np.abs(popularity - own) if given else np.zeros(len(tracks)),
     }
-    weights = to_weights(linear_score(features, WEIGHTS))
+    weights = to_weights(linear_score(features, scoring))
     return [evidence.candidate(tracks[at], weights[at]) for at in context.shortlist(tracks, weights, context.size)]
 
 
@@ -153,6 +155,7 @@ class _Evidence:
             "similar": self._similar.of(keys),
             "two_steps": self._two_steps.log(keys, 0.5),
             "playlists": self._playlists.log(keys, 0.1),
+            "related_artist": np.array([artist in self.related for artist in artists], float),
             "same_artist": np.array([artist == self.seed.artist.key for artist in artists], float),
         }
 

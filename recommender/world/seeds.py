@@ -7,20 +7,24 @@ from rapidfuzz import fuzz
 
 from recommender.names.keys import lowered, split_notes, words
 from recommender.request import MOST_SEEDS, Request
+from recommender.request.parser import Terms
+from recommender.request.vocabulary import OCCASIONS
 from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
+from recommender.world.words import FEW_PLAYLISTS, playlist_searches
 
 _SEPARATORS = re.compile(r"(,\s*(?:and\s|or\s)?|\s(?:and|or|&|\+)\s)", re.IGNORECASE)
 LONGEST_NAME = 3  # parts, as in "Earth, Wind & Fire"
 MOST_PARTS = 6
-WELL_KNOWN = 20_000  # fans; a lesser artist gives way to a song of the same name
+WELL_KNOWN = 10_000  # fans; a lesser artist gives way to a song of the same name
+FAMOUS = 200_000
 CLOSE_SPELLING = 80
 
 
 def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
     """The request with its names settled, and the names that matched nothing. The longest name that matches wins."""
-    request = context.request
+    request = yield from _words_as_artist(context)
     pieces = _SEPARATORS.split(request.like)[: 2 * MOST_PARTS - 1] if request.like else []
     parts = (len(pieces) + 1) // 2
     spans = {
@@ -30,7 +34,10 @@ def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
         if (text := "".join(pieces[2 * start : 2 * end - 1]).strip())
     }
     # A name with a separator in it is only searched for among songs, whose artists will show whether it is one.
-    songs = {span: Lookup.of_text(Kind.SONG_SEARCH, text.replace(" by ", " ")) for span, text in spans.items()}
+    songs = {
+        span: Lookup.of_text(Kind.SONG_SEARCH, text.replace(" by ", " ").replace(" and ", " & "))
+        for span, text in spans.items()
+    }
     artists = {span: Lookup.of_text(Kind.ARTIST_SEARCH, text) for span, text in spans.items() if span[1] - span[0] == 1}
     yield [*artists.values(), *songs.values()]
 
@@ -53,6 +60,20 @@ def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
         [found.name for found in matches if isinstance(found, Artist)],
     )
     return (settled if matches else request), tuple(unknown)
+
+
+def _words_as_artist(context: Context) -> Plan[Request]:
+    """Words that are an artist's name become that seed. A lesser artist gives way to playlists of that name."""
+    request = context.request
+    if not request.wanted.words or request.like or request.songs or request.artists or request.text in OCCASIONS:
+        return request
+    search, playlists = Lookup.of_text(Kind.ARTIST_SEARCH, request.text), playlist_searches(request)
+    yield [search, *playlists]
+    fewest_fans = FAMOUS if len(context.world.playlists(playlists[0])) >= FEW_PLAYLISTS else WELL_KNOWN
+    for artist in context.world.artists(search):
+        if _plain(artist.name) == _plain(request.text) and (artist.fans or 0) >= fewest_fans:
+            return replace(request, text="", wanted=Terms(), artists=(artist.name,))
+    return request
 
 
 def _best_match(text: str, artists: tuple[Artist, ...], tracks: tuple[Track, ...]) -> Artist | Track | None:

@@ -13,7 +13,7 @@ from recommender.query import Query, Task
 from recommender.request.parser import read_terms
 from recommender.retrieval.ties import tied
 from recommender.sparse import SparseVector
-from recommender.world.candidates import Candidate, to_weights
+from recommender.world.candidates import Candidate, place_weight, to_weights
 from recommender.world.conditions import Descriptions
 from recommender.world.context import Context
 from recommender.world.taste import Taste
@@ -29,7 +29,7 @@ def from_picks(context: Context, picks: Iterable[Pick]) -> list[Candidate]:
     """The picks that may be offered, weighted by their place, since methods' scores have no common scale."""
     picks = list(picks)
     rows = context.corpus.catalog.rows(pick.song for pick in picks).tolist()
-    return _candidates(context, ((row, 20 / (10 + at), picks[at].reason) for at, row in enumerate(rows)))
+    return _candidates(context, ((row, place_weight(at), picks[at].reason) for at, row in enumerate(rows)))
 
 
 def tied_picks(context: Context, query: Query, picks: Sequence[Pick], anchors: SparseVector) -> list[Candidate]:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from recommender.options import Method
 from recommender.query import Task
-from recommender.world.candidates import Candidate, fuse
+from recommender.world.candidates import Candidate, fuse, place_weight
 from recommender.world.context import Context
 from recommender.world.discovery import BEFORE_ANY_PLAY, FOR_CONDITIONS, FOR_NOW, THOROUGH, discoveries
 from recommender.world.enforcing import enforce_on_tracks
@@ -59,7 +59,10 @@ def _on_topic(context: Context) -> Plan[list[Candidate]]:
     share = 1 / max(len(seeds) + search, 1)
     plans = [radio(context, seed, share) for seed in seeds] + ([from_words(context, share)] if search else [])
     yield taste_lookups(context)
-    return fuse((yield from together(plans)))
+    rankings = yield from together(plans)
+    if len(rankings) > 1:  # each seed gets an equal say
+        rankings = [[one._replace(weight=place_weight(at)) for at, one in enumerate(ranking)] for ranking in rankings]
+    return fuse(rankings)
 
 
 def _for_taste(context: Context, taste: Taste) -> Plan[list[Candidate]]:

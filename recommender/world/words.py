@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from recommender.arrays import Floats
-from recommender.names import artist_key
+from recommender.arrays import Floats, cumcount
 from recommender.names.keys import words
 from recommender.names.kinds import is_holiday
 from recommender.picks import Reason, Why
 from recommender.request import Request
 from recommender.request.parser import Terms, read_terms
+from recommender.request.vocabulary import MOODS
 from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
 from recommender.world.context import Context
-from recommender.world.knowledge import Artist, Kind, Lookup, Playlist, Track
+from recommender.world.knowledge import Kind, Lookup, Playlist, Track
 from recommender.world.plans import Plan
 from recommender.world.popularity import Pool, log_odds, stated_popularity
 
@@ -26,16 +26,18 @@ FEW_PLAYLISTS = 5
 MOST_SEARCHES = 3
 NEIGHBOURS = 50  # leading songs whose similar songs are asked for
 RESCORED = 400
-FEWEST_FANS = 10_000  # for words to be taken as an artist's name
+GOOD_MATCH = 0.3
+GENRE_MATCH = 5  # how many well-matched playlists a genre's own songs are worth
 TASTE_LIFT = 4  # how much more a playlist counts when it is all by the member's artists
 # Words of titles, in the singular, that say little about the music.
-VAGUE = frozenset(words("mix hit best top tune jam favorite favourite fav essential anthem all good great stuff vol"))
+_VAGUE = words("mix hit best top tune jam favorite favourite fav essential anthem all good great stuff vol")
+TERM_WEIGHTS = dict.fromkeys(_VAGUE, 0.2) | dict.fromkeys(MOODS, 0.5)  # moods are checked by sound as well
 
-WEIGHTS = {"playlists": 0.25, "similar": 0.6, "popularity": 0.33, "named_artist": 2.0}
+WEIGHTS = {"playlists": 0.25, "similar": 0.6, "popularity": 0.33}
 
 
 class _List(NamedTuple):
-    """Songs that match the words: a playlist's, a genre's or a named artist's."""
+    """Songs that match the words: a playlist's or a genre's."""
 
     tracks: Sequence[Track]
     match: float
@@ -45,17 +47,14 @@ class _List(NamedTuple):
 def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
     """`share` is the words' part of the request's calls."""
     world, request = context.world, context.request
-    searches = [Lookup.of_text(Kind.PLAYLIST_SEARCH, text) for text in search_texts(request)]
-    names = [Lookup.of_text(Kind.ARTIST_SEARCH, request.text)] if request.wanted.words else []
-    yield [*searches, *names]
+    searches = playlist_searches(request)
+    yield searches
 
     matches = _matching_playlists(context, searches)
     first, last = int(FIRST_PLAYLISTS * share), int((FIRST_PLAYLISTS + LATER_PLAYLISTS) * share)
-    artist = _named_artist(request, [artist for lookup in names for artist in world.artists(lookup)])
-    tops = [artist.lookup(Kind.TOP_SONGS)] if artist else []
-    genres = request.wanted.genres[:1] if len(matches) < FEW_PLAYLISTS else ()
+    genres = request.wanted.genres[:1] if sum(match >= GOOD_MATCH for _, match in matches) < FEW_PLAYLISTS else ()
     tagged = [Lookup.of_text(Kind.GENRE_SONGS, genre) for genre in genres]
-    yield [*(playlist.lookup() for playlist, _ in matches[:first]), *tops, *tagged]
+    yield [*(playlist.lookup() for playlist, _ in matches[:first]), *tagged]
 
     def playlists(chosen: list[tuple[Playlist, float]]) -> list[_List]:
         return [
@@ -64,18 +63,13 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
         ]
 
     lists = playlists(matches[:first])
-    if artist and not _is_about(artist, lists):
-        artist, tops = None, []
-    lists += [_List(world.tracks(top)[:15], 3, Reason(Why.TOP_SONG, artist=top.artist)) for top in tops]
-    lists += [_List(world.tracks(lookup), 1, Reason(Why.GENRE, genre=lookup.title)) for lookup in tagged]
+    lists += [_List(world.tracks(lookup), GENRE_MATCH, Reason(Why.GENRE, genre=lookup.title)) for lookup in tagged]
 
     # Audio features need the same slow service as similar songs, and there is no time for both.
-    neighbours = _Evidence(context, lists, artist).leading(
-        0 if context.conditions.need_sound else int(NEIGHBOURS * share)
-    )
+    neighbours = _Evidence(context, lists).leading(0 if context.conditions.need_sound else int(NEIGHBOURS * share))
     similar = [track.lookup(Kind.SIMILAR_SONGS) for track in neighbours]
     yield [*similar, *(playlist.lookup() for playlist, _ in matches[first:last])]
-    evidence = _Evidence(context, lists + playlists(matches[first:last]), artist)
+    evidence = _Evidence(context, lists + playlists(matches[first:last]))
     for place, (track, lookup) in enumerate(zip(neighbours, similar, strict=True)):
         evidence.add_similar(track, world.tracks(lookup), 20 / (20 + place))
 
@@ -85,24 +79,25 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
     return [evidence.candidate(tracks[at], weights[at]) for at in context.shortlist(tracks, weights, context.size)]
 
 
-def search_texts(request: Request) -> list[str]:
-    """The request as typed, in its usual words, without its moods, and with singular and plural swapped."""
+def playlist_searches(request: Request) -> list[Lookup]:
+    """The request as typed; in its usual words; by decade and without its moods; with singular and plural swapped."""
     wanted = request.wanted
     nudge = ["calm"] if request.energy < 0 else ["upbeat"] if request.energy else []
     rest = [*(period.search_term() for period in wanted.years), *wanted.words, *wanted.genres]
     inflected = [word[:-1] if word.endswith("s") else f"{word}s" for word in wanted.words if word.isalpha()]
     texts = request.text, " ".join(dict.fromkeys([*nudge, *wanted.moods, *rest])), " ".join(rest), " ".join(inflected)
-    return list(dict.fromkeys(filter(None, texts)))[:MOST_SEARCHES]
+    return [Lookup.of_text(Kind.PLAYLIST_SEARCH, text) for text in dict.fromkeys(texts) if text][:MOST_SEARCHES]
 
 
 def title_match(wanted: Terms, title: Terms) -> float:
     """From 0 to 1: the terms that a title shares with the request, over the terms of either."""
     ours, theirs = (
         {*terms.genres, *terms.moods, *(period.search_term() for period in terms.years)}
+        | {str(period.first) for period in terms.years if period.first == period.last}
         | {word.removesuffix("s") for word in terms.words}
         for terms in (wanted, title)
     )
-    shared, either = (sum(0.2 if term in VAGUE else 1 for term in terms) for terms in (ours & theirs, ours | theirs))
+    shared, either = (sum(TERM_WEIGHTS.get(term, 1) for term in terms) for terms in (ours & theirs, ours | theirs))
     return shared / (either or 1)
 
 
@@ -114,26 +109,15 @@ def _matching_playlists(context: Context, searches: list[Lookup]) -> list[tuple[
     for place, playlist in enumerate(dict.fromkeys(playlist for turn in turns for playlist in turn if playlist)):
         title = read_terms(playlist.title)
         if not title_match(unwanted, title) and (context.eligibility.wants_holiday or not is_holiday(playlist.title)):
-            matches.append((playlist, (title_match(wanted, title) + 0.05) * 40 / (40 + place)))
+            matches.append((playlist, (title_match(wanted, title) ** 2 + 0.02) * 40 / (40 + place)))
     return sorted(matches, key=lambda match: -match[1])
-
-
-def _named_artist(request: Request, found: list[Artist]) -> Artist | None:
-    key = artist_key(request.text)
-    return next((artist for artist in found if artist.key == key and (artist.fans or 0) >= FEWEST_FANS), None)
-
-
-def _is_about(artist: Artist, playlists: list[_List]) -> bool:
-    """Whether the playlists bear out that the words name this artist. "Sleep" is a band too, but seldom meant."""
-    holding = sum(any(track.artist_key == artist.key for track in playlist.tracks) for playlist in playlists)
-    return len(playlists) < FEW_PLAYLISTS or 3 * holding >= len(playlists)
 
 
 class _Evidence:
     """The lists' votes for songs and artists, and the votes of the leading songs for their similar songs."""
 
-    def __init__(self, context: Context, lists: list[_List], artist: Artist | None) -> None:
-        self.pool, self._artist, self._own = Pool(), artist, context.own_artists
+    def __init__(self, context: Context, lists: list[_List]) -> None:
+        self.pool, self._own = Pool(), context.own_artists
         self._songs, self._artists, self._similar = Votes(), Votes(), Votes()
         self._counts: Counter[str] = Counter()
         self._similar_counts: Counter[str] = Counter()
@@ -161,20 +145,15 @@ class _Evidence:
         )
 
     def leading(self, n: int) -> list[Track]:
-        """The n best songs by the lists and the members' artists, with at most two by an artist."""
+        """The n best songs by the lists and the members' artists, with two by each artist before any third."""
         tracks = list(self.pool.tracks.values())
         artists = self._artists.of(track.artist_key for track in tracks) / self._artist_scale
         scores = self._songs.of(self.pool.tracks) * (artists + 0.3) * stated_popularity(tracks)
         scores *= [1 + (track.artist_key in self._own) for track in tracks]
-        counts: Counter[str] = Counter()
-        leading: list[Track] = []
-        for track in map(tracks.__getitem__, np.argsort(-scores, kind="stable").tolist()):
-            if len(leading) == n:
-                break
-            counts[track.artist_key] += 1
-            if counts[track.artist_key] <= 2:
-                leading.append(track)
-        return leading
+        order = np.argsort(-scores, kind="stable")
+        artist = np.unique([track.artist_key for track in tracks], return_inverse=True)[1]
+        order = order[np.argsort(cumcount(artist[order]) >= 2, kind="stable")]
+        return [tracks[place] for place in order[:n].tolist()]
 
     def add_similar(self, leader: Track, tracks: tuple[Track, ...], vote: float) -> None:
         self.pool.add(tracks)
@@ -193,13 +172,11 @@ class _Evidence:
         return [tracks[place] for place in np.argsort(-rough)[: min(n, len(tracks))].tolist()]
 
     def features(self, tracks: list[Track], popularity: Floats) -> dict[str, Floats]:
-        keys, artists = [track.key for track in tracks], [track.artist_key for track in tracks]
-        named = self._artist.key if self._artist else None
+        keys = [track.key for track in tracks]
         return {
             "playlists": np.log(self._songs.of(keys) / self._song_scale + 0.1),
             "similar": self._similar.log(keys, 0.5),
             "popularity": log_odds(popularity),
-            "named_artist": np.array([artist == named for artist in artists], float),
         }
 
     def candidate(self, track: Track, weight: float) -> Candidate:

@@ -15,7 +15,7 @@ from recommender.request.vocabulary import GENRES, MOODS, is_within
         ("calm 90s rock", "calm · 1990s · rock"),
         ("Calm 90’s ROCK, no ballads", "calm · 1990s · rock · not slow"),
         ("workout", "playlists named “workout”"),
-        ("something to study to", "playlists named “study”"),
+        ("something to study to", "calm · playlists named “study”"),
         ("sad, no rap", "sad · no hip hop"),
         ("happy but not too fast", "happy · not fast"),
         ("jazz without vocals", "instrumental · jazz"),

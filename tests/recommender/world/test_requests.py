@@ -64,12 +64,16 @@ def test_words_that_match_nothing_give_nothing():
 
 
 def test_words_that_name_an_artist_start_with_them():
-    assert Asked(NOBODY, "rap 3").artists[0] == "Rap 3"
+    asked = Asked(NOBODY, "rap 3")
+    assert (asked.answer.request.describe(), len(asked.picks), asked.genres) == ("like Rap 3", 10, {"Rap"})
 
 
 def test_taste_orders_what_fits():
-    assert Asked(fit(plays(1, ["Rap 6"])), "workout").artists[0] == "Rap 6"
-    assert Asked(fit(plays(1, ["Metal 7"])), "workout").artists[0] == "Metal 7"
+    for artist in ("Rap 6", "Metal 7"):
+        assert artist not in Asked(NOBODY, "workout", n=5).artists
+        asked = Asked(fit(plays(1, [artist])), "workout", n=5)
+        assert artist in asked.artists
+        assert asked.genres == {genre_of(artist)}
 
 
 def test_a_song_that_the_member_knows_keeps_its_id_and_is_not_new():
