@@ -1,5 +1,6 @@
 """Importing, listing and undoing in the terminal, alike for a member and for the catalog (`member` None)."""
 
+import gc
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,6 +29,7 @@ def import_files(member: int | None, paths: Sequence[Path], as_json: bool) -> No
             if not console.is_terminal and 0 < progress.done < progress.total:
                 note(f"{progress.name}: {progress.done:,} of {progress.total:,} rows")
 
+        gc.freeze()  # an import makes many objects, and each full collection would also walk the whole program
         outcome = run(importing.import_paths, member, paths, show)
 
     if as_json and (outcome.imported or outcome.empty):

@@ -138,7 +138,10 @@ class Catalog:
         return self.broken[rows] | zeroed & np.isnan(sound[:, SOUND.index("tempo")])
 
     def with_transient(self, songs: pl.DataFrame) -> "Catalog":
-        """A copy that also holds these songs, such as an uploaded playlist's. A null keeps the value already known."""
+        """A copy that also holds these songs, such as an uploaded playlist's.
+
+        A null keeps the value already known. A length of 0 makes the length unknown.
+        """
         catalog = self.copy()
         rows = catalog.add(songs)
         catalog.broken[rows] = catalog.has_invalid_sound(rows)  # before a known tempo replaces the missing one
@@ -146,6 +149,7 @@ class Catalog:
         for name in ("sound", "duration_ms", "year", "popularity"):
             before, after = getattr(self, name), getattr(catalog, name)
             after[rows] = np.where(np.isnan(after[rows]), before[rows], after[rows])
+        catalog.duration_ms[catalog.duration_ms == 0] = np.nan
         without_genres = rows[catalog.genres[rows, 0] == 0]
         catalog.genres[without_genres] = self.genres[without_genres]
         return catalog

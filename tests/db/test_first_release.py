@@ -107,7 +107,7 @@ async def test_facts_go_to_their_owners_and_words_without_one_go(app):
 
 
 async def test_the_same_files_and_the_old_exports_add_nothing(app):
-    for member, files in ((ANA, ["ana-*", "Mix.csv"]), (BEN, ["ben-*.csv"])):
+    for member, files in ((ANA, ["ana-*", "Mix.csv"]), (BEN, ["ben-*"])):
         before = await top(app, member)
         assert await added_by(app, member, *(path for pattern in files for path in sorted(RELEASED.glob(pattern)))) == 0
         assert await top(app, member) == before

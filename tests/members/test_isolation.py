@@ -12,15 +12,18 @@ from typing import NamedTuple
 
 import polars as pl
 import pytest
+from sqlalchemy import select
 
 from bot.app import open_app
 from bot.catalog import enrichment, search
 from bot.catalog.sql import albums, found
 from bot.clock import from_ms
+from bot.db.tables.music import songs
 from bot.errors import UserError
 from bot.groups import mixing, similarity
 from bot.history.files import importing
 from bot.history.ingest import ingest
+from bot.history.sources import Source
 from bot.history.sql import origins
 from bot.members import consent, context, exporting, feedback
 from bot.members.sql import members
@@ -110,7 +113,8 @@ async def happen(app, event):
     latest = [song.id for song, _ in await listening.recent(app, ctx, 3)]
     if event.kind == "status":
         async with app.db.write() as conn:
-            origin = (await origins.for_presence(conn, [member], app.clock()))[member]
+            player = member, "Spotify"
+            origin = (await origins.ensure_named(conn, Source.PRESENCE, {player}, app.clock()))[player]
             more = {"played_ms": pl.col("duration_ms"), "ref": pl.col("ended_ms"), "cover": pl.lit(event.word)}
             await ingest(conn, rows.with_columns(origin=origin, **more))
     elif event.kind == "found":  # a service answers look-ups that were made for this member
@@ -227,3 +231,12 @@ async def test_members_who_play_the_same_song_meet_on_it_whatever_a_stranger_sai
     for member, title in ((ANA, "Low Tide"), (BEN, "low tide - 2011 remaster")):
         fans = await who_knows.fans(app, await context.on_discord(app, member, HERE), song="low tide")
         assert (fans.of.title, fans.plays) == (title, {ANA: 1, BEN: 1})
+
+
+async def test_a_services_answer_about_a_strangers_other_name_for_a_song_is_not_shared(app):
+    rows = Row("Ivo", "Ebb", "", IDS[0], 200_000, T), Row("Wren", "Other", "", IDS[0], 200_000, T + 600_000)
+    await happen(app, Event(STRANGER, "status", SECRET, rows))
+    answered = pl.DataFrame({"artist": ["Wren", "Ivo"], "title": ["Other", "Ebb"], "genres": [["metal"], ["folk"]]})
+    async with app.db.write() as conn:
+        assert len(set(await found.store(conn, STRANGER, answered.with_columns(spotify_id=None)))) == 1
+        assert (await conn.scalars(select(songs.c.genres))).all() == [["folk"]]

@@ -7,7 +7,7 @@ import polars as pl
 
 from bot.app import App
 from bot.catalog.sql import albums, facts, songs
-from bot.catalog.sql.found import FOUND, attach
+from bot.catalog.sql.found import FOUND, attach, share
 from bot.catalog.sql.songs import Song, Viewer
 from bot.catalog.world import calls, chains
 from bot.catalog.world.chains import by_id, together
@@ -94,13 +94,14 @@ async def _store(fetcher: Fetcher, named: Songs, findings: Findings) -> None:
         if not found_for:
             continue
         rows = pl.DataFrame([{"song": song.id, **found} for song, found in found_for.items()], SCHEMA)
+        asked = pl.DataFrame({"artist": song.artist, "title": song.title} for song in found_for)
         lacking = [
             any(found.get(name) and not getattr(song, name) for name in FOUND) for song, found in found_for.items()
         ]
         async with fetcher.app.db.write() as conn:
             if await erasures_so_far(conn) != fetcher.erasures:
                 return
-            await facts.describe(conn, rows)
+            await share(conn, rows.hstack(asked))
             await attach(conn, member, rows.filter(lacking))
             for album, found in _albums_without_cover(found_for).items():
                 await albums.fill(conn, member, album, found["cover"], found["year"])

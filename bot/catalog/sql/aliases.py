@@ -85,30 +85,40 @@ async def drop_unused_names(conn: Connection, origin: int) -> None:
     await conn.execute(delete(albums).where(albums.c.origin == origin, ~named))
 
 
+async def add_credits(conn: Connection, listed: Iterable[Alias]) -> None:
+    """For new songs, given all their aliases."""
+    await bulk.append(conn, credits, _credits(listed).sort("song", "member"))
+
+
 async def refresh_credits(conn: Connection, held: Collection[tuple[int, int]]) -> None:
     """Make `credits` agree with the aliases, for each member and song."""
     if not held:
         return
     members, songs = {member for member, _ in held}, {song for _, song in held}
-    named: defaultdict[tuple[int | None, int], list[Alias]] = defaultdict(list)
-    counting = (aliases.c.trust > Trust.SERVICE) & (
-        aliases.c.member.is_not(None) | (aliases.c.trust == Trust.CORRECTION)
-    )
-    for alias in await where(conn, among(aliases.c.song, songs), owned_by(members), counting):
-        named[alias.member, alias.song].append(alias)
-    rows = [
-        (member, song, position, names.artist_key(artist))
-        for member, song in held
-        if (member, song) in named
-        for position, artist in enumerate(best_credit(named[member, song] + named.get((None, song), [])))
-    ]
-    due = pl.DataFrame(rows, CREDIT, orient="row")
+    counting = aliases.c.member.is_not(None) | (aliases.c.trust == Trust.CORRECTION)
+    pairs = pl.DataFrame(list(held), {"member": pl.Int64, "song": pl.Int64}, orient="row")
+    due = _credits(await where(conn, among(aliases.c.song, songs), owned_by(members), counting))
+    due = due.join(pairs, on=pairs.columns, how="semi")
     theirs = select(*(credits.c[name] for name in CREDIT)).where(among(credits.c.member + 0, members))
     stored = await frame(conn, theirs.where(among(credits.c.song, songs)), CREDIT)
-    pairs = pl.DataFrame(list(held), {"member": pl.Int64, "song": pl.Int64}, orient="row")
     stored = stored.join(pairs, on=pairs.columns, how="semi")
     stale = stored.join(due, on=list(CREDIT), how="anti")
     for (member, position), part in stale.group_by("member", "position"):
         place = (credits.c.member == member) & (credits.c.position == position)
         await conn.execute(delete(credits).where(place, among(credits.c.song, part["song"])))
     await bulk.append(conn, credits, due.join(stored, on=list(CREDIT), how="anti").sort("song", "member"))
+
+
+def _credits(listed: Iterable[Alias]) -> pl.DataFrame:
+    """The rows of `credits` that follow from members' aliases and the operator's corrections."""
+    named: defaultdict[tuple[int | None, int], list[Alias]] = defaultdict(list)
+    for alias in listed:
+        if alias.trust > Trust.SERVICE:
+            named[alias.member, alias.song].append(alias)
+    rows = [
+        (member, song, position, names.artist_key(artist))
+        for (member, song), own in named.items()
+        if member is not None
+        for position, artist in enumerate(best_credit(own + named.get((None, song), [])))
+    ]
+    return pl.DataFrame(rows, CREDIT, orient="row")

@@ -56,10 +56,13 @@ async def of_member(conn: Connection, member: int, ids: Iterable[int] | None = N
 
 
 async def own(conn: Connection, viewer: Viewing, ids: Iterable[int]) -> pl.DataFrame:
-    """These songs under the viewer's names, with the facts from their own files, for `Recommender.knowing`."""
+    """These songs under the viewer's names, with the facts from their own files, for `Recommender.knowing`.
+
+    An unknown length is 0, so that the model does not fall back on one that an outsider gave.
+    """
     named = (await songs_sql.get(conn, ids, viewer)).values()
     schema = {"song": pl.Int64, "artist": pl.String, "title": pl.String, "duration_ms": pl.Int64}
-    rows = pl.DataFrame([(one.id, one.artist, one.title, one.duration_ms) for one in named], schema, orient="row")
+    rows = pl.DataFrame([(one.id, one.artist, one.title, one.duration_ms or 0) for one in named], schema, orient="row")
     if viewer.id is None:
         return rows
     return rows.join(await of_member(conn, viewer.id, rows["song"]), on="song", how="left", maintain_order="left")

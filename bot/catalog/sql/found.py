@@ -5,12 +5,13 @@ from collections.abc import Iterable
 import polars as pl
 from sqlalchemy import func, select
 
+from bot.catalog import names
 from bot.catalog.sql import aliases as aliases_sql
 from bot.catalog.sql import facts, resolver
 from bot.db.database import Connection
 from bot.db.statements import among, insert
 from bot.db.tables.members import opinions
-from bot.db.tables.music import aliases, found_facts, origins
+from bot.db.tables.music import aliases, found_facts, origins, song_keys
 from bot.history.sources import Source
 
 FOUND = ("spotify_id", "cover", "year")
@@ -25,9 +26,21 @@ async def store(conn: Connection, member: int, rows: pl.DataFrame) -> pl.Series:
     origin = await resolver.standing_origin(conn, member, Source.SERVICE)
     rows = rows.with_columns(origin=pl.lit(origin))
     rows = rows.with_columns(song=(await resolver.identify(conn, rows))["song"])
-    await facts.describe(conn, rows)
+    await share(conn, rows)
     await attach(conn, member, rows.drop("spotify_id", strict=False))
     return rows["song"]
+
+
+async def share(conn: Connection, rows: pl.DataFrame) -> None:
+    """Keep for everyone the `FACTS` that a service gave for each `song` under its `artist` and `title`.
+
+    A member may know a shared song by a name that it does not stand for. Answers about such a name are dropped.
+    """
+    asked = rows.select("artist", "title").rows()
+    keys = [names.song_key(names.listed(artist)[0], names.title_key(title)) for artist, title in asked]
+    query = select(song_keys.c.key, song_keys.c.song).where(among(song_keys.c.key, keys))
+    standing = {(key, song) for key, song in await conn.execute(query)}
+    await facts.describe(conn, rows.filter([pair in standing for pair in zip(keys, rows["song"], strict=True)]))
 
 
 async def attach(conn: Connection, member: int, rows: pl.DataFrame) -> None:

@@ -200,5 +200,8 @@ async def _save(conn: Connection, matcher: Matcher, new: list[Alias]) -> None:
     if resplit := list(matcher.resplit.values()):
         await aliases_sql.rewrite_keys(conn, resplit)
         await albums_sql.add(conn, (albums_sql.row(alias) for alias in resplit if alias.album))
+    await aliases_sql.add_credits(conn, (alias for alias in new if alias.song in matcher.new_songs))
     await moving.move_songs(conn, matcher.moves)
-    await aliases_sql.refresh_credits(conn, {(one.member, one.song) for one in changed if one.member is not None})
+    recredited = [alias for alias in new if alias.song not in matcher.new_songs and matcher.adds_credit(alias)]
+    held = {(alias.member, alias.song) for alias in (*recredited, *resplit) if alias.member is not None}
+    await aliases_sql.refresh_credits(conn, held)

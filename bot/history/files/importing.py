@@ -1,6 +1,7 @@
 """Importing files for a member or into the catalog, and listing and undoing imports."""
 
 import asyncio
+import gc
 import multiprocessing
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -233,5 +234,6 @@ async def _in_worker(
 
 
 async def _work(settings: Settings, owner: Owner, file: File, now: datetime, reporter: Connection) -> Imported:
+    gc.freeze()  # as at the command line
     async with await open_database(settings) as db:
         return await _import_file(db, owner, file, now, lambda *at: reporter.send(at))

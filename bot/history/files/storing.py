@@ -96,6 +96,9 @@ def _for_owner(contents: Contents, owner: Owner | None, name: str, now: datetime
     if contents.holds_plays and contents.read:
         if owner is None:
             raise UserError(f"{name} is someone's listening history, not a catalog. Use `auxcord import` for it.")
+        if contents.source == Source.AUXCORD:  # the first release exported scrobbles with lengths from anyone's rows
+            timed_or_linked = pl.col("played_ms").is_not_null() | pl.col("spotify_id").is_not_null()
+            contents = contents.with_columns(pl.when(timed_or_linked).then("duration_ms"))
         return contents.leave_out("impossible time", pl.col("ended_ms") > to_ms(now + CLOCK_ERROR))
     if contents.holds_artists and owner is not None:
         raise UserError(f"{name} has artists but no column of titles. Genre tables are for `auxcord catalog import`.")
