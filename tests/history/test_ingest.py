@@ -1,5 +1,6 @@
 """Plays that several sources report in different ways count once, and none from a pause counts at all."""
 
+import json
 from datetime import timedelta
 from itertools import permutations
 
@@ -7,10 +8,11 @@ import polars as pl
 import pytest
 
 from bot.clock import EPOCH, to_ms
+from bot.history.files import importing
 from bot.history.ingest import ingest
 from bot.history.sources import Source
 from bot.history.sql import origins
-from bot.members import consent, context, feedback
+from bot.members import consent, context, exporting, feedback
 from bot.stats import listening, who_knows
 from bot.stats.listening import Period, Ranked
 from tests.support.listeners import ANA, GUILD, play_count
@@ -121,3 +123,21 @@ async def test_the_longest_names_are_stored_on_any_database(app, report):
     assert (song.artist, song.title, song.album) == (artist, title, album)
     await feedback.block_artist(app, ctx, artist)
     assert (await feedback.blocks(app, ctx)).artists == [artist]
+
+
+async def test_credits_covers_and_the_times_of_likes_outlast_an_export_and_an_erasure(app, clock, report, tmp_path):
+    details = {"artists": [["Ivo", "Rua"]], "album": "Tides", "year": 1999, "cover": "spotify:ab67"}
+    await report(Source.LISTENBRAINZ, {"artist": "Ivo & Rua", "title": "Ebb", "ended_ms": T, **details})
+    ctx = await context.on_discord(app, ANA, GUILD)
+    [(before, _)] = await listening.recent(app, ctx, 1)
+    await feedback.set_verdict(app, ctx, [before.id], feedback.Verdict.LIKED)
+    (file := tmp_path / "export.json").write_bytes(await exporting.document(app, ANA))
+    await consent.erase(app, ANA)
+    clock.advance(days=1)
+
+    await importing.import_paths(app, ANA, [file], lambda _: None)
+    [(after, _)] = await listening.recent(app, ctx, 1)
+    assert (after.artists, after.album, after.year, after.cover) == (("Ivo", "Rua"), "Tides", 1999, "spotify:ab67")
+    assert await feedback.likes(app, ctx) == [after]
+    [liked] = json.loads(await exporting.document(app, ANA))["records"]["opinions"]
+    assert liked["chosen_at"] == "2026-06-01T18:00:00Z"

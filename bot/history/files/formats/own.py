@@ -1,12 +1,14 @@
 """Auxcord's own export, which `bot.members.export_format` writes."""
 
 from dataclasses import replace
+from datetime import datetime
 from typing import Annotated
 
 import msgspec
 import polars as pl
 
-from bot.catalog.columns import DESCRIPTION
+from bot.catalog.columns import DESCRIPTION, DETAILS
+from bot.catalog.names import MOST_ARTISTS
 from bot.history.files import documents, values
 from bot.history.files.contents import Contents, checked_plays, checked_songs
 from bot.history.files.documents import Document, Whole
@@ -19,8 +21,9 @@ from bot.members.sql.members import Member
 from bot.members.sql.opinions import MOST_BLOCKED_ARTISTS, Verdict
 from recommender import MoodWeights
 
-PLAY = {**DESCRIPTION, "time": pl.String, "played_ms": pl.Int64, "skipped": pl.Boolean}
+PLAY = {**DESCRIPTION, **DETAILS, "time": pl.String, "played_ms": pl.Int64, "skipped": pl.Boolean}
 MOST_OPINIONS = 20_000  # they are stored in one transaction
+Name = Annotated[str, msgspec.Meta(max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*\Z")]
 
 
 class SongRecord(msgspec.Struct, gc=False):
@@ -35,6 +38,11 @@ class PlayRecord(SongRecord, gc=False):
     time: str | None = msgspec.field(name="ended_at", default=None)
     played_ms: Whole | None = None
     skipped: bool | None = None
+    artists: Annotated[list[Name], msgspec.Meta(max_length=MOST_ARTISTS)] | None = None
+    album_artist: Name | None = None
+    track_number: Whole | None = None
+    cover: Name | None = None
+    year: Annotated[int, msgspec.Meta(ge=0, le=9999)] | None = None
 
 
 class PlaylistRecord(msgspec.Struct):
@@ -44,6 +52,7 @@ class PlaylistRecord(msgspec.Struct):
 
 class Opinion(SongRecord, kw_only=True):
     verdict: Verdict
+    chosen_at: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
 
 
 class BlockedArtist(msgspec.Struct):
@@ -76,7 +85,9 @@ def export(document: Document) -> list[Contents]:
 
 
 def _choices(records: Records) -> ExportedPreferences:
-    verdicts = documents.columns(records.opinions, {**DESCRIPTION, "verdict": pl.String})
+    verdicts = documents.columns(
+        records.opinions, {**DESCRIPTION, "verdict": pl.String, "chosen_at": pl.Datetime("ms", "UTC")}
+    )
     settings = next(iter(records.members), SettingsRecord())
     return ExportedPreferences(
         checked_songs(Contents(Source.AUXCORD, verdicts)).rows,
