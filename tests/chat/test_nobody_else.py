@@ -17,7 +17,7 @@ from bot.members.sql.opinions import Verdict
 from bot.model_cache.models import RecommenderModel
 from bot.recommend.suggestions import Suggestion
 from bot.recommend.words import why
-from recommender import Pick
+from recommender import Pick, Why
 from recommender.explain.explainer import Explainer
 from recommender.picks import KINDS
 from tests.support import outsiders
@@ -161,7 +161,7 @@ def possible_reasons(monkeypatch):
 
     def gather_all(explainer, query, rows):
         gather(explainer, query, rows)
-        for kind in KINDS:
+        for kind in (kind for kind in KINDS if kind is not Why.LIKED or len(query.liked)):
             found.update(filter(None, map(getattr(explainer, kind.value), range(len(rows)))))
 
     monkeypatch.setattr(Explainer, "__init__", gather_all)
