@@ -26,6 +26,7 @@ from bot.members import consent
 from bot.members.sql.erasures import SCRUB_JOB
 from bot.ops import health, maintenance, metrics
 from bot.ops.background import Background
+from bot.outcomes import log as suggestion_log
 from bot.playlists import delivery, editions
 from bot.playlists.house import health as house_health
 from bot.playlists.house import writing
@@ -56,6 +57,7 @@ def background_jobs(app: App, bot: Auxcord | None) -> Background:
     background.every(enrichment.LOOK_EVERY_S, "enrichment", enrichment.Enrichment(app).keep_up)
     background.every(SWEEP_EVERY_S, "emptying playlists", partial(writing.sweep, app))
     background.every(retention.TRIM_EVERY_S, "old requests", partial(retention.trim, app))
+    background.every(suggestion_log.EXPIRE_EVERY_S, "old suggestions", partial(suggestion_log.expire, app))
     background.handle(SCRUB_JOB, partial(consent.scrub, app))
     background.handle(sync.JOB, partial(sync.read_some, app, partial(link_notices.schedule, app)))
     announce = partial(notifications.new_edition, bot) if bot else None

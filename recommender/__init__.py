@@ -3,11 +3,12 @@
 A query passes through data, retrieval, ranking, reranking and explain, in that order. `Recommender` is the entry point.
 """
 
+from recommender.adventure import Reception, Tally
 from recommender.group import Neighbour
 from recommender.model import Recommender
 from recommender.names import Match, Resolution, SongIndex
 from recommender.options import Method, MoodWeights, Options
-from recommender.picks import Pick, Reason, Why
+from recommender.picks import Highlight, Pick, Reason, Why
 from recommender.request import Nudge, Request
 from recommender.skips import SkipOutlook
 from recommender.taste import OutlierMethod, Standout, Trait
@@ -24,6 +25,7 @@ __all__ = [
     "Artist",
     "Contrast",
     "Facts",
+    "Highlight",
     "Kind",
     "Lookup",
     "Mainstream",
@@ -39,6 +41,7 @@ __all__ = [
     "Playlist",
     "Question",
     "Reason",
+    "Reception",
     "Recommender",
     "Request",
     "Resolution",
@@ -46,6 +49,7 @@ __all__ = [
     "SkipOutlook",
     "SongIndex",
     "Standout",
+    "Tally",
     "TasteCluster",
     "TasteMap",
     "Track",

@@ -1,6 +1,7 @@
 """What a caller can ask of a query."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 
@@ -59,6 +60,8 @@ class Options:
     """Start from this song alone, in place of the last few plays. `new_share` then does not apply."""
     playing: int | None = None
     """The song that is playing now, which is not yet a play. It counts as the latest and is never picked."""
+    ignored: Mapping[int, int] = field(default_factory=dict, hash=False)
+    """How often each song was suggested and not played. From the second time, a song sinks further with each."""
 
     def __post_init__(self) -> None:
         if self.artist_cap is not None and self.artist_cap < 1:

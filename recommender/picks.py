@@ -12,9 +12,9 @@ class Why(StrEnum):
     TOGETHER = "together"
     """It shares `count` sessions or playlists with `song`: the member's, the audience's or public ones."""
     FAVOURITE = "favourite"
-    """The member has kept it `count` times, of which `this_week` in the last seven days."""
+    """The member has kept it `count` times, of which `this_week` in the last seven days. See `highlight`."""
     HOUR = "hour"
-    """The member has kept it `count` times at about this time of day."""
+    """The member has kept it `count` times at about this time of day, of `figure` in all."""
     ARTIST = "artist"
     """It is by `artist`, of whom the member has kept, or the given playlist holds, `count` other songs."""
     LISTENERS = "listeners"
@@ -24,7 +24,7 @@ class Why(StrEnum):
     LIKED = "liked"
     """The member liked `song`, which is this song, is by the same artist, or often co-occurs with it."""
     POPULAR = "popular"
-    """There is no personal evidence. `count` members of the audience have played it, which may be none."""
+    """There is no personal evidence. `count` members of the audience have kept it, which may be none."""
 
     # Only `Recommender.answer` gives the kinds below.
     RELATED = "related"
@@ -45,6 +45,26 @@ KINDS = list(Why)[: list(Why).index(Why.RELATED)]
 """The kinds of evidence that the rankers' features stand for."""
 
 
+class Highlight(StrEnum):
+    """What is notable about a favourite. Each says what `Reason.figure` is, where it uses that."""
+
+    LAPSED = "lapsed"
+    """The member last played or skipped it that many days ago."""
+    RECENT_FIND = "recent find"
+    """They first kept it only that many days ago."""
+    TOP = "top"
+    """It is among that many songs that they have kept most."""
+    BEST_OF_ARTIST = "best of artist"
+    """They have kept it more than any other of that many songs by its artist."""
+    NEVER_SKIPPED = "never skipped"
+    SURGING = "surging"
+    """A third or more of its plays came this week, though it is no recent find."""
+    LASTING = "lasting"
+    """They first kept it that many days ago, and still play it."""
+    FIRST_PLAYED = "first played"
+    """Nothing else is notable. They first kept it that many days ago."""
+
+
 class Reason(NamedTuple):
     """The evidence for a pick, which the caller puts into words."""
 
@@ -56,6 +76,8 @@ class Reason(NamedTuple):
     members: tuple[int, ...] = ()
     this_week: int = 0
     playlist: str | None = None
+    highlight: Highlight | None = None
+    figure: int = 0
 
 
 class Pick(NamedTuple):

@@ -78,6 +78,13 @@ class Query:
         return self.corpus.catalog.known(sorted(self.options.disliked))
 
     @cached_property
+    def ignored(self) -> SparseVector:
+        """For each ignored song, the times after the first."""
+        times = np.array([*self.options.ignored.values()], float)
+        rows = self.corpus.catalog.rows(self.options.ignored)
+        return SparseVector(rows, times - 1)[(rows >= 0) & (times > 1)]
+
+    @cached_property
     def plays(self) -> History:
         """All of the member's plays."""
         if self.known_plays is not None:

@@ -9,6 +9,7 @@ from bot.catalog.sql.songs import Song
 from bot.errors import UserError
 from bot.members.context import RequestContext
 from bot.members.sql import opinions
+from bot.outcomes import log
 from bot.recommend import answering, requests
 from bot.recommend.answering import Notes
 from bot.recommend.requests import NOTHING, TypedRequest
@@ -29,6 +30,16 @@ class Mix:
     @property
     def songs(self) -> list[Song]:
         return [suggestion.song for suggestion in self.suggestions]
+
+
+async def suggest(
+    app: App, ctx: RequestContext, count: int, who: Iterable[int] | None, asked: TypedRequest, *, fresh: bool
+) -> Mix:
+    """A mix that the member asked to see. It is logged for them alone, since the others may never see it."""
+    found = await mix(app, ctx, count, who, asked, fresh=fresh)
+    if ctx.id in found.listeners:
+        await log.record(app, ctx, found.suggestions, log.ListKind.GROUP)
+    return found
 
 
 async def mix(

@@ -62,7 +62,7 @@ async def recipe_for(app: App, ctx: RequestContext, options: PlaylistOptions) ->
     if options.asked and kind not in MODES:
         raise UserError("A request goes only with recommendations, discoveries or a group mix.")
     if kind is PlaylistKind.CLUSTER:
-        cluster = await _cluster(app, ctx, options.cluster or "1")
+        cluster = await clustering.cluster_called(app, ctx, options.cluster or "1")
         anchors = tuple(song.id for song in cluster.songs[:CLUSTER_ANCHORS])
         return Recipe(kind, options.count, around=anchors), cluster.name
     async with world.fetching(app, world.REQUEST_S) as fetcher:
@@ -82,12 +82,3 @@ def default_name(of: PlaylistKind, request: Request, *, fresh: bool = False) -> 
         kind = "mix"
     name = " ".join([*topic, kind, *([f"like {', '.join(artists)}"] if artists else [])])
     return name[0].upper() + name[1:]
-
-
-async def _cluster(app: App, ctx: RequestContext, text: str) -> clustering.Cluster:
-    clusters = await clustering.clusters(app, ctx)
-    for each in clusters:
-        if text.strip().casefold() in (str(each.number), each.name.casefold()):
-            return each
-    choices = "; ".join(f"{each.number} for {each.name}" for each in clusters)
-    raise UserError(f"Your taste has no such cluster. Choose {choices}.")

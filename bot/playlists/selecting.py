@@ -11,16 +11,18 @@ from bot.errors import UserError
 from bot.groups import mixing
 from bot.members.context import RequestContext
 from bot.members.sql import opinions
+from bot.outcomes import log
+from bot.outcomes.log import ListKind
 from bot.playlists.recipes import PlaylistKind, Recipe
 from bot.recommend import answering
 from bot.recommend.answering import Notes
 from bot.recommend.recommending import NEW_SHARE
 from bot.recommend.requests import Interpretation
-from bot.recommend.suggestions import ARTIST_CAP, options_for, too_little
+from bot.recommend.suggestions import ARTIST_CAP, Suggestion, options_for, too_little
 from bot.skips import risks
 from bot.stats import listening
 from bot.stats.listening import Ranked
-from bot.taste import clustering, unique
+from bot.taste import clustering, mixes, unique
 from recommender import Mode, Options, Question, Request
 from recommender.names import artist_key
 
@@ -40,6 +42,7 @@ class Selection:
     keep_order: bool = False
     fair: bool = False  # a group mix, whose order alternates between members
     notes: Notes | None = None  # from the recommender, if that chose the songs
+    suggested: Sequence[Suggestion] = ()  # the picks behind the songs and spares, for the member's log
 
 
 def nothing_for(recipe: Recipe) -> UserError:
@@ -55,17 +58,26 @@ def nothing_for(recipe: Recipe) -> UserError:
 
 
 async def select(app: App, ctx: RequestContext, recipe: Recipe, who: set[int] | None = None) -> Selection:
-    return _split(await _candidates(app, ctx, recipe, who, frozenset()), recipe)
+    return await _logged(app, ctx, recipe, await _candidates(app, ctx, recipe, who, frozenset()))
 
 
 async def select_for_schedule(app: App, ctx: RequestContext, recipe: Recipe, last_time: frozenset[int]) -> Selection:
     """For a schedule: without likely skips and, where there is a choice, without the songs of `last_time`."""
-    rested = last_time if recipe.of in MODES else frozenset()  # top songs, unique songs and clusters may repeat
+    rested = last_time if recipe.of in MODES else frozenset()  # the other kinds may repeat songs
     candidates = await _safe_candidates(app, ctx, recipe, rested)
     if rested and len(candidates.songs) < recipe.count:
         repeats = await _safe_candidates(app, ctx, recipe, frozenset())
-        candidates = replace(repeats, songs=list(dict.fromkeys([*candidates.songs, *repeats.songs])))
-    return _split(candidates, recipe)
+        songs = list(dict.fromkeys([*candidates.songs, *repeats.songs]))
+        candidates = replace(repeats, songs=songs, suggested=[*candidates.suggested, *repeats.suggested])
+    return await _logged(app, ctx, recipe, candidates)
+
+
+async def _logged(app: App, ctx: RequestContext, recipe: Recipe, candidates: Selection) -> Selection:
+    """Split the candidates, and log the songs that were picked for the member."""
+    selection, picks = _split(candidates, recipe), {each.song: each for each in candidates.suggested}
+    source = ListKind.DAILY_MIX if recipe.of is PlaylistKind.CLUSTER else ListKind.PLAYLIST
+    await log.record(app, ctx, [picks[song] for song in selection.songs if song in picks], source)
+    return selection
 
 
 async def _safe_candidates(app: App, ctx: RequestContext, recipe: Recipe, rested: frozenset[int]) -> Selection:
@@ -93,7 +105,8 @@ async def _candidates(
         case PlaylistKind.UNIQUE:
             return Selection(await unique.unique_songs(app, ctx, count))
         case PlaylistKind.CLUSTER:
-            return Selection((await clustering.cluster_around(app, ctx, recipe.around)).songs[:count])
+            daily = await mixes.choose(app, ctx, await clustering.cluster_around(app, ctx, recipe.around), count)
+            return Selection([each.song for each in daily.suggestions], suggested=daily.suggestions)
         case PlaylistKind.TOP:
             top = await listening.top(app, ctx, Ranked.SONGS, None, count)
             return Selection([song for song, _ in top.entries if isinstance(song, Song)])
@@ -101,7 +114,7 @@ async def _candidates(
     question = Question(MODES[recipe.of], (ctx.id,), app.clock(), count, options)
     async with world.fetching(app, answering.time_allowed(question.mode)) as fetcher:
         suggestions, notes = await answering.answer(app, ctx, fetcher, question, Interpretation(request))
-    return Selection([each.song for each in suggestions], notes=notes)
+    return Selection([each.song for each in suggestions], notes=notes, suggested=suggestions)
 
 
 async def personal_options(app: App, ctx: RequestContext, rested: frozenset[int] = frozenset()) -> Options:

@@ -8,6 +8,7 @@ from bot.catalog import world
 from bot.clock import EPOCH
 from bot.integrations.music import Track
 from bot.members.context import RequestContext
+from bot.outcomes import records
 from bot.recommend import naming
 from bot.recommend.requests import Interpretation
 from bot.recommend.suggestions import Suggestion, describe
@@ -37,7 +38,7 @@ async def answer(
     app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question, understood: Interpretation
 ) -> tuple[list[Suggestion], Notes]:
     """Fetch what the question needs, and pick. Picks that nobody here knows are stored for the member."""
-    question = replace(question, request=understood.request)
+    question = await records.adapted(app, ctx, replace(question, request=understood.request))
     known = await _knowledge(app, ctx, fetcher, question)
     large = len(question.members) > LARGE_GROUP
     found = await app.models.ask(ctx.member, partial(Recommender.answer, question=question, world=known), slow=large)

@@ -9,6 +9,8 @@ from bot.errors import UserError
 from bot.members.context import RequestContext
 from bot.members.sql import members, opinions
 from bot.members.sql.opinions import SUGGESTION_REST
+from bot.outcomes import log
+from bot.outcomes.log import ListKind
 from bot.recommend import answering, requests
 from bot.recommend.answering import Notes
 from bot.recommend.requests import NOTHING, Interpretation, TypedRequest
@@ -102,6 +104,8 @@ async def _suggest(
     async with app.db.write() as conn:
         if await members.get(conn, ctx.id):
             await opinions.rest(conn, ctx.id, [each.song.id for each in suggestions], now, now + SUGGESTION_REST)
+    plain = ListKind.DISCOVER if question.mode is Mode.DISCOVER else ListKind.RECOMMEND
+    await log.record(app, ctx, suggestions, ListKind.REQUEST if topic else plain, method)
     quiet_since = next((play.ended_at for play in latest if now - play.ended_at > QUIET and not topic), None)
     return Recommendations(suggestions, notes, quiet_since, plays < THIN_HISTORY and not topic, method)
 

@@ -9,6 +9,7 @@ from bot.catalog.sql.songs import Song
 from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
 from bot.members.sql import opinions
+from bot.outcomes import sql as outcomes_sql
 from bot.skips import risks
 from recommender import MoodWeights, Options, Pick, Why
 from recommender.names import artist_key
@@ -32,6 +33,7 @@ async def options_for(app: App, ctx: RequestContext, listeners: Iterable[int] | 
     """The bot's variety rules, with the likes and blocks of the member or of all `listeners`."""
     async with app.db.read() as conn:
         said = await opinions.of(conn, [ctx.id] if listeners is None else listeners)
+        ignored = await outcomes_sql.ignored(conn, ctx.id, app.clock()) if listeners is None else {}
     return Options(
         audience=ctx.audience,
         artist_cap=ARTIST_CAP,
@@ -41,6 +43,7 @@ async def options_for(app: App, ctx: RequestContext, listeners: Iterable[int] | 
         blocked_songs=said.blocked_songs,
         blocked_artists=said.blocked_artists,
         mood_weights=MoodWeights(**ctx.member.mood_weights or {}),
+        ignored=ignored,
     )
 
 

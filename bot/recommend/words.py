@@ -8,8 +8,10 @@ from bot.recommend.recommending import Recommendations
 from bot.recommend.requests import Interpretation
 from bot.recommend.suggestions import Suggestion
 from bot.words import counted, listed, quoted, times
-from recommender import Method, Mode, Shortfall, Why
+from recommender import Highlight, Method, Mode, Reason, Shortfall, Why
 from recommender.names.keys import split_notes
+
+SPANS = ((366, "year"), (31, "month"), (7, "week"), (1, "day"))
 
 
 def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
@@ -22,23 +24,20 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
         case Why.AFTER:
             return f"You have played it {times(reason.count)} soon after {other}"
         case Why.TOGETHER if reason.count == 1:
-            return f"Has turned up alongside {other}"
+            return f"Shares a listening session or playlist with {other}"
         case Why.TOGETHER:
             return f"Turns up alongside {other} in {reason.count:,} sessions or playlists"
-        case Why.FAVOURITE if reason.this_week == reason.count:
-            return f"You have let it play {times(reason.count)} in the past week"
-        case Why.FAVOURITE if reason.this_week:
-            return f"You have let it play {times(reason.count)}, {times(reason.this_week)} in the past week"
         case Why.FAVOURITE:
-            return f"You have let it play {times(reason.count)}"
+            return _highlight(reason, song.artist)
         case Why.HOUR:
-            return f"You have played it {times(reason.count)} at about this time of day"
+            some = "All" if reason.count == reason.figure else f"{reason.count:,} of"
+            return f"{some} your {reason.figure:,} plays of it were at about this time of day"
         case Why.ARTIST:
-            holder = "The playlist has" if for_playlist else "You play"
+            holder = "The playlist has" if for_playlist else "You have played"
             others = "another song" if reason.count == 1 else f"{reason.count:,} other songs"
             return f"{holder} {others} by {reason.artist}"
         case Why.LISTENERS:
-            return f"{counted(reason.count, 'person here listens', 'people here listen')} to it"
+            return f"{counted(reason.count, 'other person here has', 'other people here have')} played it"
         case Why.SIMILAR if reason.artist:
             return f"By the same artist as {other}"
         case Why.SIMILAR:
@@ -69,6 +68,39 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
             return f"Played by {counted(reason.count, 'person', 'people')} here"
         case _:
             return "A long shot: nobody here has played it yet"
+
+
+def _highlight(reason: Reason, artist: str) -> str:
+    plays = counted(reason.count, "play")
+    match reason.highlight:
+        case Highlight.LAPSED:
+            return f"You played it {times(reason.count)}, but not in the last {_span(reason.figure)}"
+        case Highlight.RECENT_FIND:
+            return f"A new find: {plays} since you first played it {_ago(reason.figure)}"
+        case Highlight.TOP:
+            return f"One of your {reason.figure} most played songs, with {plays}"
+        case Highlight.BEST_OF_ARTIST:
+            return f"Your most played of {reason.figure:,} songs by {artist}, with {plays}"
+        case Highlight.NEVER_SKIPPED:
+            return f"{plays}, and you have never skipped it"
+        case Highlight.SURGING:
+            return f"On a run: {reason.this_week:,} of its {plays} came in the past week"
+        case Highlight.LASTING:
+            return f"Still with you after {_span(reason.figure)} and {plays}"
+        case _ if reason.count == 1:
+            return f"Worth a second listen: your one play was {_ago(reason.figure)}"
+        case _:
+            return f"{plays} since you first played it {_ago(reason.figure)}"
+
+
+def _span(days: int) -> str:
+    """Rounded down, so that "not in the last 3 months" is true."""
+    size, unit = next((size, unit) for size, unit in SPANS if days >= 2 * size or size == 1)
+    return counted(days // size, unit)
+
+
+def _ago(days: int) -> str:
+    return f"{_span(days)} ago" if days else "less than a day ago"
 
 
 def gone_quiet(seen: str, method: Method) -> str:

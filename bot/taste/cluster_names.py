@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from bot.words import listed
 from recommender import TasteCluster
 
 REMAINDER = "Everything else"
@@ -30,5 +29,8 @@ def _choices(cluster: TasteCluster) -> list[str]:
         names.append(name[0].upper() + name[1:])
     if cluster.remainder:
         names.append(REMAINDER)
-    more = ["others"] * (len(cluster.artists) > 2)
-    return [*names, listed([*cluster.artists[:2], *more]) or "Other songs"]
+    leading = cluster.artists
+    return [
+        *names,
+        f"{leading[0]}, {leading[1]} and more" if len(leading) > 2 else " and ".join(leading) or "Other songs",
+    ]

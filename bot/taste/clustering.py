@@ -61,6 +61,16 @@ async def cluster_around(app: App, ctx: RequestContext, song_ids: Iterable[int])
     return max(await clusters(app, ctx), key=lambda cluster: sum(song.id in wanted for song in cluster.songs))
 
 
+async def cluster_called(app: App, ctx: RequestContext, text: str) -> Cluster:
+    """The cluster with that number or name."""
+    found = await clusters(app, ctx)
+    for each in found:
+        if text.strip().casefold() in (str(each.number), each.name.casefold()):
+            return each
+    choices = "; ".join(f"{each.number} for {each.name}" for each in found)
+    raise UserError(f"Your taste has no such cluster. Choose {choices}.")
+
+
 async def _mapped(app: App, ctx: RequestContext) -> TasteMap:
     """Related artists come from the cache alone, so that a map never waits for a service."""
     options = await options_for(app, ctx)

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from bot.recommend.words import remarks
 from bot.taste.cluster_names import genre_name
 from bot.taste.clustering import Cluster, Taste
+from bot.taste.mixes import DailyMix
 from bot.taste.unique import Entry, Unique
 from bot.words import counted, listed, minutes
 from recommender import Apart, Mainstream, Standout, Trait
@@ -28,6 +30,8 @@ BASES = {
     "sound": "how they sound",
     "listening": "what gets played together, since few of their genres are known",
 }
+NO_MIX = "Every song of that cluster is resting or marked Not for me."
+MIX_CHANGES = "Your own songs of this kind, with new ones like them. It changes at midnight."
 ALONE = "Favourites that nobody else here plays"
 BAD_DATA_NAMED = 3
 NOTHING_STANDS_OUT = (
@@ -50,7 +54,7 @@ def why_unique(entry: Entry, *, theirs: bool) -> str:
         case Apart.GENRE if all(song.artist == entry.song.artist for song in entry.others):
             return f"{your} only {genre} artist{here}: {_number(count)} songs, {plays}"
         case Apart.GENRE:
-            return f"the most played of {your} only {_number(count)} {genre} songs{here}, with {plays} in all"
+            return f"one of only {_number(count)} {genre} songs {here.strip() or 'you play'}, with {plays} between them"
         case Apart.EPISODE if count == 1:
             return f"{plays}, all in {contrast.month:%B %Y}"
         case Apart.EPISODE:
@@ -123,6 +127,17 @@ def basis(taste: Taste) -> str:
     if taste.thin:
         sentences.append("It will sharpen as you play more, or import a history.")
     return " ".join(sentences)
+
+
+def mix_title(mix: DailyMix) -> str:
+    return f"Daily mix: {mix.cluster.name}"
+
+
+def mix_remarks(mix: DailyMix) -> list[str]:
+    """Why the mix has no new songs, and which services were missed."""
+    none_new = not any(each.pick.new for each in mix.suggestions)
+    missed = remarks(mix.notes, len(mix.suggestions)) if mix.notes and (none_new or not mix.notes.offline) else []
+    return ["No new songs like these were found."] * none_new + missed
 
 
 def taste_alt_text(taste: Taste) -> str:

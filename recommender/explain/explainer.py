@@ -6,8 +6,9 @@ import numpy as np
 
 from recommender.arrays import Bools, Floats, Ints, concat_ranges, cumcount, distinct, factorize, index_of, isin, mask
 from recommender.data.baskets import BASKETS_PER_SONG
-from recommender.data.history import DAY, HOUR
+from recommender.data.history import HOUR
 from recommender.data.profile import time_of_day_similarity
+from recommender.explain.highlights import Highlights
 from recommender.explain.similar import SimilarSongFinder
 from recommender.picks import Reason, Why
 from recommender.query import WINDOW, Query, Task
@@ -16,7 +17,8 @@ from recommender.sparse import CsrMatrix
 
 MAX_ANCHORS = 50
 ABOUT_THIS_HOUR = 0.669  # the time-of-day similarity at two hours apart
-TIMELY_SHARE = 0.25  # of a song's plays; chance alone would put a sixth in those four hours
+TIMELY_PLAYS = 3
+TIMELY_SHARE = 0.5  # of a song's plays; chance alone would put a sixth in those four hours
 MIN_DECAYED_PLAYS = 0.5  # the decayed kept plays from which a song counts as one of the member's
 
 Reasons = list[Reason | None]
@@ -51,11 +53,11 @@ class Explainer:
         return self._together[pick]
 
     def favourite(self, pick: int) -> Reason | None:
-        count = int(self._keeps[pick])
-        return Reason(Why.FAVOURITE, None, count, this_week=self._this_week[pick]) if count else None
+        return self._highlights.reason(pick) if self._keeps[pick] else None
 
     def hour(self, pick: int) -> Reason | None:
-        return Reason(Why.HOUR, None, count) if (count := self._timely[pick]) > 1 else None
+        count = self._timely[pick]
+        return Reason(Why.HOUR, None, count, figure=int(self._keeps[pick])) if count >= TIMELY_PLAYS else None
 
     def artist(self, pick: int) -> Reason | None:
         artists, counts = self._by_artist
@@ -138,10 +140,8 @@ class Explainer:
         return [Reason(kind, song, count) if count else None for song, count in links]
 
     @cached_property
-    def _this_week(self) -> list[int]:
-        recent = self._plays.searchsorted(len(self.query.past.until(self.query.at - 7 * DAY)))
-        counts: list[int] = np.bincount(self._pick[recent:], minlength=len(self.rows)).tolist()
-        return counts
+    def _highlights(self) -> Highlights:
+        return Highlights(self.query, self.rows)
 
     @cached_property
     def _timely(self) -> list[int]:
@@ -171,7 +171,7 @@ class Explainer:
     @cached_property
     def _players(self) -> CsrMatrix:
         pairs = self.corpus.listeners.of(self.rows)
-        return CsrMatrix.of(pairs.song, pairs.member)
+        return CsrMatrix.of(pairs.song[pairs.kept], pairs.member[pairs.kept])
 
     def _named(self, numbers: Ints) -> tuple[int, ...]:
         """The member ids of those listeners who are in the audience."""

@@ -5,7 +5,7 @@ import numpy as np
 from recommender.arrays import Floats, Ints
 from recommender.explain.explainer import Explainer
 from recommender.options import Method
-from recommender.picks import KINDS, Reason, Why
+from recommender.picks import KINDS, Highlight, Reason, Why
 from recommender.query import Query
 
 FALLBACK_KINDS = (Why.FAVOURITE, Why.ARTIST, Why.TOGETHER, Why.SIMILAR, Why.LISTENERS, Why.POPULAR)
@@ -30,11 +30,21 @@ def choose_reasons(query: Query, rows: Ints, attributions: Floats) -> list[Reaso
     preference = np.where(attributions > 0, attributions, _FALLBACK_ORDER)
     ruled_out = explainer.familiar[:, None] & _INDIRECT if query.personal else _PERSONAL
     orders = np.where(ruled_out, np.inf, -preference).argsort(kind="stable").tolist()
+    finders = [getattr(explainer, kind.value) for kind in KINDS]
 
-    finders, found = [getattr(explainer, kind.value) for kind in KINDS], []
-    for pick, order in enumerate(orders):
-        for kind in order:
-            if reason := finders[kind](pick):  # POPULAR always gives one
-                found.append(reason)
-                break
-    return found
+    def choose(pick: int, order: list[int]) -> Reason:
+        weak = None
+        for kind in order[: order.index(KINDS.index(Why.POPULAR))]:
+            reason: Reason | None = finders[kind](pick)
+            if reason and not _is_weak(reason):
+                return reason
+            weak = weak or reason
+        return weak or explainer.popular(pick)
+
+    return [choose(pick, order) for pick, order in enumerate(orders)]
+
+
+def _is_weak(reason: Reason) -> bool:
+    """Whether it rests on one occasion, or tells the member nothing notable. It is used only for want of another."""
+    once = reason.count == 1 and reason.kind in (Why.AFTER, Why.TOGETHER)
+    return once or reason.highlight is Highlight.FIRST_PLAYED

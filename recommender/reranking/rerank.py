@@ -14,6 +14,7 @@ from recommender.reranking.diversity import apply_caps, boost, interleave
 from recommender.sparse import EMPTY_VECTOR, SparseVector
 
 POPULARITY_PENALTY = 1.2  # for adventurous discovery, since the ranking itself favours hits
+IGNORED_PENALTY = 0.6  # the first song falls to about 7th if ignored twice, and 19th if three times
 MIN_FANS = 3  # a song with fewer fans gets no further advantage from the penalty
 
 
@@ -47,6 +48,8 @@ def rerank(query: Query, scores: SparseVector, n: int, quota: Quota | None) -> t
     if query.options.liked or query.options.disliked:
         up, down = feedback.boosts(query.corpus, ranked.rows, query.liked, query.disliked)
         ranked, like_boosts = boost(ranked, up - down), SparseVector(ranked.rows, up)
+    if query.options.ignored:
+        ranked = boost(ranked, -IGNORED_PENALTY * query.ignored.at(ranked.rows))
     return _fill(query, ranked, n, quota), like_boosts
 
 

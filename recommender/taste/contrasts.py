@@ -20,8 +20,9 @@ RARE_SHARE = 0.06  # of the plays, for a genre or its family to be rare
 YEARS_APART = 15
 MOST = 0.8  # the share of the known years that "most" stands for
 OBSCURE, OBSCURE_SHARE = 0.25, 0.05  # the highest popularity, and the share of the songs that may be as little known
-EPISODE_SONGS, EPISODE_PLAYS, EPISODE_HISTORY = 3, 6, 4  # the last is in months
+EPISODE_SONGS, EPISODE_PLAYS, EPISODE_HISTORY = 3, 8, 4  # the last is in months
 HABIT_PLAYS = 5
+AUDIBLE_FROM = {"speechiness": 0.5, "instrumentalness": 0.9}  # many sung songs score up to these
 FEW_BY_ARTIST = 3  # songs; an artist with more is part of the taste, whatever the sessions say
 SHORT_HISTORY = 100  # songs; a longer one has many artists of one song
 
@@ -63,6 +64,7 @@ class Contrasts:
         """`songs` has each song's plays, the most played first. `history` holds those plays, or is empty."""
         self._ids, self._plays = catalog.ids[songs.rows], songs.values.astype(int)
         self._artist, self._genres = catalog.artist[songs.rows], GenreTable(catalog, songs.rows)
+        self._tags = (catalog.genres[songs.rows] > 0).sum(1)
         self._genre_songs = self._genres.has.sum(0)
         self._genre_shares = songs.normalized().values @ self._genres.has
         self._described = self._genres.known.sum() >= max(MIN_KNOWN, len(songs) / 2)
@@ -91,7 +93,7 @@ class Contrasts:
                 yield self._about(Apart.GENRE, having)._replace(genre=name)
         if year := self._far_year(place):
             yield alone._replace(kind=Apart.YEAR, traits=(year,))
-        if traits := tuple(trait for trait in standout.traits if trait.feature != "year"):
+        if traits := _audible(standout.traits):
             yield alone._replace(traits=traits[:2])
         if self._artist[place] and (month := self._month(theirs := self._artist == self._artist[place])):
             yield self._about(Apart.EPISODE, theirs)._replace(month=month)
@@ -116,6 +118,8 @@ class Contrasts:
             return None
         names, votes = self._genres.names, self._genres.votes[place]
         named = [genre for genre in genres.tolist() if is_well_known(names[genre])]
+        if 2 * votes[named].max(initial=0) < self._tags[place]:  # a minority of its tags may be a namesake's
+            return None
         main = [genre for genre in named if 2 * votes[genre] >= votes.max() and self._genre_songs[genre] <= FEW_SONGS]
         return max(main or named, key=lambda genre: (votes[genre], names[genre] not in FAMILIES), default=None)
 
@@ -141,5 +145,22 @@ class Contrasts:
         """The past month that holds every play of these songs, if there is one."""
         month = self._first[which].min()
         if self._has_episodes and month == self._last[which].max() < self._this_month:
-            return date(1970 + month // 12, month % 12 + 1, 1) if self._plays[which].sum() >= EPISODE_PLAYS else None
+            enough = self._plays[which].sum() >= max(EPISODE_PLAYS, 1.5 * which.sum())
+            return date(1970 + month // 12, month % 12 + 1, 1) if enough else None
         return None
+
+
+def _audible(traits: tuple[Trait, ...]) -> tuple[Trait, ...]:
+    """The traits that a listener would agree with.
+
+    A measured tempo is often half or double the real one, and loudness follows the mastering, so each needs the energy
+    to point the same way.
+    """
+    energy = [trait.high for trait in traits if trait.feature == "energy"]
+
+    def holds(trait: Trait) -> bool:
+        if trait.feature in ("tempo", "loudness"):
+            return energy == [trait.high]
+        return trait.feature != "year" and trait.value >= AUDIBLE_FROM.get(trait.feature, 0)
+
+    return tuple(filter(holds, traits))

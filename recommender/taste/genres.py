@@ -24,6 +24,8 @@ def genres_of(tag: str) -> tuple[str, ...]:
     if len(words) == 1 and words[0] in GENRES:
         tag = words[0]  # the usual spelling
     named = [word for before, word in zip(["", *words], words, strict=False) if word in _KNOWN and before != "post"]
+    if tag.endswith("trap") and "electronic" in words:  # the dance music, and not the rap
+        named = ["edm"]
     if not named:
         return (tag,)
     within = (genre for genre in GENRES if f" {genre} " in f" {named[-1].replace('-pop', ' pop')} ")

@@ -18,6 +18,7 @@ MAX_SONGS = 1_500
 # In a long history the elbow alone often gives one large cluster and one small. Clusters of one genre are joined later.
 ENOUGH_CLUSTERS: dict[Basis, int] = {"genre": 9, "sound": 6, "listening": 6}
 SONGS_A_CLUSTER: dict[Basis, int] = {"genre": 30, "sound": 100, "listening": 100}
+GOLDEN_ANGLE = np.pi * (3 - 5**0.5)  # spaces the points of a spiral evenly, so that no dot covers another
 DISTINCTIVE = 0.6  # spreads between a cluster's median and the whole list's
 
 
@@ -115,15 +116,10 @@ def _disc_layout(points: Floats, labels: Ints) -> Floats:
     """Two-dimensional points. A plain projection would overlap the clusters, so each gets a disc sized to its songs."""
     radii = np.sqrt(np.bincount(labels) / len(labels))
     centres = np.array([points[labels == label].mean(0) for label in range(len(radii))])
-    anchors, rng = _pack(principal_components(centres, 2), radii), np.random.default_rng(0)
-    placed = np.zeros((len(points), 2))
+    anchors, placed = _pack(principal_components(centres, 2), radii), np.zeros((len(points), 2))
     for label, (centre, anchor, radius) in enumerate(zip(centres, anchors, radii, strict=True)):
-        own = points[labels == label]
-        own = own + 0.02 * rng.standard_normal(own.shape)  # separates identical points
-        depth = np.linalg.norm(own - centre, axis=1).argsort().argsort()
-        flat = principal_components(own, 2)
-        turn = np.arctan2(flat[:, 1], flat[:, 0]).argsort().argsort() * 2 * np.pi / len(own)
-        reach = radius * np.sqrt((depth + 0.5) / len(own))
+        depth = np.linalg.norm(points[labels == label] - centre, axis=1).argsort(kind="stable").argsort()
+        turn, reach = depth * GOLDEN_ANGLE, radius * np.sqrt((depth + 0.5) / len(depth))
         placed[labels == label] = anchor + reach[:, None] * np.c_[np.cos(turn), np.sin(turn)]
     return placed
 

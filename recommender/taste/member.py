@@ -6,11 +6,10 @@ import numpy as np
 
 from recommender.arrays import Ints, isin
 from recommender.data.history import DAY, History
-from recommender.explain.reasons import choose_reasons
+from recommender.explain.highlights import Highlights
 from recommender.names import artist_key
-from recommender.picks import Pick, Why
+from recommender.picks import Pick
 from recommender.query import Query, Task
-from recommender.ranking.ranker import Ranking
 from recommender.reranking.diversity import apply_caps
 from recommender.sparse import SparseVector
 from recommender.taste.space import RelatedArtists
@@ -53,8 +52,7 @@ def daily_songs(query: Query, rows: Ints, n: int) -> list[Pick]:
     """The first n songs of the day's draw under the variety rules, with their reasons."""
     drawn = _daily_draw(query, rows)
     drawn = drawn[apply_caps(query.corpus.catalog, drawn.rows, query.options)][:n]
-    attributions = Ranking.from_kinds(drawn, Why.FAVOURITE).attribute(drawn.rows)
-    reasons = choose_reasons(query, drawn.rows, attributions) if len(drawn) else []
+    reasons = filter(None, map(Highlights(query, drawn.rows).reason, range(len(drawn))))  # each has one: it was kept
     return list(map(Pick, query.corpus.catalog.ids[drawn.rows].tolist(), drawn.values.tolist(), reasons))
 
 

@@ -15,6 +15,7 @@ OWN_ARTIST = 3  # the most that each sort of evidence adds to a weight, as a mul
 RELATED_ARTIST = 1.5
 OFTEN_SKIPPED = 0.2  # multipliers
 DISLIKED_ARTIST = 0.5
+IGNORED = 0.4  # for each time after the first
 FAMILIARITY_STEP = 2.5
 
 
@@ -40,18 +41,21 @@ def personalise(context: Context, taste: Taste, candidates: Iterable[Candidate])
 
 
 def apply_feedback(context: Context, taste: Taste, candidates: Iterable[Candidate]) -> list[Candidate]:
-    """Lowers the artists of disliked songs, and follows the request's nudges toward the familiar or away from it."""
+    """Lowers ignored songs and the artists of disliked ones, and follows the request's nudges on familiarity."""
     keys, level = context.corpus.catalog.keys, context.request.familiarity
     disliked = {keys[row].partition("|")[0] for row in taste.query.disliked.tolist()}
+
+    sunk = taste.query.ignored
+    ignored = {keys[row]: IGNORED**times for row, times in zip(sunk.rows.tolist(), sunk.values.tolist(), strict=True)}
 
     def factor(candidate: Candidate) -> float:
         popularity = candidate.track.popularity if candidate.track else None
         fame = 0.5 if popularity is None else popularity
         familiarity = (candidate.key in taste.known) + (candidate.artist_key in taste.known_artists) + 3 * fame - 1.5
         dislike = DISLIKED_ARTIST if candidate.artist_key in disliked else 1
-        return dislike * float(np.power(FAMILIARITY_STEP, level * familiarity))
+        return dislike * float(ignored.get(candidate.key, 1)) * float(np.power(FAMILIARITY_STEP, level * familiarity))
 
-    if not level and not disliked:
+    if not level and not disliked and not ignored:
         return list(candidates)
     return best_first(candidate.scaled(factor(candidate)) for candidate in candidates)
 

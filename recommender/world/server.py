@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from recommender.arrays import isin, top_indices
+from recommender.explain.highlights import Highlights
 from recommender.names import song_key
 from recommender.options import Method
-from recommender.picks import Pick, Reason, Why
+from recommender.picks import Highlight, Pick, Reason, Why
 from recommender.query import Query, Task
 from recommender.request.parser import read_terms
 from recommender.retrieval.ties import tied
@@ -70,9 +71,9 @@ def meeting_conditions(context: Context, taste: Taste) -> list[Candidate]:
         scores[isin(rows, context.eligibility.known)] = -np.inf
     best = top_indices(scores, 2 * context.size)
     best = best[np.isfinite(scores[best])]
-    keeps = SparseVector(taste.rows, taste.keeps).at(rows[best]).astype(int).tolist()
+    own_reasons = map(Highlights(taste.query, rows[best]).reason, range(len(best)))
     matches = Reason(Why.MATCHES, genre=wanted.genres[0] if len(wanted.genres) == 1 else None)
-    reasons = (Reason(Why.FAVOURITE, count=count) if count > 1 else matches for count in keeps)
+    reasons = (own if own and own.highlight is not Highlight.FIRST_PLAYED else matches for own in own_reasons)
     return _candidates(context, zip(rows[best].tolist(), to_weights(scores[best]).tolist(), reasons, strict=True))
 
 

@@ -136,6 +136,7 @@ class Taste:
         by_weight = np.argsort(self.weights, kind="stable")
         favourite[artist[by_weight]] = self.rows[by_weight]
         keep_rate = (total(self.keeps) + 1) / (total(self.plays) + 2)
+        ever_kept = distinct(self.query.past.songs.compress(self.query.past.kept))  # reasons count the whole history
         columns = (
             weights,
             finds,
@@ -143,7 +144,7 @@ class Taste:
             days,
             keep_rate,
             total(self.keeps),
-            total(kept).astype(int),
+            np.bincount(catalog.artist.take(ever_kept), minlength=len(catalog.artist_names)).take(numbers),
         )
 
         leading, artists = self._leading(weights, MOST_ARTISTS), {}

@@ -68,7 +68,7 @@ async def test_an_artists_block_can_be_undone(member):
 async def test_a_friends_song_names_the_friend_and_a_list_of_new_songs_marks_none(server, member):
     friend = await server.join("Friend")
     await member.listens(*SONGS)
-    await friend.listens(("Quillon", "Far Shore"))
+    await friend.listens(*SONGS, ("Quillon", "Far Shore"))
     text = (await member.run("discover")).text
-    assert f"<@{friend.id}> plays it" in text and "`new`" not in text
+    assert f"<@{friend.id}> has played it" in text and "`new`" not in text
     assert "nobody else here plays" not in (await member.run("unique")).text  # no song is a favourite yet

@@ -32,7 +32,7 @@ async def test_the_servers_mix_is_posted_and_says_whom_each_song_is_for(server, 
     assert not mix.private
     assert len(mix.titles) == mix.text.count("\n-# For <@") == 12 and named(mix) == ids(*people)
     fresh = await people[0].run("group", fresh=True)
-    assert len(fresh.titles) == 10 and "play it" not in fresh.text and "plays it" not in fresh.text
+    assert len(fresh.titles) == 10 and "played it" not in fresh.text
 
 
 async def test_who_takes_members_roles_and_voice_channels_by_mention_or_name(server, people):

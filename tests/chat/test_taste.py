@@ -1,9 +1,13 @@
+import numpy as np
 import polars as pl
 import pytest
 
+from bot.catalog.enrichment import enrich
 from bot.members import context
 from bot.taste import clustering, unique
+from bot.taste.charts.taste_map import taste_map
 from tests.support.insights import ODD_ONE, as_csv, history, listens_to, punk_with_one_jazz_song
+from tests.support.services import MUSIC
 
 PUNK = punk_with_one_jazz_song()
 JAZZ = (ODD_ONE["artist"], ODD_ONE["title"])
@@ -100,7 +104,53 @@ async def test_the_map_has_alt_text_and_its_clusters_open(server):
         assert cluster.name in chart.description and cluster.name in reply.text and cluster.artists[0] in reply.text
     await server.restart()
     opened = await member.choose(reply, "Open a cluster", f"2. {found[1].name}")
-    assert opened.titles == [song.title for song in found[1].songs[:20]]
+    assert f"Daily mix: {found[1].name}" in opened.text
+    assert len(set(opened.titles) & {song.title for song in found[1].typical}) >= 10
+
+
+async def test_a_daily_mix_has_known_and_new_songs_of_its_kind_and_changes_overnight(online, server):
+    member = await server.join()
+    heard = [song for scene in MUSIC.scenes.values() for songs in scene[:2] for song in songs[:6]]
+    await history(server.app, member.id, {(song.artist, song.title): "kk" for song in heard})
+    await enrich(server.app)
+    genres, titles = {song.title: genre for song, genre in MUSIC.genre.items()}, {song.title for song in heard}
+    ctx = await context.on_discord(server.app, member.id, server.id)
+    cluster = (await clustering.clusters(server.app, ctx))[0]
+    assert cluster.genre
+
+    async def mix():
+        return await member.choose(await member.run("taste"), "Open a cluster", f"1. {cluster.name}")
+
+    today = await mix()
+    assert len({genres[title] for title in today.titles}) == 1
+    assert today.text.count("`new`") == len(set(today.titles) - titles) >= 5 <= len(set(today.titles) & titles)
+    assert (await mix()).titles == today.titles
+    assert "as links and files" in (await member.press(today, "Save to Spotify")).text
+    assert "It gets new songs every day" in (await member.press(today, "Get it every day")).text
+    assert f"Daily {cluster.name.lower()}" in (await member.run("playlist list")).text
+    server.app.clock.advance(days=1)
+    assert (await mix()).titles != today.titles
+
+
+async def test_no_lettering_on_the_map_lies_on_a_dot(server):
+    member = (await server.crowd(days=30))[0]
+    found = await clustering.taste(server.app, await context.on_discord(server.app, member.id, server.id))
+    figure = taste_map(found)
+    (axes,) = figure.axes
+    dots = axes.transData.transform(np.vstack([each.get_offsets() for each in axes.collections]))
+    assert len(dots) == len(found.map.songs) and axes.bbox.count_contains(dots) == len(dots)
+    assert not any(text.get_window_extent().padded(5).count_contains(dots) for text in figure.texts)
+    written = " ".join(text.get_text().replace("\u200e", "") for text in figure.texts)
+    assert all(cluster.name in written for cluster in found.clusters if cluster.genre)
+
+
+async def test_now_counts_plays_as_top_does(server):
+    member = await server.join()
+    await history(server.app, member.id, {JAZZ: "kkkss"})
+    await member.starts(*JAZZ)
+    assert (
+        "3 plays" in (await member.run("top", period="all time")).text and "3 times" in (await member.run("now")).text
+    )
 
 
 async def test_unique_songs_can_fill_a_playlist(server, member):

@@ -73,6 +73,16 @@ def test_taste_saves_its_three_plots(auxcord, listener, tmp_path):
     assert "Fast punk" in auxcord("taste").out and "Slow Snow" in auxcord("unique").out
 
 
+def test_a_daily_mix_is_logged_for_the_record_and_for_evaluate(auxcord, listener):
+    mix = auxcord("taste", "--mix", "fast punk", "-n", 6, "--json").json
+    assert len(mix) == 6 and all(song["artist"].startswith("Band") for song in mix)
+    assert auxcord("settings", "--json").json["record"]["familiar"]["suggested"] == 6
+    tried = {"task": "real use: daily mix, known songs", "method": "ranker", "metric": "tried", "value": 0, "cases": 6}
+    assert tried in auxcord("evaluate", "--real-use", "--json").json
+    assert "daily mix" in auxcord("evaluate", "--real-use").out
+    assert "no such cluster" in auxcord("taste", "--mix", "polka").err
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

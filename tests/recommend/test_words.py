@@ -3,7 +3,7 @@ import pytest
 from bot.catalog.sql.songs import Song
 from bot.recommend.suggestions import Suggestion
 from bot.recommend.words import why
-from recommender import Pick, Reason, Why
+from recommender import Highlight, Pick, Reason, Why
 
 
 def worded(reason, related="Low Tide"):
@@ -11,16 +11,26 @@ def worded(reason, related="Low Tide"):
     return why(Suggestion(picked, Pick(1, 0, reason), other))
 
 
+def favourite(highlight, figure, count=9):
+    return Reason(Why.FAVOURITE, count=count, this_week=4, highlight=highlight, figure=figure)
+
+
 @pytest.mark.parametrize(
     ("reason", "words"),
     [
         (Reason(Why.AFTER, 2, 2), "You have played it twice soon after “Low Tide”"),
-        (Reason(Why.TOGETHER, 2, 1), "Has turned up alongside “Low Tide”"),
+        (Reason(Why.TOGETHER, 2, 1), "Shares a listening session or playlist with “Low Tide”"),
         (Reason(Why.TOGETHER, 2, 4), "Turns up alongside “Low Tide” in 4 sessions or playlists"),
-        (Reason(Why.FAVOURITE, count=3), "You have let it play 3 times"),
-        (Reason(Why.FAVOURITE, count=3, this_week=1), "You have let it play 3 times, once in the past week"),
-        (Reason(Why.FAVOURITE, count=2, this_week=2), "You have let it play twice in the past week"),
-        (Reason(Why.LISTENERS, count=1), "1 person here listens to it"),
+        (favourite(Highlight.LAPSED, 92), "You played it 9 times, but not in the last 2 months"),
+        (favourite(Highlight.RECENT_FIND, 6), "A new find: 9 plays since you first played it 6 days ago"),
+        (favourite(Highlight.TOP, 10), "One of your 10 most played songs, with 9 plays"),
+        (favourite(Highlight.BEST_OF_ARTIST, 14), "Your most played of 14 songs by Foxglen, with 9 plays"),
+        (favourite(Highlight.NEVER_SKIPPED, 0), "9 plays, and you have never skipped it"),
+        (favourite(Highlight.SURGING, 0), "On a run: 4 of its 9 plays came in the past week"),
+        (favourite(Highlight.LASTING, 800), "Still with you after 2 years and 9 plays"),
+        (favourite(Highlight.FIRST_PLAYED, 15, 1), "Worth a second listen: your one play was 2 weeks ago"),
+        (Reason(Why.HOUR, count=4, figure=7), "4 of your 7 plays of it were at about this time of day"),
+        (Reason(Why.LISTENERS, count=1), "1 other person here has played it"),
         (Reason(Why.SIMILAR, 2, artist="Moss"), "By the same artist as “Low Tide”"),
         (Reason(Why.SIMILAR, 2, genre="dream pop"), "Shares a genre with “Low Tide”: dream pop"),
         (Reason(Why.SIMILAR, 2), "Similar to “Low Tide”"),

@@ -14,4 +14,4 @@ def test_a_name_does_not_repeat_its_genre():
 
 def test_a_cluster_with_no_true_name_or_a_taken_one_goes_by_its_artists():
     clusters = [cluster("r&b"), cluster("r&b", artists="AB"), cluster(artists="CDE"), cluster(remainder=True)]
-    assert cluster_names(clusters) == ["R&B", "A and B", "C, D and others", "Everything else"]
+    assert cluster_names(clusters) == ["R&B", "A and B", "C, D and more", "Everything else"]

@@ -40,7 +40,7 @@ async def group(
 ) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     meant = members_meant(interaction, who)
-    mix = await mixing.mix(app, ctx, count, meant, typed_request(for_, song, artist), fresh=fresh)
+    mix = await mixing.suggest(app, ctx, count, meant, typed_request(for_, song, artist), fresh=fresh)
     if not mix.suggestions:
         raise nothing_for(mix)
     ballot = await voting.open_ballot(app, ctx, mix, for_everyone=meant is None)

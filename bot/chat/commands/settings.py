@@ -12,6 +12,8 @@ from bot.chat.text import escape
 from bot.integrations.song_links import MusicService
 from bot.members import preferences
 from bot.members.context import RequestContext
+from bot.outcomes import records
+from bot.outcomes.words import record_sentences
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
@@ -24,7 +26,7 @@ async def complete_zone(_app: App, _ctx: RequestContext, text: str) -> list[tupl
     return [(zone, zone) for zone in await preferences.search_time_zones(text, MOST_CHOICES)]
 
 
-@app_commands.command(description="Your time zone, your music service, and the weights of the mood window method")
+@app_commands.command(description="Your time zone, music service and mood window weights, and your record")
 @app_commands.describe(
     timezone="A city or zone, such as Europe/Paris",
     service="Where song links lead",
@@ -52,6 +54,7 @@ async def settings(
         f"**Time zone** {escape(chosen.timezone)}",
         f"**Song links** {chosen.service.label}",
         f"**Mood window** {weights}",
+        f"**Your record** {record_sentences(await records.of_member(app, ctx))}",
     ]
     await show(
         interaction, Card("Your settings", lines, "The weights apply to /recommend with the mood window method.")

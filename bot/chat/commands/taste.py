@@ -9,16 +9,21 @@ from discord import app_commands
 from bot import charts
 from bot.chat.cards import Attachment, Card, show
 from bot.chat.controls import Control, action
+from bot.chat.feedback import feedback_menus
 from bot.chat.interactions import Interaction, context_of
-from bot.chat.lists import entry, played_lines
+from bot.chat.lists import entry, played_lines, suggestion_lines
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text
-from bot.chat.saving import list_controls
+from bot.chat.saving import delivery_card, list_controls
 from bot.chat.song_lists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import escape, shorten, song_line
 from bot.errors import UserError
+from bot.playlists import schedules
+from bot.playlists.options import PlaylistOptions, ScheduleOptions
+from bot.playlists.recipes import Every
+from bot.playlists.words import when
 from bot.taste import clustering as tastes
+from bot.taste import mixes, words
 from bot.taste import unique as uniques
-from bot.taste import words
 from bot.taste.clustering import Cluster
 from bot.taste.unique import Entry, Unique
 from recommender import OutlierMethod
@@ -27,7 +32,6 @@ if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
 NOTE_LIMIT = 300
-CLUSTER_SONGS = 20
 ANCHORS = 3  # a menu names a cluster by its top songs, because its number changes as a history grows
 
 
@@ -72,7 +76,7 @@ def _unique_lines(found: Unique) -> list[str]:
     return lines
 
 
-@app_commands.command(description="A map of your taste: its clusters and its outliers")
+@app_commands.command(description="A map of your taste: its kinds of music, each with a daily mix")
 async def taste(interaction: Interaction) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     found = await tastes.taste(app, ctx)
@@ -100,18 +104,34 @@ def _menu(clusters: list[Cluster]) -> Control:
         ",".join(str(song.id) for song in each.songs[:ANCHORS]): shorten(f"{each.number}. {each.name}")
         for each in clusters
     }
-    return open_cluster.menu("Open a cluster…", choices)
+    return open_cluster.menu("Open a cluster's daily mix…", choices)
 
 
 @action("cluster")
 async def open_cluster(interaction: Interaction, anchors: str) -> None:
     ctx = await context_of(interaction)
     cluster = await tastes.cluster_around(interaction.client.app, ctx, map(int, anchors.split(",")))
-    songs = cluster.songs[:CLUSTER_SONGS]
-    lines = [entry(number, song) for number, song in enumerate(songs, 1)]
-    footer = f"Your most played of its {len(cluster.songs):,} songs." if len(cluster.songs) > len(songs) else ""
-    controls = await list_controls(interaction, ctx, cluster.name, songs)
-    await show(interaction, Card(escape(cluster.name), lines, footer, controls, shareable=True))
+    mix = await mixes.daily_mix(interaction.client.app, ctx, cluster)
+    if not (songs := [each.song for each in mix.suggestions]):
+        raise UserError(words.NO_MIX)
+    lines = [*suggestion_lines(mix.suggestions), *(f"\n{escape(line, NOTE_LIMIT)}" for line in words.mix_remarks(mix))]
+    controls = [
+        *feedback_menus(songs),
+        *await list_controls(interaction, ctx, cluster.name, songs),
+        schedule_mix.button("Get it every day", anchors),
+    ]
+    await show(interaction, Card(escape(words.mix_title(mix)), lines, words.MIX_CHANGES, controls, shareable=True))
+
+
+@action("daily mix")
+async def schedule_mix(interaction: Interaction, anchors: str) -> None:
+    app, ctx = interaction.client.app, await context_of(interaction)
+    cluster = await tastes.cluster_around(app, ctx, map(int, anchors.split(",")))
+    scheduled = await schedules.start(
+        app, ctx, PlaylistOptions(cluster=str(cluster.number)), ScheduleOptions(Every.DAY)
+    )
+    opening = f"It gets new songs {escape(when(scheduled.timing))}. **/playlist stop** ends that.\n"
+    await show(interaction, delivery_card(scheduled.delivery, [opening]))
 
 
 def setup(bot: "Auxcord") -> None:

@@ -38,7 +38,7 @@ def group(
 
     async def ask(app: App, ctx: RequestContext) -> mixing.Mix:
         ctx = await on_server(app, ctx, server)
-        return await mixing.mix(
+        return await mixing.suggest(
             app, ctx, count, [ctx.id, *who] if who else None, typed_request(text, songs, artists), fresh=fresh
         )
 

@@ -8,13 +8,16 @@ from typing import Annotated
 import typer
 
 from bot import charts
-from bot.cli.options import JsonOption, MemberOption
+from bot.app import App
+from bot.cli.options import CountOption, JsonOption, MemberOption
 from bot.cli.output import note, print_json, print_table
 from bot.cli.running import run_as
 from bot.cli.saved import check_picture_name
-from bot.cli.songs import linked_title, song_json, unique_json
+from bot.cli.songs import linked_title, print_suggestions, song_json, unique_json
+from bot.errors import UserError
+from bot.members.context import RequestContext
 from bot.taste import clustering as tastes
-from bot.taste import words
+from bot.taste import mixes, words
 from bot.taste.clustering import Taste
 
 commands = typer.Typer()
@@ -25,10 +28,19 @@ def taste(
     chart: Annotated[Path | None, typer.Option(dir_okay=False, help="Save the map, as .png.")] = None,
     elbow: Annotated[Path | None, typer.Option(dir_okay=False, help="Save the elbow plot, as .png.")] = None,
     silhouette: Annotated[Path | None, typer.Option(dir_okay=False, help="Save the silhouette plot, as .png.")] = None,
+    mix: Annotated[
+        str | None, typer.Option(metavar="CLUSTER", help="That cluster's daily mix: a number or name.")
+    ] = None,
+    count: CountOption = mixes.DEFAULT_SIZE,
     member: MemberOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """The clusters of your taste, and its outliers."""
+    """The clusters of your taste and its outliers, or one cluster's daily mix."""
+    if mix is not None:
+        if chart or elbow or silhouette:
+            raise UserError("Choose either a mix or the pictures.")
+        run_as(member, _print_mix, mix, count, as_json)
+        return
     check_picture_name(chart, elbow, silhouette)
     found = run_as(member, tastes.taste)
     if as_json:
@@ -39,6 +51,16 @@ def taste(
         if path:
             path.write_bytes(draw(found))
             note(f"Saved {path}.")
+
+
+async def _print_mix(app: App, ctx: RequestContext, cluster: str, count: int, as_json: bool) -> None:
+    mix = await mixes.daily_mix(app, ctx, await tastes.cluster_called(app, ctx, cluster), count)
+    if not mix.suggestions:
+        raise UserError(words.NO_MIX)
+    print_suggestions(words.mix_title(mix), mix.suggestions, as_json)
+    for sentence in words.mix_remarks(mix):
+        note(sentence)
+    note(f"`auxcord playlist create --cluster {mix.cluster.number}` saves it, and `playlist auto` schedules it.")
 
 
 def _taste_json(found: Taste) -> dict[str, object]:
@@ -75,4 +97,4 @@ def _print_taste(found: Taste) -> None:
             (letter, linked_title(e.song), e.song.artist, words.why_unique(e, theirs=True)) for letter, e in lettered
         ]
         print_table("Outliers", ["", "Song", "Artist", "Why"], odd)
-    note(words.basis(found))
+    note(f"{words.basis(found)} `auxcord taste --mix 1` gives the first cluster's daily mix.")

@@ -13,7 +13,9 @@ from bot.db.database import Connection
 from bot.db.statements import frame
 from bot.db.tables import complete_schema, music
 from bot.db.tables.members import members
+from bot.db.tables.suggestions import suggestions
 from bot.members.sql import members as members_sql
+from bot.outcomes.sql import with_outcomes
 
 # Written in a shape of their own, which `plays` and `playlist_rows` give.
 SHAPED = {music.plays, music.reports, music.playlists, music.playlist_songs}
@@ -45,6 +47,7 @@ async def other_rows(conn: Connection, member: int) -> dict[str, list[dict[str, 
             query = select(
                 *(column for column in table.c if not _is_secret(column) and column is not members.c.revision)
             ).where(theirs)
+            query = with_outcomes(theirs) if table is suggestions else query
             if rows := [row._asdict() for row in await conn.execute(query)]:
                 found[table.name] = await _with_song_names(conn, viewer, rows) if "song" in table.c else rows
     if rows := (await facts.of_member(conn, member)).to_dicts():

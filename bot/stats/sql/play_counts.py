@@ -43,7 +43,7 @@ async def count(conn: Connection, member: int, up_to: int | None = None) -> int:
 
 
 async def times_played(conn: Connection, member: int, song: int, until_ms: int) -> int:
-    earlier = (plays.c.member == member, plays.c.song == song, plays.c.ended_ms <= until_ms)
+    earlier = (plays.c.member == member, plays.c.song == song, plays.c.ended_ms <= until_ms, kept())
     return await conn.scalar(select(func.count()).where(*earlier)) or 0
 
 
