@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from recommender.names.keys import lowered
-from recommender.request.vocabulary import GENRES, MOODS, OCCASIONS, QUIET_OCCASIONS, terms
+from recommender.request.vocabulary import GENRES, IMPLIED_MOODS, MOODS, OCCASIONS, terms
 from recommender.request.years import Years, take_years
 
 _CLAUSES = re.compile(r"[,;]|\sbut\s|\s(?=(?:without|except)\s)", re.IGNORECASE)
@@ -62,8 +62,8 @@ def parse(text: str) -> Parsed:
             unwanted += _ALTERNATIVES.split(after[0]) if after else []
     typed = lowered(" ".join(wanted))
     found = read_terms(typed)
-    if not (found.moods or found.genres or names) and QUIET_OCCASIONS.intersection(found.words):
-        found = found._replace(moods=("calm",))
+    if not (found.moods or found.genres or names):
+        found = found._replace(moods=tuple(IMPLIED_MOODS[word] for word in found.words if word in IMPLIED_MOODS)[:1])
     return Parsed(typed if found else "", found, _read_unwanted(unwanted), ", ".join(names))
 
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any, Self
 
+from recommender.names.keys import split_notes
 from recommender.request.parser import Terms, parse
 from recommender.request.years import Years
 
@@ -86,12 +87,12 @@ class Request:
     def describe(self) -> str:
         """How it was understood, such as "calm · 1990s · rock · no hip hop". It holds the member's own words."""
         wanted, unwanted = self.wanted, self.unwanted
-        seeds = [*(f"“{title}” by {artist}" for artist, title in self.songs), *self.artists, self.like]
+        seeds = [*(f"“{split_notes(title)[0]}” by {artist}" for artist, title in self.songs), *self.artists, self.like]
         parts = [
             *wanted.moods,
             " or ".join(map(str, wanted.years)),
             " or ".join(wanted.genres),
-            f"playlists named “{' '.join(wanted.words)}”" if wanted.words else "",
+            f"“{' '.join(wanted.words)}”" if wanted.words else "",
             f"like {', '.join(filter(None, seeds))}" if any(seeds) else "",
             *(f"not {term}" for term in (*unwanted.moods, *unwanted.years)),
             *(f"no {genre}" for genre in unwanted.genres),

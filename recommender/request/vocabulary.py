@@ -69,7 +69,10 @@ MOODS: dict[str, dict[str, tuple[float, float]]] = {
     "instrumental": {"instrumentalness": (0.5, 1)},
 }
 OCCASIONS = _listed("chill, workout, study, party, sleep, road trip, running, dinner, focus, summer, rainy day")
-QUIET_OCCASIONS = frozenset(_listed("study, studying, focus, sleep, sleeping, reading"))  # these imply "calm"
+IMPLIED_MOODS = {
+    **dict.fromkeys(_listed("study, studying, focus, sleep, sleeping, reading, dinner"), "calm"),
+    **dict.fromkeys(_listed("workout, gym, running"), "energetic"),
+}
 
 _SYNONYMS = {
     "hip hop": "rap, hiphop",

@@ -10,7 +10,8 @@ ANCHOR_ARTISTS = 50
 ANCHOR_GENRES = 10
 BASKETS_PER_ARTIST = 300  # the latest
 FEWEST_SHARED = 4  # sessions; a playlist counts as two, since someone chose its songs
-LEAST_COSINE = 0.12
+CLOSEST_ANCHORS = 3  # among many anchors, one may be close by chance
+LEAST_COSINE = 0.15
 
 
 def tied(corpus: Corpus, rows: Ints, anchors: SparseVector) -> Bools:
@@ -32,7 +33,7 @@ def tied(corpus: Corpus, rows: Ints, anchors: SparseVector) -> Bools:
 
 
 def _played_along(corpus: Corpus, artists: Ints, anchors: Ints) -> Bools:
-    """Which artists share several baskets with one of the anchor artists, and a fair part of both's baskets."""
+    """Which artists share several baskets with an anchor artist, and have a high cosine with the closest few."""
     theirs, anchor_sizes = corpus.baskets.by_artist.gather(anchors, BASKETS_PER_ARTIST)
     baskets, sizes = corpus.baskets.by_artist.gather(artists, BASKETS_PER_ARTIST)
     anchor, counts = CsrMatrix.of(theirs, np.arange(len(anchors)).repeat(anchor_sizes)).gather(baskets)
@@ -40,4 +41,5 @@ def _played_along(corpus: Corpus, artists: Ints, anchors: Ints) -> Bools:
     weights = (1.0 + (corpus.baskets.ended[baskets] == 0)).repeat(counts)
     shared = group_sums(pairs, weights, len(artists) * len(anchors)).reshape(len(artists), len(anchors))
     cosines = shared / np.sqrt(np.outer(sizes + 3, anchor_sizes + 3))
-    return np.asarray(((shared >= FEWEST_SHARED) & (cosines >= LEAST_COSINE)).any(1))
+    closest = np.sort(cosines, 1)[:, -CLOSEST_ANCHORS:]
+    return np.asarray((shared >= FEWEST_SHARED).any(1) & (closest.sum(1) >= LEAST_COSINE * closest.shape[1]))

@@ -13,11 +13,19 @@ from recommender.world.enforcing import enforce_on_rows
 from recommender.world.knowledge import Track
 from recommender.world.personal import apply_feedback, personalise
 from recommender.world.question import Answer, Mode, Shortfall
-from recommender.world.selection import NEW_ARTIST_REPEAT, REPEAT, THEME_REPEAT, fair_mix, varied, with_share
+from recommender.world.selection import (
+    NEW_ARTIST_REPEAT,
+    REPEAT,
+    THEME_REPEAT,
+    fair_mix,
+    spread_out,
+    varied,
+    with_share,
+)
 from recommender.world.sources import Found
 from recommender.world.taste import Taste
 
-SERVER_WEIGHT = 0.4  # of the server's candidates, beside 1 for the world's
+SERVER_WEIGHT = 0.2  # of the server's candidates, beside 1 for the world's
 
 GroupMix = Callable[[int], list[Pick]]
 
@@ -55,7 +63,8 @@ class Answerer:
         else:
             ranking = self._blend(taste, self._found.rankings[0], self._unheard(taste))
         if question.mode is Mode.NEXT or (request.has_topic and question.adventure is None):
-            return varied(context, ranking, lambda _: REPEAT if request.songs or request.artists else THEME_REPEAT)
+            repeat = REPEAT if request.songs or request.artists else THEME_REPEAT
+            return spread_out(varied(context, ranking, lambda _: repeat)[: question.n])
 
         def by_new_artist(candidate: Candidate) -> bool:
             return candidate.artist_key not in taste.known_artists

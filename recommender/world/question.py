@@ -71,7 +71,7 @@ class Answer:
     request: Request
     """The request, with the names after "like" settled into songs and artists."""
     unknown: tuple[str, ...] = ()
-    """The names after "like" that nothing matched."""
+    """The names after "like", and the words, that nothing matched."""
     shortfall: Shortfall | None = None
 
     def with_ids(self, ids: Mapping[int, int]) -> list[Pick]:

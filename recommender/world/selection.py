@@ -12,6 +12,7 @@ from recommender.world.context import Context
 REPEAT = 0.8  # multiplies a song's weight for each better song by its artist
 THEME_REPEAT = 0.55  # the same for words, where many artists fit equally well
 NEW_ARTIST_REPEAT = 0.1  # the same in a discovery, where one song is enough to introduce an artist
+ARTIST_GAP = 4
 SERVED = 0.5  # multiplies a member's say in a group mix each time that they get their best remaining song
 SUITS = 0.5  # of the best-suited member's liking, from which a song is said to be for another member too
 
@@ -24,6 +25,15 @@ def varied(context: Context, candidates: Sequence[Candidate], repeat: Callable[[
             kept.append(candidate.scaled(repeat(candidate) ** limits.by_artist[candidate.artist_key]))
             limits.add(candidate)
     return best_first(kept)
+
+
+def spread_out(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The same songs, with each held back until a few others follow the last by its artist."""
+    waiting, spread = list(candidates), list[Candidate]()
+    while waiting:
+        latest = {candidate.artist_key for candidate in spread[-ARTIST_GAP:]}
+        spread.append(waiting.pop(next((at for at, one in enumerate(waiting) if one.artist_key not in latest), 0)))
+    return spread
 
 
 def with_share(candidates: Sequence[Candidate], special: Callable[[Candidate], bool], share: float) -> list[Candidate]:

@@ -16,7 +16,7 @@ from recommender.world.question import Mode
 from recommender.world.radio import Seed, radio
 from recommender.world.seeds import settle_names
 from recommender.world.taste import Taste
-from recommender.world.words import from_words
+from recommender.world.words import from_words, unmatched_words
 
 FOR_CHECKING = 70  # songs near a member's taste whose facts are compared with a request's conditions
 
@@ -34,6 +34,7 @@ def search_world(context: Context) -> Plan[Found]:
     if request != context.request:
         context = Context(context.corpus, replace(context.question, request=request), context.world)
     fitting = (yield from _on_topic(context)) if request.has_topic else []
+    unknown = (*unknown, *unmatched_words(context))
     own = yield from together([_for_taste(context, taste) for taste in context.tastes])
     rankings = [
         fuse([personalise(context, taste, fitting), found]) for taste, found in zip(context.tastes, own, strict=True)

@@ -26,6 +26,7 @@ FEW_PLAYLISTS = 5
 MOST_SEARCHES = 3
 NEIGHBOURS = 50  # leading songs whose similar songs are asked for
 RESCORED = 400
+PARTIAL_MATCH = 0.25  # of the fifth-best title's match, below which a playlist is left out
 GOOD_MATCH = 0.3
 GENRE_MATCH = 5  # how many well-matched playlists a genre's own songs are worth
 TASTE_LIFT = 4  # how much more a playlist counts when it is all by the member's artists
@@ -89,6 +90,14 @@ def playlist_searches(request: Request) -> list[Lookup]:
     return [Lookup.of_text(Kind.PLAYLIST_SEARCH, text) for text in dict.fromkeys(texts) if text][:MOST_SEARCHES]
 
 
+def unmatched_words(context: Context) -> list[str]:
+    """The request's words that no playlist's title has, when playlists were found for the rest."""
+    searches = playlist_searches(context.request) if context.request.wanted.words else []
+    titles = " ".join(playlist.title for search in searches for playlist in context.world.playlists(search))
+    found = {word.removesuffix("s") for word in read_terms(titles).words} | {*_VAGUE}
+    return [word for word in context.request.wanted.words if titles and word.removesuffix("s") not in found]
+
+
 def title_match(wanted: Terms, title: Terms) -> float:
     """From 0 to 1: the terms that a title shares with the request, over the terms of either."""
     ours, theirs = (
@@ -110,7 +119,10 @@ def _matching_playlists(context: Context, searches: list[Lookup]) -> list[tuple[
         title = read_terms(playlist.title)
         if not title_match(unwanted, title) and (context.eligibility.wants_holiday or not is_holiday(playlist.title)):
             matches.append((playlist, (title_match(wanted, title) ** 2 + 0.02) * 40 / (40 + place)))
-    return sorted(matches, key=lambda match: -match[1])
+    matches.sort(key=lambda match: -match[1])
+    # Where a few titles say all of "dinner party", those that say only "party" are left out.
+    least = PARTIAL_MATCH * matches[FEW_PLAYLISTS - 1][1] if len(matches) >= FEW_PLAYLISTS else 0
+    return [match for match in matches if match[1] >= least]
 
 
 class _Evidence:

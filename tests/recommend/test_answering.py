@@ -7,7 +7,7 @@ async def test_a_repeated_request_reuses_what_was_gathered_in_full_for_ten_minut
     async def calls_with_no_cache():
         (app.settings.data_dir / "world.db").unlink(missing_ok=True)
         services.calls.clear()
-        assert (await member.run("recommend", **{"for": "workout"})).titles
+        assert (await member.run("recommend", **{"for": "evening"})).titles
         return len(services.calls)
 
     services.faults["acr_lookup"] = [answer(b"", 503)]

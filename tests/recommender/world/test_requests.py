@@ -63,13 +63,23 @@ def test_words_that_match_nothing_give_nothing():
     assert (asked.picks, asked.shortfall) == ([], Shortfall.NO_MATCH)
 
 
+def test_a_word_that_no_title_has_is_reported():
+    assert Asked(NOBODY, "zither workouts").answer.unknown == ("zither",)
+
+
+def test_an_artists_songs_are_spread_out():
+    artists = Asked(FOLK_FAN, request=Request.parse("folk").nudged(Nudge.MORE_FAMILIAR)).artists
+    assert artists.count(artists[0]) == 2
+    assert len(set(artists[:5])) == 5
+
+
 def test_words_that_name_an_artist_start_with_them():
     asked = Asked(NOBODY, "rap 3")
     assert (asked.answer.request.describe(), len(asked.picks), asked.genres) == ("like Rap 3", 10, {"Rap"})
 
 
 def test_taste_orders_what_fits():
-    for artist in ("Rap 6", "Metal 7"):
+    for artist in ("Rap 7", "Metal 7"):
         assert artist not in Asked(NOBODY, "workout", n=5).artists
         asked = Asked(fit(plays(1, [artist])), "workout", n=5)
         assert artist in asked.artists
@@ -126,7 +136,7 @@ def test_familiarity_nudges():
     def own_artists(nudge):
         return sum(
             artist in ("Folk 5", "Folk 6")
-            for artist in Asked(FOLK_FAN, request=Request.parse("folk").nudged(nudge)).artists[:4]
+            for artist in Asked(FOLK_FAN, request=Request.parse("folk").nudged(nudge), n=4).artists
         )
 
     assert (own_artists(Nudge.MORE_FAMILIAR), own_artists(Nudge.LESS_FAMILIAR)) == (4, 0)
