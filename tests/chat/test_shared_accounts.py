@@ -4,6 +4,8 @@ import discord
 import pytest
 
 from bot.history.accounts import sync
+from bot.members.context import on_command_line
+from bot.stats import who_knows
 from tests.support.services import Scrobble
 
 NOTICE = "Another member here has linked"
@@ -71,3 +73,17 @@ async def test_a_managers_choice_holds_on_their_server_alone(link, server):
     await (await manager_of(elsewhere)).run("admin accounts", owner=mal_there.actor)
     assert str(ben.id) not in await fans(ben_there)
     assert str(mal.id) not in await fans(ben)
+
+
+async def test_the_command_line_follows_the_choice_on_the_members_own_servers(link, server):
+    ben, mal, cai = await server.join("Ben"), await server.join("Mal"), await server.join("Cai")
+    elsewhere = await server.another()
+    await elsewhere.join(ben)
+    await elsewhere.join("Dee")
+    mal_there = await elsewhere.join(mal)
+    await link(ben)
+    await link(mal)
+    await (await manager_of(elsewhere)).run("admin accounts", owner=mal_there.actor)
+    for asker, owner in ((ben, mal), (cai, ben)):
+        ctx = await on_command_line(server.app, asker.id)
+        assert (await who_knows.fans_of_artist(server.app, ctx, "Foxglen")).plays == {owner.id: 5}

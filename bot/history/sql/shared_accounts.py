@@ -1,13 +1,14 @@
 """Last.fm and ListenBrainz accounts that several members of one audience have linked."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from sqlalchemy import ColumnElement, delete, exists, insert, or_, select, true
 
 from bot.db.database import Connection
 from bot.db.statements import among
+from bot.db.tables.members import memberships
 from bot.db.tables.music import origins, plays, reports
 from bot.db.tables.players import account_owners
 from bot.history.sources import Source
@@ -21,9 +22,14 @@ class SharedAccount:
     owner: int  # the member for whom it counts
 
 
-async def among_members(conn: Connection, audience: Iterable[int], guild: int | None) -> list[SharedAccount]:
-    """Each belongs to the member whom the server's managers chose, or else to the first who linked it."""
-    chosen = exists().where(account_owners.c.origin == origins.c.id, account_owners.c.guild == guild)
+async def among_members(conn: Connection, audience: Collection[int], guild: int | None) -> list[SharedAccount]:
+    """Each belongs to the member whom the server's managers chose, or else to the first who linked it.
+
+    With no `guild`, as on the command line, the choices of the servers that make up the audience count.
+    """
+    outsider = exists().where(memberships.c.guild == account_owners.c.guild, ~among(memberships.c.member, audience))
+    applies = ~outsider if guild is None else account_owners.c.guild == guild
+    chosen = exists().where(account_owners.c.origin == origins.c.id, applies)
     query = select(origins.c.id, origins.c.member, origins.c.source, origins.c.name).where(
         among(origins.c.member, audience),
         origins.c.source.in_([Source.LASTFM, Source.LISTENBRAINZ]),
