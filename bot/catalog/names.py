@@ -9,6 +9,7 @@ from recommender import names
 
 SEPARATOR = "; "  # between the artists of a credit, as in a Spotify status
 MOST_ARTISTS = 20
+CHANNEL = " - Topic"  # ends the name of an artist's YouTube channel, which scrobblers pass on as the artist
 
 _GUESTS = re.compile(r"(?<=[^\d\s])\s+[(\[]?(?:feat\.?|ft\.?|featuring)\s+(?=\w)", re.IGNORECASE)
 _JOINS = re.compile(r"\s*[,、，]\s*(?:&\s+|and\s+)?|\s+(?:[&+/×•·]|and|x|with|vs\.?)\s+", re.IGNORECASE)
@@ -37,9 +38,11 @@ def album_key(artist: str, album: str) -> int:
     return song_key(artist, title_key(album))
 
 
-VARIOUS_ARTISTS = frozenset(
-    map(artist_key, ("Various Artists", "Various", "Varios Artistas", "Verschiedene Interpreten"))
+_PLACEHOLDERS = (
+    *("Various Artists", "Various", "V.A.", "Varios Artistas", "Verschiedene Interpreten", "Artistes divers"),
+    *("Artisti vari", "Unknown Artist", "[Unknown Artist]", "<unknown>"),
 )
+VARIOUS_ARTISTS = frozenset(map(artist_key, _PLACEHOLDERS))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -47,14 +50,14 @@ def listed(credit: str) -> tuple[str, ...]:
     """The artists that a credit sets apart with ";" or "feat.". Commas and "&" may be part of a name, and stay."""
     found = []
     for part in credit.split(";"):
-        first, *guests = _GUESTS.split(part)
+        first, *guests = _GUESTS.split(part.removesuffix(CHANNEL))
         found += [first.strip(), *(guest.strip().rstrip(")]") for guest in guests)]
     return _distinct(found) or (credit,)
 
 
 @lru_cache(maxsize=1 << 16)
 def credited(credit: str) -> tuple[str, ...]:
-    """The `listed` artists but for "Various Artists"."""
+    """The `listed` artists but for "Various Artists" and other placeholders."""
     return tuple(artist for artist in listed(credit) if artist_key(artist) not in VARIOUS_ARTISTS)
 
 

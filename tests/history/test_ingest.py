@@ -92,9 +92,16 @@ async def test_plays_and_likes_follow_when_a_joined_name_proves_to_be_a_known_so
     assert await listening.recent(app, ctx, 5) == []
 
 
+async def test_an_artists_youtube_channel_is_that_artist(app, report):
+    await report(Source.PLAYER, {"artist": "Ivo - Topic", "title": "Ebb", "ended_ms": [T]})
+    assert (await report(Source.YOUTUBE_MUSIC, {"artist": "Ivo", "title": "Ebb", "ended_ms": [T]})).added == 0
+    ctx = await context.on_discord(app, ANA, GUILD)
+    assert (await listening.top(app, ctx, Ranked.ARTISTS, Period.ALL, 5)).entries == [("Ivo", 1)]
+
+
 async def test_various_artists_is_no_artist(app, report):
     """https://github.com/Yooooomi/your_spotify/issues/447"""
-    artists = ["Various Artists", "VARIOUS ARTISTS", "Ivo"]
+    artists = ["VARIOUS ARTISTS", "[Unknown Artist]", "Ivo"]
     await report(Source.LASTFM, {"artist": artists, "title": list("ABC"), "ended_ms": [T, T + 10**6, T + 10**7]})
     ctx = await context.on_discord(app, ANA, GUILD)
     assert (await listening.top(app, ctx, Ranked.ARTISTS, Period.ALL, 5)).entries == [("Ivo", 1)]
