@@ -6,11 +6,11 @@ import polars as pl
 
 from bot.catalog.sql import resolver
 from bot.db.database import Connection
-from bot.history.sql import origins, pauses, plays
+from bot.history.sql import late_uploads, origins, pauses, plays
 from bot.members.sql import members
 
 USUAL_SONG_MS = 5 * 60_000  # stands in for the length of a scrobbled song that has none
-OPTIONAL = ("played_ms", "skipped", "started_ms", "ref", "duration_ms")
+OPTIONAL = ("played_ms", "skipped", "started_ms", "logged_ms", "ref", "duration_ms")
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ async def ingest(conn: Connection, rows: pl.DataFrame, cache: resolver.Cache | N
 
     Required columns: origin (which says whose play it is), artist, title and ended_ms. A scrobble gives its own time
     as ended_ms and no played_ms. Optional: the rest of `DESCRIPTION`, any of `DETAILS`, played_ms, skipped,
-    started_ms and ref.
+    started_ms, logged_ms (see `late_uploads`) and ref.
     A ref names a listen within its origin, so that a later report of it replaces the earlier one.
     Rows whose origin is gone are dropped. Pass one `cache` with all batches of a file to look up each song once.
     """
@@ -36,7 +36,7 @@ async def ingest(conn: Connection, rows: pl.DataFrame, cache: resolver.Cache | N
         return Ingested(0, rows.height)
 
     reported = kept.hstack(await resolver.identify(conn, kept, cache))
-    added = await plays.report(conn, reported)
+    added = await plays.report(conn, await late_uploads.reconcile(conn, reported))
     # Models read only new plays, so they would miss a live skip of a song that was first stored when it was paused.
     live_skips = reported.filter(pl.col("skipped").cast(pl.Boolean), pl.col("ref").is_not_null())
     if late_skippers := set(live_skips.join(added, on=["member", "song"], how="anti")["member"]):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, ForeignKey, Index, Integer, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Float, ForeignKey, Index, Integer, Table, Text, text
 
 from bot.catalog.columns import AUDIO_FEATURES
 from bot.db.tables import Instant, Serial, belongs_to, metadata
@@ -151,6 +151,8 @@ plays = Table(
     sqlite_autoincrement=True,
 )
 
+_LATE = text("logged_ms IS NOT NULL")
+
 # What each origin said of a play, so that undoing one removes only what it alone brought.
 reports = Table(
     "reports",
@@ -163,7 +165,9 @@ reports = Table(
     Column("alias", BigInteger),
     Column("started_ms", BigInteger),  # when known to be earlier than the time played implies: there was a pause
     Column("ref", BigInteger),  # names one listen within a live origin
+    Column("logged_ms", BigInteger),  # when Spotify logged an offline play, if that was long after it ended
     Index(None, "origin", "ref"),
+    Index("ix_reports_late", "origin", "logged_ms", sqlite_where=_LATE, postgresql_where=_LATE),
     sqlite_with_rowid=False,
 )
 

@@ -36,7 +36,7 @@ ADVICE = {
     "video": "Send the whole zip, or its files of music: Spotify's begin with Streaming_History_Audio.",
     "podcast": "Send the whole zip, or its files of music: Spotify's begin with StreamingHistory_music.",
     "no artist": "A song needs an artist and a title. Export the list with both, as CSV or XSPF.",
-    "impossible time": "Plays must be from 2000 or later, and not from the future.",
+    "impossible time": "Plays must be from 2000 or later (2005 in a Rockbox log), and not from the future.",
 }
 
 
@@ -183,7 +183,6 @@ async def _import_file(db: Database, owner: Owner | None, file: File, now: datet
         before, earlier = await stored_totals.of(conn, owner.id), await origins.of(conn, owner.id)
     read = await capped.read(read_file, file, timezone)
     totals.check(file.name, totals.of_file(read), before)
-    await rereading.move_late_uploads(db, owner.id, read)
     imported = _described(await storing.store(db, owner, file, read, now, progress), read)
     async with db.read() as conn:
         after = await stored_totals.of(conn, owner.id)

@@ -2,13 +2,8 @@
 
 from collections.abc import Sequence
 
-import polars as pl
-
-from bot.db.batching import Batcher
-from bot.db.database import Database
 from bot.history.files.contents import Contents
 from bot.history.files.parts import File
-from bot.history.sql import late_uploads
 from bot.history.sql.origins import Origin
 
 SAID = ("playlist", "artist", "title", "album", "spotify_id", "duration_ms", "ended_ms", "played_ms", "skipped")
@@ -24,12 +19,3 @@ def earlier_readings(stored: Sequence[Origin], current: str) -> list[Origin]:
     """The origins that hold the same file, read in another way. Undo them once this reading is stored."""
     file = current.partition(":")[0]
     return [one for one in stored if one.digest and one.digest != current and one.digest.partition(":")[0] == file]
-
-
-async def move_late_uploads(db: Database, member: int, read: Sequence[Contents]) -> None:
-    """Where another of the member's files has an offline play at the time of its upload, give it its real time."""
-    for rows in (one.rows for one in read if "logged_ms" in one.rows.columns):
-        late = rows.filter(pl.col("logged_ms") != pl.col("ended_ms")).select("logged_ms", "ended_ms", "played_ms")
-        async for batch in Batcher().batches(late):
-            async with db.write() as conn:
-                await late_uploads.move(conn, member, batch)

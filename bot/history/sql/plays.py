@@ -16,7 +16,8 @@ from bot.history.sources import Source
 from bot.members.sql import members
 
 SAID = {"ended_ms": pl.Int64, "played_ms": pl.Int64, "skipped": pl.Boolean, "alias": pl.Int64}
-REPORT = {"member": pl.Int64, "origin": pl.Int64, "song": pl.Int64, **SAID, "started_ms": pl.Int64, "ref": pl.Int64}
+REPORT = {"member": pl.Int64, "origin": pl.Int64, "song": pl.Int64, **SAID}
+REPORT |= dict.fromkeys(["started_ms", "logged_ms", "ref"], pl.Int64)
 STORED: dict[str, Any] = {**REPORT, "play": pl.Int64, "source": pl.String}
 PLAY: dict[str, Any] = {"id": pl.Int64, "member": pl.Int64, "song": pl.Int64, **SAID, "source": pl.String}
 IDENTITY = ["origin", "song", "ended_ms", "played_ms"]
@@ -27,7 +28,7 @@ LIVE = [Source.PRESENCE, Source.PLAYER]  # models read their new plays without r
 async def report(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
     """Store what origins say was played, and return the plays that are new, with the columns of `PLAY`.
 
-    Rows have member, origin, song, alias and ended_ms, and may have played_ms, skipped, started_ms and ref.
+    Rows have member, origin, song, alias and ended_ms, and may have played_ms, skipped, started_ms, logged_ms and ref.
     For a scrobble, give its own time as ended_ms and no played_ms. A ref, the millisecond at which a listen was
     first seen, names it within its origin: a later report of it replaces the earlier. Rows whose origin is gone are
     dropped. Members are touched when anything but a `LIVE` source changes their history.

@@ -3,6 +3,7 @@
 import hashlib
 from datetime import timedelta
 
+import pytest
 from sqlalchemy import update
 
 from bot.clock import to_ms
@@ -67,3 +68,23 @@ async def test_a_newer_export_doubles_no_offline_play_of_an_older_one(importer, 
     assert await importer.plays("title", "ended_at") == RIGHT
     await importing.undo(app, 1, importer.last)
     assert await importer.plays("title", "ended_at") == RIGHT[:1]
+
+
+@pytest.mark.parametrize("order", ["extended year year", "year extended year"])
+@pytest.mark.parametrize("rounded_up", [False, True])
+async def test_the_years_history_doubles_no_offline_play_in_any_order(importer, order, rounded_up):
+    offline = [EBB, Heard("Rua", "As Long", START + timedelta(minutes=10))]
+    rows = [
+        stream(one._replace(ended=UPLOADED.ended), offline=True, offline_timestamp=to_ms(one.started))
+        for one in offline
+    ]
+    listed = [one._replace(ended=UPLOADED.ended + timedelta(minutes=rounded_up)) for one in offline]
+    files = {"extended": as_json(rows), "year": exports.spotify_account(listed)}
+    assert [(await importer(files[name])).added for name in order.split()] == [2, 0, 0]
+    assert await importer.plays("title", "ended_at") == [RIGHT[0], ("As Long", "2014-03-13T18:10:00Z")]
+
+
+async def test_a_play_that_ends_as_its_offline_twin_is_uploaded_keeps_its_time(importer):
+    data = as_json([stream(UPLOADED, offline=True, offline_timestamp=to_ms(EBB.started)), stream(UPLOADED)])
+    assert [(await importer(data)).added for _ in range(2)] == [2, 0]
+    assert await importer.plays("title", "ended_at") == [RIGHT[0], ("Ebb", "2014-03-14T02:00:07Z")]

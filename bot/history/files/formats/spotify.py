@@ -13,6 +13,7 @@ from bot.history.sources import Source
 
 ECHO_MS = 60_000
 UPLOADED_LATE_MS = 20_000
+UPLOADED_LATE = pl.col("logged_ms") != pl.col("ended_ms")
 MOVED_WITHIN_MS = 5 * 60_000  # generous, because a pause in the next song makes its start look later
 PODCAST_FROM_MS = 30 * 60_000
 PAUSES_MS = (20_000, 24 * 3_600_000)
@@ -83,7 +84,7 @@ def finish_extended(contents: Contents) -> Contents:
     ran_out = pl.col("reason").eq_missing("trackdone")
     songs = songs.with_columns(length=_length(ran_out))
     skipped = pl.when(ran_out | ~left_early(pl.col("length"))).then(False).when("moved").then(True)
-    songs = songs.with_columns(skipped=skipped)
+    songs = songs.with_columns(skipped=skipped, logged_ms=pl.when(UPLOADED_LATE).then("logged_ms"))
     # Spotify logs some plays twice, closer together than they could have been played.
     since_twin = pl.col("ended_ms").diff().over("song", "played_ms")
     echo = since_twin < pl.min_horizontal("played_ms", ECHO_MS)
@@ -109,7 +110,7 @@ def account_beside_extended(year: Contents, extended: Contents) -> Contents:
         return pl.format("{} {}", pl.col("ended_ms") // MINUTE_MS, "title").is_in(known.implode())
 
     year = year.leave_out("private session", listed(pl.col("private")))
-    return year.without_repeats(year.rows.filter(~listed(pl.col("logged_ms") != pl.col("ended_ms"))))
+    return year.without_repeats(year.rows.filter(~listed(UPLOADED_LATE)))
 
 
 def _when_played(contents: Contents) -> Contents:
