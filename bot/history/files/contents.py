@@ -17,10 +17,10 @@ if TYPE_CHECKING:
 FIRST_PLAY_MS = 946_684_800_000  # 2000. Services write 1970 for a time that they have lost.
 # What players and taggers write where a file has no artist tag.
 NO_ARTIST = (
-    r"(?i)^(?:[\[<(](?:unknown|untagged|no artist|none)[\]>)]|[\[<(]?(?:unknown artist|unbekannter interpret"
+    r"(?i)^(?:[\[<(](?:unknown|untagged|no artist|none|null)[\]>)]|[\[<(]?(?:unknown artist|unbekannter interpret"
     r"|unbekannter künstler|artiste inconnu|(?:artista|intérprete) (?:desconocido|desconhecido|sconosciuto)"
     r"|onbekende artiest|okänd artist|nieznany wykonawca|неизвестный исполнитель|不明なアーティスト|未知艺术家)"
-    r"[\]>)]?|n/a|#n/a|#name\?|#value!|)$"
+    r"[\]>)]?|-+|n/a|#n/a|#name\?|#value!|)$"
 )
 GAP = r"[ ]*(?:(?:\x1b\[[\d;]*m|[\s\p{Cc}--[ ]])[ ]*)+| {2,}"
 TOPIC = r" - Topic$"  # YouTube's channel of an artist's recordings, which scrobblers pass on as the artist

@@ -45,6 +45,7 @@ HEADERS = {
     "description": "trackdescription",
     "played_ms": "playdurationmilliseconds msplayed playedms",
     "played_s": "listeningtime listeningtimes",
+    "seconds": "secondsplayed playedseconds secondslistened",
     "skipped": "skipped",
     "reason": "reasonend",
     "offline": "offline",

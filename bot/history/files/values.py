@@ -25,6 +25,7 @@ MONTH_NAMES = (
 )
 MONTHS = {name: str(number) for number, names in enumerate(MONTH_NAMES, 1) for name in names.split()}
 FILLERS = r" (?:de|à|um|kl\.|г\.)([ ,])"  # 14 de mar. de 2026
+DOTTED_HALF = r"([ap])\. ?m\."  # 1:06 p. m.
 STAMP = (
     r"^(?:[a-z]{3,9},? )??(?<a>\d{1,4}|\pL{3,12})(?<mark>[-/., ]+)(?<b>\d{1,2}|\pL{3,12})[-/., ]+(?<c>\d{1,4})"
     r"(?:(?:[t, ]+|,? at )(?<hour>\d{1,2}):(?<minute>\d\d)(?::(?<second>\d\d(?:[.,]\d+)?))? ?(?<half>[ap]m)?)?"
@@ -105,7 +106,8 @@ def times(cells: pl.Series) -> pl.Series:
     """Milliseconds since 1970, or null for a cell that is empty or no time. A time without a zone is UTC."""
     if (usual := _usual(cells)) is not None:
         return usual
-    text = _plain(pl.col("cell")).str.replace_all(FILLERS, "$1").replace(MISSING, None)
+    text = _plain(pl.col("cell")).str.replace_all(FILLERS, "$1").str.replace(DOTTED_HALF, "${1}m")
+    text = text.replace(MISSING, None)
     table = pl.DataFrame({"cell": cells}).with_columns(text=text)
     table = table.with_columns(pl.col("text").str.extract_groups(STAMP).alias("parts")).unnest("parts")
     if table["a"].count() > 1 and table["hour"].count() == 0:

@@ -183,3 +183,30 @@ def test_a_name_loses_its_terminal_colours_and_extra_spaces():
 def test_text_from_an_old_mac_keeps_its_accents():
     rows = [("Hélène Roux", "Marée d’été"), ("Björn Sjö", "Över ängen"), ("Señora Paz", "Corazón")]
     assert read(as_csv([("Artist", "Title"), *rows]).decode().encode("mac-roman")) == rows
+
+
+def test_a_rockbox_clock_that_was_reset_dates_no_play():
+    log = "Ivo\tA\tEbb\t1\t200\tL\t978307500\nIvo\tA\tNeap\t1\t200\tL\t1394733600\n"
+    assert read(log) == [("Ivo", "Neap")]
+
+
+def test_a_videos_version_note_is_not_taken_for_its_title():
+    videos = [("Ebb - Slowed + Reverb (Lyrics)", "vibes"), ("Ivo - Neap (Lyrics)", "vibes")]
+    page = exports.takeout_page([(*video, "13 Mar 2014, 18:00:00 UTC") for video in videos])
+    assert read(page) == [("Ivo", "Neap")]
+
+
+def test_takeouts_page_may_write_the_afternoon_with_dots():
+    page = exports.takeout_page([("Ebb", "Ivo - Topic", "13 mar 2014, 1:00:00 p.\xa0m. GMT-05:00")])
+    assert read(page, "ended_ms") == [(to_ms(START),)]
+
+
+def test_a_table_of_seconds_played_has_skips():
+    table = "artist,title,time,seconds played\nIvo,Ebb,2014-03-13 18:00,4.125\nIvo,Neap,2014-03-13 18:04,200"
+    assert read(table, "played_ms", "skipped") == [(4_125, True), (200_000, False)]
+
+
+def test_a_blank_is_no_artist():
+    assert read("artist,title\n-,Ebb\n(null),Salt\nIvo,Neap") == [("Ivo", "Neap")]
+    track = {"artist_name": "Ivo", "track_name": "Ebb", "additional_info": {"artist_names": ["Ivo", " "]}}
+    assert read(as_json([{"listened_at": 1_394_733_600, "track_metadata": track}])) == [("Ivo", "Ebb")]

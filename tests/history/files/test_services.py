@@ -180,6 +180,8 @@ def test_an_itunes_library_gives_its_songs_and_the_members_own_playlists():
         "1": {"Name": "Ebb", "Artist": "Ivo"},
         "2": {"Name": "Neap", "Artist": "Rua"},
         "3": {"Name": "Nets", "Artist": "Harbour Talk", "Podcast": True},
+        "4": {"Name": "Digital Booklet", "Artist": "Ivo", "Kind": "PDF document"},
+        "5": {"Name": "Holiday", "Artist": "Ana", "Has Video": True},
     }
     items = [{"Track ID": 2}]
     mine = {"Name": "Road", "Playlist Items": items}

@@ -27,10 +27,14 @@ class Track(msgspec.Struct, rename=_spaced):
     movie: bool = False
     tv_show: bool = False
     audiobook: bool = False
+    has_video: bool = False
+    music_video: bool = False
 
     def row(self) -> PlaylistRow:
         spoken = self.podcast or self.movie or self.tv_show or self.audiobook or self.genre in ("Podcast", "Voice Memo")
         spoken = spoken or "audio book" in self.kind.lower() or self.kind.startswith("Audible")
+        if not spoken and ("PDF" in self.kind or (self.has_video and not self.music_video)):
+            return PlaylistRow()  # an album's booklet or a home video, which is left out for having no title
         return PlaylistRow(self.artist, self.name, self.album, None, self.total_time, spoken, self.track_number)
 
 

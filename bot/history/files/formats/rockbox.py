@@ -15,6 +15,7 @@ ROW = (
     r"^(?P<artist>[^\t]*)\t(?P<album>[^\t]*)\t(?P<title>[^\t]*)\t[^\t]*\t *(?P<seconds>\d{0,6}) *"
     r"\t *(?P<rating>[LSls]) *\t *(?P<stamp>\d{1,10}) *(?:\t|$)"
 )
+FIRST_LOG_MS = 1_104_537_600_000  # 2005, before any player kept a log. A clock that was reset starts in 2000 or 2001.
 FAULT = "the line “{}” is not artist, album, title, track number, length, L or S, and time, with tabs between."
 
 
@@ -42,5 +43,6 @@ def log(part: Part, timezone: str) -> Contents:
         fault=pl.when(pl.col("rating").is_null()).then(pl.format(FAULT, line.str.replace_all("\t", ", ").str.head(60))),
     )
     contents = checked_plays(Contents(Source.ROCKBOX, plays).without_damaged())
+    contents = contents.leave_out("impossible time", pl.col("ended_ms") < FIRST_LOG_MS)
     note = f"The log names no time zone, so yours was used: {timezone}. If that is wrong, set it and import this again."
     return replace(contents, notes=(*contents.notes, note)) if rows["local"].any() else contents

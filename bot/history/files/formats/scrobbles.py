@@ -145,7 +145,9 @@ def table(contents: Contents) -> Contents:
     if "event" in rows.columns and rows["event"].str.contains("(?i)^(?:scrobble|love|unlove)$").any():
         contents = _only_scrobbles(replace(contents, source=Source.PANO)).with_defaults(duration_ms=pl.String)
         return _plays(contents.with_columns(values.whole_numbers(pl.col("duration_ms"))).select(*kept, "duration_ms"))
-    if "played_ms" in rows.columns:
+    if "seconds" in rows.columns and "played_ms" not in rows.columns:
+        contents = contents.with_columns(played_ms=(values.numbers(pl.col("seconds")) * 1000).round().cast(pl.String))
+    if "played_ms" in contents.rows.columns:
         contents = contents.select(*kept, "played_ms").with_columns(values.whole_numbers(pl.col("played_ms")))
         return _plays(replace(contents, source=Source.TABLE).with_columns(skipped=left_early(pl.lit(None, pl.Int64))))
     if "skipped" in rows.columns:
@@ -191,4 +193,6 @@ def _text(time: float | str | None) -> str | None:
 
 
 def _joined(artists: object) -> str | None:
-    return "; ".join(artists) if isinstance(artists, list) and all(isinstance(one, str) for one in artists) else None
+    if isinstance(artists, list) and all(isinstance(one, str) for one in artists):
+        return "; ".join(filter(str.strip, artists))
+    return None

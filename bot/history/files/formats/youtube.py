@@ -12,7 +12,7 @@ import polars as pl
 from bot.history.files import documents, values, zones
 from bot.history.files.contents import Contents, checked_plays, tidy
 from bot.history.files.documents import Document
-from bot.history.files.formats.labels import DASH, VIDEO_NOTE, squashed
+from bot.history.files.formats.labels import DASH, VERSION_NOTE, VIDEO_NOTE, squashed
 from bot.history.files.limits import UnreadableFile, limit_rows
 from bot.history.files.parts import Part
 from bot.history.sources import Source
@@ -128,7 +128,9 @@ def _names(title: str, channel: str, artists: set[str]) -> tuple[str | None, str
             return left, right
         case [left, right] if uploader and squashed(right) == uploader:
             return right, left
-        case [left, right] if squashed(left) in artists or (bare != title and squashed(right) not in artists):
+        case [left, right] if squashed(left) in artists:
+            return left, right
+        case [left, right] if bare != title and squashed(right) not in artists and not VERSION_NOTE.match(right):
             return left, right
     official = "official" in title[len(bare) :].lower() and not DASH.search(bare) and not channel.endswith("VEVO")
     return channel if squashed(channel) in artists or official else None, bare
