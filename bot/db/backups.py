@@ -19,7 +19,7 @@ DRAFT = "unfinished-"
 
 
 def automatic_folder(settings: Settings) -> Path:
-    """Whatever is put here expires."""
+    """The folder of backups that are deleted when they grow old."""
     folder = manual_folder(settings) / "automatic"
     folder.mkdir(mode=0o700, exist_ok=True)
     return folder

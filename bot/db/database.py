@@ -153,7 +153,7 @@ async def _empty_log(file: Path) -> None:
 
 
 def _checkpoint(file: Path) -> bool:
-    """Whether the log is now empty. The thread holds the lock itself, so that cancelling cannot release it early."""
+    """Returns whether the WAL is now empty. The thread takes the lock, so that cancelling cannot release it early."""
     try:
         lock = file_locks.acquire(write_lock(file), CHECKPOINT_WAIT_S)
     except sqlite3.OperationalError as error:

@@ -37,7 +37,7 @@ async def single_instance(url: URL, refusal: str, shards: Sequence[int] = ()) ->
         conn = await db.engine.connect()
 
         async def take() -> None:
-            async with conn.begin():  # which connects anew after a lost connection. The locks outlast it
+            async with conn.begin():  # reconnects if the connection was lost; the locks outlast the transaction
                 for shard in shards:
                     if not await conn.scalar(select(func.pg_try_advisory_lock(lock_number(f"shard {shard}")))):
                         raise UserError(refusal)

@@ -19,7 +19,7 @@ class Ingested:
     paused: int  # rows left out because recording was paused at their time
 
 
-async def ingest(conn: Connection, rows: pl.DataFrame, cache: resolver.Cache | None = None) -> Ingested:
+async def ingest(conn: Connection, rows: pl.DataFrame, cache: resolver.SongCache | None = None) -> Ingested:
     """Store reported plays: drop those from a pause, find each one's song, and count a known play once.
 
     Required columns: origin (which says whose play it is), artist, title and ended_ms. A scrobble gives its own time

@@ -79,7 +79,7 @@ class Worker:
             await asyncio.to_thread(pipe.send, partial(work, *arguments))
             await self._watch(usage, pipe, what)
             result, failure = await asyncio.to_thread(pipe.recv)
-            if _memory_mb(usage) > self._limits.memory_mb / 2:  # what it still holds must not count against the next
+            if _memory_mb(usage) > self._limits.memory_mb / 2:  # leftover memory would count in the next call
                 await self._kill()
         except BaseException as error:
             await self._kill()
@@ -172,7 +172,7 @@ def _end_with_parent() -> None:
         os._exit(0)
 
     threading.Thread(target=watch, daemon=True).start()
-    if sys.platform == "linux":  # there SIGIO ends even a worker whose C code never lets that thread run
+    if sys.platform == "linux":  # SIGIO also ends a worker whose C code holds the GIL
         import fcntl
 
         fcntl.fcntl(parent.sentinel, fcntl.F_SETOWN, os.getpid())

@@ -18,7 +18,7 @@ from bot.errors import UserError
 from bot.history.files.totals import MOST
 from bot.history.now_playing import NowPlaying, now_playing
 from bot.history.players import linking, listens, submissions
-from bot.history.players.inbox import Inbox, Outcome
+from bot.history.players.inbox import Inbox, Receipt
 from bot.history.players.submissions import MOST_BYTES, MOST_LISTENS
 from bot.history.sql.players import Token
 from bot.integrations.spotify_links import track_url
@@ -137,12 +137,12 @@ class _Api:
         submission = submissions.parse(body, to_ms(self._app.clock()))
         self._limit.spend(token.member, len(submission.listens) - 1)
         match await self._inbox.submit(token, submission):
-            case Outcome.REVOKED:
+            case Receipt.REVOKED:
                 raise Refusal(HTTPStatus.UNAUTHORIZED, BAD_TOKEN)
-            case Outcome.FULL:
+            case Receipt.FULL:
                 limit = f"{MOST.plays:,} plays or {MOST.songs:,} different songs"
                 raise UserError(f"You have reached the limit of {limit}. Undoing an import makes room.")
-            case Outcome.BUSY:
+            case Receipt.BUSY:
                 raise Refusal(HTTPStatus.SERVICE_UNAVAILABLE, "Too many listens are waiting. Try again later.")
 
     async def listens(self, request: web.Request) -> dict[str, Any]:

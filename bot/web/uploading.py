@@ -16,7 +16,7 @@ from bot.errors import UserError
 from bot.history.files import importing, uploads, words
 from bot.history.files.importing import ImportProgress, Outcome, Upload
 from bot.history.files.limits import MAX_FILE_BYTES, MB
-from bot.history.sql.upload_links import Link
+from bot.history.sql.upload_links import StoredUploadLink
 from bot.ops.member_queue import MemberQueue
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ BROWSER_ESCAPES = {"%22": '"', "%0D": "", "%0A": " "}  # in a file's name
 
 
 @dataclass
-class Attempt:
+class UploadAttempt:
     """The latest upload by one link. It holds names from the files, so it is kept in memory only."""
 
     number: int
@@ -45,7 +45,7 @@ class UploadPage:
     def __init__(self, app: App) -> None:
         self._app = app
         self._turns = MemberQueue("upload", at_once=UPLOADS_AT_ONCE, places=UPLOADS_AT_ONCE)
-        self._attempts: dict[str, Attempt] = {}  # by the link's digest
+        self._attempts: dict[str, UploadAttempt] = {}  # by the link's digest
 
     async def describe(self, request: web.Request) -> web.Response:
         try:
@@ -68,16 +68,16 @@ class UploadPage:
         """A result can be seen for as long again as a link lasts."""
         link, now = await uploads.find(self._app, _secret(request)), self._app.clock()
         self._forget_old_attempts()
-        attempt = self._attempts.get(link.digest, Attempt(0, {}))
+        attempt = self._attempts.get(link.digest, UploadAttempt(0, {}))
         if not attempt.number and not link.is_open(now):
             raise UserError(uploads.DEAD_LINK)
         return {**LIMITS, "open": link.is_open(now), "attempt": attempt.number, **attempt.news}
 
-    async def _attempt(self, request: web.Request, link: Link) -> dict[str, object]:
+    async def _attempt(self, request: web.Request, link: StoredUploadLink) -> dict[str, object]:
         """Runs to its end even if the page is closed, or a proxy stops waiting."""
         self._forget_old_attempts()
         last = self._attempts.get(link.digest)
-        attempt = self._attempts[link.digest] = Attempt(last.number + 1 if last else 1, {"waiting": "upload"})
+        attempt = self._attempts[link.digest] = UploadAttempt(last.number + 1 if last else 1, {"waiting": "upload"})
         try:
             attempt.news = _result(await _import(self._app, request, link, attempt))
         except UserError as refusal:
@@ -110,7 +110,7 @@ def routes(app: App) -> list[web.AbstractRouteDef]:
     ]
 
 
-async def _import(app: App, request: web.Request, link: Link, attempt: Attempt) -> Outcome:
+async def _import(app: App, request: web.Request, link: StoredUploadLink, attempt: UploadAttempt) -> Outcome:
     async def report(progress: ImportProgress) -> None:
         attempt.news = {"progress": asdict(progress)}
 

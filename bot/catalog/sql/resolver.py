@@ -37,7 +37,7 @@ class Wanted(NamedTuple):
     cover: str | None = None
 
 
-class Cache:
+class SongCache:
     """The descriptions that one file's earlier batches resolved. It empties when songs are merged or removed."""
 
     def __init__(self) -> None:
@@ -45,12 +45,12 @@ class Cache:
         self.known = pl.DataFrame(schema={"hash": pl.UInt64, **IDS})
 
 
-async def identify(conn: Connection, rows: pl.DataFrame, cache: Cache | None = None) -> pl.DataFrame:
+async def identify(conn: Connection, rows: pl.DataFrame, cache: SongCache | None = None) -> pl.DataFrame:
     """Store each row's description as an alias of its `origin`. Returns columns `song` and `alias`, row for row.
 
     Rows have origin, artist and title, and may have the rest of `DESCRIPTION` and any of `DETAILS`.
     """
-    described, cache = _described(rows), cache or Cache()
+    described, cache = _described(rows), cache or SongCache()
     hashes = described.hash_rows().alias("hash").to_frame()
     catalog = (await state.counts(conn))[state.Counter.CATALOG]
     if cache.catalog != catalog:

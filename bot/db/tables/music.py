@@ -26,7 +26,7 @@ songs = Table(
     sqlite_autoincrement=True,
 )
 
-# Where members meet: the song that a name stands for. Further variants are namesakes, and the operator's splits.
+# The song for each name's key, shared by all members. Further variants are namesakes, and the operator's splits.
 song_keys = Table(
     "song_keys",
     metadata,

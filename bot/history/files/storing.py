@@ -111,7 +111,7 @@ class _Writer:
         self.member = owner.id if owner else None
         self.origins: dict[str, int] = {}
         self.done = 0
-        self.cache = resolver.Cache()
+        self.cache = resolver.SongCache()
 
     async def begin(self, sources: set[Source], digest: str, now: datetime) -> None:
         """Take up the origins of an earlier import of the same file, or make them."""

@@ -12,7 +12,7 @@ from bot.app import App
 from bot.errors import UserError
 from bot.history.files.importing import Outcome
 from bot.history.sql import upload_links
-from bot.history.sql.upload_links import Link
+from bot.history.sql.upload_links import StoredUploadLink
 from bot.members.context import RequestContext
 from bot.settings import Settings
 
@@ -36,7 +36,7 @@ async def link(app: App, ctx: RequestContext) -> UploadLink:
     return UploadLink(f"{app.settings.site_url}/upload/#{secret}", expires_at, local=app.settings.public_url is None)
 
 
-async def find(app: App, secret: str) -> Link:
+async def find(app: App, secret: str) -> StoredUploadLink:
     """The link, which may have expired or been used."""
     async with app.db.read() as conn:
         found = await upload_links.find(conn, secret)
@@ -45,7 +45,7 @@ async def find(app: App, secret: str) -> Link:
     return found
 
 
-async def spend_if_done(app: App, used: Link, outcome: Outcome) -> None:
+async def spend_if_done(app: App, used: StoredUploadLink, outcome: Outcome) -> None:
     """A link works until it has brought a history with no failure, so that a wrong file can be put right."""
     if outcome.has_history and not outcome.refusals:
         async with app.db.write() as conn:

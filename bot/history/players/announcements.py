@@ -6,7 +6,7 @@ A client sends a listen only for a song that was half played, so a skip shows as
 from msgspec import Struct
 from msgspec.structs import replace
 
-from bot.history.players.submissions import Listen, Song
+from bot.history.players.submissions import Listen, SentSong
 from bot.history.presence.tracker import skip_mark
 
 SHORTEST_SKIP_MS = 1_000  # a quicker change is a client correcting a name
@@ -14,13 +14,13 @@ UNKNOWN_LENGTH_MS = 10 * 60_000
 
 
 class Skip(Struct, frozen=True):
-    song: Song
+    song: SentSong
     started_ms: int  # also the ref of its report
     ended_ms: int
 
 
 class Announcement(Struct, frozen=True):
-    song: Song
+    song: SentSong
     token: str  # which of the member's tokens sent it
     first_ms: int
     latest_ms: int  # clients announce a song again when it resumes, and some do so every minute
@@ -54,6 +54,6 @@ def listen(before: Announcement, sent: Listen) -> tuple[Announcement, Skip | Non
     return before, None
 
 
-def _describes(sent: Listen, song: Song, announced_ms: int) -> bool:
+def _describes(sent: Listen, song: SentSong, announced_ms: int) -> bool:
     """Whether the listen is of the play that was announced, and not an older one from an offline queue."""
     return sent.song.is_same(song) and sent.started_ms + (song.duration_ms or UNKNOWN_LENGTH_MS) > announced_ms

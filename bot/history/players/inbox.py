@@ -16,7 +16,7 @@ from bot.history.files.totals import MOST
 from bot.history.ingest import ingest
 from bot.history.players import announcements
 from bot.history.players.announcements import Announcement
-from bot.history.players.submissions import UNNAMED_CLIENT, ListenType, Song, Submission
+from bot.history.players.submissions import UNNAMED_CLIENT, ListenType, SentSong, Submission
 from bot.history.sources import Source
 from bot.history.sql import origins, players, totals
 from bot.history.sql.players import Token
@@ -41,7 +41,7 @@ Client = tuple[int, str]  # a member and a client's name
 _decode = msgspec.json.Decoder(Announcement).decode
 
 
-class Outcome(Enum):
+class Receipt(Enum):
     ACCEPTED = auto()  # on disk, or left out because the member is not being recorded
     REVOKED = auto()
     BUSY = auto()
@@ -52,7 +52,7 @@ class Outcome(Enum):
 class _Delivery:
     token: Token
     submission: Submission
-    outcome: Outcome | None = None
+    outcome: Receipt | None = None
 
 
 class Inbox:
@@ -64,12 +64,12 @@ class Inbox:
         self._uncounted = Counter[int]()  # each member's listens since their totals were last found within the limits
         self._full_until: dict[int, datetime] = {}
 
-    async def submit(self, token: Token, submission: Submission) -> Outcome:
+    async def submit(self, token: Token, submission: Submission) -> Receipt:
         """Returns once the transaction that holds the submission is committed."""
         if self._waiting_listens >= MOST_WAITING_LISTENS:
-            return Outcome.BUSY
+            return Receipt.BUSY
         if await self._is_full(token.member, len(submission.listens)):
-            return Outcome.FULL
+            return Receipt.FULL
         mine = _Delivery(token, submission)
         self._waiting[mine] = None
         self._waiting_listens += len(submission.listens)
@@ -95,7 +95,7 @@ class Inbox:
             self._uncounted[member], self._full_until[member] = COUNT_EVERY, now + RECOUNT_AFTER
         return full
 
-    async def _write_batch(self, first: _Delivery) -> Outcome:
+    async def _write_batch(self, first: _Delivery) -> Receipt:
         """If this fails, only `first` gets the error. Each of the others then tries for itself."""
         self._waiting.pop(first, None)
         batch, room = [first], BATCH_LISTENS - len(first.submission.listens)
@@ -110,7 +110,7 @@ class Inbox:
             allowed = await players.consenting(conn, {delivery.token.hash for delivery in batch})
             if wanted := [delivery for delivery in batch if allowed.get(delivery.token.hash)]:
                 await _store(conn, wanted, self._clock())
-        outcomes = [Outcome.ACCEPTED if delivery.token.hash in allowed else Outcome.REVOKED for delivery in batch]
+        outcomes = [Receipt.ACCEPTED if delivery.token.hash in allowed else Receipt.REVOKED for delivery in batch]
         for delivery, outcome in zip(batch, outcomes, strict=True):
             delivery.outcome = outcome
         return outcomes[0]
@@ -170,5 +170,5 @@ async def _origins(
     return counts_as, known
 
 
-def _described(song: Song) -> tuple[Any, ...]:
+def _described(song: SentSong) -> tuple[Any, ...]:
     return song.artist, song.title, song.album, song.spotify_id, song.duration_ms, song.artists and list(song.artists)

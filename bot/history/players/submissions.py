@@ -28,7 +28,7 @@ class ListenType(StrEnum):
     PLAYING_NOW = "playing_now"
 
 
-class Song(Struct, frozen=True):
+class SentSong(Struct, frozen=True):
     """As the player describes it."""
 
     artist: str
@@ -38,12 +38,12 @@ class Song(Struct, frozen=True):
     duration_ms: int | None = None
     artists: tuple[str, ...] | None = None
 
-    def is_same(self, other: "Song") -> bool:
+    def is_same(self, other: "SentSong") -> bool:
         return (self.artist.casefold(), self.title.casefold()) == (other.artist.casefold(), other.title.casefold())
 
 
 class Listen(Struct, frozen=True):
-    song: Song
+    song: SentSong
     client: str
     started_ms: int  # for `playing_now`, when it arrived
     played_ms: int | None = None
@@ -114,7 +114,7 @@ def _listen(raw: msgspec.Raw, what: str, kind: ListenType, now_ms: int) -> Liste
     return Listen(song, client, started_ms, played_ms if started_ms + (played_ms or 0) <= latest_s * 1000 else None)
 
 
-def _song(sent: _Metadata, extras: _Extras, what: str) -> Song:
+def _song(sent: _Metadata, extras: _Extras, what: str) -> SentSong:
     names = sent.artist_name, sent.track_name, sent.release_name or ""
     if max(map(len, names)) > LONGEST_NAME:
         raise UserError(f"{what} has a name of over {LONGEST_NAME:,} characters.")
@@ -122,7 +122,7 @@ def _song(sent: _Metadata, extras: _Extras, what: str) -> Song:
     if not (artist and title):
         raise UserError(f"{what} has an empty artist_name or track_name.")
     length = _length(extras.duration_ms, unit_ms=1) or _length(extras.duration, unit_ms=1000)
-    return Song(artist, title, album, track_in(extras.spotify_id), length, _artists(extras.artist_names))
+    return SentSong(artist, title, album, track_in(extras.spotify_id), length, _artists(extras.artist_names))
 
 
 def _artists(sent: Any) -> tuple[str, ...] | None:

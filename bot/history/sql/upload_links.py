@@ -13,7 +13,7 @@ from bot.db.tables.operations import upload_links
 
 
 @dataclass(frozen=True)
-class Link:
+class StoredUploadLink:
     member: int
     digest: str
     expires_at: datetime
@@ -31,15 +31,15 @@ async def issue(conn: Connection, member: int, expires_at: datetime) -> str:
     return secret
 
 
-async def find(conn: Connection, secret: str) -> Link | None:
+async def find(conn: Connection, secret: str) -> StoredUploadLink | None:
     """The link with this secret, unless a newer one has replaced it or its member is erased."""
     link = upload_links.c
     query = select(link.member, link.digest, link.expires_at, link.used).where(link.digest == _digest(secret))
     row = (await conn.execute(query)).first()
-    return None if row is None else Link(*row)
+    return None if row is None else StoredUploadLink(*row)
 
 
-async def spend(conn: Connection, link: Link) -> None:
+async def spend(conn: Connection, link: StoredUploadLink) -> None:
     await conn.execute(update(upload_links).where(upload_links.c.digest == link.digest).values(used=True))
 
 

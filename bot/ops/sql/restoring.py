@@ -44,12 +44,12 @@ async def restore(settings: Settings, backup: Path) -> Restored:
             async with await open_database(settings) as db:
                 if erased := await erasures.reconcile(staged, settings.data_dir):
                     await staged.rewrite()
-                await erasures.reconcile(db, settings.data_dir)  # the backup may know of erasures that this does not
+                await erasures.reconcile(db, settings.data_dir)  # the backup may list erasures that this lacks
                 async with staged.read() as conn:
                     member_count = await conn.scalar(select(func.count()).select_from(member_tables.members))
                     play_count = await conn.scalar(select(func.count()).select_from(plays))
                 await _replace(db, staged)
-                erased += await erasures.reconcile(db, settings.data_dir)  # any that came meanwhile
+                erased += await erasures.reconcile(db, settings.data_dir)  # erasures made during the restore
     return Restored(member_count or 0, play_count or 0, erased, replaced)
 
 
@@ -129,7 +129,7 @@ async def _keep_issued_ids(present: Connection, restored: Connection) -> None:
 
 async def _highest(one: Connection, other: Connection, named_numbers: Executable) -> dict[str, int]:
     rows = [tuple(row) for conn in (one, other) for row in await conn.execute(named_numbers)]
-    return dict(sorted(rows))  # of two with one name, the later and higher stays
+    return dict(sorted(rows))  # sorted, so the higher number wins for each name
 
 
 def _copy_pages(source: str, target: str) -> None:

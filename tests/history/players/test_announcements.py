@@ -2,11 +2,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.history.players.announcements import announce, listen
-from bot.history.players.submissions import Listen, Song
+from bot.history.players.submissions import Listen, SentSong
 
 
 def sent(title, second, length=200):
-    return Listen(Song("Foxglen", title, duration_ms=length and length * 1000), "Player", second * 1000)
+    return Listen(SentSong("Foxglen", title, duration_ms=length and length * 1000), "Player", second * 1000)
 
 
 def skips(*events):

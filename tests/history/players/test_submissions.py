@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.errors import UserError
-from bot.history.players.submissions import AHEAD_S, EARLIEST_S, Listen, Song, parse
+from bot.history.players.submissions import AHEAD_S, EARLIEST_S, Listen, SentSong, parse
 from tests.support.scrobblers import listen_of
 
 NOW = 1_780_000_000
@@ -35,7 +35,7 @@ def test_what_a_client_adds_is_read():
     track = "1rrgWMXGCGHru5bIRxGFV0"
     extras = {"duration": 200, "duration_played": 150, "artist_names": ["Ivo", "Rua"], "media_player": "Poweramp"}
     sent = listen_of("Low\x1b Tide", NOW, "Ivo & Rua", spotify_id=f"https://open.spotify.com/track/{track}", **extras)
-    song = Song("Ivo & Rua", "Low Tide", "", track, 200_000, ("Ivo", "Rua"))
+    song = SentSong("Ivo & Rua", "Low Tide", "", track, 200_000, ("Ivo", "Rua"))
     assert parsed(sent) == Listen(song, "Poweramp", NOW * 1000, 150_000)
 
 

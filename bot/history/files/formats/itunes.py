@@ -15,7 +15,7 @@ def _spaced(field: str) -> str:
     return field.replace("_", " ").title().replace("Id", "ID").replace("Tv", "TV")
 
 
-class Track(msgspec.Struct, rename=_spaced):
+class ItunesTrack(msgspec.Struct, rename=_spaced):
     name: str | None = None
     artist: str | None = None
     album: str | None = None
@@ -38,27 +38,27 @@ class Track(msgspec.Struct, rename=_spaced):
         return PlaylistRow(self.artist, self.name, self.album, None, self.total_time, spoken, self.track_number)
 
 
-class Item(msgspec.Struct, rename=_spaced):
+class ItunesItem(msgspec.Struct, rename=_spaced):
     track_id: int
 
 
-class Playlist(msgspec.Struct, rename=_spaced):
+class ItunesPlaylist(msgspec.Struct, rename=_spaced):
     name: str | None = None
-    playlist_items: list[Item] = []
+    playlist_items: list[ItunesItem] = []
     master: bool = False  # the whole library
     folder: bool = False
     distinguished_kind: int | None = None  # built in: Music, Downloaded, Podcasts
 
 
-class Library(msgspec.Struct, rename=_spaced):
+class ItunesLibrary(msgspec.Struct, rename=_spaced):
     tracks: dict[str, object]
-    playlists: list[Playlist] = []
+    playlists: list[ItunesPlaylist] = []
 
 
 def library(part: Part) -> Contents:
     """The library as one playlist, and each playlist that the member made."""
     try:
-        whole = msgspec.convert(plistlib.loads(part.data.lstrip(), fmt=plistlib.FMT_XML), Library)
+        whole = msgspec.convert(plistlib.loads(part.data.lstrip(), fmt=plistlib.FMT_XML), ItunesLibrary)
     except (ExpatError, ValueError, LookupError, AttributeError):  # plistlib gives the last two for misplaced tags
         raise UnreadableFile("it is damaged or cut short. Export the library again.") from None
     limit_rows(len(whole.tracks) + sum(len(playlist.playlist_items) for playlist in whole.playlists))
@@ -74,6 +74,6 @@ def library(part: Part) -> Contents:
 
 def _row(track: object) -> PlaylistRow:
     try:
-        return msgspec.convert(track, Track, strict=False).row()
+        return msgspec.convert(track, ItunesTrack, strict=False).row()
     except msgspec.ValidationError:
         return PlaylistRow()  # which is left out for having no title

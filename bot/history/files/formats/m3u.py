@@ -25,7 +25,7 @@ HOMES = ("users", "home", "volumes", "mnt")  # the folder below these is a perso
 SHORTEST_CUT_NAME = 30  # iTunes cuts file names at 40 characters
 
 
-class Entry(NamedTuple):
+class M3uEntry(NamedTuple):
     location: str
     label: str = ""
     seconds: int = 0
@@ -43,12 +43,12 @@ def playlist(lines: list[str], name: str) -> Contents:
         if info := EXTINF.match(line):
             label, seconds = info[2].strip(), int(info[1] or 0)
         elif not line.startswith("#"):
-            entries.append(Entry(line, label, seconds))
+            entries.append(M3uEntry(line, label, seconds))
             label, seconds = "", 0
     return listed([(name, songs(entries))])
 
 
-def songs(entries: list[Entry]) -> list[PlaylistRow]:
+def songs(entries: list[M3uEntry]) -> list[PlaylistRow]:
     """A row for each entry. One whose artist cannot be told has none."""
     paths = [_path(entry.location) for entry in entries]
     # Most players write "Artist - Title", and Apple's write "Title - Artist". The paths give away which.

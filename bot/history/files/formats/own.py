@@ -55,7 +55,7 @@ class Opinion(SongRecord, kw_only=True):
     chosen_at: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
 
 
-class BlockedArtist(msgspec.Struct):
+class BlockedArtistRecord(msgspec.Struct):
     artist: Annotated[str, msgspec.Meta(max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]+\Z")]
 
 
@@ -67,7 +67,7 @@ class SettingsRecord(msgspec.Struct):
 
 class Records(msgspec.Struct):
     opinions: Annotated[list[Opinion], msgspec.Meta(max_length=MOST_OPINIONS)] = []
-    blocked_artists: Annotated[list[BlockedArtist], msgspec.Meta(max_length=MOST_BLOCKED_ARTISTS)] = []
+    blocked_artists: Annotated[list[BlockedArtistRecord], msgspec.Meta(max_length=MOST_BLOCKED_ARTISTS)] = []
     members: list[SettingsRecord] = []
 
 

@@ -27,16 +27,16 @@ class Details(msgspec.Struct, gc=False):
     duration_ms: object = None
 
 
-class Recording(msgspec.Struct, gc=False):
+class TrackMetadata(msgspec.Struct, gc=False):
     artist_name: str | None = None
     track_name: str | None = None
     release_name: str | None = None
     additional_info: Details | None = None
 
 
-class Listen(msgspec.Struct, gc=False):
+class ExportedListen(msgspec.Struct, gc=False):
     listened_at: Whole | str | None
-    track_metadata: Recording
+    track_metadata: TrackMetadata
 
     @property
     def row(self) -> tuple[object, ...]:
@@ -112,7 +112,7 @@ class PanoEvent(msgspec.Struct, rename="camel", gc=False):
 def listenbrainz(document: Document) -> Contents:
     """A listen's length may be that of a video, so it is only used to tell repeats."""
     schema = {**SCROBBLE, "spotify_id": pl.String, "length_ms": pl.Int64}
-    return _plays(documents.records(Source.LISTENBRAINZ, document.entries(), Listen, schema))
+    return _plays(documents.records(Source.LISTENBRAINZ, document.entries(), ExportedListen, schema))
 
 
 def lastfm_pages(document: Document) -> Contents:

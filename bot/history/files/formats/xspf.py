@@ -12,7 +12,7 @@ from bot.history.files.limits import UnreadableFile, limit_rows
 from bot.history.files.parts import Part
 
 
-class Track(msgspec.Struct, gc=False):
+class XspfTrack(msgspec.Struct, gc=False):
     creator: str | None = None
     title: str | None = None
     album: str | None = None
@@ -21,13 +21,13 @@ class Track(msgspec.Struct, gc=False):
     identifier: list[str] | str | None = None
 
 
-class Playlist(msgspec.Struct):
+class XspfPlaylist(msgspec.Struct):
     track: list[msgspec.Raw]
     title: str | None = None
 
 
 class Jspf(msgspec.Struct):
-    playlist: Playlist
+    playlist: XspfPlaylist
 
 
 def from_json(document: Document, name: str) -> Contents:
@@ -39,19 +39,19 @@ def from_json(document: Document, name: str) -> Contents:
 def from_xml(part: Part) -> Contents:
     from lxml import etree
 
-    name, tracks = part.stem, list[Track]()
+    name, tracks = part.stem, list[XspfTrack]()
     elements = etree.iterparse(io.BytesIO(part.data.lstrip()), tag=("{*}track", "{*}title"), resolve_entities=False)
     try:
         for _, element in elements:
             if etree.QName(element).localname == "track":
                 creator, title, album, duration = (
-                    element.findtext(f"{{*}}{tag}") for tag in Track.__struct_fields__[:4]
+                    element.findtext(f"{{*}}{tag}") for tag in XspfTrack.__struct_fields__[:4]
                 )
                 locations, links = (
                     [one.text or "" for one in element.iterfind(tag)] for tag in ("{*}location", "{*}identifier")
                 )
                 length = int(duration) if duration and duration.isdecimal() and len(duration) < 12 else None
-                tracks.append(Track(creator, title, album, length, locations, links))
+                tracks.append(XspfTrack(creator, title, album, length, locations, links))
                 limit_rows(len(tracks))
                 element.clear()
             elif len(list(element.iterancestors())) == 1:
@@ -61,17 +61,19 @@ def from_xml(part: Part) -> Contents:
     return _playlist(name, tracks)
 
 
-def _decoded(entry: msgspec.Raw) -> Track:
+def _decoded(entry: msgspec.Raw) -> XspfTrack:
     try:
-        return msgspec.json.decode(entry, type=Track, strict=False)
+        return msgspec.json.decode(entry, type=XspfTrack, strict=False)
     except ValueError:
-        return Track()  # which is left out for having no title
+        return XspfTrack()  # which is left out for having no title
 
 
-def _playlist(name: str, tracks: list[Track]) -> Contents:
+def _playlist(name: str, tracks: list[XspfTrack]) -> Contents:
     """A track without a creator is named as in an M3U file, by its title and path."""
     untagged = [track for track in tracks if not track.creator]
-    by_path = iter(m3u.songs([m3u.Entry([*_listed(one.location), ""][0].strip(), one.title or "") for one in untagged]))
+    by_path = iter(
+        m3u.songs([m3u.M3uEntry([*_listed(one.location), ""][0].strip(), one.title or "") for one in untagged])
+    )
     rows = []
     for track in tracks:
         row = PlaylistRow(track.creator, track.title, track.album) if track.creator else next(by_path)

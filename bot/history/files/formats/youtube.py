@@ -31,7 +31,7 @@ CHANNEL_ENDING = re.compile(r"(?<=.)(?:vevo|official|oficial|music|tv|channel)+$
 NO_ARTIST = "Release"  # the channel of recordings whose artist has none
 
 
-class Link(msgspec.Struct, gc=False):
+class Channel(msgspec.Struct, gc=False):
     name: str | None = None
 
 
@@ -40,7 +40,7 @@ class Activity(msgspec.Struct, gc=False):
     time: str | None
     title: str | None = None
     link: str | None = msgspec.field(name="titleUrl", default=None)
-    subtitles: list[Link] | None = None
+    subtitles: list[Channel] | None = None
 
     @property
     def channel(self) -> str | None:
