@@ -31,7 +31,7 @@ from recommender.taste.mainstream import Mainstream, mainstream
 from recommender.taste.map import TasteMap, taste_map
 from recommender.taste.member import daily_songs, kept_plays, play_counts, related_artists, related_lookups
 from recommender.taste.unique import UniqueSong, unique_songs
-from recommender.world.answering import Answerer
+from recommender.world.answering import make_answer
 from recommender.world.context import Context
 from recommender.world.knowledge import Lookup, World
 from recommender.world.plans import next_round, result
@@ -40,6 +40,7 @@ from recommender.world.sources import search_world
 
 DEFAULT_OPTIONS = Options()
 DEFAULT_OUTLIERS = OutlierMethod.COMPANY
+NEW_ARTIST_CANDIDATES = 0.4  # their share of the songs that the server proposes for an answer's discoveries
 OVERFETCH = 20  # a plain method ranks this many times the list's length, since reranking drops some
 
 
@@ -142,7 +143,7 @@ class Recommender:
     def answer(self, question: Question, world: World | None = None) -> Answer:
         """Songs from the world and from the server. The list is short, and says why, rather than padded."""
 
-        def group_mix(n: int) -> list[Pick]:
+        def server_mix(n: int) -> list[Pick]:
             return self.for_group(
                 question.members, question.at, n, question.options, fresh=question.fresh, begun=question.begun
             )
@@ -150,11 +151,11 @@ class Recommender:
         def recommend(query: Query, n: int) -> list[Pick]:
             share = query.options.new_share if query.task is Task.NEXT_TRACK else None
             if query.adventurous:
-                return self._recommend(query, n, Quota.of_new_artists(query, 0.4))
+                return self._recommend(query, n, Quota.of_new_artists(query, NEW_ARTIST_CANDIDATES))
             return self._recommend(query, n, None if share is None else Quota(share, query.unheard))
 
         found = result(search_world(Context(self.corpus, question, World() if world is None else world)))
-        return Answerer(found, recommend, group_mix).answer()
+        return make_answer(found, recommend, server_mix)
 
     def neighbours(
         self, member: int, others: Iterable[int], at: datetime, n: int, options: Options = DEFAULT_OPTIONS

@@ -43,9 +43,9 @@ class Context:
 
     @cached_property
     def tastes(self) -> list[Taste]:
-        """One for each member, or an empty one when there is no member."""
+        """One for each member, or an empty one when there is no member. Likes and playlists stay out of a group's."""
         members: Sequence[int | None] = self.members[:MOST_TASTES] or [None]
-        return [Taste(self.query(member)) for member in members]
+        return [Taste(self.query(member), with_saved=self.question.mode is not Mode.GROUP) for member in members]
 
     @cached_property
     def eligibility(self) -> Eligibility:

@@ -17,6 +17,7 @@ from recommender.sparse import SparseVector
 from recommender.world.candidates import Candidate, place_weight, to_weights
 from recommender.world.conditions import Descriptions
 from recommender.world.context import Context
+from recommender.world.question import Mode
 from recommender.world.taste import Taste
 from recommender.world.words import title_match
 
@@ -64,7 +65,7 @@ def meeting_conditions(context: Context, taste: Taste) -> list[Candidate]:
     corpus, catalog, wanted = context.corpus, context.corpus.catalog, context.request.wanted
     rows = np.flatnonzero(context.conditions.verified(Descriptions.of_rows(catalog, np.arange(len(catalog)))))
     rows = rows[taste.query.audience.can_see(rows)]
-    own = SparseVector(taste.rows, taste.weights)
+    own = taste.kept
     by_artist = SparseVector.accumulate(catalog.artist.take(own.rows), own.values).at(catalog.artist.take(rows))
     scores = np.log(own.at(rows) + 0.3) + 0.5 * np.log1p(by_artist) + 0.5 * np.log1p(corpus.popularity_score(rows))
     if context.question.only_new:
@@ -78,10 +79,10 @@ def meeting_conditions(context: Context, taste: Taste) -> list[Candidate]:
 
 
 def on_named_playlists(context: Context) -> list[Candidate]:
-    """The songs of the members' own playlists, and the server's public ones, whose titles match the request."""
-    found = []
+    """The songs of the member's own playlists, and the server's public ones, whose titles match the request."""
+    found, owners = [], [] if context.question.mode is Mode.GROUP else context.members
     for playlist in context.corpus.playlists:
-        usable = playlist.title and (playlist.owner is None or [playlist.owner] == context.members)
+        usable = playlist.title and (playlist.owner is None or playlist.owner in owners)
         if usable and (match := title_match(context.request.wanted, read_terms(playlist.title))) >= CLOSE_TITLE:
             reason = Reason(Why.PLAYLISTS if playlist.owner is None else Why.SAVED, count=1, playlist=playlist.title)
             found += [(row, match, reason) for row in playlist.songs[: context.size].tolist()]
@@ -91,7 +92,7 @@ def on_named_playlists(context: Context) -> list[Candidate]:
 def saved_songs(context: Context, taste: Taste) -> list[Candidate]:
     """The member's liked and saved songs, by weight."""
     catalog = context.corpus.catalog
-    saved = SparseVector(taste.saved, SparseVector(taste.rows, taste.weights).at(taste.saved)).top(context.size)
+    saved = SparseVector(taste.saved, taste.kept.at(taste.saved)).top(context.size)
     liked = isin(saved.rows, taste.query.liked).tolist()
     reasons = map(Reason, (Why.LIKED if one else Why.SAVED for one in liked), catalog.ids[saved.rows].tolist())
     return _candidates(context, zip(saved.rows.tolist(), saved.values.tolist(), reasons, strict=True))

@@ -19,6 +19,7 @@ from recommender.arrays import (
 )
 from recommender.data.history import DAY
 from recommender.query import Query
+from recommender.sparse import SparseVector
 from recommender.world.knowledge import Kind, Lookup
 
 MOST_ARTISTS = 200
@@ -61,10 +62,11 @@ class OwnSong(NamedTuple):
 class Taste:
     """Ages count back from the member's last play, so a break from listening fades nothing."""
 
-    def __init__(self, query: Query) -> None:
+    def __init__(self, query: Query, *, with_saved: bool) -> None:
+        """Without `with_saved`, only plays count."""
         self.query, self._catalog = query, query.corpus.catalog
-        own_lists = [playlist.songs for playlist in query.corpus.playlists if playlist.owner == query.member]
-        saved = query.unblocked(distinct(query.liked, *own_lists) if query.member is not None else query.liked)
+        lists = [one.songs for one in query.corpus.playlists if one.owner is not None and one.owner == query.member]
+        saved = query.unblocked(distinct(query.liked, *lists)) if with_saved else NO_ROWS
         self.saved: Ints = saved[~isin(saved, query.disliked)]
         """The rows of liked songs and of those on the member's playlists."""
 
@@ -77,13 +79,18 @@ class Taste:
         self._first[index_of(profile.rows, self.rows)] = self._ages[profile.first]
         self.keeps = self._by_song(self._kept)
         self.plays = self._by_song(None)
-        self._saved = isin(self.rows, self.saved) + 0.5 * isin(self.rows, query.liked)
+        self._saved = isin(self.rows, self.saved) * (1 + 0.5 * isin(self.rows, query.liked))
         wanted = (self.keeps + self._saved > 0) & ~isin(self.rows, query.disliked)
         found = np.exp2(-self._first / 30) * (self.keeps > 0)
         self.weights: Floats = wanted * (self._faded_keeps(120) ** 0.25 + found + self._saved)
 
     def __bool__(self) -> bool:
         return bool(self.weights.any())
+
+    @cached_property
+    def kept(self) -> SparseVector:
+        """The weight of each song that the member keeps or has saved."""
+        return SparseVector(self.rows, self.weights)[self.weights > 0]
 
     @cached_property
     def known(self) -> dict[str, int]:

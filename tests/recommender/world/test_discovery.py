@@ -135,6 +135,14 @@ def test_a_mix_takes_a_request_and_keeps_its_opening():
     assert asked.picks[1].reason.members == (2,)
 
 
+def test_likes_and_playlists_do_not_show_in_a_mix():
+    song = ("Rap 2", "Tune 0")
+    model = fit(plays(1, OWN), also=[song], playlists=worlds.playlists([[IDS[song]]], member=1, title="Zither"))
+    options = replace(OPTIONS, liked=frozenset({IDS[song]}))
+    assert Asked(model, mode=Mode.GROUP, fresh=True, options=options).genres == {"Folk"}
+    assert Asked(model, "zither", Mode.GROUP, options=options).picks == []
+
+
 def test_a_plain_mix_is_the_servers_and_asks_nothing():
     asked = Asked(MODEL, mode=Mode.GROUP, members=(1, 2), n=6)
     assert (asked.picks, asked.rounds) == (MODEL.for_group([1, 2], NOW, 6, OPTIONS), [])
