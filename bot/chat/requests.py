@@ -31,7 +31,7 @@ def request_options(command: Command) -> Command:
     app_commands.describe(
         for_="In your words: calm 90s rock · workout · sad, no rap · like Björk and Portishead",
         song="Start from any song or Spotify link. Put ; between several",
-        artist="Start from any artist. Put ; between several",
+        artist="Start from any artist or Spotify link. Put ; between several",
     )(command)
     app_commands.autocomplete(for_=_complete_words, song=_last_of(_songs), artist=_last_of(_artists))(command)
     return command

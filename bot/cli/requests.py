@@ -16,7 +16,7 @@ SongsOption = Annotated[
     list[str] | None, typer.Option("--song", metavar="SONG", help="Start from any song or Spotify link. Repeatable.")
 ]
 ArtistsOption = Annotated[
-    list[str] | None, typer.Option("--artist", metavar="ARTIST", help="Start from any artist. Repeatable.")
+    list[str] | None, typer.Option("--artist", metavar="ARTIST", help="Start from any artist or link. Repeatable.")
 ]
 
 

@@ -27,7 +27,7 @@ ENDPOINTS = (
     *(labs.RECORDINGS, labs.SPOTIFY_IDS, labs.SIMILAR_SONGS, labs.SIMILAR_ARTISTS),
     *(lastfm.HISTORY, lastfm.GENRES, lastfm.SIMILAR),
     *(listenbrainz.HISTORY, listenbrainz.FACTS, listenbrainz.LISTENERS, listenbrainz.TAGGED),
-    *(reccobeats.FEATURES, reccobeats.TRACKS),
+    *(reccobeats.FEATURES, reccobeats.TRACKS, reccobeats.ARTISTS),
 )
 PATIENCE = timedelta(minutes=2)
 BOT_PROFILE = "bot profile"  # names the stored address of the bot's Discord profile

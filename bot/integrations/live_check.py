@@ -13,6 +13,7 @@ Answer = TypeVar("Answer")
 
 SONG = Track("Radiohead", "Creep", "Pablo Honey")
 GENRE = "rock"
+ARTIST_ID = "4Z8W4fKeB5YxbusRsdQVPb"  # Radiohead, on Spotify
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ class _Prober:
         ids = await self._try("ListenBrainz Labs spotify-id-from-metadata", labs.spotify_ids([SONG]))
         await self._try("ReccoBeats /audio-features", reccobeats.features([ids[SONG]]) if ids else None)
         await self._try("ReccoBeats /track", reccobeats.tracks([ids[SONG]]) if ids else None)
+        await self._try("ReccoBeats /artist", reccobeats.artists([ARTIST_ID]))
 
     async def lastfm(self) -> None:
         lastfm = self._clients.lastfm

@@ -8,12 +8,13 @@ from msgspec import Struct
 from bot.integrations.http import Endpoint, Http, Service, address, readable
 from bot.integrations.music import Name, Track, length_ms
 from bot.integrations.settings import ServiceSettings
-from bot.integrations.spotify_links import track_in
+from bot.integrations.spotify_links import artist_in, track_in
 
 Row = TypeVar("Row")
 
 SERVICE = Service("ReccoBeats", gap_s=1)
 FEATURES, TRACKS = Endpoint(SERVICE, "audio features"), Endpoint(SERVICE, "tracks")
+ARTISTS = Endpoint(SERVICE, "artists")
 
 BATCH = 40
 
@@ -24,6 +25,7 @@ class _Content(Struct):
 
 class _Artist(Struct):
     name: Name
+    href: str | None = None
 
 
 class _Track(Struct, rename="camel"):
@@ -50,6 +52,11 @@ class ReccoBeats:
             if (credit := "; ".join(artist.name for artist in row.artists))
         ]
         return {track.spotify_id: track for track in found if track.spotify_id and track.named}
+
+    async def artists(self, spotify_ids: Sequence[str]) -> dict[str, str]:
+        """The names of the artists that it knows, of at most `BATCH`."""
+        rows = await self._rows(ARTISTS, "artist", spotify_ids, _Artist)
+        return {artist: row.name for row in rows if row.name and (artist := artist_in(row.href or ""))}
 
     async def _rows(self, endpoint: Endpoint, path: str, spotify_ids: Sequence[str], shape: type[Row]) -> list[Row]:
         url = address(self._url, path, ids=",".join(spotify_ids))

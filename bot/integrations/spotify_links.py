@@ -7,6 +7,7 @@ SITE = "https://open.spotify.com"
 ID = "[0-9A-Za-z]{22}"
 TRACK = rf"(?:^\s*|spotify:track:|/track/)({ID})(?:[?#/]|\s*$)"  # polars reads this pattern too
 PLAYLIST = rf"spotify(?::|\.com/)(?:[\w.-]+[:/]){{0,2}}playlist[:/]({ID})(?!\w)"
+ARTIST = rf"spotify(?::|\.com/)(?:[\w-]+/)?artist[:/]({ID})(?!\w)"
 
 
 def track_in(text: object) -> str | None:
@@ -17,6 +18,11 @@ def track_in(text: object) -> str | None:
 
 def playlist_in(text: str) -> str | None:
     found = re.search(PLAYLIST, text)
+    return found[1] if found else None
+
+
+def artist_in(text: str) -> str | None:
+    found = re.search(ARTIST, text)
     return found[1] if found else None
 
 

@@ -24,7 +24,10 @@ from recommender.request import MOST_SEEDS
 async def continuation(
     app: App, ctx: RequestContext, songs: Sequence[Song], count: int, asked: TypedRequest = NOTHING
 ) -> tuple[list[Suggestion], Notes]:
-    """The two sources take turns. A request keeps to the services, whose picks are checked against it."""
+    """The two sources take turns, but the server's picks come last where it has little to go by.
+
+    A request keeps to the services' picks, which are checked against it.
+    """
     options = await personal_options(app, ctx)
     async with world.fetching(app, answering.time_allowed(Mode.NEXT)) as fetcher:
         understood = await requests.interpret(app, ctx, fetcher, asked)
@@ -35,11 +38,17 @@ async def continuation(
         question = Question(Mode.NEXT, (), app.clock(), 2 * count, unlisted)  # twice, as some may be in the list
         fetched, notes = await answering.answer(app, ctx, fetcher, question, seeded)
     local = [] if request else await _from_server(app, ctx, songs, count, options)
-    turns = filter(None, chain.from_iterable(zip_longest(local, fetched)))
-    chosen = _varied(list(turns), songs)[:count]
+    mostly_known = 2 * sum(bool(song.id) for song in songs) >= len(songs)
+    strong = [each for each in local if mostly_known and not _seen_together_once(each)]
+    turns = filter(None, chain.from_iterable(zip_longest(strong, fetched)))
+    chosen = _varied([*turns, *local], songs)[:count]
     shortfall = (notes.shortfall or Shortfall.FEW_SIMILAR) if len(chosen) < count else None
     understood = replace(understood, unknown=notes.understood.unknown)
     return chosen, replace(notes, understood=understood, shortfall=shortfall)
+
+
+def _seen_together_once(suggestion: Suggestion) -> bool:
+    return suggestion.pick.reason.kind is Why.TOGETHER and suggestion.pick.reason.count == 1
 
 
 def _typical(songs: Sequence[Song], count: int) -> list[Song]:

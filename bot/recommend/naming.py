@@ -11,6 +11,7 @@ from bot.catalog.sql import found, songs
 from bot.catalog.sql.songs import Song
 from bot.errors import UserError
 from bot.integrations.music import Track
+from bot.integrations.spotify_links import artist_in
 from bot.members.context import RequestContext, ensure_member
 from bot.members.sql import members
 from recommender.names import artist_key
@@ -46,15 +47,15 @@ async def song(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str)
 
 
 async def artist(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str) -> str:
-    """The artist of that name, or else the one whose name is closest. The answer shows which it was."""
-    known = await search.nearest_artist(app, ctx, text)
+    """The artist of that name or Spotify link, or else the one whose name is closest. The answer shows which it was."""
+    known = None if artist_in(text) else await search.nearest_artist(app, ctx, text)
     if known and artist_key(known) == artist_key(text):
         return known
     names = await world.find_artists(fetcher, text)
     exact = [name for name in names if artist_key(name) == artist_key(text)]
     if name := next(filter(None, [*exact, known, *names]), None):
         return name
-    raise _not_found(app, fetcher, "artist", text, "Check the spelling.")
+    raise _not_found(app, fetcher, "artist", text, "Check the spelling, or give a Spotify link to them.")
 
 
 async def store(app: App, ctx: RequestContext, tracks: Sequence[Track]) -> list[int]:

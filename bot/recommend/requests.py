@@ -1,19 +1,22 @@
 """Turning what a member typed in `for`, `song` and `artist` into a `Request`."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.app import App
 from bot.catalog import world
 from bot.catalog.sql.songs import Song
-from bot.errors import UserError
-from bot.integrations.spotify_links import track_in
+from bot.errors import NextStep, UserError
+from bot.integrations.spotify_links import artist_in, playlist_in, track_in
 from bot.members.context import RequestContext
 from bot.recommend import naming
 from recommender import Request
 from recommender.names import artist_key
 from recommender.request import MOST_SEEDS
+
+LINK = re.compile(r"(?:https?://|spotify:|open\.spotify\.com/)[^\s,;<>]+")
 
 
 @dataclass(frozen=True)
@@ -45,10 +48,9 @@ async def interpret(
     """Parse the text, and look the songs and artists up. A stored `Request` stands as it is."""
     if isinstance(typed, Request):
         return Interpretation(typed)
-    text, named_songs = (typed.text or "").strip(), list(typed.songs)
-    if "spotify" in text and track_in(text):
-        text, named_songs = "", [*named_songs, text]
-    if len(named_songs) + len(typed.artists) > MOST_SEEDS:
+    typed = _with_links_sorted(typed)
+    text, named_songs = typed.text or "", typed.songs
+    if len(typed.songs) + len(typed.artists) > MOST_SEEDS:
         raise UserError(f"Start from at most {MOST_SEEDS} songs and artists.")
     try:
         request = Request.parse(text)
@@ -64,6 +66,21 @@ async def interpret(
     artists = [each for each in found if isinstance(each, str)]
     seeded = request.with_seeds([(song.artist, song.title) for song in seeds], artists)
     return Interpretation(seeded, seeds, unknown, ignored=bool(text) and not request)
+
+
+def _with_links_sorted(typed: TypedRequest) -> TypedRequest:
+    """Move each Spotify link to the songs or the artists, whichever option it was pasted into."""
+    links = LINK.findall(" ".join([typed.text or "", *typed.songs, *typed.artists]))
+    for link in links:
+        if playlist_in(link):
+            raise UserError("That link is to a playlist.", NextStep("playlist extend", "finds songs that go with one"))
+        if not (track_in(link) or artist_in(link)):
+            raise UserError(
+                "That link cannot be read. Give a name, or an open.spotify.com link to a song or an artist."
+            )
+    songs, artists = ([name for name in names if not LINK.search(name)] for names in (typed.songs, typed.artists))
+    text = re.sub(rf"(?:\blike\s+)?(?:{LINK.pattern})", "", typed.text or "").strip()
+    return TypedRequest(text, [*songs, *filter(track_in, links)], [*artists, *filter(artist_in, links)])
 
 
 async def _seed(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str) -> Song | str:

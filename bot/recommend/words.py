@@ -18,7 +18,8 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
     """The reason for a suggestion, as one line to show after the song's name."""
     song, reason, related = suggestion.song, suggestion.pick.reason, suggestion.related
     other = quoted(split_notes(related.title)[0]) if related else "a song of yours"
-    if related and related.artist != song.artist and other == quoted(split_notes(song.title)[0]):
+    unfamiliar = reason.kind is Why.SIMILAR and not (reason.genre or reason.artist)  # the member may not know it
+    if related and related.artist != song.artist and (unfamiliar or other == quoted(split_notes(song.title)[0])):
         other += f" by {related.artist}"
     match reason.kind:
         case Why.AFTER:
@@ -45,7 +46,7 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
         case Why.LIKED:
             return "You liked it" if related == song else f"Because you liked {other}"
         case Why.SAVED if reason.playlist:
-            return f"On your playlist {quoted(reason.playlist)}"
+            return f"On your playlist {quoted(reason.playlist.strip())}"
         case Why.SAVED:
             return "On one of your playlists" if related == song else f"You saved {other}, by the same artist"
         case Why.RELATED:
@@ -53,9 +54,9 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
         case Why.PLAYLISTS if reason.artist:
             return f"On {counted(reason.count, 'public playlist')} with {reason.artist}"
         case Why.PLAYLISTS if reason.playlist and reason.count == 1:
-            return f"On the public playlist {quoted(reason.playlist)}"
+            return f"On the public playlist {quoted(reason.playlist.strip())}"
         case Why.PLAYLISTS if reason.playlist:
-            return f"On {reason.count:,} public playlists, such as {quoted(reason.playlist)}"
+            return f"On {reason.count:,} public playlists, such as {quoted(reason.playlist.strip())}"
         case Why.PLAYLISTS:
             return f"On {counted(reason.count, 'public playlist')}"
         case Why.GENRE:

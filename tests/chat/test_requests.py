@@ -58,6 +58,17 @@ async def test_several_songs_and_a_spotify_link_that_nobody_has_played(member):
     assert "at most 5" in (await member.run("recommend", artist="a;b;c;d;e;f")).text
 
 
+@pytest.mark.parametrize("option", ["for", "song", "artist"])
+async def test_a_spotify_link_is_read_in_whichever_option_it_is_pasted(member, option):
+    for link, words in {
+        f"https://open.spotify.com/intl-de/artist/{0:022}?si=1": f"like {FOLK.artist}",
+        f"spotify:track:{DOOM.spotify_id}": DOOM.title,
+        f"https://open.spotify.com/playlist/{0:022}": "/playlist extend",
+        f"https://open.spotify.com/album/{0:022}": "cannot be read",
+    }.items():
+        assert words in (await member.run("recommend", **{option: link}, count=2)).text
+
+
 async def test_an_unknown_name_is_said_to_be_unknown(member):
     assert "No song was found" in (await member.run("recommend", song="Nobody - Nothing")).text
     assert "No artist was found" in (await member.run("recommend", artist="Nobody")).text
@@ -187,7 +198,7 @@ async def test_a_request_is_its_members_own_data(member, server, app, clock, mon
 
 
 async def test_a_requests_words_stay_text(member):
-    reply = await member.run("group", **{"for": "folk, no **@everyone** [x](https://a.example)"})
+    reply = await member.run("group", **{"for": "folk, no **@everyone** [x](a.example)"})
     assert reply.titles and "@everyone" not in reply.text and "[x](" not in reply.text
 
 

@@ -92,6 +92,7 @@ def test_the_live_check_asks_every_endpoint_and_says_which_reply_is_wrong(
 ):
     monkeypatch.setattr(live_check, "SONG", Track(HEARD[0].artist, HEARD[0].title))
     monkeypatch.setattr(live_check, "GENRE", "folk")
+    monkeypatch.setattr(live_check, "ARTIST_ID", f"{0:022}")
     services.always.update(top=answer({"data": []}), popularity=answer({"renamed": []}), acr_lookup=answer(b"", 503))
     said = auxcord("doctor", "--live").out
     assert "warning Deezer /artist/ID/top" in said and "acr-lookup: Failed: it answered HTTP 503" in said

@@ -33,7 +33,7 @@ def favourite(highlight, figure, count=9):
         (Reason(Why.LISTENERS, count=1), "1 other person here has played it"),
         (Reason(Why.SIMILAR, 2, artist="Moss"), "By the same artist as “Low Tide”"),
         (Reason(Why.SIMILAR, 2, genre="dream pop"), "Shares a genre with “Low Tide”: dream pop"),
-        (Reason(Why.SIMILAR, 2), "Similar to “Low Tide”"),
+        (Reason(Why.SIMILAR, 2), "Similar to “Low Tide” by Moss"),
     ],
 )
 def test_a_reason_says_what_its_evidence_is(reason, words):
@@ -49,8 +49,8 @@ def test_a_reason_says_what_its_evidence_is(reason, words):
     ],
 )
 def test_the_other_song_is_named_briefly_in_any_script(title, named):
-    assert worded(Reason(Why.SIMILAR, 2), title) == f"Similar to “{named}”"
+    assert worded(Reason(Why.SIMILAR, 2), title) == f"Similar to “{named}” by Moss"
 
 
 def test_a_namesake_is_told_apart_by_its_artist():
-    assert worded(Reason(Why.SIMILAR, 2), "Saltwater") == "Similar to “Saltwater” by Moss"
+    assert worded(Reason(Why.LIKED, 2), "Saltwater") == "Because you liked “Saltwater” by Moss"

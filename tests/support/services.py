@@ -122,6 +122,8 @@ class Services:
                 return [name.replace("-", "_")]
             case ["reccobeats", "audio-features"]:
                 return ["features"]
+            case ["reccobeats", "artist"]:
+                return ["linked_artist"]
             case ["reccobeats", "track"]:
                 return ["track"]
             case ["deezer", "search", *what]:
@@ -262,6 +264,12 @@ class Services:
         return self._by_spotify_id(
             call, lambda song: {"trackTitle": song.title, "artists": [{"name": song.artist}], "durationMs": 200_000}
         )
+
+    def _linked_artist(self, call):
+        """An artist's Spotify id is their number."""
+        ids = [artist for artist in call.query["ids"].split(",") if artist.isdigit()]
+        href = "https://open.spotify.com/artist/{}".format
+        return {"content": [{"name": self.music.artists[int(each)][0].artist, "href": href(each)} for each in ids]}
 
     def _by_spotify_id(self, call, describe):
         ids = call.query["ids"].split(",")

@@ -184,6 +184,9 @@ FEATURES: CachedCall[str, dict[str, float] | None] = _batched(
 LINKED_SONG: CachedCall[str, Named | None] = _batched(
     "linked song", reccobeats.TRACKS, lambda clients, ids: clients.reccobeats.tracks(ids), Named, reccobeats.BATCH
 )
+LINKED_ARTIST: CachedCall[str, str | None] = _batched(
+    "linked artist", reccobeats.ARTISTS, lambda clients, ids: clients.reccobeats.artists(ids), str, reccobeats.BATCH
+)
 
 # Last.fm, by name. It is asked only where the others know nothing.
 LASTFM_SIMILAR = _single("Last.fm similar songs", lastfm.SIMILAR, _lastfm_similar, Track, LIST_DAYS)

@@ -11,6 +11,7 @@ from bot.catalog.world.chains import ArtistName
 from bot.catalog.world.fetcher import Fetcher
 from bot.integrations.music import ListedAlbum, ListedSong, Track
 from bot.integrations.spellings import plain_title
+from bot.integrations.spotify_links import artist_in
 from recommender.names import SongIndex, artist_key, linked_track, song_key, version_key
 from recommender.names.text import MAX_QUERY_LENGTH, SearchQuery
 
@@ -38,7 +39,10 @@ async def find_songs(fetcher: Fetcher, text: str) -> list[Track]:
 
 
 async def find_artists(fetcher: Fetcher, text: str) -> list[str]:
-    """The artist of that name; or else those whose names are close to it, the closest first."""
+    """The artist of that name or Spotify link; or else those whose names are close to it, the closest first."""
+    if link := artist_in(text):
+        linked = await fetcher.get_one(calls.LINKED_ARTIST, link)
+        return [linked] if linked else []
     text = " ".join(text[:MAX_QUERY_LENGTH].split())
     found = await fetcher.get_one(calls.ARTIST_SEARCH, text.casefold()) if text and "://" not in text else ()
     names = {artist.key: artist.name for artist in sorted(found, key=lambda artist: artist.fans or 0)}
