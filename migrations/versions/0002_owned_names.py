@@ -41,6 +41,7 @@ def upgrade() -> None:
             songs.drop_column(column)
         songs.alter_column("artist", existing_type=sa.BigInteger(), nullable=False)
     op.add_column("opinions", sa.Column("chosen_at", sa.BigInteger()))
+    op.add_column("spotify_searches", sa.Column("query", sa.BigInteger()))
     _index("songs", "artist")
     for columns in (["origin"], ["song", "member"], ["key", "member"], ["spotify_id", "member"], ["stem", "member"]):
         _index("aliases", *columns)

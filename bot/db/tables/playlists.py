@@ -60,4 +60,5 @@ spotify_searches = Table(
     belongs_to("song", "songs", primary_key=True),
     Column("spotify_id", Text),
     Column("searched_at", Instant, nullable=False, index=True),
+    Column("query", BigInteger),  # a hash of the name and length that were sought, which may be one member's own
 )

@@ -28,7 +28,7 @@ async def match(app: App, house: House, wanted: Sequence[Song], spares: Sequence
     """Raises `Unavailable` if search is out of reach and most of the songs need it."""
     now = app.clock()
     async with app.db.read() as conn:
-        finder = _Finder(house, await spotify_playlists.searched(conn, [song.id for song in (*wanted, *spares)], now))
+        finder = _Finder(house, await spotify_playlists.searched(conn, [*wanted, *spares], now))
     matched, taken = Matched(), set[str]()
 
     async def take(song: Song) -> bool | None:
@@ -77,7 +77,7 @@ def _keys(track: SpotifyTrack) -> set[str]:
 
 class _Finder:
     def __init__(self, house: House, remembered: dict[int, str | None]) -> None:
-        self.learned: dict[int, str | None] = {}
+        self.learned: dict[Song, str | None] = {}
         self.fault: SpotifyUnavailable | None = None
         self._house, self._remembered = house, remembered
         self._searches = 0
@@ -93,10 +93,10 @@ class _Finder:
         self._searches += 1
         search = partial(Api.search, artist=song.artist, title=without_credits(lowered(song.title)))
         try:
-            self.learned[song.id] = certain_track(song, await self._house.call(search, QuotaGroup.SEARCH))
+            self.learned[song] = certain_track(song, await self._house.call(search, QuotaGroup.SEARCH))
         except Rejected:
             return ""
         except SpotifyUnavailable as fault:
             self.fault = fault
             return None
-        return self.learned[song.id] or ""
+        return self.learned[song] or ""

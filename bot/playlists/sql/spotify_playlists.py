@@ -7,6 +7,8 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import delete, insert, select, update
 
+from bot.catalog.names import digest
+from bot.catalog.sql.songs import Song
 from bot.db.database import Connection
 from bot.db.statements import among, upsert
 from bot.db.tables.music import songs
@@ -65,14 +67,24 @@ async def count_call(conn: Connection, member: int, now: datetime) -> None:
         await upsert(conn, spotify_usage, [{"member": member, "until": until, "calls": calls + 1}])
 
 
-async def searched(conn: Connection, wanted: Iterable[int], now: datetime) -> dict[int, str | None]:
+async def searched(conn: Connection, wanted: Iterable[Song], now: datetime) -> dict[int, str | None]:
+    """By song id, what recent searches found. One that was made under another name or length does not count."""
+    queries = {song.id: _query(song) for song in wanted}
     recent = select(spotify_searches).where(spotify_searches.c.searched_at > now - SEARCHES_KEPT)
-    rows = await conn.execute(recent.where(among(spotify_searches.c.song, wanted)))
-    return {row.song: row.spotify_id for row in rows}
+    rows = await conn.execute(recent.where(among(spotify_searches.c.song, queries)))
+    return {row.song: row.spotify_id for row in rows if row.query == queries[row.song]}
 
 
-async def note_searches(conn: Connection, found: Mapping[int, str | None], now: datetime) -> None:
+async def note_searches(conn: Connection, found: Mapping[Song, str | None], now: datetime) -> None:
     await conn.execute(delete(spotify_searches).where(spotify_searches.c.searched_at <= now - SEARCHES_KEPT))
-    stored = await conn.scalars(select(songs.c.id).where(among(songs.c.id, found)))
-    rows = [{"song": song, "spotify_id": found[song], "searched_at": now} for song in stored]
+    stored = set(await conn.scalars(select(songs.c.id).where(among(songs.c.id, [song.id for song in found]))))
+    rows = [
+        {"song": song.id, "spotify_id": track, "searched_at": now, "query": _query(song)}
+        for song, track in found.items()
+        if song.id in stored
+    ]
     await upsert(conn, spotify_searches, rows)
+
+
+def _query(song: Song) -> int:
+    return digest(repr((song.artist, song.title, song.duration_ms)))

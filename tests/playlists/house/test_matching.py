@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from bot.catalog.sql.songs import Song
@@ -59,6 +61,14 @@ async def test_a_missing_song_is_named_and_replaced_and_searches_are_remembered(
     clock.advance(days=31)
     house.stock([songs[1]])
     assert not (await match(app, await House.open(app), songs[:3], [])).not_found
+
+
+async def test_a_search_under_one_members_length_does_not_answer_for_anothers(app, house):
+    [song] = await stored(app, numbered(1), linked=False)
+    house.stock([song])
+    namesake = replace(song, duration_ms=420_000)
+    assert (await match(app, await House.open(app), [namesake], [])).not_found == [namesake]
+    assert not (await match(app, await House.open(app), [song], [])).not_found
 
 
 async def test_a_used_up_search_quota_stops_only_searches(app, house):
