@@ -40,6 +40,11 @@ def reference(song: Song) -> str:
     return f"song#{song.id}"
 
 
+def unnamed(song: int) -> Song:
+    """Stands in a list of likes or blocks for a song that the member may see no name of. Its title is its reference."""
+    return Song(song, "Name no longer known here", f"song#{song}")
+
+
 async def search(app: App, ctx: RequestContext, text: str, count: int) -> list[Song]:
     """The best matches or, for no text, the member's latest songs."""
     if text.strip():
@@ -64,15 +69,19 @@ async def one_song(app: App, ctx: RequestContext, text: str) -> Song:
 
 
 async def judged_song(app: App, ctx: RequestContext, text: str, *verdicts: Verdict) -> Song:
-    """Like `one_song`, among those that have one of these verdicts from the member."""
+    """Like `one_song`, among those that have one of these verdicts from the member. It may be an `unnamed` one."""
     async with app.db.read() as conn:
         among = (await opinions.of(conn, [ctx.id])).songs(*verdicts)
         named = await visibility.names_of(conn, ctx.audience, among)
-    if referred := REFERENCE.fullmatch(text):
-        resolution = Resolution(min(among & {int(referred[1])}, default=None), [])
-    else:
-        resolution = await asyncio.to_thread(lambda: SongIndex(named).resolve(text, CHOICES))
-    return await _decide(app, ctx, resolution, f"None of your {verdicts[0]} songs matches that.")
+    if (referred := REFERENCE.fullmatch(text)) and (song := int(referred[1])) in among:
+        return next(iter(await _songs(app, ctx, [song])), unnamed(song))
+    no_match = f"None of your {verdicts[0]} songs matches that."
+    if referred:
+        raise UserError(no_match)
+    if nameless := among.difference(named["song"]):
+        no_match += f" If it is one whose name is no longer known here, give its number, such as song#{min(nameless)}."
+    resolution = await asyncio.to_thread(lambda: SongIndex(named).resolve(text, CHOICES))
+    return await _decide(app, ctx, resolution, no_match)
 
 
 async def artists(app: App, ctx: RequestContext, text: str, count: int, least_alike: int = LOOSE_SPELLING) -> list[str]:

@@ -75,7 +75,6 @@ async def set_other_players(app: App, member: int, allowed: bool) -> None:
             raise UserError(NOT_RECORDING)
         await members.change(conn, member, other_players=allowed)
         await choices.note(conn, [member], "other players", app.clock())
-        await choices.note(conn, [member], "other players", app.clock())
 
 
 async def hide(app: App, guild: int, hidden: Collection[int]) -> None:

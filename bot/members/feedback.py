@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from bot.app import App
+from bot.catalog import search
 from bot.catalog.sql import songs, visibility
 from bot.catalog.sql.songs import Song
 from bot.db.database import Connection
 from bot.errors import NextStep, UserError
+from bot.history.sql import origins
 from bot.members.context import RequestContext, ensure_member
 from bot.members.sql import members, opinions
 from bot.members.sql.opinions import KEPT_OUT, MOST_BLOCKED_ARTISTS, Verdict
@@ -97,7 +99,9 @@ async def undo(app: App, ctx: RequestContext, earlier: Mapping[int, Verdict | No
             )
         if any(song in said.blocked_songs or earlier[song] is Verdict.BLOCKED for song in standing):
             await members.touch(conn, ctx.id)
-        return await _by_title(conn, ctx, standing)
+        freed = await _by_title(conn, ctx, standing)
+        await origins.forget_restored_names(conn, ctx.id, [song for song in standing if earlier[song] is None])
+        return freed
 
 
 async def unblock_artist(app: App, ctx: RequestContext, artist: str) -> str:
@@ -119,8 +123,11 @@ async def blocked_by(app: App, ctx: RequestContext) -> Callable[[int, str], bool
     return lambda song, artist: song in said.blocked_songs or (bool(artists) and artist_key(artist) in artists)
 
 
-async def _by_title(conn: Connection, ctx: RequestContext, ids: Iterable[int]) -> list[Song]:
-    return sorted((await songs.get(conn, ids, ctx)).values(), key=lambda song: (song.title.casefold(), song.artist))
+async def _by_title(conn: Connection, ctx: RequestContext, ids: frozenset[int]) -> list[Song]:
+    """Songs without a name come last, so that a verdict on one can still be taken back."""
+    named = await songs.get(conn, ids, ctx)
+    by_title = sorted(named.values(), key=lambda song: (song.title.casefold(), song.artist))
+    return by_title + [search.unnamed(song) for song in sorted(ids - named.keys())]
 
 
 async def _still_known(conn: Connection, ctx: RequestContext, chosen: Iterable[int]) -> dict[int, Song]:

@@ -112,6 +112,26 @@ async def test_a_block_outlasts_the_hiding_of_the_only_member_who_named_the_song
     assert "Unblocked" in (await member.run("unblock", song=SECRET[1])).text
 
 
+@pytest.mark.parametrize(("give", "take_back"), [("block", "unblock"), ("like", "unlike")])
+@pytest.mark.parametrize("erases", [False, True])
+async def test_a_verdict_on_a_song_that_lost_its_name_can_be_taken_back(server, give, take_back, erases):
+    member, friend = await server.join(), await server.join()
+    await friend.listens(SECRET)
+    await member.run(give, song=SECRET[1])
+    if erases:
+        await friend.press(await friend.run("privacy erase"), "Erase everything")
+    else:
+        await friend.run("privacy hide")
+
+    [(label, reference)] = (await member.complete(take_back, "song", "")).items()
+    listed = await member.run("unblock" if give == "block" else "like")
+    assert reference in (await member.run(take_back, song=SECRET[1])).text
+    taken_back = await member.run(take_back, song=reference)
+    for text in (label, listed.text, taken_back.text):
+        assert "no longer known" in text and SECRET[0] not in text and SECRET[1] not in text
+    assert await member.complete(take_back, "song", "") == {}
+
+
 async def test_no_command_can_be_installed_on_an_account(server):
     tree = server.bot.tree
     assert {tuple(command.to_dict(tree)["integration_types"]) for command in tree.get_commands()} == {(0,)}

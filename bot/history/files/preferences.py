@@ -1,6 +1,7 @@
 """The likes, blocks and settings in Auxcord's own export, and putting them back."""
 
 from dataclasses import asdict, dataclass
+from datetime import datetime
 from zoneinfo import available_timezones
 
 import polars as pl
@@ -18,7 +19,7 @@ from recommender.names import artist_key
 @dataclass(frozen=True)
 class ExportedPreferences:
     verdicts: pl.DataFrame  # descriptions of songs, each with its `verdict`
-    blocked_artists: list[str]
+    blocked_artists: dict[str, datetime | None]  # each with the time of the block
     timezone: str
     mood_weights: MoodWeights
     service: str
@@ -57,12 +58,12 @@ async def _verdicts(conn: Connection, member: int, rows: pl.DataFrame) -> int:
     return len(new)
 
 
-async def _artists(conn: Connection, member: int, artists: list[str]) -> int:
+async def _artists(conn: Connection, member: int, artists: dict[str, datetime | None]) -> int:
     blocked = set(map(artist_key, (await opinions.of(conn, [member])).blocked_artists))
     new = {key: artist for artist in artists if (key := artist_key(artist)) not in blocked}
     fitting = list(new.values())[: MOST_BLOCKED_ARTISTS - len(blocked)]
     for artist in fitting:
-        await opinions.block_artist(conn, member, artist)
+        await opinions.block_artist(conn, member, artist, artists[artist])
     return len(fitting)
 
 

@@ -141,6 +141,16 @@ async def undo_in_batches(db: Database, origin: int) -> None:
         await pace.rest()
 
 
+async def forget_restored_names(conn: Connection, member: int, ids: Iterable[int]) -> None:
+    """Remove the names that an export brought for the member's likes or blocks of these songs."""
+    its = select(origins.c.id).where(origins.c.member == member, origins.c.source == Source.CHOICES)
+    origin = await conn.scalar(its)
+    if origin and await aliases_sql.remove(conn, aliases.c.origin == origin, among(aliases.c.song, ids)):
+        await aliases_sql.drop_unused_names(conn, origin)
+        await members.touch(conn, member)
+        await state.bump(conn, state.Counter.CATALOG)
+
+
 async def remove_unused_songs(conn: Connection, limit: int | None = None) -> int:
     """Delete up to `limit` songs that are not public, and that no member has named, played, liked or blocked."""
     named = exists().where(aliases.c.song == songs.c.id, aliases.c.member.is_not(None))

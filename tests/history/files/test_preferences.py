@@ -6,10 +6,11 @@ import pytest
 
 from bot.catalog.sql import songs
 from bot.errors import UserError
-from bot.members import consent, context, exporting, feedback
+from bot.members import by_name, consent, context, exporting, feedback
 from bot.members.preferences import configure
 from bot.members.sql import members, opinions
 from bot.members.sql.opinions import Verdict
+from tests.support.listeners import every_row
 
 LIST = b"Ivo - Low Tide\nRua - Ember\nPia - Salt"
 
@@ -60,6 +61,21 @@ async def test_they_outlast_an_erasure(importer, app):
 async def test_the_first_releases_export_is_read_even_with_no_plays(importer, app):
     await importer(with_records())
     assert await chosen(app) == ([["Low Tide"], [], []], {"Moss"}, "Asia/Tokyo", None)
+
+
+async def test_an_artists_block_keeps_its_time(importer, app):
+    await importer(with_records(blocked_artists=[{"artist": "Moss", "chosen_at": "2025-03-04T05:06:07Z"}]))
+    [block] = json.loads(await exporting.document(app, 1))["records"]["blocked_artists"]
+    assert block["chosen_at"] == "2025-03-04T05:06:07Z"
+
+
+async def test_a_restored_like_takes_its_names_along_when_it_is_taken_back(importer, app):
+    liked = [{"verdict": "liked", "artist": name, "title": name, "album": name} for name in ("Zyzzyva", "Quokka")]
+    await importer(with_records(opinions=liked))
+    ctx = await context.on_command_line(app, 1)
+    assert (await by_name.take_back_song(app, ctx, "Zyzzyva", Verdict.LIKED)).title == "Zyzzyva"
+    assert [song.title for song in await feedback.likes(app, ctx)] == ["Quokka"]
+    assert "Zyzzyva" not in repr(await every_row(app.db))
 
 
 async def test_what_was_chosen_since_stands(importer, app):

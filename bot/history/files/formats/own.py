@@ -23,6 +23,7 @@ from recommender import MoodWeights
 
 PLAY = {**DESCRIPTION, **DETAILS, "time": pl.String, "played_ms": pl.Int64, "skipped": pl.Boolean}
 MOST_OPINIONS = 20_000  # they are stored in one transaction
+Time = Annotated[datetime, msgspec.Meta(tz=True)]
 Name = Annotated[str, msgspec.Meta(max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]*\Z")]
 
 
@@ -52,11 +53,12 @@ class PlaylistRecord(msgspec.Struct):
 
 class Opinion(SongRecord, kw_only=True):
     verdict: Verdict
-    chosen_at: Annotated[datetime, msgspec.Meta(tz=True)] | None = None
+    chosen_at: Time | None = None
 
 
 class BlockedArtistRecord(msgspec.Struct):
     artist: Annotated[str, msgspec.Meta(max_length=MAX_NAME_LENGTH, pattern=r"^[^\x00]+\Z")]
+    chosen_at: Time | None = None
 
 
 class SettingsRecord(msgspec.Struct):
@@ -91,7 +93,7 @@ def _choices(records: Records) -> ExportedPreferences:
     settings = next(iter(records.members), SettingsRecord())
     return ExportedPreferences(
         checked_songs(Contents(Source.AUXCORD, verdicts)).rows,
-        [one.artist for one in records.blocked_artists],
+        {one.artist: one.chosen_at for one in records.blocked_artists},
         settings.timezone,
         settings.mood_weights or MoodWeights(),
         settings.music_service,
