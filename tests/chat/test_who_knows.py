@@ -1,5 +1,8 @@
 import pytest
 
+from tests.support import exports
+from tests.support.exports import Heard
+
 SALTWATER, UNDERTOW = ("Foxglen", "Saltwater"), ("Foxglen", "Undertow")
 
 
@@ -64,3 +67,21 @@ async def test_match_says_why_it_has_no_answer(server):
     assert "yourself" in (await ana.run("match", who=ana.actor)).text
     silent, stranger = await server.join(), await server.join(start=False)
     assert (await ana.run("match", who=silent.actor)).text == (await ana.run("match", who=stranger.actor)).text
+
+
+@pytest.mark.parametrize(
+    ("first", "scrobbled"),
+    [("Ivo", "Ivo, Rua"), ("Ivo", "Ivo & Rua"), ("Moss & the Lanterns", "Moss & the Lanterns, Rua")],
+)
+async def test_a_joined_credit_meets_a_listed_one_while_both_members_are_here(server, first, scrobbled):
+    ana, ben, cai = [await server.join(name) for name in ("Ana", "Ben", "Cai")]
+    await ana.listens((f"{first}; Rua", "Duet"))
+    await ben.run("import file", file=("scrobbles.csv", exports.lastfm([Heard(scrobbled, "Duet")])))
+    await cai.listens((scrobbled, "Another song"))
+    for member in (ana, ben):
+        for options in ({"song": "Duet"}, {"artist": "Rua"}, {"artist": first}):
+            assert "2 listeners and 2 plays" in (await member.run("whoknows", **options)).text
+
+    await ana.run("privacy hide")
+    assert "1 listener and 1 play" in (await ben.run("whoknows", song="Duet")).text
+    assert "Who knows Rua" not in (await ben.run("whoknows", artist="Rua")).text

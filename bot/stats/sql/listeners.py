@@ -2,8 +2,9 @@
 
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import ColumnElement, exists, func, select, tuple_
+from sqlalchemy import ColumnElement, exists, func, or_, select, tuple_
 
+from bot.catalog.sql import joined
 from bot.db.database import Connection
 from bot.db.statements import among
 from bot.db.tables.music import credits, plays
@@ -12,12 +13,15 @@ from bot.members.sql.opinions import not_blocked
 
 
 async def of_song(conn: Connection, audience: Collection[int], song: int, guild: int | None = None) -> dict[int, int]:
-    return await _fans(conn, audience, guild, plays.c.song == song)
+    also = await joined.with_song(conn, audience, song)
+    return await _fans(conn, audience, guild, or_(plays.c.song == song, *_plays_of(also)))
 
 
 async def of_artist(conn: Connection, audience: Collection[int], key: int, guild: int | None = None) -> dict[int, int]:
     credited = select(credits.c.song, credits.c.member).where(credits.c.artist == key)
-    return await _fans(conn, audience, guild, tuple_(plays.c.song, plays.c.member).in_(credited))
+    also = await joined.with_artist(conn, audience, key)
+    chosen = or_(tuple_(plays.c.song, plays.c.member).in_(credited), *_plays_of(also))
+    return await _fans(conn, audience, guild, chosen)
 
 
 async def one_song_of_each(conn: Connection, audience: Iterable[int], artists: Iterable[int]) -> list[int]:
@@ -27,6 +31,12 @@ async def one_song_of_each(conn: Connection, audience: Iterable[int], artists: I
         among(credits.c.artist, artists), among(credits.c.member + 0, audience)
     )
     return sorted(set(await conn.scalars(query.where(played).group_by(credits.c.artist))))
+
+
+def _plays_of(held: Collection[tuple[int, int]]) -> list[ColumnElement[bool]]:
+    """For songs, each with a member: a condition on `plays`, or none if there are no songs."""
+    theirs = among(plays.c.song, {song for song, _ in held}) & tuple_(plays.c.song, plays.c.member).in_(held)
+    return [theirs] if held else []
 
 
 async def _fans(
