@@ -9,17 +9,18 @@ The files in released/ are what that release read, stored and exported when:
 """
 
 import json
+import signal
 import sqlite3
+import sys
 from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
 import pytest
-from sqlalchemy import select
+from sqlalchemy import MetaData, select
 
 from bot.app import open_app
 from bot.catalog import correcting
-from bot.catalog.sql import rematching
 from bot.db import copying, versions
 from bot.db.database import Database, database_url, sqlite_url
 from bot.db.tables.music import songs
@@ -31,9 +32,26 @@ from bot.stats import listening
 from bot.stats.listening import Period, Ranked
 from tests.support.exports import as_csv
 from tests.support.listeners import every_row, files_holding
+from tests.support.process import CHECKOUT, started
 
 RELEASED = Path(__file__).parent / "released"
 ANA, BEN, NEWCOMER = 101, 102, 105
+# The command line, which sends itself SIGKILL once it has run a statement that holds the given words.
+KILLED_AFTER = """
+import os, signal, sys
+from sqlalchemy import Engine, event
+
+sys.path.insert(0, sys.argv.pop(1))
+words = sys.argv.pop(1)
+
+@event.listens_for(Engine, "after_cursor_execute")
+def kill(conn, cursor, statement, *_):
+    if words in statement:
+        os.kill(os.getpid(), signal.SIGKILL)
+
+import bot.cli
+bot.cli.main()
+"""
 
 
 @pytest.fixture
@@ -132,18 +150,19 @@ async def test_an_old_backup_restores(settings, clock, backup):
     await restoring.restore(settings, backup)
     async with open_app(settings, clock) as app:
         await assert_whole(app)
+    assert files_holding(settings.data_dir, "yzzyva") == []
 
 
-async def test_an_upgrade_that_dies_at_its_last_step_changes_nothing(settings, clock, released, monkeypatch):
-    async def die(conn):
-        await rematch(conn)
-        raise MemoryError
+@pytest.mark.parametrize("after", ["UPDATE plays SET", "DROP TABLE spellings", "DELETE FROM state"])
+async def test_an_upgrade_that_is_killed_changes_nothing(settings, clock, released, after):
+    async def contents():
+        async with Database(database_url(settings)) as db, db.read() as conn:
+            await conn.run_sync((schema := MetaData()).reflect)
+            return {name: Counter(map(repr, await conn.execute(one.select()))) for name, one in schema.tables.items()}
 
-    rematch = rematching.rematch_if_asked
-    async with Database(database_url(settings)) as db:
-        with monkeypatch.context() as patch, pytest.raises(MemoryError):
-            patch.setattr(rematching, "rematch_if_asked", die)
-            await versions.upgrade(db)
-        assert await versions.stored(db) == "0001"
+    before = await contents()
+    async with started("top", program=[sys.executable, "-c", KILLED_AFTER, CHECKOUT, after]) as process:
+        assert await process.exit_code() == -signal.SIGKILL, process.output
+    assert await contents() == before
     async with open_app(settings, clock) as app:
         await assert_whole(app)

@@ -24,8 +24,8 @@ from tests.support.samples import fill, with_next_version
 
 ROWS = 60_000
 WITH_OTHER_MIGRATIONS = """
-import pathlib, sys, bot.cli, bot.store.versions
-bot.store.versions.MIGRATIONS = pathlib.Path(sys.argv.pop(1))
+import pathlib, sys, bot.cli, bot.db.versions
+bot.db.versions.MIGRATIONS = pathlib.Path(sys.argv.pop(1))
 bot.cli.main()
 """
 
