@@ -1,6 +1,7 @@
 import json
 import os
 import sys
+from contextlib import nullcontext
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -60,11 +61,15 @@ def pytest_configure(config):
 def reading_in_this_process(request, monkeypatch):
     """Starting a worker for each file would add minutes to the suite."""
 
-    async def call(work, *arguments, limits, what):
-        return work(*arguments)
+    class InThisProcess(nullcontext):
+        async def __aenter__(self):
+            return self
+
+        async def run(self, work, *arguments, what):
+            return work(*arguments)
 
     if not request.node.get_closest_marker("capped_reading"):
-        monkeypatch.setattr(capped, "in_worker", call)
+        monkeypatch.setattr(capped, "reading_worker", InThisProcess)
 
 
 @pytest.fixture(autouse=True)

@@ -57,7 +57,7 @@ class Worker:
     """
 
     def __init__(self, limits: Limits = UNLIMITED, preload: str | None = None) -> None:
-        self._limits, self._preload = limits, preload
+        self.limits, self._preload = limits, preload
         self._running: tuple[BaseProcess, Connection] | None = None
 
     async def __aenter__(self) -> Self:
@@ -79,7 +79,7 @@ class Worker:
             await asyncio.to_thread(pipe.send, partial(work, *arguments))
             await self._watch(usage, pipe, what)
             result, failure = await asyncio.to_thread(pipe.recv)
-            if _memory_mb(usage) > self._limits.memory_mb / 2:  # leftover memory would count in the next call
+            if _memory_mb(usage) > self.limits.memory_mb / 2:  # leftover memory would count in the next call
                 await self._kill()
         except BaseException as error:
             await self._kill()
@@ -92,7 +92,7 @@ class Worker:
 
     async def _watch(self, usage: psutil.Process, pipe: Connection, what: str) -> None:
         """Wait for the answer. The limits are kept from outside, since a worker busy in C code runs no Python."""
-        limits, began = self._limits, time.monotonic()
+        limits, began = self.limits, time.monotonic()
         while not pipe.poll():
             if time.monotonic() - began > limits.seconds:
                 raise OverLimit(f"{what} takes more than {limits.seconds:g} seconds, which is the limit.")

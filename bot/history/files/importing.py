@@ -25,7 +25,7 @@ from bot.history.sql.origins import Origin
 from bot.members import consent
 from bot.members.sql import members
 from bot.members.sql.members import Member
-from bot.ops.worker import in_worker
+from bot.ops.worker import Worker, in_worker
 from bot.settings import Settings
 
 PROGRESS_EVERY_S = 2.0
@@ -86,13 +86,16 @@ async def import_paths(
     """Store from this process, for a member or, with None, into the catalog."""
     owner = None if member is None else await _owner(app, member)
 
-    async def store(path: Path) -> Imported:
+    async def store(worker: Worker, path: Path) -> Imported:
         name = path.name.encode(errors="replace").decode() or str(path)
         progress(ImportProgress(name))
         file = File(name, path)
-        return await _import_file(app.db, owner, file, app.clock(), lambda *at: progress(ImportProgress(name, *at)))
+        return await _import_file(
+            app.db, worker, owner, file, app.clock(), lambda *at: progress(ImportProgress(name, *at))
+        )
 
-    return await _each([partial(store, path) for path in paths])
+    async with capped.reading_worker() as worker:
+        return await _each([partial(store, worker, path) for path in paths])
 
 
 async def import_uploads(
@@ -172,7 +175,9 @@ def _all_left_out(imported: Imported) -> str:
     return f"{refusal} {ADVICE.get(reasons[0][0], '')}".strip()
 
 
-async def _import_file(db: Database, owner: Owner | None, file: File, now: datetime, progress: Progress) -> Imported:
+async def _import_file(
+    db: Database, worker: Worker, owner: Owner | None, file: File, now: datetime, progress: Progress
+) -> Imported:
     """A member's file is read in a capped worker, and held to their totals. The operator's catalog is neither."""
     if owner is None:
         read = read_file(file)
@@ -181,7 +186,9 @@ async def _import_file(db: Database, owner: Owner | None, file: File, now: datet
     async with db.read() as conn:
         timezone = (await members.get(conn, owner.id) or Member(owner.id)).timezone
         before, earlier = await stored_totals.of(conn, owner.id), await origins.of(conn, owner.id)
-    read = await capped.read(read_file, file, timezone)
+    hashing = asyncio.gather(asyncio.to_thread(lambda: file.digest), return_exceptions=True)  # while the worker reads
+    read = await capped.read_in(worker, read_file, file, timezone)
+    await hashing
     totals.check(file.name, totals.of_file(read), before)
     imported = _described(await storing.store(db, owner, file, read, now, progress), read)
     async with db.read() as conn:
@@ -234,5 +241,5 @@ async def _in_worker(
 
 async def _work(settings: Settings, owner: Owner, file: File, now: datetime, reporter: Connection) -> Imported:
     gc.freeze()  # as at the command line
-    async with await open_database(settings) as db:
-        return await _import_file(db, owner, file, now, lambda *at: reporter.send(at))
+    async with capped.reading_worker() as worker, await open_database(settings) as db:
+        return await _import_file(db, worker, owner, file, now, lambda *at: reporter.send(at))

@@ -50,6 +50,7 @@ class File:
         with self.open() as stream:
             return stream.seek(0, io.SEEK_END)
 
+    @cached_property
     def digest(self) -> str:
         with self.open() as stream:
             return hashlib.file_digest(stream, "sha256").hexdigest()

@@ -12,7 +12,7 @@ SAID = ("playlist", "artist", "title", "album", "spotify_id", "duration_ms", "en
 def digest(file: File, read: Sequence[Contents]) -> str:
     """Names a file and one reading of it, as FILE:READING. The first release stored only FILE."""
     reading = sum(int(one.select(*SAID).rows.hash_rows().sum()) for one in read if one.rows.height)
-    return f"{file.digest()}:{reading:x}"
+    return f"{file.digest}:{reading:x}"
 
 
 def earlier_readings(stored: Sequence[Origin], current: str) -> list[Origin]:
