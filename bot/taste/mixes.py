@@ -20,6 +20,7 @@ from bot.recommend.suggestions import ARTIST_CAP, Suggestion, describe, options_
 from bot.taste.clustering import Cluster
 from recommender import Mode, Options, Question, Request
 from recommender.reranking.diversity import interleave
+from recommender.taste.genres import genres_of, is_well_known
 
 DEFAULT_SIZE = 20
 SEEDS = 3
@@ -50,20 +51,21 @@ async def choose(app: App, ctx: RequestContext, cluster: Cluster, count: int) ->
     picks = await app.models.ask(ctx.member, lambda model: model.daily_songs(ctx.id, songs, now, count, roomy))
     if not (known := await describe(app, ctx, picks)):
         return DailyMix(cluster, [], None)
-    new, notes = await _new_songs(app, ctx, known, count, options)
+    new, notes = await _new_songs(app, ctx, cluster, known, count, options)
     both, share = [*known, *new], (await records.reception(app, ctx)).new_share(NEW_SHARE)
     order = interleave(np.arange(len(both)) >= len(known), share)[:count]
     return DailyMix(cluster, [both[place] for place in order], replace(notes, shortfall=None))
 
 
 async def _new_songs(
-    app: App, ctx: RequestContext, known: Sequence[Suggestion], count: int, options: Options
+    app: App, ctx: RequestContext, cluster: Cluster, known: Sequence[Suggestion], count: int, options: Options
 ) -> tuple[list[Suggestion], Notes]:
-    """Songs like the first few of the day's, which are by different artists."""
+    """Songs of the cluster's genre that are like the first few of the day's, which are by different artists."""
     titles: dict[str, str] = {}
     for each in known:
         titles.setdefault(each.song.artist, each.song.title)
-    request = Request().with_seeds(list(titles.items())[:SEEDS])
+    genre = next(filter(is_well_known, genres_of(cluster.genre)), "") if cluster.genre else ""
+    request = Request.parse(genre).with_seeds(list(titles.items())[:SEEDS])
     question = Question(Mode.DISCOVER, (ctx.id,), app.clock(), count, options, adventure=ADVENTURE)
     async with world.fetching(app, world.REQUEST_S) as fetcher:
         return await answering.answer(app, ctx, fetcher, question, Interpretation(request))

@@ -22,7 +22,7 @@ MOST = 0.8  # the share of the known years that "most" stands for
 OBSCURE, OBSCURE_SHARE = 0.25, 0.05  # the highest popularity, and the share of the songs that may be as little known
 EPISODE_SONGS, EPISODE_PLAYS, EPISODE_HISTORY = 3, 8, 4  # the last is in months
 HABIT_PLAYS = 5
-AUDIBLE_FROM = {"speechiness": 0.5, "instrumentalness": 0.9}  # many sung songs score up to these
+AUDIBLE_FROM = {"speechiness": 0.66, "instrumentalness": 0.9}  # many sung songs score up to these
 FEW_BY_ARTIST = 3  # songs; an artist with more is part of the taste, whatever the sessions say
 SHORT_HISTORY = 100  # songs; a longer one has many artists of one song
 

@@ -27,6 +27,7 @@ WORTH = {
     Apart.SELDOM_TOGETHER: (0, 75),
 }
 PLAYS_WEIGHT = 0.2  # of the log of the plays, beside 1 for the whole range of percentiles
+FEWEST_OF_A_KIND = 2  # entries that stay even if they are the whole list
 REPEATED_KIND = 0.2  # taken from a score for each earlier entry with the same kind of contrast
 
 
@@ -67,7 +68,7 @@ def unique_songs(
 
 
 def _varied(scored: list[tuple[float, UniqueSong]], artists: dict[int, int], n: int) -> list[UniqueSong]:
-    """The best entries that share no artist, with no kind of contrast in over half of the n places."""
+    """The best entries that share no artist, with no kind of contrast in over half of them."""
     chosen, kinds = list[UniqueSong](), Counter[Apart]()
     while scored and len(chosen) < n:
         _, best = max(scored, key=lambda each: each[0] - REPEATED_KIND * kinds[each[1].contrast.kind])
@@ -80,4 +81,8 @@ def _varied(scored: list[tuple[float, UniqueSong]], artists: dict[int, int], n: 
             if kinds[entry.contrast.kind] < max(n // 2, 1)
             and taken.isdisjoint(artists[song] or -song for song in entry.contrast.songs)
         ]
+    for kind, _ in kinds.most_common(1):  # a list that falls short of n keeps to the same rule
+        while kinds[kind] > max(len(chosen) / 2, FEWEST_OF_A_KIND):
+            chosen.remove([entry for entry in chosen if entry.contrast.kind is kind][-1])
+            kinds[kind] -= 1
     return chosen

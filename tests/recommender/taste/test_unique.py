@@ -86,6 +86,8 @@ def test_no_kind_of_contrast_takes_over_half_of_the_list():
     plain = Recommender.fit(songs().select("song", "artist", "title"), plays())
     kinds = Counter(entry.contrast.kind for entry in plain.unique_songs(1, 4))
     assert kinds.total() == 4 and max(kinds.values()) == 2
+    kinds = Counter(entry.contrast.kind for entry in plain.unique_songs(1, 50))
+    assert max(kinds.values()) <= kinds.total() / 2
 
 
 def test_mainstream_goes_by_popularity_or_else_by_shared_artists_within_the_audience():
