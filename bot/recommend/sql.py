@@ -1,12 +1,14 @@
 """Stored requests. A member's latest `MOST_KEPT` are kept, for as long as shown lists are."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy import ColumnElement, delete, exists, insert, select
 
+from bot.catalog.names import artist_key
 from bot.db.database import Connection
 from bot.db.statements import among
+from bot.db.tables.music import aliases, artists
 from bot.db.tables.requests import requests
 from bot.playlists.sql.shown_lists import KEPT_FOR
 from recommender import Request
@@ -24,6 +26,33 @@ async def add(conn: Connection, member: int, request: Request, now: datetime, mi
 
 async def expire(conn: Connection, now: datetime) -> None:
     await conn.execute(delete(requests).where(requests.c.made_at < now - KEPT_FOR))
+
+
+async def forget_naming(conn: Connection, origins: Collection[int]) -> set[int]:
+    """Delete the requests that start from a title or an artist that only these origins gave. Returns their members."""
+    stored = {row.id: Request.from_json(row.request) for row in await conn.execute(select(requests))}
+    titles = {number: {title for _, title in one.songs} for number, one in stored.items()}
+    keys = {
+        number: set(map(artist_key, [*one.artists, *(artist for artist, _ in one.songs)]))
+        for number, one in stored.items()
+    }
+    if not (named := set().union(*keys.values())):
+        return set()
+    alias, artist = aliases.alias(), artists.alias()
+    same_title = (alias.c.song == aliases.c.song) & (alias.c.title == aliases.c.title)
+    only_titles = select(aliases.c.title).where(
+        among(aliases.c.origin, origins),
+        among(aliases.c.title, set().union(*titles.values())),
+        ~exists().where(same_title, ~among(alias.c.origin, origins)),
+    )
+    only_keys = select(artists.c.key).where(
+        among(artists.c.origin, origins),
+        among(artists.c.key, named),
+        ~exists().where(artist.c.key == artists.c.key, ~among(artist.c.origin, origins)),
+    )
+    lost_titles, lost_keys = set(await conn.scalars(only_titles)), set(await conn.scalars(only_keys))
+    naming = [number for number in stored if titles[number] & lost_titles or keys[number] & lost_keys]
+    return set(await conn.scalars(delete(requests).where(among(requests.c.id, naming)).returning(requests.c.member)))
 
 
 async def get(conn: Connection, number: int, member: int) -> Request | None:

@@ -9,7 +9,7 @@ from bot.catalog import enrichment
 from bot.history.files import importing
 from tests.support import exports
 from tests.support.exports import Heard, as_csv
-from tests.support.listeners import files_holding
+from tests.support.listeners import every_row, files_holding
 
 NEVER_GONNA, LOW_TIDE = ("Rick", "Never Gonna"), ("Ivo", "Low Tide")
 TRACK = "4" * 22
@@ -141,3 +141,23 @@ async def test_a_strangers_longer_namesake_doubles_no_play(ben, mal, clock):
     assert "0 added, 5 already known" in (await imports(ben, exports.lastfm(heard))).text
     reply = await ben.run("top")
     assert reply.titles == ["Intro"] and "5 plays" in reply.text and TRACK not in reply.text
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("withdraws", [erases, undoes])
+async def test_a_friends_requests_for_her_songs_go_with_her(server, app, ben, withdraws):
+    ana = await server.join("Ana")
+    hers = [Heard(WORDS, "Kiln"), Heard("Ivo", f"{WORDS} rarity"), *(Heard(*song) for song in SONGS)]
+    await imports(
+        ana, exports.lastfm([one._replace(ended=app.clock() - timedelta(hours=n)) for n, one in enumerate(hers)])
+    )
+    await ben.listens(*SONGS[:2])
+    for options in ({"artist": WORDS}, {"song": f"{WORDS} rarity"}, {"song": SONGS[0][1]}):
+        await ben.run("recommend", **options)
+    await ben.run("group", artist=WORDS)
+    assert len((await every_row(app.db))["requests"]) == 4
+
+    await withdraws(ana)
+    assert files_holding(app.settings.data_dir, WORDS) == []
+    [kept] = (await every_row(app.db))["requests"]
+    assert SONGS[0][1] in kept.request

@@ -1,6 +1,6 @@
 """Whatever reports plays or playlists: a member's presence, one imported file, one linked account."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -21,6 +21,7 @@ from bot.history.sources import Source
 from bot.history.sql import plays
 from bot.members.sql import members
 from bot.playlists.sql import imported_playlists
+from bot.recommend import sql as requests_sql
 
 USUAL_PLAYLIST_LENGTH = 50
 UNNAMED_LIST = "Saved songs"
@@ -109,6 +110,7 @@ async def withdraw(conn: Connection, origin: int, limit: int | None = None) -> b
     held = (exists().where(table.c.origin == origin) for table in (reports, music.playlists, music.catalog_songs))
     if await conn.scalar(select(or_(*held))):
         return True
+    await forget_requests(conn, [origin])
     return await aliases_sql.remove(conn, aliases.c.origin == origin, limit=limit) == limit
 
 
@@ -139,6 +141,12 @@ async def undo_in_batches(db: Database, origin: int) -> None:
             if await remove_unused_songs(conn, pace.size) < pace.size:
                 return
         await pace.rest()
+
+
+async def forget_requests(conn: Connection, going: Collection[int]) -> None:
+    """Before these origins go: delete anyone's requests for their songs and artists, and lists' names made of those."""
+    askers = await requests_sql.forget_naming(conn, going)
+    await conn.execute(update(shown_lists).where(among(shown_lists.c.member, askers)).values(name=UNNAMED_LIST))
 
 
 async def forget_restored_names(conn: Connection, member: int, ids: Iterable[int]) -> None:

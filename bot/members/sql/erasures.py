@@ -55,6 +55,7 @@ async def reconcile(db: Database, data_dir: Path) -> int:
 
 async def _delete(conn: Connection, erased: Collection[int], scrub_at: datetime) -> None:
     for member in erased:
+        await origins.forget_requests(conn, [origin.id for origin in await origins.of(conn, member)])
         await members.remove(conn, member)
     await origins.remove_unused_songs(conn)
     await state.bump(conn, state.Counter.ERASURES)
