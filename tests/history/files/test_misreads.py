@@ -191,7 +191,7 @@ def test_a_rockbox_clock_that_was_reset_dates_no_play():
 
 
 def test_a_videos_version_note_is_not_taken_for_its_title():
-    videos = [("Ebb - Slowed + Reverb (Lyrics)", "vibes"), ("Ivo - Neap (Lyrics)", "vibes")]
+    videos = [("Ebb - Slowed + Reverb (Official Audio)", "vibes"), ("Ivo - Neap (Official Audio)", "vibes")]
     page = exports.takeout_page([(*video, "13 Mar 2014, 18:00:00 UTC") for video in videos])
     assert read(page) == [("Ivo", "Neap")]
 
@@ -210,3 +210,19 @@ def test_a_blank_is_no_artist():
     assert read("artist,title\n-,Ebb\n(null),Salt\nIvo,Neap") == [("Ivo", "Neap")]
     track = {"artist_name": "Ivo", "track_name": "Ebb", "additional_info": {"artist_names": ["Ivo", " "]}}
     assert read(as_json([{"listened_at": 1_394_733_600, "track_metadata": track}])) == [("Ivo", "Ebb")]
+
+
+def test_a_fans_lyric_video_and_an_advert_name_no_artist():
+    advert = exports.watched("Soap - New Scent (Official Video)", "Soap") | {"details": [{"name": "From Google Ads"}]}
+    videos = [exports.watched("Neap - Rua (Lyrics)", "vibes"), advert, exports.watched("Ebb", "Ivo - Topic")]
+    assert read(as_json(videos)) == [("Ivo", "Ebb")]
+
+
+def test_a_radio_stream_is_no_song():
+    entries = {
+        "-1,Harbour FM - Jazz": "http://radio.example/jazz.mp3",
+        "200,Ivo - Ebb": "https://music.example/rest/stream?id=7",
+        "-1,Ivo - Neap": "https://open.spotify.com/search/Ivo%20Neap",
+    }
+    playlist = "".join(f"#EXTINF:{label}\n{address}\n" for label, address in entries.items())
+    assert read(playlist) == [("Ivo", "Ebb"), ("Ivo", "Neap")]

@@ -21,6 +21,8 @@ PLAIN_FOLDER = re.compile(
     r"|documents|playlists?|albums|singles|compilations?|soundtracks?|various(?: artists)?|va|misc|new folder",
     re.IGNORECASE,
 )
+# An address that is not a song's page. With no length, it is a radio stream, whose label is "Station - Genre".
+STREAM = re.compile(r"(?:https?|mms|rt[sm]p)://(?![^/]*(?:spotify|youtu|deezer|tidal|apple|soundcloud|bandcamp))", re.I)
 HOMES = ("users", "home", "volumes", "mnt")  # the folder below these is a person or a disk
 SHORTEST_CUT_NAME = 30  # iTunes cuts file names at 40 characters
 
@@ -57,6 +59,8 @@ def songs(entries: list[M3uEntry]) -> list[PlaylistRow]:
     rows = []
     for entry, reading, by_path in zip(entries, readings, _by_paths(paths), strict=True):
         row = reading[0] if reading else _unconfirmed(entry.label, by_path, title_first)
+        if STREAM.match(entry.location) and not (entry.seconds or by_path.artist):
+            row = PlaylistRow(title=entry.label)
         album = by_path.album if squashed(by_path.artist or "") == squashed(row.artist or "") else None
         link = entry.location if "spotify" in entry.location else None
         rows.append(PlaylistRow(row.artist, row.title, album, link, entry.seconds * 1000))

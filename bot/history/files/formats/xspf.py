@@ -70,10 +70,12 @@ def _decoded(entry: msgspec.Raw) -> XspfTrack:
 
 def _playlist(name: str, tracks: list[XspfTrack]) -> Contents:
     """A track without a creator is named as in an M3U file, by its title and path."""
-    untagged = [track for track in tracks if not track.creator]
-    by_path = iter(
-        m3u.songs([m3u.M3uEntry([*_listed(one.location), ""][0].strip(), one.title or "") for one in untagged])
-    )
+    untagged = [
+        m3u.M3uEntry([*_listed(track.location), ""][0].strip(), track.title or "", int(track.duration or 0) // 1000)
+        for track in tracks
+        if not track.creator
+    ]
+    by_path = iter(m3u.songs(untagged))
     rows = []
     for track in tracks:
         row = PlaylistRow(track.creator, track.title, track.album) if track.creator else next(by_path)

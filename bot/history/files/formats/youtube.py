@@ -41,10 +41,13 @@ class Activity(msgspec.Struct, gc=False):
     title: str | None = None
     link: str | None = msgspec.field(name="titleUrl", default=None)
     subtitles: list[Channel] | None = None
+    details: list[Channel] | None = None
 
     @property
     def channel(self) -> str | None:
-        return self.subtitles[0].name if self.subtitles else None
+        """None for an advert, whose details say "From Google Ads" in the account's language."""
+        is_advert = any("Google" in (detail.name or "") for detail in self.details or ())
+        return self.subtitles[0].name if self.subtitles and not is_advert else None
 
 
 def from_json(document: Document) -> list[Contents]:
@@ -123,6 +126,7 @@ def _names(title: str, channel: str, artists: set[str]) -> tuple[str | None, str
     if topic := TOPIC.fullmatch(channel):
         return None if topic[1] == NO_ARTIST else topic[1], title
     bare, uploader = VIDEO_NOTE.sub("", title), CHANNEL_ENDING.sub("", squashed(channel))
+    official = re.search("(?i)of+ici[ae]l", title[len(bare) :])  # fans' lyric videos have the names in either order
     match DASH.split(bare, maxsplit=1):
         case [left, right] if uploader and squashed(left).startswith(uploader):
             return left, right
@@ -130,10 +134,10 @@ def _names(title: str, channel: str, artists: set[str]) -> tuple[str | None, str
             return right, left
         case [left, right] if squashed(left) in artists:
             return left, right
-        case [left, right] if bare != title and squashed(right) not in artists and not VERSION_NOTE.match(right):
+        case [left, right] if official and squashed(right) not in artists and not VERSION_NOTE.match(right):
             return left, right
-    official = "official" in title[len(bare) :].lower() and not DASH.search(bare) and not channel.endswith("VEVO")
-    return channel if squashed(channel) in artists or official else None, bare
+    own_video = official and not DASH.search(bare) and not channel.endswith("VEVO")
+    return channel if squashed(channel) in artists or own_video else None, bare
 
 
 def _html_frames(part: Part) -> Iterator[pl.DataFrame]:
