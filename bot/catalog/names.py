@@ -94,6 +94,11 @@ def possible_artists(name: str) -> set[int]:
     return {artist_key(choice) for rest in rests for choice in (rest, *beginnings(rest))}
 
 
+def mentioned(name: str) -> set[int]:
+    """The keys of every artist that a name may be or may join."""
+    return possible_artists(name) | set(map(artist_key, (name, *beginnings(name))))
+
+
 def _distinct(artists: Sequence[str]) -> tuple[str, ...]:
     by_key: dict[int, str] = {}
     for artist in filter(None, artists):

@@ -5,10 +5,10 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, delete, exists, insert, select
 
-from bot.catalog.names import artist_key
+from bot.catalog.sql import artists
 from bot.db.database import Connection
 from bot.db.statements import among
-from bot.db.tables.music import aliases, artists
+from bot.db.tables.music import aliases
 from bot.db.tables.requests import requests
 from bot.playlists.sql.shown_lists import KEPT_FOR
 from recommender import Request
@@ -28,31 +28,26 @@ async def expire(conn: Connection, now: datetime) -> None:
     await conn.execute(delete(requests).where(requests.c.made_at < now - KEPT_FOR))
 
 
-async def forget_naming(conn: Connection, origins: Collection[int]) -> set[int]:
-    """Delete the requests that start from a title or an artist that only these origins gave. Returns their members."""
-    stored = {row.id: Request.from_json(row.request) for row in await conn.execute(select(requests))}
-    titles = {number: {title for _, title in one.songs} for number, one in stored.items()}
-    keys = {
-        number: set(map(artist_key, [*one.artists, *(artist for artist, _ in one.songs)]))
-        for number, one in stored.items()
-    }
-    if not (named := set().union(*keys.values())):
-        return set()
-    alias, artist = aliases.alias(), artists.alias()
-    same_title = (alias.c.song == aliases.c.song) & (alias.c.title == aliases.c.title)
-    only_titles = select(aliases.c.title).where(
+async def forget_naming(conn: Connection, origins: Collection[int]) -> None:
+    """Delete anyone's requests that start from a title or an artist that only these origins gave."""
+    titles, keys = dict[int, set[str]](), dict[int, set[int]]()
+    for row in await conn.execute(select(requests)):
+        request = Request.from_json(row.request)
+        titles[row.id] = {title for _, title in request.songs}
+        keys[row.id] = set(map(artists.key, [*request.artists, *(artist for artist, _ in request.songs)]))
+    if not any(keys.values()):
+        return
+    other = aliases.alias()
+    same_title = (other.c.song == aliases.c.song) & (other.c.title == aliases.c.title)
+    only_theirs = select(aliases.c.title).where(
         among(aliases.c.origin, origins),
         among(aliases.c.title, set().union(*titles.values())),
-        ~exists().where(same_title, ~among(alias.c.origin, origins)),
+        ~exists().where(same_title, ~among(other.c.origin, origins)),
     )
-    only_keys = select(artists.c.key).where(
-        among(artists.c.origin, origins),
-        among(artists.c.key, named),
-        ~exists().where(artist.c.key == artists.c.key, ~among(artist.c.origin, origins)),
-    )
-    lost_titles, lost_keys = set(await conn.scalars(only_titles)), set(await conn.scalars(only_keys))
-    naming = [number for number in stored if titles[number] & lost_titles or keys[number] & lost_keys]
-    return set(await conn.scalars(delete(requests).where(among(requests.c.id, naming)).returning(requests.c.member)))
+    lost_titles = set(await conn.scalars(only_theirs))
+    lost_keys = await artists.only_from(conn, origins, set().union(*keys.values()))
+    naming = [number for number in keys if titles[number] & lost_titles or keys[number] & lost_keys]
+    await conn.execute(delete(requests).where(among(requests.c.id, naming)))
 
 
 async def get(conn: Connection, number: int, member: int) -> Request | None:

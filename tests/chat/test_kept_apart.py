@@ -143,7 +143,6 @@ async def test_a_strangers_longer_namesake_doubles_no_play(ben, mal, clock):
     assert reply.titles == ["Intro"] and "5 plays" in reply.text and TRACK not in reply.text
 
 
-@pytest.mark.sqlite_only
 @pytest.mark.parametrize("withdraws", [erases, undoes])
 async def test_a_friends_requests_for_her_songs_go_with_her(server, app, ben, withdraws):
     ana = await server.join("Ana")
@@ -155,9 +154,12 @@ async def test_a_friends_requests_for_her_songs_go_with_her(server, app, ben, wi
     for options in ({"artist": WORDS}, {"song": f"{WORDS} rarity"}, {"song": SONGS[0][1]}):
         await ben.run("recommend", **options)
     await ben.run("group", artist=WORDS)
+    await ben.run("recommend", song=f"{WORDS} Kiln", method="co-occurrence")  # it stores a list, and no request
     assert len((await every_row(app.db))["requests"]) == 4
+    assert sum(WORDS in row.name for row in (await every_row(app.db))["shown_lists"]) == 2
 
     await withdraws(ana)
     assert files_holding(app.settings.data_dir, WORDS) == []
+    assert WORDS not in repr(await every_row(app.db))
     [kept] = (await every_row(app.db))["requests"]
     assert SONGS[0][1] in kept.request

@@ -1,8 +1,8 @@
 """Artists' names, as a viewer may see them. `credits` says which artists a member's song counts for."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
-from sqlalchemy import select
+from sqlalchemy import exists, select
 
 from bot.catalog.names import artist_key as key
 from bot.catalog.sql.viewer import Viewing, origin_order, origin_visible
@@ -10,7 +10,7 @@ from bot.db.database import Connection
 from bot.db.statements import among
 from bot.db.tables.music import artists, origins
 
-__all__ = ["key", "names", "respell"]
+__all__ = ["key", "names", "only_from", "respell"]
 
 
 async def names(conn: Connection, keys: Iterable[int], viewer: Viewing) -> dict[int, str]:
@@ -27,3 +27,11 @@ async def respell(conn: Connection, spelled: Iterable[str], viewer: Viewing) -> 
     keys = {name: key(name) for name in spelled}
     known = await names(conn, keys.values(), viewer)
     return {name: known[its] for name, its in keys.items() if its in known}
+
+
+async def only_from(conn: Connection, given_by: Collection[int], keys: Iterable[int]) -> set[int]:
+    """Those of the artists whom these origins name, and no other does."""
+    other = artists.alias()
+    elsewhere = exists().where(other.c.key == artists.c.key, ~among(other.c.origin, given_by))
+    theirs = select(artists.c.key).where(among(artists.c.key, keys), among(artists.c.origin + 0, given_by))
+    return set(await conn.scalars(theirs.where(~elsewhere)))

@@ -32,7 +32,7 @@ async def with_artist(conn: Connection, audience: Collection[int], key: int) -> 
     theirs = tuple_(aliases.c.song, aliases.c.member).in_(credited)
     stems = select(func.coalesce(aliases.c.stem, aliases.c.key)).where(theirs, among(aliases.c.member + 0, audience))
     joined = await _of_audience(conn, audience, aliases.c.stem.in_(stems.correlate(None)), ~theirs)
-    if not (joined := [one for one in joined if key in _possible_artists(one.artists[0])]):
+    if not (joined := [one for one in joined if key in names.mentioned(one.artists[0])]):
         return set()
     return _held(_same(joined, await _of_audience(conn, audience, theirs)))
 
@@ -60,10 +60,6 @@ def _joined_otherwise(one: Alias, other: Alias) -> bool:
         return False
     parts, other_parts = (map(names.artist_key, names.parts(alias.artists[0])) for alias in (one, other))
     return one.key != other.key and all(a == b for a, b in zip(parts, other_parts, strict=False))
-
-
-def _possible_artists(name: str) -> set[int]:
-    return names.possible_artists(name) | set(map(names.artist_key, names.beginnings(name)))
 
 
 def _held(listed: list[Alias]) -> set[tuple[int, int]]:

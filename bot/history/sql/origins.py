@@ -21,10 +21,10 @@ from bot.history.sources import Source
 from bot.history.sql import plays
 from bot.members.sql import members
 from bot.playlists.sql import imported_playlists
+from bot.playlists.sql import shown_lists as shown_lists_sql
 from bot.recommend import sql as requests_sql
 
 USUAL_PLAYLIST_LENGTH = 50
-UNNAMED_LIST = "Saved songs"
 
 
 @dataclass(frozen=True)
@@ -119,7 +119,7 @@ async def undo(conn: Connection, origin: int) -> None:
     await withdraw(conn, origin)
     # A list may be named after an artist or a genre that only this origin gave.
     owner = select(origins.c.member).where(origins.c.id == origin).scalar_subquery()
-    await conn.execute(update(shown_lists).where(shown_lists.c.member == owner).values(name=UNNAMED_LIST))
+    await conn.execute(update(shown_lists).where(shown_lists.c.member == owner).values(name=shown_lists_sql.UNNAMED))
     await conn.execute(delete(origins).where(origins.c.id == origin))
     await state.bump(conn, state.Counter.CATALOG)
     await state.bump(conn, state.Counter.ERASURES)
@@ -145,8 +145,8 @@ async def undo_in_batches(db: Database, origin: int) -> None:
 
 async def forget_requests(conn: Connection, going: Collection[int]) -> None:
     """Before these origins go: delete anyone's requests for their songs and artists, and lists' names made of those."""
-    askers = await requests_sql.forget_naming(conn, going)
-    await conn.execute(update(shown_lists).where(among(shown_lists.c.member, askers)).values(name=UNNAMED_LIST))
+    await requests_sql.forget_naming(conn, going)
+    await shown_lists_sql.forget_naming(conn, going)
 
 
 async def forget_restored_names(conn: Connection, member: int, ids: Iterable[int]) -> None:
