@@ -19,6 +19,7 @@ MAX_SONGS = 1_500
 ENOUGH_CLUSTERS: dict[Basis, int] = {"genre": 9, "sound": 6, "listening": 6}
 SONGS_A_CLUSTER: dict[Basis, int] = {"genre": 30, "sound": 100, "listening": 100}
 GOLDEN_ANGLE = np.pi * (3 - 5**0.5)  # spaces the points of a spiral evenly, so that no dot covers another
+RESTARTS = 20  # at the chosen k, so that a small change in the points seldom gives other clusters
 DISTINCTIVE = 0.6  # spreads between a cluster's median and the whole list's
 
 
@@ -73,7 +74,7 @@ def taste_map(
     catalog, space = corpus.catalog, TasteSpace(corpus, songs.rows, related or {})
     namer, basis = Namer(catalog, songs, space), space.basis
     curves = cluster(space.points, min_k=min(ENOUGH_CLUSTERS[basis], len(songs) // SONGS_A_CLUSTER[basis]))
-    found = curves if k is None else cluster(space.points, k)
+    found = cluster(space.points, curves.k if k is None else k, restarts=RESTARTS)
     labels = namer.regroup(found.labels) if basis == "genre" and k is None else found.labels
     distinct, labels = np.unique(labels, return_inverse=True)
     order = np.lexsort((-np.bincount(labels, songs.values), distinct < 0))
