@@ -12,7 +12,7 @@ from bot.model_cache import Models
 from bot.ops.member_queue import MemberQueue
 from bot.ops.recent import Recent
 from bot.settings import Settings
-from recommender import World
+from recommender import Answer
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,9 @@ class App:
     serving: bool = False  # as the bot or the web front, with background jobs
     transfers: MemberQueue = field(default_factory=lambda: MemberQueue("import or export", at_once=4))
     charts: MemberQueue = field(default_factory=lambda: MemberQueue("chart", places=50))
-    gathered: Recent[World] = field(default_factory=lambda: Recent(16, timedelta(minutes=10)))  # for repeated requests
+    # For repeated requests: their answers, and the songs that the services found for what was typed.
+    answers: Recent[Answer] = field(default_factory=lambda: Recent(64, timedelta(minutes=10)))
+    found_songs: Recent[list[int]] = field(default_factory=lambda: Recent(64, timedelta(minutes=10)))
 
 
 @asynccontextmanager

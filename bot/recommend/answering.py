@@ -6,13 +6,14 @@ from functools import partial
 from bot.app import App
 from bot.catalog import world
 from bot.clock import EPOCH
+from bot.db import state
 from bot.integrations.music import Track
 from bot.members.context import RequestContext
 from bot.outcomes import records
 from bot.recommend import naming
 from bot.recommend.requests import Interpretation
 from bot.recommend.suggestions import Suggestion, describe
-from recommender import Lookup, Mode, Question, Recommender, Shortfall, World
+from recommender import Answer, Lookup, Mode, Question, Recommender, Shortfall, World
 
 LARGE_GROUP = 500  # members; mixing for more takes long enough to hold up other answers
 
@@ -39,28 +40,37 @@ async def answer(
 ) -> tuple[list[Suggestion], Notes]:
     """Fetch what the question needs, and pick. Picks that nobody here knows are stored for the member."""
     question = await records.adapted(app, ctx, replace(question, request=understood.request))
-    known = await _knowledge(app, ctx, fetcher, question)
-    large = len(question.members) > LARGE_GROUP
-    found = await app.models.ask(ctx.member, partial(Recommender.answer, question=question, world=known), slow=large)
-    tracks = [Track(track.artist, track.title, duration_ms=track.duration_ms) for track in found.tracks.values()]
-    picks = found.with_ids(dict(zip(found.tracks, await naming.store(app, ctx, tracks), strict=True)))
+    found = await _recent_or_new(app, ctx, fetcher, question)
     asked_for = [*found.request.artists, *(artist for artist, _ in found.request.songs)]
-    suggestions = await describe(app, ctx, picks, warn=question.mode is not Mode.GROUP, asked_for=asked_for)
+    suggestions = await describe(app, ctx, found.picks, warn=question.mode is not Mode.GROUP, asked_for=asked_for)
     understood = replace(understood, request=found.request, unknown=(*understood.unknown, *found.unknown))
     down, slow = frozenset(fetcher.down), frozenset(fetcher.slow)
     return suggestions, Notes(question.mode, understood, found.shortfall, down, slow, app.settings.offline)
 
 
-async def _knowledge(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> World:
-    """What was gathered in full for a topic is kept for a repeat. Without a topic it is too large to keep."""
-    key = (ctx.id, fetcher.erasures, replace(question, at=EPOCH))
-    if repeated := app.gathered.get(key, question.at):
-        return repeated
+async def _recent_or_new(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> Answer:
+    """An answer on a topic is kept for a repeat, if no service was missed. An import, undo or erasure ends that."""
+    if not question.request.has_topic:
+        return await _new(app, ctx, fetcher, question)
+    async with app.db.read() as conn:
+        catalog = (await state.counts(conn))[state.Counter.CATALOG]
+    key = (ctx.id, ctx.member.revision, catalog, fetcher.erasures, replace(question, at=EPOCH))
+    if (found := app.answers.get(key, question.at)) is None:
+        found = await _new(app, ctx, fetcher, question)
+        if not (fetcher.down or fetcher.slow):
+            app.answers.put(key, question.at, found)
+    return found
+
+
+async def _new(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> Answer:
+    """The answer, with every song stored and under its id."""
 
     async def plan(known: World) -> list[Lookup]:
         return await app.models.ask(ctx.member, partial(Recommender.lookups, question=question, world=known))
 
-    gathered = await world.gather(fetcher, ctx, plan)
-    if question.request.has_topic and not (fetcher.down or fetcher.slow):
-        app.gathered.put(key, question.at, gathered)
-    return gathered
+    known = await world.gather(fetcher, ctx, plan)
+    large = len(question.members) > LARGE_GROUP
+    found = await app.models.ask(ctx.member, partial(Recommender.answer, question=question, world=known), slow=large)
+    tracks = [Track(track.artist, track.title, duration_ms=track.duration_ms) for track in found.tracks.values()]
+    ids = dict(zip(found.tracks, await naming.store(app, ctx, tracks), strict=True))
+    return replace(found, picks=found.with_ids(ids), tracks={})

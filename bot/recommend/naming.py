@@ -15,7 +15,7 @@ from bot.integrations.spotify_links import artist_in
 from bot.members.context import RequestContext, ensure_member
 from bot.members.sql import members
 from recommender.names import artist_key
-from recommender.names.keys import lowered, words
+from recommender.names.keys import lowered, split_notes, words
 
 QUOTED = 100
 
@@ -26,20 +26,22 @@ class NotFound(UserError):
 
 async def song(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str) -> Song:
     """The song that a name or a Spotify link means. Raises `search.Ambiguous` rather than guess."""
-    ambiguous = None
+    ambiguous, partly_named = None, []
     try:
         return await search.one_song(app, ctx, text)
     except search.Ambiguous as error:
-        if any(_has_every_word(candidate, text) for candidate in error.candidates):
+        ambiguous, partly_named = (
+            error,
+            [one for one in error.candidates if _words(text) <= _words(one.artist, one.title)],
+        )
+        if any(_words(split_notes(one.title)[0]) <= _words(text) for one in partly_named):
             raise
-        ambiguous = error
     except UserError:
         if search.REFERENCE.fullmatch(text):
             raise
-    ids = await store(app, ctx, await world.find_songs(fetcher, text))
-    async with app.db.read() as conn:
-        candidates = await songs.in_order(conn, list(dict.fromkeys(ids)), ctx)
-    if len(candidates) == 1:
+    # "Hold On" may mean a song of just that name, or "Hold On To Me" that is known here.
+    candidates = list({one.id: one for one in (*partly_named, *await _found(app, ctx, fetcher, text))}.values())
+    if len(candidates) == 1 and not partly_named:
         return candidates[0]
     if candidates:
         raise search.Ambiguous(candidates)
@@ -70,8 +72,19 @@ async def store(app: App, ctx: RequestContext, tracks: Sequence[Track]) -> list[
         return (await found.store(conn, ctx.id, pl.DataFrame(rows, DESCRIPTION, orient="row"))).to_list()
 
 
-def _has_every_word(candidate: Song, text: str) -> bool:
-    return set(words(lowered(text))) <= set(words(lowered(f"{candidate.artist} {candidate.title}")))
+async def _found(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str) -> list[Song]:
+    """The songs that the services take the text to mean."""
+    key = (ctx.id, fetcher.erasures, text)
+    if (ids := app.found_songs.get(key, app.clock())) is None:
+        ids = list(dict.fromkeys(await store(app, ctx, await world.find_songs(fetcher, text))))
+        if ids and not (fetcher.down or fetcher.slow):
+            app.found_songs.put(key, app.clock(), ids)
+    async with app.db.read() as conn:
+        return await songs.in_order(conn, ids, ctx)
+
+
+def _words(*names: str) -> set[str]:
+    return set(words(lowered(" ".join(names))))
 
 
 def _not_found(app: App, fetcher: world.Fetcher, kind: str, text: str, advice: str) -> NotFound:

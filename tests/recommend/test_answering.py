@@ -1,7 +1,7 @@
 from tests.support.services import answer
 
 
-async def test_a_repeated_request_reuses_what_was_gathered_in_full_for_ten_minutes(online, services, server, app):
+async def test_a_repeated_request_reuses_a_complete_answer_for_ten_minutes(online, services, server, app):
     member = await server.join()
 
     async def calls_with_no_cache():
@@ -16,3 +16,12 @@ async def test_a_repeated_request_reuses_what_was_gathered_in_full_for_ten_minut
     assert await calls_with_no_cache() and not await calls_with_no_cache()
     app.clock.advance(minutes=10)
     assert await calls_with_no_cache()
+
+
+async def test_a_repeat_obeys_a_block_made_meanwhile(online, server):
+    member = await server.join()
+    first = (await member.run("recommend", song="Moss Band 1 - Moss Tune 1.1")).titles
+    assert (await member.run("recommend", song="Moss Band 1 - Moss Tune 1.1")).titles == first
+    await member.run("block", song=first[0])
+    again = (await member.run("recommend", song="Moss Band 1 - Moss Tune 1.1")).titles
+    assert again and first[0] not in again

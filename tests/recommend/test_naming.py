@@ -1,0 +1,19 @@
+import polars as pl
+import pytest
+
+from bot.catalog import search, world
+from bot.catalog.sql import resolver
+from bot.members.context import on_command_line
+from bot.recommend import naming
+
+
+async def test_a_longer_title_known_here_does_not_hide_the_song_of_that_very_name(online, services, app):
+    async with app.db.write() as conn:
+        await resolver.resolve(
+            conn, pl.DataFrame({"artist": ["Rua"], "title": ["Moss Tune 1.1 Forever More"]}), public=True
+        )
+    ctx = await on_command_line(app, None)
+    async with world.fetching(app, 60) as fetcher:
+        with pytest.raises(search.Ambiguous) as asked:
+            await naming.song(app, ctx, fetcher, "Moss Tune 1.1")
+    assert [song.title for song in asked.value.candidates] == ["Moss Tune 1.1 Forever More", "Moss Tune 1.1"]
