@@ -9,7 +9,9 @@ import pytest
 from sqlalchemy import select
 
 from bot.catalog import enrichment, world
+from bot.catalog.enrichment.schedule import WEEK_MS, Schedule
 from bot.catalog.sql import songs as songs_sql
+from bot.clock import to_ms
 from bot.db.tables.music import aliases, found_facts, songs
 from bot.errors import UserError
 from bot.members import consent
@@ -199,3 +201,50 @@ async def test_an_erasure_stops_the_asking_and_what_was_under_way_is_not_kept(sc
     held.release()
     await working
     assert not services.calls and not (app.settings.data_dir / "world.db").exists()
+
+
+@pytest.fixture
+def stages_run(monkeypatch):
+    """The stage of each run, in order. The stages still do their work."""
+    noted, ran = [], Schedule.ran
+    monkeypatch.setattr(Schedule, "ran", lambda self, stage, *rest: (noted.append(stage), ran(self, stage, *rest)))
+    return noted
+
+
+async def test_a_restart_repeats_only_what_is_unfinished(scrobbled, stages_run, services, app, clock):
+    async def after_a_restart():
+        stages_run.clear()
+        await enrichment.Enrichment(app).keep_up()
+        return len(stages_run)
+
+    await scrobbled("wren", pairs(FOLK[:1]))
+    services.faults["features"] = [answer(b"", 503)]
+    assert await after_a_restart() == 4
+    clock.advance(minutes=1)
+    assert await after_a_restart() == 4 and await after_a_restart() == 0
+    await scrobbled("finch", pairs(DOOM[:1]))
+    assert await after_a_restart() == 4
+    (app.settings.data_dir / "world.db").unlink()
+    assert await after_a_restart() == 8
+
+
+async def test_a_few_scrobbles_start_no_stage_and_the_routine_is_daily_only_for_discoveries(
+    scrobbled, stages_run, services, server, app, clock
+):
+    async def after_scrobbling(count, **later):
+        clock.advance(**later)
+        now = int(clock().timestamp())
+        services.scrobbles["wren"][:0] = [Scrobble(now - 300 * n, *pairs(FOLK)[0]) for n in range(count)]
+        await server.background.run_due("link")
+        stages_run.clear()
+        await work.keep_up()
+        return list(stages_run)
+
+    member, work = await scrobbled("wren", pairs(FOLK[:2]) * 100), enrichment.Enrichment(app)
+    clock.advance(milliseconds=-(to_ms(clock()) + member.id) % WEEK_MS)  # to the start of the member's week
+    await work.keep_up()
+    assert await after_scrobbling(1, hours=1) == []
+    assert await after_scrobbling(1, days=1) == [2]
+    assert await after_scrobbling(0, days=2) == []
+    assert await after_scrobbling(200, days=1) == [0, 1, 2, 3]
+    assert await after_scrobbling(0, days=3) == [0, 1, 2, 3]

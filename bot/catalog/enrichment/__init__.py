@@ -2,16 +2,15 @@
 
 import asyncio
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Hashable
+from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from datetime import datetime
 from socket import gethostname
-from typing import NamedTuple
 
 from bot.app import App
 from bot.catalog.enrichment.describing import describe
 from bot.catalog.enrichment.describing import find_spotify_ids as find_spotify_ids
+from bot.catalog.enrichment.schedule import Schedule
 from bot.catalog.enrichment.stages import STAGES
 from bot.catalog.enrichment.sweeping import sweep
 from bot.catalog.enrichment.sweeping import sweep_soon as sweep_soon
@@ -33,31 +32,21 @@ class EnrichmentProgress:
     refusals: list[ServiceUnavailable] = field(default_factory=list)  # the latest for each endpoint that holds up work
 
 
-class _Run(NamedTuple):
-    """When a stage last ran for a member, for which version of their data, and what stood in its way."""
-
-    at: datetime
-    version: Hashable
-    refusals: list[ServiceUnavailable]
-
-
 class Enrichment:
-    """Runs each stage for each member once a day, after an import or undo, and when a failing service may be retried.
-
-    It stores no record of that: a stage that runs again finds its answers in the cache.
-    """
+    """Runs the stages as they fall due. A stage that runs again finds its answers in the cache."""
 
     def __init__(self, app: App) -> None:
         self.progress = EnrichmentProgress()
-        self._app = app
-        self._runs: dict[tuple[int, int], _Run] = {}  # by stage and member
+        self._app, self._schedule = app, Schedule(app)
         self._last_play: int | None = None
 
     async def keep_up(self) -> None:
-        """The running bot's part: work until nothing more can be done for now."""
+        """The running bot's part: work until nothing more can be done for now. A restart repeats no finished work."""
         await sweep(self._app)
         if not self._app.settings.offline:
             async with self._app.db.claim(f"enrichment on {gethostname()}") as mine:  # each host has its own cache
+                if mine and self._last_play is None:
+                    await self._schedule.restore(self._app.clock())
                 while mine:
                     await self._describe_new_plays()
                     if not await self.step():
@@ -66,23 +55,15 @@ class Enrichment:
     async def step(self) -> bool:
         """Run the most useful stage that is due. Returns whether there was one."""
         await sweep(self._app)
-        async with self._app.db.read() as conn:
-            versions = await lookups.versions(conn)
-        self._runs = {(stage, member): run for (stage, member), run in self._runs.items() if member in versions}
         now = self._app.clock()
-        due = [
-            (run is not None and run.version == version, stage, member)  # what is new goes before what is routine
-            for member, version in versions.items()
-            for stage in range(len(STAGES))
-            if (run := self._runs.get((stage, member))) is None or _is_due(run, version, now)
-        ]
-        if due:
-            _, stage, member = min(due)
+        if due := await self._schedule.next_due(now):
+            stage, member = due
             async with self._fetching() as fetcher:
                 await STAGES[stage](fetcher, member)
-                self._runs[stage, member] = _Run(now, versions[member], list(fetcher.refusals.values()))
-        waiting = sorted((one for run in self._runs.values() for one in run.refusals), key=lambda one: one.until)
-        self.progress.refusals = list({one.endpoint: one for one in waiting}.values())
+                self._schedule.ran(stage, member, now, list(fetcher.refusals.values()))
+        else:
+            await self._schedule.save(now)
+        self.progress.refusals = self._schedule.refusals
         return bool(due)
 
     async def _describe_new_plays(self) -> None:
@@ -122,7 +103,3 @@ async def enrich(
                 if on_step and reported < (reported := work.progress.asked.total()):
                     on_step(work.progress)
     return work.progress
-
-
-def _is_due(run: _Run, version: Hashable, now: datetime) -> bool:
-    return run.version != version or run.at.date() != now.date() or any(one.until <= now for one in run.refusals)

@@ -47,3 +47,4 @@ async def _other_songs(fetcher: Fetcher, member: int) -> None:
 
 
 STAGES: tuple[Stage, ...] = (partial(_discoveries, urgent_only=True), _most_played, _discoveries, _other_songs)
+DAILY = (_discoveries,)  # new plays change what it needs, while their own facts are fetched as they arrive

@@ -29,7 +29,7 @@ async def sweep(app: App) -> None:
     if await cache.is_swept():
         return
     async with app.db.read() as conn:
-        members = await lookups.versions(conn)
+        members = await lookups.member_states(conn)
     needed: set[int] = set()
     for member in members:
         async with fetching(app, seconds=0) as fetcher:

@@ -1,19 +1,40 @@
 """Which members' songs to ask outside services about."""
 
 from collections import defaultdict
+from collections.abc import Collection
+from typing import NamedTuple
 
 from sqlalchemy import func, literal, select, union_all
 
 from bot.db.database import Connection
+from bot.db.statements import among
 from bot.db.tables.members import members, opinions
 from bot.db.tables.music import playlist_songs, playlists, plays
 
 
-async def versions(conn: Connection) -> dict[int, tuple[int, int | None]]:
-    """For each member, a value that changes when they import or undo a history or a playlist."""
-    latest_playlist = select(func.max(playlists.c.id)).where(playlists.c.member == members.c.id).scalar_subquery()
-    rows = await conn.execute(select(members.c.id, members.c.revision, latest_playlist))
-    return {member: (revision, playlist) for member, revision, playlist in rows}
+class MemberState(NamedTuple):
+    revision: int
+    started: bool
+    playlist: int  # the id of their latest, or 0
+    last_played_ms: int  # or 0
+
+
+async def member_states(conn: Connection) -> dict[int, MemberState]:
+    playlist = select(func.max(playlists.c.id)).where(playlists.c.member == members.c.id).scalar_subquery()
+    played = select(func.max(plays.c.ended_ms)).where(plays.c.member == members.c.id).scalar_subquery()
+    columns = (
+        members.c.revision,
+        members.c.started_at.is_not(None),
+        func.coalesce(playlist, 0),
+        func.coalesce(played, 0),
+    )
+    return {member: MemberState(*rest) for member, *rest in await conn.execute(select(members.c.id, *columns))}
+
+
+async def play_counts(conn: Connection, wanted: Collection[int]) -> dict[int, int]:
+    count = select(func.count()).where(plays.c.member == members.c.id).scalar_subquery()
+    rows = await conn.execute(select(members.c.id, count).where(among(members.c.id, wanted)))
+    return dict(rows.tuples().all())
 
 
 async def songs_of(conn: Connection, member: int, limit: int) -> list[int]:
