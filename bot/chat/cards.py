@@ -2,7 +2,7 @@
 
 import io
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import aiohttp
@@ -13,6 +13,7 @@ from bot.chat.controls import Control, action
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.text import mention, shorten
 from bot.errors import UserError
+from bot.members.context import RequestContext
 
 COLOUR = discord.Colour(0x1DB954)
 FOR_ANYONE = discord.ButtonStyle.green  # buttons that stay under a shared answer, such as Save to Spotify
@@ -44,6 +45,7 @@ class Card:
     picture: Attachment | None = None
     files: Sequence[Attachment] = ()
     shareable: bool = False
+    cover: str | None = None  # the address of a small picture beside the text, which Discord fetches
 
     def messages(self, audience: int | None = None) -> Iterator[dict[str, Any]]:
         """Arguments for `send`. A long card takes several messages, of which the last has the controls."""
@@ -52,6 +54,7 @@ class Card:
         for page in earlier:
             yield {"embed": self._embed(page), "view": _view(sharing), "files": []}
         embed = self._embed(last).set_footer(text=shorten(self.footer, FOOTER_LIMIT) or None)
+        embed.set_thumbnail(url=self.cover)
         if self.picture:
             embed.set_image(url=f"attachment://{self.picture.name}")
         files = [attachment.file() for attachment in (self.picture, *self.files) if attachment]
@@ -75,6 +78,14 @@ async def publish(interaction: Interaction, card: Card) -> None:
     for message in card.messages():
         await interaction.followup.send(**message)
     await interaction.delete_original_response()
+
+
+async def show_as_chosen(interaction: Interaction, ctx: RequestContext, card: Card) -> None:
+    """Answer in the channel if the member has public answers on, and else privately with a Share button."""
+    if ctx.member.public_answers:
+        await publish(interaction, card)
+    else:
+        await show(interaction, replace(card, shareable=True))
 
 
 async def post(destination: discord.abc.Messageable, card: Card) -> None:

@@ -29,6 +29,7 @@ class ConsentStatus:
     paused: bool
     plays: int
     other_players: bool
+    public_answers: bool
 
 
 async def status(app: App, member: int, guild: int | None) -> ConsentStatus:
@@ -36,7 +37,8 @@ async def status(app: App, member: int, guild: int | None) -> ConsentStatus:
         stored, guilds = await members.get(conn, member), await members.guilds(conn, member)
         plays = await play_counts.count(conn, member)
     paused, other_players = (stored.paused, bool(stored.other_players)) if stored else (False, False)
-    return ConsentStatus(stored is not None, guild in guilds, bool(guilds), paused, plays, other_players)
+    public = stored is not None and stored.public_answers
+    return ConsentStatus(stored is not None, guild in guilds, bool(guilds), paused, plays, other_players, public)
 
 
 async def start(app: App, member: int, guild: int) -> None:
@@ -44,7 +46,7 @@ async def start(app: App, member: int, guild: int) -> None:
         stored = await members.get(conn, member)
         if stored is None or stored.started_at is None:
             await members.ensure(conn, member)
-            await members.change(conn, member, started_at=app.clock(), other_players=True)
+            await members.change(conn, member, started_at=app.clock(), other_players=True, public_answers=True)
             await members.touch(conn, member)
         await members.show(conn, member, guild)
         await choices.note(conn, [member], f"server {guild}", app.clock())
@@ -75,6 +77,15 @@ async def set_other_players(app: App, member: int, allowed: bool) -> None:
             raise UserError(NOT_RECORDING)
         await members.change(conn, member, other_players=allowed)
         await choices.note(conn, [member], "other players", app.clock())
+
+
+async def set_public_answers(app: App, member: int, public: bool) -> None:
+    """Whether the member's /now, /chart and the like answer in the channel, and others may ask for them."""
+    async with app.db.write() as conn:
+        if await members.get(conn, member) is None:
+            raise UserError(NOT_RECORDING)
+        await members.change(conn, member, public_answers=public)
+        await choices.note(conn, [member], "public answers", app.clock())
 
 
 async def hide(app: App, guild: int, hidden: Collection[int]) -> None:

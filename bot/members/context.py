@@ -1,6 +1,6 @@
 """Who is asking, and whose listening their answers may draw on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from zoneinfo import ZoneInfo
 
 from bot.app import App
@@ -47,6 +47,17 @@ async def on_command_line(app: App, member: int | None) -> RequestContext:
     async with app.db.read() as conn:
         stored, audience = await members.get(conn, member), await members.audience(conn, member)
     return RequestContext(stored or Member(member), None, audience)
+
+
+async def of_friend(app: App, ctx: RequestContext, friend: int | None) -> RequestContext:
+    """For an answer about another member, who must have public answers on. Song links stay the asker's."""
+    if friend is None or friend == ctx.id:
+        return ctx
+    async with app.db.read() as conn:
+        stored = await members.get(conn, friend) if friend in ctx.audience else None
+    if stored is None or not stored.public_answers:
+        raise UserError("That member does not show their listening here. They can, with /start and /settings public.")
+    return replace(ctx, member=replace(stored, music_service=ctx.member.music_service))
 
 
 async def ensure_member(conn: Connection, ctx: RequestContext) -> None:

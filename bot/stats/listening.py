@@ -1,35 +1,27 @@
 """What a member is playing, has played, and plays most."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import timedelta
-from enum import StrEnum
+from datetime import datetime
 
 import polars as pl
 
 from bot.app import App
 from bot.catalog.aliases import Trust
-from bot.catalog.sql import artists, resolver, songs, visibility
+from bot.catalog.sql import albums, artists, resolver, songs, visibility
+from bot.catalog.sql.albums import Album
 from bot.catalog.sql.songs import Song
-from bot.clock import EPOCH
+from bot.db.database import Connection
 from bot.history.now_playing import NowPlaying, now_playing
 from bot.members.context import RequestContext
-from bot.stats.sql import play_counts
+from bot.stats import periods
+from bot.stats.periods import ALL_TIME, MONTH, Period
+from bot.stats.sql import play_counts, rankings
 from bot.stats.sql.play_counts import StoredPlay
+from bot.stats.sql.rankings import Ranked as Ranked
+from bot.stats.sql.rankings import Scope
 
-
-class Period(StrEnum):
-    WEEK = "week"
-    MONTH = "month"
-    YEAR = "year"
-    ALL = "all time"
-
-
-class Ranked(StrEnum):
-    SONGS = "songs"
-    ARTISTS = "artists"
-
-
-DAYS = {Period.WEEK: 7, Period.MONTH: 30, Period.YEAR: 365}
+Item = Song | Album | str  # the last is an artist
 
 
 @dataclass(frozen=True)
@@ -42,7 +34,8 @@ class Playing:
 @dataclass(frozen=True)
 class Top:
     period: Period
-    entries: list[tuple[Song | str, int]]  # a song or an artist, and the plays that were not skipped
+    entries: list[tuple[Item, int]]  # with the plays that were not skipped
+    listeners: list[int]  # of each entry
 
 
 async def playing_now(app: App, ctx: RequestContext) -> Playing | None:
@@ -66,17 +59,35 @@ async def recent(app: App, ctx: RequestContext, count: int) -> list[tuple[Song, 
 async def top(
     app: App, ctx: RequestContext, of: Ranked, period: Period | None, count: int, *, everyone: bool = False
 ) -> Top:
-    """The most played songs or artists. The default period is the past month, or all time if that has no plays."""
+    """The member's most played, or what `everyone` shares most. The default is the past month, or else all time."""
     if period is None:
-        month = await top(app, ctx, of, Period.MONTH, count, everyone=everyone)
-        return month if month.entries else await top(app, ctx, of, Period.ALL, count, everyone=everyone)
-    members = ctx.audience if everyone else [ctx.id]
-    since = app.clock() - timedelta(days=DAYS[period]) if period in DAYS else EPOCH
+        month = await top(app, ctx, of, MONTH, count, everyone=everyone)
+        return month if month.entries else await top(app, ctx, of, ALL_TIME, count, everyone=everyone)
     async with app.db.read() as conn:
-        if of is Ranked.ARTISTS:
-            by_artist = await play_counts.top_artists(conn, members, since, count, ctx.guild)
-            named = await artists.names(conn, [artist for artist, _ in by_artist], ctx)
-            return Top(period, [(named[artist], plays) for artist, plays in by_artist])
-        counted = await play_counts.top_songs(conn, members, since, count, ctx.guild)
-        known = await songs.get(conn, [song for song, _ in counted], ctx)
-    return Top(period, [(known[song], plays) for song, plays in counted])
+        return await top_within(conn, ctx, of, period, scope_of(app, ctx, period, everyone=everyone), count)
+
+
+async def top_within(
+    conn: Connection, ctx: RequestContext, of: Ranked, period: Period, scope: Scope, count: int
+) -> Top:
+    counted = await rankings.top(conn, of, scope, count)
+    keys = [each.key for each in counted]
+    named: Mapping[int, Item]
+    if of is Ranked.SONGS:
+        named = await songs.get(conn, keys, ctx)
+    else:
+        named = await (albums.get if of is Ranked.ALBUMS else artists.names)(conn, keys, ctx)
+    counted = [each for each in counted if each.key in named]
+    return Top(period, [(named[each.key], each.plays) for each in counted], [each.listeners for each in counted])
+
+
+def scope_of(app: App, ctx: RequestContext, period: Period, *, everyone: bool = False) -> Scope:
+    return Scope(ctx.audience if everyone else [ctx.id], ctx.guild, period.span(local_now(app, ctx)))
+
+
+def period_typed(app: App, ctx: RequestContext, text: str | None) -> Period | None:
+    return periods.parse(text, local_now(app, ctx)) if text else None
+
+
+def local_now(app: App, ctx: RequestContext) -> datetime:
+    return app.clock().astimezone(ctx.zone)

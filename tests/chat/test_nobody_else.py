@@ -21,7 +21,7 @@ from recommender import Pick, Why
 from recommender.explain.explainer import Explainer
 from recommender.picks import KINDS
 from tests.support import outsiders
-from tests.support.outsiders import HIT, MISSPELT_SECRET, SECRET, SHARED, TIRESOME
+from tests.support.outsiders import ALBUM, HIT, MISSPELT_SECRET, SECRET, SHARED, TIRESOME
 from tests.support.server import controls_of
 from tests.support.services import Scrobble
 
@@ -48,6 +48,9 @@ def samples(cast):
         "who": [mentions, f"<@{cast.hider.id}>", cast.role.mention, "voice"],
         "for": ["calm folk", f"like {MISSPELT_SECRET}"],
         "playlist": ["mix"],
+        "period": ["year", "2026-05"],
+        "album": [ALBUM, MISSPELT_SECRET],
+        "genre": ["genre 1", MISSPELT_SECRET],
         "cluster": ["1"],
         "name": ["mix"],
         "username": ["ana"],
@@ -127,7 +130,7 @@ class Walk:
                 self._read[stored.id] = version
                 changed.append(ResponseMessage(env, stored))
         for message in changed:
-            files = [await file.read() for file in message.attachments if not file.filename.endswith(".png")]
+            files = [await file.read() for file in message.attachments if file.filename[-4:] not in (".png", ".jpg")]
             described = [(file.filename, file.description) for file in message.attachments]
             embeds = [embed.to_dict() for embed in message.embeds]
             self.check(step, str([message.content, embeds, message.components, described, files]))

@@ -29,7 +29,8 @@ from bot.members import consent, context, exporting, feedback
 from bot.ops.sql import restoring
 from bot.playlists import shown
 from bot.stats import listening
-from bot.stats.listening import Period, Ranked
+from bot.stats.listening import Ranked
+from bot.stats.periods import ALL_TIME
 from tests.support.exports import as_csv
 from tests.support.listeners import every_row, files_holding
 from tests.support.process import CHECKOUT, started
@@ -81,7 +82,7 @@ async def app(settings, clock, released):
 
 async def top(app, member, of=Ranked.SONGS):
     ctx = await context.on_command_line(app, member)
-    entries = (await listening.top(app, ctx, of, Period.ALL, 20)).entries
+    entries = (await listening.top(app, ctx, of, ALL_TIME, 20)).entries
     return sorted((entry.title if of is Ranked.SONGS else entry, plays) for entry, plays in entries)
 
 
@@ -139,7 +140,7 @@ async def test_corrections_hold_for_a_new_member(app, tmp_path):
     await added_by(app, NEWCOMER, file)
     assert await top(app, NEWCOMER) == [("Neap", 1), ("Saltwater", 1), ("Theme", 1), ("Theme", 2)]
     ctx = await context.on_command_line(app, NEWCOMER)
-    together = (await listening.top(app, ctx, Ranked.SONGS, Period.ALL, 20, everyone=True)).entries
+    together = (await listening.top(app, ctx, Ranked.SONGS, ALL_TIME, 20, everyone=True)).entries
     assert Counter((song.title, song.album, plays) for song, plays in together) >= Counter(
         [("Saltwater", None, 3), ("Theme", "Second", 3), ("Theme", "First", 2), ("Neap", None, 3)]
     )

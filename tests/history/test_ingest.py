@@ -14,7 +14,8 @@ from bot.history.sources import Source
 from bot.history.sql import origins
 from bot.members import consent, context, exporting, feedback
 from bot.stats import listening, who_knows
-from bot.stats.listening import Period, Ranked
+from bot.stats.listening import Ranked
+from bot.stats.periods import ALL_TIME
 from tests.support.listeners import ANA, GUILD, play_count
 
 T = 1_700_000_000_000
@@ -72,7 +73,7 @@ async def test_a_collaboration_is_one_play_for_each_artist_however_it_is_joined(
         await report(source, rows)
     ctx = await context.on_discord(app, ANA, GUILD)
     assert await play_count(app.db) == 1
-    assert (await listening.top(app, ctx, Ranked.ARTISTS, Period.ALL, 5)).entries == [("Ivo", 1), ("Rua", 1)]
+    assert (await listening.top(app, ctx, Ranked.ARTISTS, ALL_TIME, 5)).entries == [("Ivo", 1), ("Rua", 1)]
     assert (await who_knows.fans_of_artist(app, ctx, "rua")).plays == {ANA: 1}
 
 
@@ -104,7 +105,7 @@ async def test_various_artists_is_no_artist(app, report):
     artists = ["VARIOUS ARTISTS", "[Unknown Artist]", "Ivo"]
     await report(Source.LASTFM, {"artist": artists, "title": list("ABC"), "ended_ms": [T, T + 10**6, T + 10**7]})
     ctx = await context.on_discord(app, ANA, GUILD)
-    assert (await listening.top(app, ctx, Ranked.ARTISTS, Period.ALL, 5)).entries == [("Ivo", 1)]
+    assert (await listening.top(app, ctx, Ranked.ARTISTS, ALL_TIME, 5)).entries == [("Ivo", 1)]
     assert len(await listening.recent(app, ctx, 5)) == 3
 
 

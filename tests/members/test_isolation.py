@@ -29,7 +29,8 @@ from bot.members import consent, context, exporting, feedback
 from bot.members.sql import members
 from bot.recommend import recommending
 from bot.stats import listening, who_knows
-from bot.stats.listening import Period, Ranked
+from bot.stats.listening import Ranked
+from bot.stats.periods import ALL_TIME
 from bot.taste import clustering, unique
 from tests.support import exports
 from tests.support.exports import Heard, as_csv
@@ -146,7 +147,7 @@ async def own_data(app, member):
         (replace(entry, id=0) if of is Ranked.SONGS else entry, plays)
         for of in (Ranked.SONGS, Ranked.ARTISTS)
         for everyone in (False, True)
-        for entry, plays in (await listening.top(app, ctx, of, Period.ALL, 500, everyone=everyone)).entries
+        for entry, plays in (await listening.top(app, ctx, of, ALL_TIME, 500, everyone=everyone)).entries
     ]
     fans = [(await who_knows.fans_of_song(app, ctx, song)).plays for song, _ in recent[:10]]
     return export, [(replace(song, id=0), replace(play, song=0)) for song, play in recent], tops, fans

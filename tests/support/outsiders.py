@@ -25,6 +25,7 @@ SHARED = [(artist, f"{title} {artist[::-1].lower()}") for artist in ARTISTS for 
 NAMESAKES = [("Wick", "Undertow"), ("Yarrow", "Undertow")]
 CATALOG = [(f"Public {word}", f"{word} {title}") for word in ("Reed", "Moss", "Fern") for title in TITLES]
 HIT, TIRESOME = SHARED[0], SHARED[5]
+ALBUM = f"{HIT[0]} collected"  # each artist has one album, so named
 DAYS = 12
 
 # What the two insiders could add up to. Any one outsider takes a count far past it.
@@ -116,6 +117,7 @@ async def _store_days(app, person, days, rng):
         {
             "artist": song[0],
             "title": song[1],
+            "album": f"{song[0]} collected",
             "ended_ms": to_ms(app.clock() - timedelta(days=ago, minutes=4 * step + 1)),
             "played_ms": 9_000 if skipped else 200_000,
             "skipped": skipped,

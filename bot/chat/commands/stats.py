@@ -1,15 +1,17 @@
 """/now, /recent and /top."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from discord import app_commands
 from discord.utils import format_dt
 
 from bot.catalog.sql.songs import UNSTORED, Song
-from bot.chat.cards import Card, show
+from bot.chat.cards import Card, show, show_as_chosen
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.lists import REASON_LIMIT, entry
-from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count
+from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text
+from bot.chat.rankings import NO_PLAYS, WHO_HELP, complete_period, nothing_to_show, top_cover, top_lines
 from bot.chat.saving import list_controls
 from bot.chat.text import escape, song_line
 from bot.errors import UserError
@@ -17,15 +19,13 @@ from bot.integrations.song_links import MusicService
 from bot.skips import risks as skip_risks
 from bot.skips.words import assessment
 from bot.stats import listening
-from bot.stats.listening import Period, Playing, Ranked
+from bot.stats.listening import Playing, Ranked
 from bot.stats.sql.play_counts import StoredPlay
-from bot.stats.words import none_lately, span, top_title
-from bot.words import counted, minutes, times
+from bot.stats.words import PERIOD_HELP, period_name, top_title
+from bot.words import minutes, times
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
-
-NO_PLAYS = "No plays yet. Play something on Spotify, or /import your history. /help says why plays may not show."
 
 
 @app_commands.command(description="What you are playing")
@@ -55,29 +55,29 @@ async def recent(interaction: Interaction, count: Count = DEFAULT_COUNT) -> None
     await show(interaction, Card("Your recent plays", lines, controls=controls, shareable=True))
 
 
-@app_commands.command(description="The most played songs or artists")
-@app_commands.describe(of="Songs (the default) or artists", period="How far back (default: a month)")
-@app_commands.describe(who="You (the default) or the whole server", count=COUNT_HELP)
+@app_commands.command(description="The most played songs, artists or albums")
+@app_commands.describe(of="Songs (the default), artists or albums", period=PERIOD_HELP, who=WHO_HELP, count=COUNT_HELP)
+@app_commands.autocomplete(period=complete_period)
 async def top(
     interaction: Interaction,
-    of: Literal["songs", "artists"] = "songs",
-    period: Literal["week", "month", "year", "all time"] | None = None,
+    of: Literal["songs", "artists", "albums"] = "songs",
+    period: Text | None = None,
     who: Literal["me", "server"] = "me",
     count: Count = DEFAULT_COUNT,
 ) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     everyone = who == "server"
-    found = await listening.top(app, ctx, Ranked(of), period and Period(period), count, everyone=everyone)
+    found = await listening.top(
+        app, ctx, Ranked(of), listening.period_typed(app, ctx, period), count, everyone=everyone
+    )
     if not found.entries:
-        raise UserError(NO_PLAYS if found.period is Period.ALL else none_lately(found.period))
-    lines = [
-        f"{number}. {song_line(item) if isinstance(item, Song) else f'**{escape(item)}**'} · {counted(plays, 'play')}"
-        for number, (item, plays) in enumerate(found.entries, 1)
-    ]
+        raise nothing_to_show(Ranked(of), found.period)
     songs = [item for item, _ in found.entries if isinstance(item, Song)]
-    controls = await list_controls(interaction, ctx, f"Top songs {span(found.period)}", songs)
-    title = top_title(of, found.period, everyone=everyone)
-    await show(interaction, Card(title, lines, "Skips do not count.", controls, shareable=True))
+    controls = await list_controls(interaction, ctx, f"Top songs of {period_name(found.period)}", songs)
+    title, lines = top_title(of, found.period, everyone=everyone), top_lines(ctx, found, everyone=everyone)
+    footer = "Ranked by listeners. " * everyone + "Skips do not count."
+    card = Card(title, lines, footer, controls, cover=top_cover(ctx, found))
+    await (show_as_chosen(interaction, ctx, card) if everyone else show(interaction, replace(card, shareable=True)))
 
 
 def _playing_lines(playing: Playing, service: MusicService) -> list[str]:

@@ -1,17 +1,19 @@
 """auxcord top and recent."""
 
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
 from bot.app import App
+from bot.cli.members import ServerOption, on_server
 from bot.cli.options import CountOption, JsonOption, MemberOption
 from bot.cli.output import BRING_HISTORY, note, print_json, print_table
+from bot.cli.rankings import PeriodOption, WhoOption, print_top, top_json
 from bot.cli.running import run_as
 from bot.cli.songs import linked_title, song_json
 from bot.members.context import RequestContext
-from bot.stats import listening
-from bot.stats.words import none_lately, top_title
+from bot.stats import listening, words
+from bot.stats.listening import Ranked
 
 commands = typer.Typer()
 
@@ -20,28 +22,28 @@ NO_PLAYS = f"There are no plays to show. {BRING_HISTORY}"
 
 @commands.command()
 def top(
-    of: Annotated[Literal["songs", "artists"], typer.Option(help="What to rank.")] = "songs",
-    period: Annotated[
-        Literal["week", "month", "year", "all", "all time"] | None, typer.Option(help="Default: a month.")
-    ] = None,
-    who: Annotated[Literal["me", "server"], typer.Option(help="You, or everyone on your servers.")] = "me",
+    of: Annotated[Ranked, typer.Option(help="What to rank.")] = Ranked.SONGS,
+    period: PeriodOption = None,
+    who: WhoOption = "me",
     count: CountOption = 10,
     member: MemberOption = None,
+    server: ServerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """The most played songs or artists. Skips do not count."""
-    span = listening.Period[period.removesuffix(" time").upper()] if period else None
+    """The most played songs, artists or albums. Skips do not count."""
     everyone = who == "server"
-    found = run_as(member, listening.top, listening.Ranked(of), span, count, everyone=everyone)
+
+    async def ask(app: App, ctx: RequestContext) -> listening.Top:
+        ctx = await on_server(app, ctx, server)
+        return await listening.top(app, ctx, of, listening.period_typed(app, ctx, period), count, everyone=everyone)
+
+    found = run_as(member, ask)
     if as_json:
-        print_json([({"artist": x} if isinstance(x, str) else song_json(x)) | {"plays": n} for x, n in found.entries])
-    elif not found.entries:
-        note(NO_PLAYS if found.period is listening.Period.ALL else none_lately(found.period))
+        print_json(top_json(found, everyone=everyone))
+    elif found.entries:
+        print_top(words.top_title(of, found.period, everyone=everyone), of, found, everyone=everyone)
     else:
-        rows = [(x, n) if isinstance(x, str) else (linked_title(x), x.artist, n) for x, n in found.entries]
-        print_table(
-            top_title(of, found.period, everyone=everyone), [*["Song"] * (of == "songs"), "Artist", "Plays"], rows
-        )
+        note(f"{words.nothing_to_rank(of, found.period)} {BRING_HISTORY}")
 
 
 @commands.command()

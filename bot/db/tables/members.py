@@ -1,6 +1,6 @@
 """Who has opted in where, and what they have told the bot about their taste."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Table, Text
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Table, Text, false
 
 from bot.db.tables import Instant, belongs_to, metadata
 
@@ -15,6 +15,7 @@ members = Table(
     Column("revision", BigInteger, nullable=False, server_default="0"),  # see `bot.members.sql.members.touch`
     Column("other_players", Boolean),  # whether statuses other than Spotify's are recorded; null until they are asked
     Column("music_service", Text, nullable=False, server_default="spotify"),  # where their song links lead
+    Column("public_answers", Boolean, nullable=False, server_default=false()),  # see `consent.set_public_answers`
 )
 
 # A member is shown and named only in the servers listed here.

@@ -25,6 +25,7 @@ class Member:
     revision: int = 0
     other_players: bool | None = None  # whether statuses other than Spotify's are recorded; None until they are asked
     music_service: str = "spotify"
+    public_answers: bool = False
 
 
 async def get(conn: Connection, member: int) -> Member | None:

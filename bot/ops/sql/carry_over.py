@@ -40,6 +40,7 @@ CHOICES = (
     Choice(members.c.paused, "pause"),
     Choice(listening, "pause"),
     Choice(members.c.other_players, "other players"),
+    Choice(members.c.public_answers, "public answers"),
     Choice(memberships, "server {guild}"),
     Choice(jobs, "{kind} {key}", only=jobs.c.kind.in_(("link", "skip notice"))),
 )

@@ -1,0 +1,55 @@
+"""Top lists as lines of a card, and the options that choose whose and when."""
+
+from collections.abc import Iterable
+
+from bot.app import App
+from bot.catalog.sql.albums import Album
+from bot.catalog.sql.songs import UNSTORED, Song
+from bot.chat.options import completing
+from bot.chat.text import escape, song_line
+from bot.covers import addresses
+from bot.errors import UserError
+from bot.members.context import RequestContext
+from bot.stats import listening, periods
+from bot.stats.listening import Item, Ranked, Top
+from bot.stats.periods import ALL_TIME, Period
+from bot.stats.words import nothing_to_rank, period_name, tally
+
+NO_PLAYS = "No plays yet. Play something on Spotify, or /import your history. /help says why plays may not show."
+WHO_HELP = "You (the default) or the whole server"
+
+
+@completing
+async def complete_period(app: App, ctx: RequestContext, text: str) -> list[tuple[str, str]]:
+    offers = [(period_name(period), period.name) for period in periods.offered(listening.local_now(app, ctx))]
+    return [(label, value) for label, value in offers if text.casefold().strip() in f"{label} {value}".casefold()]
+
+
+def nothing_to_show(of: Ranked, period: Period) -> UserError:
+    return UserError(NO_PLAYS if period == ALL_TIME and of is not Ranked.ALBUMS else nothing_to_rank(of, period))
+
+
+def top_lines(ctx: RequestContext, top: Top, most: int | None = None, *, everyone: bool = False) -> list[str]:
+    """A server's counts go beneath each name, since a phone has no room for them beside it."""
+    gap = "\n-# " if everyone else " · "
+    ranked = enumerate(zip(top.entries[:most], top.listeners, strict=False), 1)
+    return [
+        f"{number}. {item_line(ctx, item)}{gap}{tally(plays, listeners, everyone=everyone)}"
+        for number, ((item, plays), listeners) in ranked
+    ]
+
+
+def item_line(ctx: RequestContext, item: Item) -> str:
+    return f"**{escape(item)}**" if isinstance(item, str) else song_line(_linked(ctx, item))
+
+
+def top_cover(ctx: RequestContext, *tops: Top) -> str | None:
+    items: Iterable[Item] = (item for top in tops for item, _ in top.entries)
+    return addresses.beside(_linked(ctx, item) for item in items if not isinstance(item, str))
+
+
+def _linked(ctx: RequestContext, item: Song | Album) -> Song:
+    """An album's link is a search for its name, like that of a song with no id."""
+    if isinstance(item, Song):
+        return item
+    return Song(UNSTORED, item.artist, item.title, cover=item.cover, service=ctx.service)

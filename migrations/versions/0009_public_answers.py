@@ -1,0 +1,11 @@
+"""Public answers, which are off for everyone who is a member already"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0009"
+down_revision = "0008"
+
+
+def upgrade() -> None:
+    op.add_column("members", sa.Column("public_answers", sa.Boolean(), server_default=sa.false(), nullable=False))
