@@ -7,7 +7,7 @@ from typing import TypeVar
 from bot.app import App
 from bot.members.context import RequestContext
 from bot.skips.reports import SkipWeek
-from bot.taste.clustering import Taste
+from bot.taste.clustering import NamedTaste
 
 Subject = TypeVar("Subject")
 
@@ -25,21 +25,21 @@ def skip_week(week: SkipWeek) -> bytes:
     return canvas.png(skips_charts.by_day_and_hour(week))
 
 
-def taste_map(taste: Taste) -> bytes:
+def taste_map(taste: NamedTaste) -> bytes:
     from bot.charts import canvas
     from bot.taste.charts import taste_map as taste_taste_map
 
     return canvas.png(taste_taste_map.taste_map(taste))
 
 
-def elbow(taste: Taste) -> bytes:
+def elbow(taste: NamedTaste) -> bytes:
     from bot.charts import canvas
     from bot.taste.charts import cluster_count
 
     return canvas.png(cluster_count.elbow(taste))
 
 
-def silhouette(taste: Taste) -> bytes:
+def silhouette(taste: NamedTaste) -> bytes:
     from bot.charts import canvas
     from bot.taste.charts import cluster_count
 

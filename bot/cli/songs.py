@@ -9,7 +9,7 @@ from bot.catalog.sql.songs import Song
 from bot.cli.output import print_json, print_table, printable
 from bot.recommend.suggestions import Suggestion
 from bot.recommend.words import why
-from bot.taste.unique import Entry
+from bot.taste.unique import UniqueEntry
 from bot.taste.words import why_unique
 
 
@@ -48,7 +48,7 @@ def print_suggestions(
         print_table(title, ["Song", "Artist", "Why"], rows)
 
 
-def unique_json(entries: Sequence[Entry], *, theirs: bool) -> list[dict[str, object]]:
+def unique_json(entries: Sequence[UniqueEntry], *, theirs: bool) -> list[dict[str, object]]:
     return [
         song_json(each.song)
         | {"score": each.standout.score, "percentile": each.standout.percentile}

@@ -12,7 +12,7 @@ from bot.members.context import RequestContext
 from bot.recommend.suggestions import options_for
 from bot.taste import unique
 from bot.taste.cluster_names import cluster_names
-from bot.taste.unique import FEWEST_SONGS, Entry
+from bot.taste.unique import FEWEST_SONGS, UniqueEntry
 from recommender import Lookup, TasteMap, World
 
 OUTLIERS_SHOWN = 5
@@ -33,9 +33,9 @@ class Cluster:
 
 
 @dataclass(frozen=True)
-class Taste:
+class NamedTaste:
     clusters: list[Cluster]
-    outliers: list[Entry]
+    outliers: list[UniqueEntry]
     map: TasteMap
 
     @property
@@ -43,12 +43,12 @@ class Taste:
         return len(self.map.songs) < THIN_TASTE
 
 
-async def taste(app: App, ctx: RequestContext) -> Taste:
+async def taste(app: App, ctx: RequestContext) -> NamedTaste:
     mapped = await _mapped(app, ctx)
     on_the_map = set(mapped.songs.tolist())
     found = await unique.of_member(app, ctx, 2 * OUTLIERS_SHOWN)
     outliers = [entry for entry in found.entries if entry.song.id in on_the_map]
-    return Taste(await _named(app, ctx, mapped), outliers[:OUTLIERS_SHOWN], mapped)
+    return NamedTaste(await _named(app, ctx, mapped), outliers[:OUTLIERS_SHOWN], mapped)
 
 
 async def clusters(app: App, ctx: RequestContext) -> list[Cluster]:

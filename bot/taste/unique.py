@@ -45,7 +45,7 @@ DEFAULT = OutlierOptions()
 
 
 @dataclass(frozen=True)
-class Entry:
+class UniqueEntry:
     song: Song
     standout: Standout
     contrast: Contrast | None = None  # none in a list, or by K-Prototypes: then the standout holds the reasons
@@ -54,7 +54,7 @@ class Entry:
 
 @dataclass(frozen=True)
 class Unique:
-    entries: list[Entry]  # the furthest out first
+    entries: list[UniqueEntry]  # the furthest out first
     compared: int
     bad_data: Sequence[Song] = ()  # a list's songs with impossible audio features, which would pass for unusual
     theirs_alone: list[tuple[Song, int]] | None = None  # with their plays; none without favourites or other listeners
@@ -144,14 +144,14 @@ async def _of_most_played(
     )
     chosen = {each.song: each for each in ranked if _stands_out(each, method)}
     varied = _varied((known[song] for song in chosen), ARTIST_CAP)[:count]
-    return Unique([Entry(song, chosen[song.id]) for song in varied], len(known), of="server")
+    return Unique([UniqueEntry(song, chosen[song.id]) for song in varied], len(known), of="server")
 
 
-async def _entries(app: App, ctx: RequestContext, found: list[UniqueSong]) -> list[Entry]:
+async def _entries(app: App, ctx: RequestContext, found: list[UniqueSong]) -> list[UniqueEntry]:
     async with app.db.read() as conn:
         known = await songs.get(conn, {song for each in found for song in each.contrast.songs}, ctx)
     return [
-        Entry(known[standout.song], standout, contrast, [known[song] for song in contrast.songs[1:]])
+        UniqueEntry(known[standout.song], standout, contrast, [known[song] for song in contrast.songs[1:]])
         for standout, contrast in found
         if known.keys() >= set(contrast.songs)
     ]
@@ -167,7 +167,7 @@ def _of_numbered(model: Recommender, listed: Numbered, count: int, method: Outli
     if len(known) < FEWEST_SONGS:
         raise UserError(f"It takes {FEWEST_SONGS} different songs for one to stand out, and that has {len(known)}.")
     ranked = model.standouts(list(known), method=method.kind, k=method.clusters)
-    chosen = [Entry(known[each.song], each) for each in ranked if _stands_out(each, method)]
+    chosen = [UniqueEntry(known[each.song], each) for each in ranked if _stands_out(each, method)]
     return Unique(chosen[:count], len(known), [known[each.song] for each in ranked if each.broken])
 
 

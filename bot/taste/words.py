@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from bot.recommend.words import remarks
 from bot.taste.cluster_names import genre_name
-from bot.taste.clustering import Cluster, Taste
+from bot.taste.clustering import Cluster, NamedTaste
 from bot.taste.mixes import DailyMix
-from bot.taste.unique import Entry, Unique
+from bot.taste.unique import Unique, UniqueEntry
 from bot.words import counted, listed, minutes
 from recommender import Apart, Mainstream, Standout, Trait
 
@@ -41,7 +41,7 @@ NOTHING_STANDS_OUT = (
 NOTHING_ALONE = "None: someone else here has played each of your favourites."
 
 
-def why_unique(entry: Entry, *, theirs: bool) -> str:
+def why_unique(entry: UniqueEntry, *, theirs: bool) -> str:
     """What sets the entry apart from the member's own listening (`theirs`), or from a server's or a list."""
     contrast = entry.contrast
     if contrast is None:
@@ -121,7 +121,7 @@ def share(cluster: Cluster) -> str:
     return f"{cluster.share:.0%}" if cluster.share >= 0.01 else "<1%"
 
 
-def basis(taste: Taste) -> str:
+def basis(taste: NamedTaste) -> str:
     """What the map was made from, and what would improve it."""
     sentences = [f"Your {len(taste.map.songs):,} most played songs, grouped by {BASES[taste.map.basis]}."]
     if taste.thin:
@@ -140,7 +140,7 @@ def mix_remarks(mix: DailyMix) -> list[str]:
     return ["No new songs like these were found."] * none_new + missed
 
 
-def taste_alt_text(taste: Taste) -> str:
+def taste_alt_text(taste: NamedTaste) -> str:
     parts = [f"{each.number}, {each.name}, {share(each)}" for each in taste.clusters]
     words = f"A map of {counted(len(taste.map.songs), 'song')} in {counted(len(parts), 'cluster')}: {'; '.join(parts)}."
     outliers = listed([entry.song.title_by_artist for entry in taste.outliers])

@@ -25,7 +25,7 @@ from bot.taste import clustering as tastes
 from bot.taste import mixes, words
 from bot.taste import unique as uniques
 from bot.taste.clustering import Cluster
-from bot.taste.unique import Entry, Unique
+from bot.taste.unique import Unique, UniqueEntry
 from recommender import OutlierMethod
 
 if TYPE_CHECKING:
@@ -95,7 +95,7 @@ async def taste(interaction: Interaction) -> None:
     )
 
 
-def _why(each: Entry, theirs: bool) -> str:
+def _why(each: UniqueEntry, theirs: bool) -> str:
     return escape(words.sentence(words.why_unique(each, theirs=theirs)), NOTE_LIMIT)
 
 

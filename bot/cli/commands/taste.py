@@ -18,7 +18,7 @@ from bot.errors import UserError
 from bot.members.context import RequestContext
 from bot.taste import clustering as tastes
 from bot.taste import mixes, words
-from bot.taste.clustering import Taste
+from bot.taste.clustering import NamedTaste
 
 commands = typer.Typer()
 
@@ -63,7 +63,7 @@ async def _print_mix(app: App, ctx: RequestContext, cluster: str, count: int, as
     note(f"`auxcord playlist create --cluster {mix.cluster.number}` saves it, and `playlist auto` schedules it.")
 
 
-def _taste_json(found: Taste) -> dict[str, object]:
+def _taste_json(found: NamedTaste) -> dict[str, object]:
     mapped = found.map
     clusters = [
         {
@@ -88,7 +88,7 @@ def _taste_json(found: Taste) -> dict[str, object]:
     }
 
 
-def _print_taste(found: Taste) -> None:
+def _print_taste(found: NamedTaste) -> None:
     rows = [(c.number, c.name, words.share(c), len(c.songs), ", ".join(c.artists)) for c in found.clusters]
     print_table("Your taste", ["", "Cluster", "Share", "Songs", "Led by"], rows)
     if found.outliers:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from bot.charts.canvas import INK, MUTED, NORMAL, SMALL, WIDTH, new_figure, panel, write
 from bot.charts.fonts import drawable
-from bot.taste.clustering import Cluster, Taste
+from bot.taste.clustering import Cluster, NamedTaste
 from bot.taste.words import share
 from recommender.names.keys import split_notes
 
@@ -29,7 +29,7 @@ Points = NDArray[np.floating]
 Line = tuple[str, float, str]  # the text, its size and its colour
 
 
-def taste_map(taste: Taste) -> Figure:
+def taste_map(taste: NamedTaste) -> Figure:
     sizes = np.bincount(taste.map.labels)
     radii = (LARGEST_RADIUS * np.sqrt(sizes / sizes.max())).clip(SMALLEST_RADIUS)
     captions = [_caption(cluster) for cluster in taste.clusters]
@@ -56,7 +56,7 @@ def taste_map(taste: Taste) -> Figure:
     return figure
 
 
-def _draw_disc(figure: Figure, axes: Axes, taste: Taste, label: int, centre: Points, radius: float) -> None:
+def _draw_disc(figure: Figure, axes: Axes, taste: NamedTaste, label: int, centre: Points, radius: float) -> None:
     """The cluster's songs. Its outliers are moved out beside it, so that their letters cover nothing."""
     inside, colour = taste.map.labels == label, _colour(taste.clusters[label])
     songs, points = taste.map.songs[inside].tolist(), taste.map.points[inside]
