@@ -47,7 +47,13 @@ ANSWERS = [
     Feature("recommend", None, press="More"),
     Feature("recommend", None, press="Calmer"),
     Feature("discover", "discover"),
+    Feature("rediscover", "rediscover"),
     Feature("group", "group"),
+    Feature("group", None, press="Reshuffle"),
+    Feature("crowns", "crowns"),
+    Feature("digest", "digest"),
+    Feature(None, f"gift --member {crowd.FIRST_MEMBER} {crowd.FIRST_MEMBER + 1}"),
+    Feature("gifts", "gifts"),
     Feature("playlist create", "playlist create"),
     Feature("playlist extend", "playlist extend 'mix.txt'", PLAYLIST_FILE),
     Feature("skips check", "skips check --song '{song}'", {"song": "{song}"}),
@@ -75,6 +81,9 @@ CHANGES = [
     Feature("playlist stop", "playlist stop 'Weekly' --empty", {"playlist": "Weekly", "empty": True}),
     Feature("admin channel", None),
     Feature("admin schedule", None),
+    Feature("admin join", None),
+    Feature("admin digest", None),
+    Feature("admin releases", None),
     Feature("admin show", None),
     Feature("admin accounts", None),
     Feature("admin stop", None),
@@ -82,6 +91,7 @@ CHANGES = [
     Feature("settings", "settings --timezone Lisbon", {"timezone": "Lisbon"}),
     Feature("block", "block --artist '{artist}'", {"artist": "{artist}"}),
     Feature("unblock", "unblock --artist '{artist}'", {"artist": "{artist}"}),
+    Feature("favourites", "favourites --artist '{artist}'", {"artist": "{artist}"}),
     Feature("like", "like --song '{song}'", {"song": "{song}"}),
     Feature("unlike", "unlike --song '{song}'", {"song": "{song}"}),
     Feature("link player", "link player", slow=True),
@@ -103,6 +113,6 @@ CHANGES = [
 
 # The commands that are not timed here, by their first words.
 LEFT_OUT = {
-    "wait for an outside service": ("link lastfm", "link listenbrainz", "spotify", "playlist refresh"),
+    "wait for an outside service": ("link lastfm", "link listenbrainz", "spotify", "playlist refresh", "releases"),
     "are an operator's long jobs": ("run", "serve", "demo", "restore", "evaluate", "catalog"),
 }

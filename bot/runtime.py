@@ -12,7 +12,7 @@ from aiohttp import web
 
 from bot.app import App, open_app
 from bot.catalog import enrichment
-from bot.chat import notifications
+from bot.chat import notifications, weekly_posts
 from bot.chat.client import Auxcord
 from bot.chat.connection import log_in, stay_connected, token_of
 from bot.db.database import database_url
@@ -31,6 +31,7 @@ from bot.playlists import delivery, editions
 from bot.playlists.house import health as house_health
 from bot.playlists.house import writing
 from bot.recommend import retention
+from bot.servers import posts
 from bot.settings import Settings
 from bot.skips import notices as skip_notices
 from bot.web import listenbrainz, monitoring, uploading
@@ -69,6 +70,8 @@ def background_jobs(app: App, bot: Auxcord | None) -> Background:
         background.every(CHECK_EVERY_S, "Spotify sign-in", partial(house_health.warn_operator, app, tell_operator))
         background.handle(skip_notices.JOB, partial(skip_notices.send, app, partial(notifications.tired_songs, bot)))
         background.handle(link_notices.JOB, partial(link_notices.send, app, partial(notifications.broken_link, bot)))
+        background.handle(posts.Post.DIGEST, partial(posts.post_digest, app, partial(weekly_posts.digest, bot)))
+        background.handle(posts.Post.RELEASES, partial(posts.post_releases, app, partial(weekly_posts.releases, bot)))
     return background
 
 

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from recommender.arrays import Bools, Floats, Ints
 from recommender.data.corpus import Corpus
 from recommender.data.history import History, read_histories, seconds
-from recommender.group import Neighbour, group_mix, neighbours
+from recommender.group import Neighbour, group_mix, neighbours, to_give
 from recommender.methods import PLAIN_METHODS
 from recommender.methods.clusters import Clusters
 from recommender.methods.least_skipped import LeastSkipped
@@ -164,6 +164,12 @@ class Recommender:
         histories = self._histories((other for other in others if other != member), at, options)
         own = self.corpus.history(member).until(seconds(at))
         return neighbours(self.corpus, own, histories, n, Query(self.corpus, options).allowed)
+
+    def to_give(self, member: int, friend: int, at: datetime, n: int, options: Options = DEFAULT_OPTIONS) -> list[int]:
+        """Songs that the member keeps and the friend has never played, the likeliest to be kept first."""
+        giver, taker = (Query(self.corpus, options, Task.DISCOVERY, one, seconds(at)) for one in (member, friend))
+        rows = to_give(giver, taker, n, lambda rows: self.skips.risk(self.corpus, friend, rows, seconds(at), True))
+        return [int(song) for song in self.corpus.catalog.ids[rows]]
 
     def _histories(self, members: Iterable[int], at: datetime, options: Options) -> dict[int, History]:
         shown, now = (m for m in members if options.audience is None or m in options.audience), seconds(at)

@@ -52,13 +52,13 @@ class Card:
         *earlier, last = _pages(self.lines)
         sharing = [share.button("Share", audience)] if self.shareable else []
         for page in earlier:
-            yield {"embed": self._embed(page), "view": _view(sharing), "files": []}
+            yield {"embed": self._embed(page), "view": view_of(sharing), "files": []}
         embed = self._embed(last).set_footer(text=shorten(self.footer, FOOTER_LIMIT) or None)
         embed.set_thumbnail(url=self.cover)
         if self.picture:
             embed.set_image(url=f"attachment://{self.picture.name}")
         files = [attachment.file() for attachment in (self.picture, *self.files) if attachment]
-        yield {"embed": embed, "view": _view([*self.controls, *sharing]), "files": files}
+        yield {"embed": embed, "view": view_of([*self.controls, *sharing]), "files": files}
 
     def _embed(self, page: str) -> discord.Embed:
         return discord.Embed(title=shorten(self.title, TITLE_LIMIT), description=page or None, colour=COLOUR)
@@ -107,7 +107,7 @@ async def share(interaction: Interaction, audience: int | None) -> None:
         embed.set_image(url=f"attachment://{pictures[0].filename}")
     controls = discord.ui.View.from_message(interaction.message).children
     shared = [each for each in controls if isinstance(each, discord.ui.Button) and each.style is FOR_ANYONE]
-    await interaction.followup.send(f"Shared by {mention(ctx.id)}", embed=embed, files=pictures, view=_view(shared))
+    await interaction.followup.send(f"Shared by {mention(ctx.id)}", embed=embed, files=pictures, view=view_of(shared))
 
 
 async def _copy_of_picture(interaction: Interaction, url: str, alt_text: str | None) -> discord.File:
@@ -127,7 +127,7 @@ def _pages(lines: Sequence[str]) -> list[str]:
     return [page.strip() for page in pages]
 
 
-def _view(controls: Sequence[Control]) -> discord.ui.View:
+def view_of(controls: Sequence[Control]) -> discord.ui.View:
     view = discord.ui.View(timeout=None)
     for control in controls:
         view.add_item(control)

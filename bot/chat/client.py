@@ -11,8 +11,8 @@ import discord
 from discord import app_commands
 
 from bot.app import App
-from bot.chat import commands, controls, hidden_channels
-from bot.chat.commands import other_players
+from bot.chat import cards, commands, controls, hidden_channels
+from bot.chat.commands import gifts, other_players, welcome
 from bot.chat.interactions import Cooldowns, Interaction, Tree, report_error
 from bot.chat.presence import statuses
 from bot.db import state
@@ -74,13 +74,22 @@ class Auxcord(discord.AutoShardedClient):
                 await state.put(conn, "commands", digest)
 
     async def on_interaction(self, interaction: Interaction) -> None:
-        """Answer a press that no dynamic item matches, which Discord would show as a bare failure."""
+        """Route a filled form. Answer a press that no dynamic item matches, which Discord would show as a failure."""
         data: Mapping[str, Any] = interaction.data or {}
-        if interaction.type is discord.InteractionType.component and not controls.action_for(data["custom_id"]):
+        if "custom_id" not in data:
+            return
+        if (action := controls.action_for(data["custom_id"])) is None:
             await report_error(interaction, UserError("That control no longer works. Run the command again."))
+        elif interaction.type is discord.InteractionType.modal_submit:
+            await action.submit(interaction)
 
     async def on_app_command_completion(self, interaction: Interaction, _command: object) -> None:
         await other_players.ask_once(interaction)
+        await gifts.hand_over(interaction)
+
+    def first_steps(self) -> discord.ui.View:
+        """The buttons under an error that there is too little to go on."""
+        return cards.view_of(welcome.first_steps())
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """Handle a presence at once. A listener would run later, when the cache has lost the previous status."""

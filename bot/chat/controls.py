@@ -1,10 +1,10 @@
-"""Buttons and menus. Each is a `DynamicItem` whose custom id holds its arguments, so it works after a restart."""
+"""Buttons, menus and forms. A custom id names a function and holds its arguments, so it outlasts a restart."""
 
 import inspect
 import re
-from collections.abc import Awaitable, Callable, Iterable, Mapping
+from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from types import NoneType
-from typing import Any, Concatenate, Generic, ParamSpec, Self, get_args
+from typing import Any, Concatenate, Generic, NamedTuple, ParamSpec, Self, get_args
 
 import discord
 
@@ -16,13 +16,34 @@ Callback = Callable[Concatenate[Interaction, Arguments], Awaitable[None]]
 
 MENU_LIMIT = 25
 ID_LIMIT = 100
+FIELD_LIMIT = 100
+
+
+class Field(NamedTuple):
+    label: str
+    required: bool = False
+
+
+class Form(NamedTuple):
+    """Lines of text that a button asks for before its function runs."""
+
+    title: str
+    fields: Sequence[Field]
+
+    def modal(self, custom_id: str) -> discord.ui.Modal:
+        modal = discord.ui.Modal(title=self.title, custom_id=custom_id)
+        for field in self.fields:
+            line = discord.ui.TextInput[discord.ui.Modal](required=field.required, max_length=FIELD_LIMIT)
+            modal.add_item(discord.ui.Label(text=field.label, component=line))
+        modal.stop()  # the client routes the reply to `Action.submit`, so discord.py need not keep the modal
+        return modal
 
 
 class Action(Generic[Arguments]):
     """A function that controls call. Its annotations say how each argument is read back from text."""
 
-    def __init__(self, name: str, run: Callback[Arguments], in_place: bool) -> None:
-        self.name, self.run, self.in_place = name, run, in_place
+    def __init__(self, name: str, run: Callback[Arguments], in_place: bool, form: Form | None) -> None:
+        self.name, self.run, self.in_place, self.form = name, run, in_place, form
         self._parameters = list(inspect.signature(run).parameters.values())[1:]
         # A menu's id holds only the leading arguments. The last argument alone may hold a colon.
         self.template = re.compile(re.escape(name) + "(?::([^:]*))?" * (len(self._parameters) - 1) + "(?::(.*))?", re.S)
@@ -54,9 +75,17 @@ class Action(Generic[Arguments]):
                 return pressed
 
             async def callback(self, interaction: Any) -> None:
-                await action._press(interaction, [*self.held, *interaction.data.get("values", ())])
+                if action.form:
+                    await interaction.response.send_modal(action.form.modal(action.name))
+                else:
+                    await action._press(interaction, [*self.held, *interaction.data.get("values", ())])
 
         return Item
+
+    async def submit(self, interaction: Interaction) -> None:
+        """Run with the lines of a form that was filled in."""
+        data: Mapping[str, Any] = interaction.data or {}
+        await self._press(interaction, [label["component"].get("value") or "" for label in data["components"]])
 
     async def _press(self, interaction: Interaction, texts: list[str]) -> None:
         run: Callback[...] = self.run
@@ -75,15 +104,18 @@ class Action(Generic[Arguments]):
 ACTIONS: dict[str, Action[...]] = {}
 
 
-def action(name: str, *, in_place: bool = False) -> Callable[[Callback[Arguments]], Action[Arguments]]:
+def action(
+    name: str, *, in_place: bool = False, form: Form | None = None
+) -> Callable[[Callback[Arguments]], Action[Arguments]]:
     """Make a function pressable. It answers privately or, `in_place`, by editing the pressed message.
 
     Its arguments may be `str`, `int`, `bool` or a `StrEnum`, each optionally `| None`. Posted controls outlive a
-    release, so keep the name, and add arguments only at the end, with defaults.
+    release, so keep the name, and add arguments only at the end, with defaults. With a `form`, its lines are the
+    only arguments.
     """
 
     def register(run: Callback[Arguments]) -> Action[Arguments]:
-        ACTIONS[name] = registered = Action(name, run, in_place)
+        ACTIONS[name] = registered = Action(name, run, in_place, form)
         return registered
 
     return register

@@ -8,7 +8,7 @@ from discord import app_commands
 
 from bot.chat.text import escape
 from bot.db.faults import explain
-from bot.errors import UserError
+from bot.errors import BRING_HISTORY, UserError
 from bot.members import context
 from bot.members.context import RequestContext
 from bot.ops import metrics
@@ -74,8 +74,10 @@ async def report_error(interaction: Interaction, error: BaseException) -> None:
         log.error("An interaction failed", exc_info=error)
         message = explain(error) or SURPRISE
     send = interaction.followup.send if interaction.response.is_done() else interaction.response.send_message
+    too_little = isinstance(error, UserError) and error.step == BRING_HISTORY
+    view = interaction.client.first_steps() if too_little else discord.utils.MISSING
     try:
-        await send(escape(message, ERROR_LIMIT)[:MESSAGE_LIMIT], ephemeral=True)
+        await send(escape(message, ERROR_LIMIT)[:MESSAGE_LIMIT], ephemeral=True, view=view)
     except discord.HTTPException as refusal:
         log.warning("An error could not be shown to the member: %s", refusal)
 

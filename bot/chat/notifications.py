@@ -1,6 +1,8 @@
 """Messages that background jobs send. Each raises if Discord fails, so that its job is tried again."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -36,22 +38,38 @@ async def links(interaction: Interaction, playlist: int) -> None:
 
 async def new_edition(bot: "Auxcord", playlist: HousePlaylist, delivery: Delivery, channel: int | None) -> None:
     """Post in `channel`. With none, send the owner a direct message, but only if some songs are not on Spotify."""
+    edition = (playlist.id, playlist.made_at.timestamp())
+    if channel:
+        await announce(bot, channel, _announcement(playlist, delivery), edition)
+    elif playlist.member and playlist.guild and (not delivery.url or delivery.matched.not_found):
+        card = delivery_card(delivery, ["Your automatic playlist has new songs. **/playlist stop** ends it.\n"])
+        with _unless_refused():
+            await _send_once(
+                await bot.create_dm(discord.Object(playlist.member)), replace(card, shareable=False), edition
+            )
 
-    async def send(destination: discord.abc.Messageable, card: Card) -> None:
-        # Discord drops a message whose nonce it has just seen, so a retry after a lost response posts nothing twice.
-        for page, message in enumerate(card.messages()):
-            await destination.send(**message, nonce=hash((playlist.id, playlist.made_at.timestamp(), page)))
 
+async def announce(bot: "Auxcord", channel: int, card: Card, edition: tuple[float, ...]) -> None:
+    """Post in a channel, unless it is gone or closed to the bot. `edition` tells a retry from a new post."""
+    with _unless_refused():
+        await _send_once(bot.get_partial_messageable(channel), card, edition)
+
+
+async def _send_once(destination: discord.abc.Messageable, card: Card, edition: tuple[float, ...]) -> None:
+    """Discord drops a message whose nonce it has just seen, so a retry after a lost response posts nothing twice."""
+    for page, message in enumerate(card.messages()):
+        await destination.send(**message, nonce=hash((*edition, page)))
+
+
+@contextmanager
+def _unless_refused() -> Iterator[None]:
+    """Log a refusal that a retry would not mend."""
     try:
-        if channel:
-            await send(bot.get_partial_messageable(channel), _announcement(playlist, delivery))
-        elif playlist.member and playlist.guild and (not delivery.url or delivery.matched.not_found):
-            card = delivery_card(delivery, ["Your automatic playlist has new songs. **/playlist stop** ends it.\n"])
-            await send(await bot.create_dm(discord.Object(playlist.member)), replace(card, shareable=False))
+        yield
     except discord.HTTPException as refusal:
         if refusal.status == 429 or refusal.status >= 500:
             raise
-        log.warning("A scheduled playlist could not be announced: %s", refusal)
+        log.warning("A scheduled post could not be announced: %s", refusal)
 
 
 async def spotify_trouble(bot: "Auxcord", sentence: str) -> None:

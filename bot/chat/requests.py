@@ -33,7 +33,7 @@ def request_options(command: Command) -> Command:
         song="Start from any song or Spotify link. Put ; between several",
         artist="Start from any artist or Spotify link. Put ; between several",
     )(command)
-    app_commands.autocomplete(for_=_complete_words, song=_last_of(_songs), artist=_last_of(_artists))(command)
+    app_commands.autocomplete(for_=_complete_words, song=_last_of(_songs), artist=complete_artists)(command)
     return command
 
 
@@ -77,3 +77,6 @@ def _last_of(offer: Callable[[App, RequestContext, str], Awaitable[Offers]]) -> 
         return [(start + label, start + value) for label, value in await offer(app, ctx, last.strip())]
 
     return complete
+
+
+complete_artists = _last_of(_artists)

@@ -1,7 +1,7 @@
 """Group mixes that were posted, and the votes to take songs out of them."""
 
 from collections.abc import Collection, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
 
 from sqlalchemy import delete, func, literal, select, update
@@ -21,6 +21,7 @@ class StoredMix:
     size: int
     songs: list[int]
     voted_out: list[int]
+    reshuffled: list[int] = field(default_factory=list)  # the songs that Reshuffle has replaced
 
 
 async def add(conn: Connection, mix: StoredMix, now: datetime) -> int:
@@ -45,11 +46,13 @@ async def get(conn: Connection, number: int, now: datetime) -> StoredMix | None:
     if row is None:
         return None
     listeners = frozenset(await conn.scalars(select(mix_listeners.c.member).where(mix_listeners.c.mix == number)))
-    return StoredMix(row.guild, None if row.for_everyone else listeners, row.fresh, row.size, row.songs, row.voted_out)
+    whom = None if row.for_everyone else listeners
+    return StoredMix(row.guild, whom, row.fresh, row.size, row.songs, row.voted_out, row.reshuffled or [])
 
 
-async def revise(conn: Connection, number: int, songs: list[int], voted_out: list[int]) -> None:
-    await conn.execute(update(mixes).where(mixes.c.id == number).values(songs=songs, voted_out=voted_out))
+async def revise(conn: Connection, number: int, mix: StoredMix) -> None:
+    values = {"size": mix.size, "songs": mix.songs, "voted_out": mix.voted_out, "reshuffled": mix.reshuffled}
+    await conn.execute(update(mixes).where(mixes.c.id == number).values(values))
 
 
 async def vote(conn: Connection, number: int, member: int, against: Collection[int]) -> None:

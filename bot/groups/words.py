@@ -20,7 +20,7 @@ def for_whom(
 ) -> str:
     """The reason for a song in a mix. It names up to `most` members, and passes other names through `escape`."""
     pick = suggestion.pick
-    whom, verb = _named(pick.suits, name, most), "has played" if len(pick.suits) == 1 else "have played"
+    whom, verb = named(pick.suits, name, most), "has played" if len(pick.suits) == 1 else "have played"
     if pick.reason.kind is Why.ARTIST and whom:
         return f"For {whom}, who {verb} the artist"
     if pick.reason.kind is Why.LISTENERS and whom:
@@ -32,7 +32,7 @@ def for_whom(
 
 
 def who_plays(members: Sequence[int], name: Callable[[int], str], most: int = 2) -> str:
-    return f"{_named(members, name, most)} {'has' if len(members) == 1 else 'have'} played it"
+    return f"{named(members, name, most)} {'has' if len(members) == 1 else 'have'} played it"
 
 
 def closeness(likeness: float) -> str:
@@ -40,7 +40,7 @@ def closeness(likeness: float) -> str:
     return f"{likeness:.0%} alike, {words}"
 
 
-def _named(members: Sequence[int], name: Callable[[int], str], most: int) -> str:
+def named(members: Sequence[int], name: Callable[[int], str], most: int) -> str:
     more = [f"{len(members) - most:,} more"] if len(members) > most else []
     return listed([*map(name, members[:most]), *more])
 

@@ -12,6 +12,7 @@ DEFAULT_HOUR = 6
 class PlaylistKind(StrEnum):
     RECOMMENDATIONS = "recommendations"
     DISCOVERIES = "discoveries"
+    REDISCOVERIES = "rediscoveries"
     CLUSTER = "taste cluster"
     UNIQUE = "unique songs"
     TOP = "top songs"

@@ -46,7 +46,7 @@ async def start_server_mix(
 ) -> Scheduled:
     """Schedule the server's mix, in the manager's time zone. The front checks the Manage Server permission."""
     timing = when.timing(await zone_of(app, manager))
-    if (anyone := await _anyone_on(app, guild)) is None:
+    if (anyone := await anyone_on(app, guild)) is None:
         raise UserError(mixing.NOBODY)
     recipe, _ = await recipe_for(app, anyone, replace(chosen, of=PlaylistKind.GROUP))
     schedule = Schedule(recipe, timing, timing.period(app.clock()))
@@ -126,14 +126,15 @@ async def listener(app: App, playlist: HousePlaylist) -> RequestContext | None:
         return await context.on_command_line(app, playlist.member)
     if playlist.member is None:
         nobody = RequestContext(Member(members.LOCAL_LISTENER), playlist.guild, frozenset())
-        return await _anyone_on(app, playlist.guild) or nobody
+        return await anyone_on(app, playlist.guild) or nobody
     try:
         return await context.on_discord(app, playlist.member, playlist.guild)
     except UserError:
         return None
 
 
-async def _anyone_on(app: App, guild: int) -> RequestContext | None:
+async def anyone_on(app: App, guild: int) -> RequestContext | None:
+    """A context for the whole server, seen as one of its members. None if nobody is visible there."""
     async with app.db.read() as conn:
         visible = await members.visible(conn, guild)
     return await context.on_discord(app, min(visible), guild) if visible else None

@@ -14,7 +14,7 @@ from bot.members.sql import opinions
 from bot.outcomes import log
 from bot.outcomes.log import ListKind
 from bot.playlists.recipes import PlaylistKind, Recipe
-from bot.recommend import answering
+from bot.recommend import answering, rediscovering
 from bot.recommend.answering import Notes
 from bot.recommend.recommending import NEW_SHARE
 from bot.recommend.requests import Interpretation
@@ -52,6 +52,8 @@ def nothing_for(recipe: Recipe) -> UserError:
         return UserError(mixing.NOTHING_FRESH)
     if recipe.of is PlaylistKind.DISCOVERIES:
         return UserError("No song that is new to you was found yet. Play or like a few more, or ask for a genre.")
+    if recipe.of is PlaylistKind.REDISCOVERIES:
+        return rediscovering.nothing_forgotten()
     if recipe.of is PlaylistKind.UNIQUE:
         return UserError("None of your songs stands out from the rest yet.")
     return too_little()
@@ -63,7 +65,8 @@ async def select(app: App, ctx: RequestContext, recipe: Recipe, who: set[int] | 
 
 async def select_for_schedule(app: App, ctx: RequestContext, recipe: Recipe, last_time: frozenset[int]) -> Selection:
     """For a schedule: without likely skips and, where there is a choice, without the songs of `last_time`."""
-    rested = last_time if recipe.of in MODES else frozenset()  # the other kinds may repeat songs
+    rotating = recipe.of in (*MODES, PlaylistKind.REDISCOVERIES)  # the other kinds may repeat songs
+    rested = last_time if rotating else frozenset()
     candidates = await _safe_candidates(app, ctx, recipe, rested)
     if rested and len(candidates.songs) < recipe.count:
         repeats = await _safe_candidates(app, ctx, recipe, frozenset())
@@ -102,6 +105,8 @@ async def _candidates(
                 app, ctx, count, who, request, fresh=recipe.fresh, rested=rested, artist_cap=artist_cap
             )
             return Selection(mix.songs, notes=mix.notes)
+        case PlaylistKind.REDISCOVERIES:
+            return Selection([each.song for each in await rediscovering.rediscover(app, ctx, count, rested=rested)])
         case PlaylistKind.UNIQUE:
             return Selection(await unique.unique_songs(app, ctx, count))
         case PlaylistKind.CLUSTER:

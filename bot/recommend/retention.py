@@ -3,6 +3,7 @@
 from bot.app import App
 from bot.catalog.sql import found
 from bot.history.sql import origins
+from bot.members.sql import favourites
 from bot.playlists.sql import house_playlists
 from bot.recommend import sql
 
@@ -18,5 +19,6 @@ async def trim(app: App) -> None:
         async with app.db.write() as conn:
             listed = (song for playlist in await house_playlists.of(conn, member) for song in playlist.contents.songs)
             spared = {song for song in listed if isinstance(song, int)}
+            spared.update(await favourites.songs_of(conn, [member]))
             await found.forget_oldest(conn, member, origin, MOST_FOUND // 2, spared)
             await origins.remove_unused_songs(conn)

@@ -8,7 +8,7 @@ from bot.catalog.sql import artists, songs
 from bot.catalog.sql.songs import Song
 from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
-from bot.members.sql import opinions
+from bot.members.sql import favourites, opinions
 from bot.outcomes import sql as outcomes_sql
 from bot.skips import risks
 from recommender import MoodWeights, Options, Pick, Why
@@ -23,6 +23,7 @@ class Suggestion:
     pick: Pick
     related: Song | None  # the song that the pick's reason refers to
     risky: bool = False  # the member is likely to skip it
+    favourite: str | None = None  # the favourite artist for whom `related` stands
 
 
 def too_little() -> UserError:
@@ -30,15 +31,16 @@ def too_little() -> UserError:
 
 
 async def options_for(app: App, ctx: RequestContext, listeners: Iterable[int] | None = None) -> Options:
-    """The bot's variety rules, with the likes and blocks of the member or of all `listeners`."""
+    """The bot's variety rules, with the likes, favourite artists and blocks of the member or of all `listeners`."""
     async with app.db.read() as conn:
-        said = await opinions.of(conn, [ctx.id] if listeners is None else listeners)
+        members = [ctx.id] if listeners is None else list(listeners)
+        said, standing_in = await opinions.of(conn, members), await favourites.songs_of(conn, members)
         ignored = await outcomes_sql.ignored(conn, ctx.id, app.clock()) if listeners is None else {}
     return Options(
         audience=ctx.audience,
         artist_cap=ARTIST_CAP,
         one_version=True,
-        liked=said.liked,
+        liked=said.liked | (standing_in.keys() - said.disliked),
         disliked=said.disliked,
         blocked_songs=said.blocked_songs,
         blocked_artists=said.blocked_artists,
@@ -57,6 +59,7 @@ async def describe(
     async with app.db.read() as conn:
         known = await songs.get(conn, {song for pick in picks for song in (pick.song, pick.reason.song) if song}, ctx)
         spelled = await artists.respell(conn, {pick.reason.artist for pick in picks if pick.reason.artist}, ctx)
+        standing_in = await favourites.songs_of(conn, [ctx.id])
 
     by_key = {artist_key(name): name for name in (*(song.artist for song in known.values()), *asked_for)}
 
@@ -67,6 +70,12 @@ async def describe(
             artist = spelled.get(artist) or by_key.get(artist_key(artist)) or own
         return pick._replace(reason=pick.reason._replace(artist=artist))
 
+    def favourite(pick: Pick) -> str | None:
+        return standing_in.get(pick.reason.song or 0) if pick.reason.kind in (Why.LIKED, Why.SAVED) else None
+
     picks = [respelled(pick) for pick in picks if pick.song in known]
     risky = await risks.risky(app, ctx, [known[pick.song] for pick in picks]) if warn else set()
-    return [Suggestion(known[pick.song], pick, known.get(pick.reason.song or 0), pick.song in risky) for pick in picks]
+    return [
+        Suggestion(known[pick.song], pick, known.get(pick.reason.song or 0), pick.song in risky, favourite(pick))
+        for pick in picks
+    ]

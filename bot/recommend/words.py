@@ -1,15 +1,18 @@
 """Suggestions in words: why each was picked, how the request was read, and what fell short."""
 
 from dataclasses import replace
+from zoneinfo import ZoneInfo
 
 from bot.errors import BRING_HISTORY, UserError
 from bot.recommend.answering import Notes
 from bot.recommend.recommending import Recommendations
+from bot.recommend.rediscovering import Rediscovery
+from bot.recommend.releases import Release, Releases
 from bot.recommend.requests import Interpretation
 from bot.recommend.suggestions import Suggestion
 from bot.words import counted, listed, quoted, times
 from recommender import Highlight, Method, Mode, Reason, Shortfall, Why
-from recommender.names.keys import split_notes
+from recommender.names.keys import artist_key, split_notes
 
 SPANS = ((366, "year"), (31, "month"), (7, "week"), (1, "day"))
 
@@ -21,6 +24,9 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
     unfamiliar = reason.kind is Why.SIMILAR and not (reason.genre or reason.artist)  # the member may not know it
     if related and related.artist != song.artist and (unfamiliar or other == quoted(split_notes(song.title)[0])):
         other += f" by {related.artist}"
+    if favourite := suggestion.favourite:
+        own = artist_key(favourite) in map(artist_key, (song.artist, *song.artists))
+        return f"{'By' if own else 'For fans of'} {favourite}, one of your favourite artists"
     match reason.kind:
         case Why.AFTER:
             return f"You have played it {times(reason.count)} soon after {other}"
@@ -157,6 +163,22 @@ def nothing_found(notes: Notes, method: Method = Method.RANKER) -> UserError:
     read = [f"{line}." for line in [understood_as(notes)] if line]
     sentences = " ".join([*read, *remarks(replace(notes, shortfall=notes.shortfall or Shortfall.EXHAUSTED), 0)])
     return UserError(sentences, None if notes.understood.request.has_topic else BRING_HISTORY)
+
+
+def once_loved(found: Rediscovery, zone: ZoneInfo) -> str:
+    first, last = (f"{moment.astimezone(zone):%b %Y}" for moment in (found.past.first_at, found.past.last_at))
+    period = f"in {last}" if first == last else f"from {first} to {last}"
+    return f"{counted(found.past.plays, 'play')} {period}, and none since"
+
+
+def release_kind(release: Release) -> str:
+    return "EP" if release.kind == "ep" else release.kind.capitalize()
+
+
+def releases_checked(found: Releases) -> str:
+    if found.checked < found.artists:
+        return f"From Deezer, for {found.checked} of {found.artists} artists. Asking again checks more."
+    return f"From Deezer, for {counted(found.artists, 'artist')}."
 
 
 def _why_short(notes: Notes, shortfall: Shortfall) -> str:

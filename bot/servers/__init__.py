@@ -1,1 +1,1 @@
-"""The options that a server's managers set."""
+"""What belongs to a server: its options, its crowns, its digest and its weekly posts."""

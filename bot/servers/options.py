@@ -1,7 +1,7 @@
 """A server's own options. The front checks that the member may manage the server."""
 
 from bot.app import App
-from bot.servers import sql
+from bot.servers.sql import options as sql
 
 
 async def announcement_channel(app: App, guild: int) -> int | None:

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from bot.app import App
 from bot.catalog.sql import songs
 from bot.catalog.sql.songs import Song
-from bot.errors import UserError
+from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
 from bot.skips import sql
 from bot.stats.sql import play_counts
@@ -80,7 +80,9 @@ async def report(app: App, ctx: RequestContext, count: int) -> SkipReport:
     async with app.db.read() as conn:
         last = await sql.last_known_at(conn, ctx.id)
         if last is None:
-            raise UserError(_nothing_to_report(scrobbled=bool(await play_counts.recent(conn, ctx.id, 1))))
+            raise UserError(
+                _nothing_to_report(scrobbled=bool(await play_counts.recent(conn, ctx.id, 1))), BRING_HISTORY
+            )
         loved = await sql.never_skipped(conn, ctx.id, NEVER_SKIPPED_PLAYS, count)
         known = await songs.get(conn, loved, ctx)
         quarters = await sql.by_quarter_hour(conn, ctx.id, last - CHARTED)

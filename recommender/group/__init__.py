@@ -1,6 +1,7 @@
-"""Recommendations for several members: a fair mix, and similar members. docs/groups.md describes both."""
+"""Recommendations for several members: a fair mix, similar members, and gifts. See docs/groups.md."""
 
+from recommender.group.gifts import to_give
 from recommender.group.mix import group_mix
 from recommender.group.neighbours import Neighbour, neighbours
 
-__all__ = ["Neighbour", "group_mix", "neighbours"]
+__all__ = ["Neighbour", "group_mix", "neighbours", "to_give"]

@@ -1,7 +1,9 @@
 """Tells from a title whether a track is filler or a holiday song."""
 
 import re
+from datetime import date
 
+HOLIDAY_SEASON = (11, 25)  # the month and day from which holiday songs are welcome, to the end of the year
 _FILLER = re.compile(
     r"\b(?:interlude|interludio|skit|intro|outro|commentary|voice\s?(?:memo|note|mail)|karaoke|made famous by)\b"
 )
@@ -23,3 +25,7 @@ def is_filler(title: str) -> bool:
 def is_holiday(title: str) -> bool:
     """Whether a song's or a playlist's title, or a request, is about Christmas or the New Year."""
     return bool(_HOLIDAY.search(title.lower()))
+
+
+def is_holiday_season(day: date) -> bool:
+    return (day.month, day.day) >= HOLIDAY_SEASON

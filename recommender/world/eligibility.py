@@ -12,14 +12,13 @@ from recommender.data.corpus import Corpus
 from recommender.data.history import DAY
 from recommender.group.vetoes import heard_by_any, skipped_by_any
 from recommender.names import artist_key, song_key
-from recommender.names.kinds import is_filler, is_holiday
+from recommender.names.kinds import is_filler, is_holiday, is_holiday_season
 from recommender.query import WINDOW
 from recommender.world.knowledge import Track
 from recommender.world.question import Mode, Question
 from recommender.world.taste import Taste
 
 SHORTEST_MS = 60_000  # a shorter track counts as filler
-HOLIDAY_SEASON = (11, 25)  # the month and day from which holiday songs are welcome, to the end of the year
 HABIT_DAYS = 60
 HABIT_KEEPS = 3  # of one song
 HABIT_SHARE = 0.1  # of all kept plays, for a whole kind of song
@@ -54,7 +53,7 @@ class Eligibility:
         self.wants_holiday = not is_holiday(" ".join(unwanted)) and (
             is_holiday(asked)
             or "holiday" in request.text
-            or (question.at.month, question.at.day) >= HOLIDAY_SEASON
+            or is_holiday_season(question.at)
             or self._is_habit(catalog.holiday, self._recent_out_of_season)
         )
         self.considered = self.refused = 0

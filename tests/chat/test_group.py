@@ -151,3 +151,39 @@ async def test_the_longest_mix_of_the_worst_names_is_one_message(server):
     await member.listens(*[(f"{n}{'<' * 120}", f"{n}{'<' * 120}") for n in range(25)])
     mix = await member.run("group", count=25)
     assert len(mix.messages) == 1 and mix.text.count("For <@") == 25
+
+
+async def test_more_lengthens_the_mix_and_reshuffle_replaces_it_but_never_with_a_song_voted_out(server, people):
+    ana, ben, outsider = *people[:2], people[3]
+    mix = await ana.run("group", who=f"<@{ben.id}>", count=5)
+    first = mix.titles
+    await ben.choose(mix, "Vote out", first[0])
+    kept = mix.titles
+    await server.restart()
+    await ben.press(mix, "More")
+    longer = mix.titles
+    assert len(longer) == 10 and longer[:5] == kept
+    assert "Only the people whom this mix is for" in (await outsider.press(mix, "Reshuffle")).text
+    assert mix.titles == longer
+
+    seen = set(longer)
+    for _ in range(2):
+        await ana.press(mix, "Reshuffle")
+        assert len(mix.titles) == 10 and seen.isdisjoint(mix.titles) and first[0] not in mix.titles
+        assert named(mix) == ids(ana, ben)
+        seen.update(mix.titles)
+
+
+async def test_a_small_servers_mix_comes_round_again_and_says_when_there_is_no_more(server):
+    member = await server.join()
+    await member.listens(*[(f"Artist {n}", f"Song {n}") for n in range(4)])
+    mix = await member.run("group", count=3)
+    for _ in range(3):
+        before = set(mix.titles)
+        await member.press(mix, "Reshuffle")
+        assert len(mix.titles) == 3 and set(mix.titles) != before
+    await member.press(mix, "More")
+    assert len(mix.titles) == 4
+    assert "No more songs" in (await member.press(mix, "More")).text
+    assert "No other songs" in (await member.press(mix, "Reshuffle")).text
+    assert len(mix.titles) == 4

@@ -11,18 +11,20 @@ from discord import AppCommandOptionType as Kind
 from discord import app_commands
 from simcord.results import ResponseMessage
 
+from bot.catalog.sql.songs import Song
 from bot.chat.controls import ACTIONS
 from bot.chat.interactions import SURPRISE
 from bot.members.sql.opinions import Verdict
 from bot.model_cache.models import RecommenderModel
 from bot.recommend.suggestions import Suggestion
 from bot.recommend.words import why
+from bot.servers.posts import Post
 from recommender import Pick, Why
 from recommender.explain.explainer import Explainer
 from recommender.picks import KINDS
 from tests.support import outsiders
 from tests.support.outsiders import ALBUM, HIT, MISSPELT_SECRET, SECRET, SHARED, TIRESOME
-from tests.support.server import controls_of
+from tests.support.server import controls_of, submit
 from tests.support.services import Scrobble
 
 # What undoes the scene waits until the end, in this order.
@@ -143,12 +145,13 @@ class Walk:
         if traces := self.cast.traces(text):
             self.leaks[step].update(traces)
 
-    def _press(self, message, control):
+    async def _press(self, message, control):
         if "options" not in control:
-            return self.actor.click(message, custom_id=control["custom_id"])
+            pressed = await self.actor.click(message, custom_id=control["custom_id"])
+            return await submit(self.actor, pressed, [SHARED[9][0], MISSPELT_SECRET]) if pressed.modal else pressed
         telling = [option for option in control["options"] if self.cast.traces(option["label"])]
         chosen = self._rng.choice(telling or control["options"])
-        return self.actor.select(message, [chosen["value"]], custom_id=control["custom_id"])
+        return await self.actor.select(message, [chosen["value"]], custom_id=control["custom_id"])
 
 
 def in_order(bot):
@@ -183,6 +186,9 @@ async def test_every_command_control_and_reason(online, lastfm_key, services, se
         "group",
         "whoknows",
         "match",
+        "crowns",
+        "digest",
+        "gift",
         "top",
         "discover",
         "unique",
@@ -195,6 +201,7 @@ async def test_every_command_control_and_reason(online, lastfm_key, services, se
     assert {"4 listeners", str(cast.hider.id), SECRET} <= set().union(*walk.leaks.values())
     stale = [(step, message) for step, message in earlier if step in walk.leaks]
 
+    await walk.watch("gifts to Ana", cast.give_secrets(), "/gift")
     await cast.withdraw()
     walk.leaks.clear()
     walk.answered.clear()
@@ -205,6 +212,8 @@ async def test_every_command_control_and_reason(online, lastfm_key, services, se
         await walk.controls(f"an older {step}", message, tried[step.split()[0]])
     await walk.commands(commands[: -len(LAST_COMMANDS)])
     await cast.ctx.run("admin channel")  # the walk left announcements off
+    await cast.ctx.run("admin digest")
+    await cast.ctx.run("admin releases")
     await walk.jobs()
     await cast.judge_namesakes(Verdict.LIKED)
     await walk.commands([named["unlike"]])
@@ -214,10 +223,10 @@ async def test_every_command_control_and_reason(online, lastfm_key, services, se
         await walk.controls(step, message, set(), only=LAST_ACTION)
 
     for reason in reasons:
-        worded = why(Suggestion(None, Pick(0, 0, reason), None))
+        worded = why(Suggestion(Song(0, *HIT), Pick(0, 0, reason), None))
         walk.check(
             f"the reason {reason.kind}", f"{worded} {reason.members} {SECRET * (reason.song in cast.secret_songs)}"
         )
-    expected = {f"/{name}" for name in named} | ACTIONS.keys() - UNREACHED_ACTIONS | set(KINDS)
+    expected = {f"/{name}" for name in named} | ACTIONS.keys() - UNREACHED_ACTIONS | set(KINDS) | {Post.DIGEST}
     uncovered = expected - walk.answered - {reason.kind for reason in reasons}
     assert not walk.leaks and not uncovered, f"Leaks: {dict(walk.leaks)}. Never reached: {sorted(uncovered)}."

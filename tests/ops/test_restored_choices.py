@@ -9,6 +9,9 @@ from sqlalchemy import select
 from bot.app import open_app
 from bot.db import backups
 from bot.db.tables.members import members as members_table
+from bot.gifts import inbox
+from bot.gifts import sql as gifts_sql
+from bot.gifts.sql import GiftSettings
 from bot.history.accounts import linking, sync
 from bot.history.sources import Source
 from bot.history.sql import links, pauses, players
@@ -16,6 +19,9 @@ from bot.members import consent, context
 from bot.members.sql import members
 from bot.ops.sql import jobs
 from bot.ops.sql.restoring import restore
+from bot.playlists.recipes import Weekday
+from bot.servers import posts
+from bot.servers.posts import Post
 from bot.settings import Settings
 from bot.skips import notices
 from tests.support.listeners import ANA, BEN, CAI, GUILD, MEMBERS, join_with_history, stored_titles
@@ -31,6 +37,7 @@ class Choices:
     notices: bool = False
     accounts: dict = field(default_factory=dict)
     tokens: int = 0
+    gifts: GiftSettings = field(default_factory=GiftSettings)
 
 
 async def stored_choices(app):
@@ -51,6 +58,7 @@ async def stored_choices(app):
                 bool(await jobs.get(conn, notices.JOB, str(number))),
                 {link.source: link.account for link in linked},
                 len(await players.tokens_of(conn, number)),
+                await gifts_sql.settings_of(conn, number),
             )
     return found
 
@@ -59,7 +67,7 @@ async def choose(app, services, rng, latest):
     """Some member makes some choice, which is also made in `latest`."""
     app.clock.advance(minutes=1)
     member, guild, yes = rng.choice(MEMBERS), GUILD + rng.randrange(2), rng.random() < 0.5
-    kinds = ["start", "hide", "pause", "pause", "link", "link", "notices", "players", "token", "erase"]
+    kinds = ["start", "hide", "pause", "pause", "link", "link", "notices", "players", "token", "gifts", "erase"]
     kind = rng.choice(kinds) if member in latest else "start"
     theirs = latest.setdefault(member, Choices())
     if kind == "start":
@@ -78,6 +86,9 @@ async def choose(app, services, rng, latest):
         ctx = await context.on_command_line(app, member)
         await (notices.switch_on(app, ctx) if yes else notices.switch_off(app, member))
         theirs.notices = yes
+    elif kind == "gifts":
+        theirs.gifts = GiftSettings(yes, rng.random() < 0.5)
+        await inbox.configure(app, await context.on_command_line(app, member), yes, theirs.gifts.tell_givers)
     elif kind == "token":
         async with app.db.write() as conn:
             if theirs.tokens:
@@ -155,3 +166,16 @@ async def test_an_erasure_that_only_the_backup_knows_reaches_the_present_members
         await restore(fresh, backup)
     async with open_app(fresh) as rebuilt:
         assert await stored_choices(rebuilt) == {}
+
+
+async def test_a_servers_weekly_posts_stay_as_they_were_last_set(app, tmp_path):
+    await posts.switch_on(app, GUILD, Post.DIGEST, 5, ANA, Weekday.Sunday, 18)
+    await backups.take(app.db, monday := tmp_path / "monday.db")
+    await posts.switch_off(app, GUILD, Post.DIGEST)
+    await posts.switch_on(app, GUILD, Post.RELEASES, 6, ANA, Weekday.Friday, 9)
+
+    await restore(app.settings, monday)
+    assert await posts.setting(app, GUILD, Post.DIGEST) is None
+    assert (await posts.setting(app, GUILD, Post.RELEASES)).channel == 6
+    async with app.db.read() as conn:
+        assert await jobs.get(conn, Post.RELEASES, str(GUILD))

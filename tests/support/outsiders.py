@@ -16,6 +16,7 @@ from bot.history.sources import Source
 from bot.history.sql import origins
 from bot.members.sql import members, opinions
 from bot.members.sql.opinions import Verdict
+from tests.support.past import played
 
 SECRET = "Zyzzyva"  # in each outsider's name, and in the songs, artists and genres that only outsiders know
 MISSPELT_SECRET = "Zyzyva"  # finds those songs, and is harmless when an answer repeats it
@@ -42,6 +43,11 @@ class Cast:
     role: object
     voice: object
     secret_songs: list
+
+    async def give_secrets(self):
+        """The two who will withdraw each give Ana a song that only they know."""
+        for giver in (self.hider, self.leaver):
+            await giver.choose(await giver.run("gift", to=self.ctx.actor), "Give", SECRET)
 
     async def withdraw(self):
         await self.hider.run("privacy hide")
@@ -84,6 +90,8 @@ async def assemble(server):
         days = [[*rng.sample([*SHARED, *secrets, *secrets], 30), *[HIT] * 12] for _ in range(3 * DAYS)]
         stored = await _store_days(server.app, person, [*days, secrets], rng)
         secret_songs += [stored[song] for song in secrets]
+    for person, song in ((ctx, SHARED[40]), *((person, (f"{SECRET} old", "Bygone")) for person in outsiders)):
+        await played(server.app, person.id, *song, range(400, 405))
     judged = await _store_songs(server.app, [SHARED[30], *NAMESAKES], rng, ctx.id)
     async with server.app.db.write() as conn:
         for song, number in judged.items():

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import simcord
+from simcord.results import ResponseMessage
 
 from bot.chat.client import Auxcord
 from bot.chat.interactions import SURPRISE
@@ -88,6 +89,11 @@ def controls_of(message):
     return [control for row in message.components for control in row["components"]]
 
 
+async def submit(actor, shown, lines):
+    fields = [label["component"]["custom_id"] for label in shown.modal["components"]]
+    return await actor.submit_modal(shown, dict(zip(fields, lines, strict=False)))
+
+
 def assert_within_limits(message):
     assert len(message.content or "") <= 2000
     assert len(message.embeds) <= 10 and sum(map(len, message.embeds)) <= 6000
@@ -115,6 +121,13 @@ class Person:
     async def press(self, reply, label):
         message, button = reply.control(label)
         return self._reply(await self.actor.click(message, custom_id=button["custom_id"]))
+
+    async def fill(self, reply, label, *lines):
+        """Press a button that opens a form, and send it with these first lines."""
+        message, button = reply.control(label)
+        return self._reply(
+            await submit(self.actor, await self.actor.click(message, custom_id=button["custom_id"]), lines)
+        )
 
     async def choose(self, reply, prompt, *labels):
         message, menu = reply.control(prompt)
@@ -183,6 +196,11 @@ class Server:
         people = [await self.join(f"Listener {number}", start=False) for number in range(size)]
         self.catalog = await populate(self.app, self.id, [person.id for person in people], days)
         return people
+
+    def posts(self, channel):
+        """The messages that everyone in a channel can see."""
+        stored = self.env.backend.messages.get(channel.id, {}).values()
+        return [message for each in stored if not (message := ResponseMessage(self.env, each)).ephemeral]
 
     async def restart(self):
         await self.env.restart_bot(Auxcord(self.app))

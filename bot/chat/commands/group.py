@@ -1,4 +1,4 @@
-"""/group, and the votes under it."""
+"""/group, and the controls under it."""
 
 from functools import partial
 from typing import TYPE_CHECKING
@@ -14,6 +14,7 @@ from bot.chat.requests import For, Names, framed, request_options, typed_request
 from bot.chat.saving import SAVE, delivery_card
 from bot.chat.text import escape, mention, song_choices
 from bot.chat.who import WHO_HELP, Who, members_meant
+from bot.covers import addresses
 from bot.groups import mixing, voting
 from bot.groups.voting import Ballot
 from bot.groups.words import for_whom, nothing_for
@@ -54,6 +55,17 @@ async def vote_out(interaction: Interaction, number: int, *songs: int) -> None:
     await show(interaction, _card(ballot))
 
 
+@action("longer-mix", in_place=True)
+async def lengthen(interaction: Interaction, number: int) -> None:
+    await show(interaction, _card(await voting.lengthen(interaction.client.app, await context_of(interaction), number)))
+
+
+@action("reshuffle", in_place=True)
+async def reshuffle(interaction: Interaction, number: int) -> None:
+    ctx = await context_of(interaction)
+    await show(interaction, _card(await voting.reshuffle(interaction.client.app, ctx, number)))
+
+
 @action("save-mix")
 async def save_mix(interaction: Interaction, number: int, name: str) -> None:
     """Unlike other lists, a mix takes its replacements from what the whole group would accept."""
@@ -73,8 +85,11 @@ def _card(ballot: Ballot) -> Card:
     if ballot.voted_out:
         footer += f" {counted(ballot.voted_out, 'song')} voted out so far."
     menu = vote_out.menu("👎 Vote out…", song_choices(mix.songs), ballot.number, several=True)
-    controls = [menu, save_mix.button(SAVE, ballot.number, name, style=ButtonStyle.green)]
-    return Card(title, _lines(ballot), f"{footer} Only members who ran /start here are in a mix.", controls)
+    more = [lengthen.button("More", ballot.number)] if len(mix.songs) < voting.LONGEST else []
+    save = save_mix.button(SAVE, ballot.number, name, style=ButtonStyle.green)
+    controls = [menu, *more, reshuffle.button("Reshuffle", ballot.number), save]
+    footer += " Only members who ran /start here are in a mix."
+    return Card(title, _lines(ballot), footer, controls, cover=addresses.beside(mix.songs))
 
 
 def _lines(ballot: Ballot) -> list[str]:

@@ -6,6 +6,7 @@ from discord import app_commands
 from discord.utils import format_dt
 
 from bot.catalog import search
+from bot.chat import overview
 from bot.chat.cards import TITLE_LIMIT, Card, show
 from bot.chat.controls import Control, action
 from bot.chat.feedback import feedback_menus
@@ -15,6 +16,7 @@ from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, asking_which_song
 from bot.chat.requests import For, Names, framed, request_options, typed_request
 from bot.chat.saving import list_controls
 from bot.chat.text import escape
+from bot.covers import addresses
 from bot.members.context import RequestContext
 from bot.playlists.options import default_name
 from bot.playlists.recipes import PlaylistKind
@@ -27,12 +29,16 @@ from recommender import Method, Mode, Nudge
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
-METHODS = [app_commands.Choice(name=method.value, value=method.value) for method in Method]
+METHODS = [
+    app_commands.Choice(name=f"{words.capitalize()} ({m})", value=m.value) for m, words in overview.METHODS.items()
+]
 NUDGE_ROW = 3
 
 
 @app_commands.command(description="Songs for right now, or for whatever you ask")
-@app_commands.describe(method="How to choose them (default: ranker, the best)", count=COUNT_HELP)
+@app_commands.describe(
+    method="For the curious: choose them in one way alone. The default combines all, and is best", count=COUNT_HELP
+)
 @app_commands.choices(method=METHODS)
 @request_options
 async def recommend(
@@ -40,8 +46,8 @@ async def recommend(
     for_: For | None = None,
     song: Names | None = None,
     artist: Names | None = None,
-    method: str = Method.RANKER.value,
     count: Count = DEFAULT_COUNT,
+    method: str = Method.RANKER.value,
 ) -> None:
     asked = typed_request(for_, song, artist)
     if len(asked.songs) == 1 and not (asked.text or asked.artists):
@@ -99,6 +105,12 @@ async def _show(
 ) -> None:
     if not found.suggestions:
         raise nothing_found(found.notes, found.method)
+    await show(interaction, await picks_card(interaction, ctx, found, count, adventure))
+
+
+async def picks_card(
+    interaction: Interaction, ctx: RequestContext, found: Recommendations, count: int, adventure: int | None = None
+) -> Card:
     songs, request = [each.song for each in found.suggestions], found.notes.understood.request
     lines = framed(found.notes, suggestion_lines(found.suggestions), len(songs))
     if found.quiet_since:
@@ -111,7 +123,9 @@ async def _show(
         *await list_controls(interaction, ctx, default_name(kind, request), songs, as_is=conditions),
     ]
     footer = "For much better picks, /import your Spotify history or /link Last.fm." if found.thin else ""
-    await show(interaction, Card(escape(heading(found), TITLE_LIMIT), lines, footer, controls, shareable=True))
+    return Card(
+        escape(heading(found), TITLE_LIMIT), lines, footer, controls, shareable=True, cover=addresses.beside(songs)
+    )
 
 
 async def _repeat_buttons(

@@ -1,15 +1,17 @@
-"""/start and /help."""
+"""/start, the Join button, and /help."""
 
 from typing import TYPE_CHECKING
 
 import discord
-from discord import app_commands
+from discord import ButtonStyle, app_commands
 from discord.activity import ActivityTypes
 
 from bot.chat.cards import Card, show
+from bot.chat.commands.favourites import name_artists_button
 from bot.chat.commands.other_players import allow_button
-from bot.chat.controls import Control
+from bot.chat.controls import Control, action
 from bot.chat.interactions import Interaction
+from bot.chat.overview import command_lines, method_line
 from bot.chat.presence import player_of, statuses
 from bot.chat.text import escape
 from bot.errors import UserError
@@ -25,23 +27,32 @@ STORED = """\
 **What is stored**
 The songs that your music player's status shows, when you played them, for how long, and whether you skipped; what you \
 import or link; your likes, blocks and settings. Auxcord never reads messages. One model learns from everyone who \
-opts in, but you are named or counted, and your songs offered, only on servers where you ran /start. **/privacy** \
+opts in, but you are named or counted, and your songs offered, only on servers where you opted in. **/privacy** \
 pauses, hides, exports or erases all of it."""
 
-NEXT_STEPS = """\
-**To get good picks today**
-**/import file** takes your Spotify history, which you can order at <https://www.spotify.com/account/privacy/>.
-**/link lastfm** or **/link listenbrainz** covers phones and other players, where Discord sees nothing.
-**/settings** takes your time zone. Then try **/recommend**. With *for*, as in “calm 90s rock”, it needs no history."""
+INVITATION = """\
+Picks that follow what you play and skip, charts and recaps, crowns, and mixes that are fair to everyone here.
+Press **Join**, name three artists you love, and get ten picks at once. Until then, nothing of yours is recorded."""
 
-COMMANDS = """\
-**Find music**
-/recommend for right now · /discover songs you have never played · /group for everyone · /playlist keeps them on Spotify
-Each takes *for* (“workout”, “sad, no rap”, “like Björk”), and any *song* or *artist* to start from
-**Know your taste**
-/now · /recent · /top · /skips · /unique · /taste · /whoknows · /match
-**Bring and steer**
-/import · /link · /unlink · /like · /unlike · /block · /unblock · /settings · /privacy · /admin"""
+FIRST_PICKS = "**Name three artists you love, and get ten picks now.** Your history can come later."
+
+PUBLIC = """\
+**/now**, **/chart**, **/recap**, **/whoknows** and the server's **/top** answer in the channel, friends can ask for \
+yours, and the server's weekly posts may name you. **/settings public** turns that off."""
+
+PRIVATE = "Your answers are private, and the server's weekly posts leave you out. **/settings public** changes that."
+
+BRING_HISTORY = """\
+**From Spotify**
+Order your *Extended streaming history* at <https://www.spotify.com/account/privacy/>. It can take some days to \
+arrive. Then give the zip to **/import file**.
+**From Last.fm or ListenBrainz**
+**/link lastfm** or **/link listenbrainz** brings your scrobbles, and keeps following them.
+**From anywhere else**
+**/import file** also reads Apple Music, YouTube Music and Deezer exports, and playlists. **/link player** lets a \
+phone or a music server send its plays here.
+
+**/settings** takes your time zone, and the service that song links lead to."""
 
 NOT_SHOWING = """\
 **If plays are not showing**
@@ -51,8 +62,19 @@ session. Apple Music, YouTube Music, Tidal, Plex and others need an app that sho
 are often unseen: **/link** covers them."""
 
 
+def invitation() -> Card:
+    """What a manager posts. Joining is consent, so it says beforehand what is stored and shown."""
+    lines = [INVITATION, "", "**What others see**", PUBLIC, "", STORED]
+    return Card("Auxcord", lines, controls=[join.button("Join", style=ButtonStyle.blurple)])
+
+
 @app_commands.command(description="Let Auxcord record your listening and use it on this server")
 async def start(interaction: Interaction) -> None:
+    await join.run(interaction)
+
+
+@action("join")
+async def join(interaction: Interaction) -> None:
     app, member = interaction.client.app, _member(interaction)
     assert interaction.guild_id
     before = await consent.status(app, interaction.user.id, interaction.guild_id)
@@ -62,15 +84,32 @@ async def start(interaction: Interaction) -> None:
     await consent.start(app, interaction.user.id, interaction.guild_id)
     interaction.client.record_statuses([member])
     consented = await consent.status(app, interaction.user.id, interaction.guild_id)
-    lines = [_status(consented, member), "", NEXT_STEPS, "", STORED]
-    await show(interaction, Card("You're in", lines, controls=_offer(consented)))
+    seen = PUBLIC if consented.public_answers else PRIVATE
+    lines = [FIRST_PICKS, "", _status(consented, member), "", "**What others see**", seen, "", STORED]
+    controls = [*first_steps(), show_help.button("All commands"), *_offer(consented)]
+    await show(interaction, Card("You're in", lines, controls=controls))
+
+
+def first_steps() -> list[Control]:
+    """The ways to give Auxcord something to go on. They also stand under an answer that had too little."""
+    return [name_artists_button(), bring_history.button("Bring my history")]
+
+
+@action("bring history")
+async def bring_history(interaction: Interaction) -> None:
+    await show(interaction, Card("Bring your history", [BRING_HISTORY]))
 
 
 @app_commands.command(name="help", description="What Auxcord does, what it stores, and why plays may not be showing")
 async def help_(interaction: Interaction) -> None:
+    await show_help.run(interaction)
+
+
+@action("help")
+async def show_help(interaction: Interaction) -> None:
     consented = await consent.status(interaction.client.app, interaction.user.id, interaction.guild_id)
-    sections = [_status(consented, _member(interaction)), COMMANDS, STORED, NOT_SHOWING]
-    await show(interaction, Card("Auxcord", ["\n\n".join(sections)], controls=_offer(consented)))
+    lines = [_status(consented, _member(interaction)), *command_lines(), "", STORED, "", NOT_SHOWING, "", method_line()]
+    await show(interaction, Card("Auxcord", lines, controls=_offer(consented)))
 
 
 def _member(interaction: Interaction) -> discord.Member | None:

@@ -8,6 +8,7 @@ PANELS = {
         "demo": ("demo", "Tour an invented server, with no account or network."),
         "import": ("importing", "Bring in listening histories and playlists."),
         "export": ("export", "Save everything that is stored of you."),
+        "favourites": ("favourites", "Name the artists you love, for picks with no history."),
         "link": ("links", "Bring your listening from another service."),
         "unlink": ("links", "Stop reading a linked account."),
         "run": ("run", "Run the Discord bot."),
@@ -16,10 +17,18 @@ PANELS = {
     "Find music": {
         "recommend": ("recommend", "Songs for right now, or for what you ask."),
         "discover": ("recommend", "Songs that you have never played."),
+        "rediscover": ("rediscover", "Songs that you once loved and have not played for long."),
+        "releases": ("releases", "New albums and singles by your artists."),
         "search": ("search", "Find a song by its name."),
         "playlist": ("playlist", "Make playlists: on Spotify, or as links and files."),
+    },
+    "With friends": {
         "group": ("group", "A mix that is fair to everyone in a group."),
         "whoknows": ("who_knows", "Who plays an artist or a song most."),
+        "crowns": ("server", "The artists whom you play more than anyone."),
+        "gift": ("gifts", "Songs of yours that a friend would probably keep."),
+        "gifts": ("gifts", "What you were given, and what became of yours."),
+        "digest": ("server", "A server's past week."),
         "match": ("who_knows", "Whose taste is nearest to yours."),
     },
     "Your taste": {

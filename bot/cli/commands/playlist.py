@@ -28,6 +28,7 @@ commands.add_typer(playlist, name="playlist")
 SOURCES = {
     "recommendations": PlaylistKind.RECOMMENDATIONS,
     "discoveries": PlaylistKind.DISCOVERIES,
+    "rediscoveries": PlaylistKind.REDISCOVERIES,
     "cluster": PlaylistKind.CLUSTER,
     "unique": PlaylistKind.UNIQUE,
     "top": PlaylistKind.TOP,

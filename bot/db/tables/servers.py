@@ -1,6 +1,6 @@
-"""What belongs to a server: its options, and the group mixes posted there."""
+"""What belongs to a server: its options, its weekly posts, and the group mixes posted there."""
 
-from sqlalchemy import JSON, BigInteger, Boolean, Column, Integer, Table
+from sqlalchemy import JSON, BigInteger, Boolean, Column, Integer, Table, Text
 
 from bot.db.tables import Instant, Serial, belongs_to, metadata
 
@@ -9,6 +9,19 @@ servers = Table(
     metadata,
     Column("guild", BigInteger, primary_key=True, autoincrement=False),
     Column("announcement_channel", BigInteger),
+)
+
+# A post that was switched off keeps its row, so that a restore does not switch it on again.
+weekly_posts = Table(
+    "weekly_posts",
+    metadata,
+    Column("guild", BigInteger, primary_key=True),
+    Column("kind", Text, primary_key=True),
+    Column("channel", BigInteger),  # null when it is off
+    Column("weekday", Integer, nullable=False),
+    Column("hour", Integer, nullable=False),
+    Column("zone", Text, nullable=False),
+    Column("last_mix", JSON(none_as_null=True)),  # the songs of the latest digest's mix
 )
 
 # Whom each song suits is not stored: it is worked out anew, from those still visible, whenever a mix is drawn.
@@ -23,6 +36,7 @@ mixes = Table(
     Column("songs", JSON, nullable=False),
     Column("voted_out", JSON, nullable=False),
     Column("made_at", Instant, nullable=False, index=True),
+    Column("reshuffled", JSON(none_as_null=True)),  # the songs that Reshuffle has replaced
     sqlite_autoincrement=True,
 )
 

@@ -14,11 +14,13 @@ from bot.clock import wall_clock
 from bot.db.database import Connection
 from bot.db.statements import insert, upsert
 from bot.db.tables.choices import choices
+from bot.db.tables.gifts import gift_settings
 from bot.db.tables.integrations import pauses
 from bot.db.tables.members import listening, members, memberships
 from bot.db.tables.music import origins as origins_table
 from bot.db.tables.players import account_owners, player_tokens
 from bot.db.tables.playlists import house_playlists, spotify_playlists
+from bot.db.tables.servers import weekly_posts
 from bot.db.tables.service import jobs, state
 from bot.history.sql import links, origins, shared_accounts
 from bot.members.sql import choices as choices_sql
@@ -41,6 +43,7 @@ CHOICES = (
     Choice(listening, "pause"),
     Choice(members.c.other_players, "other players"),
     Choice(members.c.public_answers, "public answers"),
+    Choice(gift_settings, "gifts"),
     Choice(memberships, "server {guild}"),
     Choice(jobs, "{kind} {key}", only=jobs.c.kind.in_(("link", "skip notice"))),
 )
@@ -49,6 +52,8 @@ CHOICES = (
 SHARED: tuple[Select[Any], ...] = (
     select(state).where(state.c.name == "spotify account"),
     select(spotify_playlists),
+    select(weekly_posts),
+    select(jobs).where(jobs.c.kind.in_(select(weekly_posts.c.kind))),
 )
 
 

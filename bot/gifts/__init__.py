@@ -1,0 +1,1 @@
+"""Songs that one member picks for another, and what became of them."""

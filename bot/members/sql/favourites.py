@@ -1,0 +1,21 @@
+"""Members' favourite artists, each stored as the few songs that stand for them."""
+
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import delete, select
+
+from bot.db.database import Connection
+from bot.db.statements import among, upsert
+from bot.db.tables.favourites import favourite_songs
+
+
+async def songs_of(conn: Connection, members: Iterable[int]) -> dict[int, str]:
+    """The favourite artist's name, by song."""
+    query = select(favourite_songs.c.song, favourite_songs.c.favourite).where(among(favourite_songs.c.member, members))
+    return {row.song: row.favourite for row in await conn.execute(query.order_by(favourite_songs.c.favourite))}
+
+
+async def replace(conn: Connection, member: int, songs: Mapping[int, str]) -> None:
+    await conn.execute(delete(favourite_songs).where(favourite_songs.c.member == member))
+    rows = [{"member": member, "song": song, "favourite": artist} for song, artist in songs.items()]
+    await upsert(conn, favourite_songs, rows)
