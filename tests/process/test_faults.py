@@ -131,7 +131,7 @@ async def test_the_command_line_works_beside_the_bot(discord, db, settings, tmp_
 
         async with running_bot(discord, ready=False) as second:
             assert await second.exit_code() == 1
-            assert second.output.startswith("Another `auxcord run` is already using this database")
+            assert second.output.startswith("Another `auxcord run` or `auxcord serve` is already using this database")
 
         await eventually(bot.is_ready)
         assert await bot.get("/healthz") == (200, '{"alive": true}')
