@@ -24,9 +24,9 @@ class App:
     serving: bool = False  # as the bot or the web front, with background jobs
     transfers: MemberQueue = field(default_factory=lambda: MemberQueue("import or export", at_once=4))
     charts: MemberQueue = field(default_factory=lambda: MemberQueue("chart", places=50))
-    # For repeated requests: their answers, and the songs that the services found for what was typed.
+    # For repeated requests: their answers, and the song that the services clearly found for a text.
     answers: Recent[Answer] = field(default_factory=lambda: Recent(64, timedelta(minutes=10)))
-    found_songs: Recent[list[int]] = field(default_factory=lambda: Recent(64, timedelta(minutes=10)))
+    found_songs: Recent[int] = field(default_factory=lambda: Recent(64, timedelta(minutes=10)))
 
 
 @asynccontextmanager

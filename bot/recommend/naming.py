@@ -30,18 +30,16 @@ async def song(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str)
     try:
         return await search.one_song(app, ctx, text)
     except search.Ambiguous as error:
-        ambiguous, partly_named = (
-            error,
-            [one for one in error.candidates if _words(text) <= _words(one.artist, one.title)],
-        )
+        ambiguous, partly_named = error, [one for one in error.candidates if has_every_word(one, text)]
         if any(_words(split_notes(one.title)[0]) <= _words(text) for one in partly_named):
             raise
     except UserError:
         if search.REFERENCE.fullmatch(text):
             raise
     # "Hold On" may mean a song of just that name, or "Hold On To Me" that is known here.
-    candidates = list({one.id: one for one in (*partly_named, *await _found(app, ctx, fetcher, text))}.values())
-    if len(candidates) == 1 and not partly_named:
+    from_services, clear = await _found(app, ctx, fetcher, text)
+    candidates = list({one.id: one for one in (*partly_named, *from_services)}.values())
+    if clear and from_services and len(candidates) == 1:
         return candidates[0]
     if candidates:
         raise search.Ambiguous(candidates)
@@ -72,15 +70,22 @@ async def store(app: App, ctx: RequestContext, tracks: Sequence[Track]) -> list[
         return (await found.store(conn, ctx.id, pl.DataFrame(rows, DESCRIPTION, orient="row"))).to_list()
 
 
-async def _found(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str) -> list[Song]:
-    """The songs that the services take the text to mean."""
+def has_every_word(candidate: Song, text: str) -> bool:
+    return _words(text) <= _words(candidate.artist, candidate.title)
+
+
+async def _found(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str) -> tuple[list[Song], bool]:
+    """The songs that the services take the text to mean, and whether it clearly means one."""
     key = (ctx.id, fetcher.erasures, text)
-    if (ids := app.found_songs.get(key, app.clock())) is None:
-        ids = list(dict.fromkeys(await store(app, ctx, await world.find_songs(fetcher, text))))
-        if ids and not (fetcher.down or fetcher.slow):
-            app.found_songs.put(key, app.clock(), ids)
+    if recent := app.found_songs.get(key, app.clock()):
+        ids, clear = [recent], True
+    else:
+        tracks, clear = await world.find_songs(fetcher, text)
+        ids = await store(app, ctx, tracks)
+        if clear:
+            app.found_songs.put(key, app.clock(), ids[0])
     async with app.db.read() as conn:
-        return await songs.in_order(conn, ids, ctx)
+        return await songs.in_order(conn, ids, ctx), clear
 
 
 def _words(*names: str) -> set[str]:

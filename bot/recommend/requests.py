@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.app import App
-from bot.catalog import world
+from bot.catalog import search, world
 from bot.catalog.sql.songs import Song
 from bot.errors import NextStep, UserError
 from bot.integrations.spotify_links import artist_in, playlist_in, track_in
@@ -87,7 +87,9 @@ async def _seed(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str
     """The song or, if "artist - title" names an unknown song by a known artist, that artist."""
     try:
         return await naming.song(app, ctx, fetcher, text)
-    except naming.NotFound:
+    except (naming.NotFound, search.Ambiguous) as error:
+        if isinstance(error, search.Ambiguous) and any(naming.has_every_word(one, text) for one in error.candidates):
+            raise
         artist, dash, _ = text.partition(" - ")
         for name in await world.find_artists(fetcher, artist) if dash else ():
             if artist_key(name) == artist_key(artist):

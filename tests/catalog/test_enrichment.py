@@ -177,7 +177,7 @@ async def test_an_erasure_or_undo_sweeps_the_cache_and_costs_others_nothing(eras
     goes = await scrobbled("wren", pairs(FOLK[:3]))
     await enrichment.enrich(app)
     async with world.fetching(app, 60) as fetcher:
-        assert await world.find_songs(fetcher, "Neon Tune 1.1")
+        assert (await world.find_songs(fetcher, "Neon Tune 1.1")).clear
     theirs = [one for one in cached(app) if b"Moss" in words_in([one]) or b"Neon" in words_in([one])]
     file = app.settings.data_dir / "world.db"
     assert any(one[:40] in file.read_bytes() for one in theirs)

@@ -5,6 +5,7 @@ from bot.catalog import search, world
 from bot.catalog.sql import resolver
 from bot.members.context import on_command_line
 from bot.recommend import naming
+from tests.support.services import answer
 
 
 async def test_a_longer_title_known_here_does_not_hide_the_song_of_that_very_name(online, services, app):
@@ -17,3 +18,12 @@ async def test_a_longer_title_known_here_does_not_hide_the_song_of_that_very_nam
         with pytest.raises(search.Ambiguous) as asked:
             await naming.song(app, ctx, fetcher, "Moss Tune 1.1")
     assert [song.title for song in asked.value.candidates] == ["Moss Tune 1.1 Forever More", "Moss Tune 1.1"]
+
+
+async def test_the_only_song_found_is_not_taken_if_it_is_merely_similar(online, services, app):
+    row = {"artist": {"id": 1, "name": "Rua"}, "title": "Saltwater Once More"}
+    services.always["search"] = answer({"data": [row]})
+    ctx = await on_command_line(app, None)
+    async with world.fetching(app, 60) as fetcher:
+        with pytest.raises(search.Ambiguous, match="Saltwater Once More"):
+            await naming.song(app, ctx, fetcher, "Saltwater")

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import polars as pl
 from rapidfuzz import process
@@ -20,22 +21,27 @@ CLOSE_SPELLING = 80  # of 100
 CLEAR_LEAD = 0.1  # in popularity, which settles whose song a bare title means
 
 
-async def find_songs(fetcher: Fetcher, text: str) -> list[Track]:
+class FoundSongs(NamedTuple):
+    songs: list[Track]
+    clear: bool = False  # there is one, and it is surely what was meant
+
+
+async def find_songs(fetcher: Fetcher, text: str) -> FoundSongs:
     """The one song that words or a Spotify link clearly mean; or else a few to choose from; or none."""
     if link := linked_track(text):
         linked = await fetcher.get_one(calls.LINKED_SONG, link)
-        return [linked] if linked else []
+        return FoundSongs([linked], clear=True) if linked else FoundSongs([])
     text = " ".join(text[:MAX_QUERY_LENGTH].split())
     if not text or "://" in text:
-        return []
+        return FoundSongs([])
     for search in dict.fromkeys([text.replace(" - ", " ").casefold(), SearchQuery.read(text).core]):
         listed = await fetcher.get_one(calls.SONG_SEARCH, search) if search else ()
         meant = await asyncio.to_thread(_meant, text, listed)
-        if meant:
+        if meant.songs:
             break
-    if len(meant) != 1 and (recorded := await _recorded(fetcher, text)):
-        return [recorded]
-    return [Track(song.artist, song.title, song.album, None, song.duration_ms) for song in meant]
+    if not meant.clear and (recorded := await _recorded(fetcher, text)):
+        return FoundSongs([recorded], clear=True)
+    return meant
 
 
 async def find_artists(fetcher: Fetcher, text: str) -> list[str]:
@@ -74,17 +80,19 @@ async def cover(fetcher: Fetcher, artist: str, name: str) -> str | None:
     return next((song.cover for song in (*on_album, *named)), None)
 
 
-def _meant(text: str, listed: Sequence[ListedSong]) -> list[ListedSong]:
+def _meant(text: str, listed: Sequence[ListedSong]) -> FoundSongs:
     songs = list({song_key(song.artist, song.title): song for song in reversed(listed)}.values())[::-1]
-    rows = [(place, song.artist, song.title, song.popularity or 0.0) for place, song in enumerate(songs)]
+    tracks = [Track(song.artist, song.title, song.album, None, song.duration_ms) for song in songs]
+    popularity = [song.popularity or 0.0 for song in songs]
+    rows = [(place, song.artist, song.title, popularity[place]) for place, song in enumerate(songs)]
     resolution = SongIndex(pl.DataFrame(rows, ["song", "artist", "title", "popularity"], orient="row")).resolve(text)
     if resolution.song is not None:
-        return [songs[resolution.song]]
-    titled = [song for song in songs if song_key("", song.title) == song_key("", text)]
-    titled.sort(key=lambda song: -(song.popularity or 0))
-    if len(titled) > 1 and (titled[0].popularity or 0) - (titled[1].popularity or 0) >= CLEAR_LEAD:
-        return titled[:1]
-    return [songs[match.song] for match in resolution.choices]
+        return FoundSongs([tracks[resolution.song]], clear=True)
+    titled = [place for place, song in enumerate(songs) if song_key("", song.title) == song_key("", text)]
+    titled.sort(key=lambda place: -popularity[place])
+    if len(titled) > 1 and popularity[titled[0]] - popularity[titled[1]] >= CLEAR_LEAD:
+        return FoundSongs([tracks[titled[0]]], clear=True)
+    return FoundSongs([tracks[match.song] for match in resolution.choices])
 
 
 async def _recorded(fetcher: Fetcher, text: str) -> Track | None:

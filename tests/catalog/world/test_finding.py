@@ -22,7 +22,7 @@ def deezer_songs(*rows):
 
 
 async def found(fetcher, text):
-    return [(song.artist, song.title) for song in await world.find_songs(fetcher, text)]
+    return [(song.artist, song.title) for song in (await world.find_songs(fetcher, text)).songs]
 
 
 @pytest.mark.parametrize(
