@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from recommender.picks import Pick
+from recommender.picks import Pick, Why
 from recommender.query import Task
 from recommender.world import selection, server
 from recommender.world.blending import blend, blend_on_topic, discounted
@@ -60,6 +60,11 @@ def _for_now(context: Context, world: list[Candidate], recommend: server.Recomme
     picks = recommend(query, context.size if context.request else 2 * context.question.n + 10)
     local = server.tied_picks(context, query, picks, taste.kept)
     saved = [candidate.scaled(LAST) for candidate in server.saved_songs(context, taste)]
+    why_saved = {candidate.key: candidate.reason for candidate in saved}  # it says more than "popular" does
+    local = [
+        one._replace(reason=why_saved.get(one.key, one.reason)) if one.reason.kind is Why.POPULAR else one
+        for one in local
+    ]
     if context.options.new_share is None:
         ranking = blend(context, taste, [candidate.scaled(LAST) for candidate in world], local + saved)
         return selection.varied(context, ranking, lambda _: 1)

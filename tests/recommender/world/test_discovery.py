@@ -80,6 +80,7 @@ def test_likes_and_playlists_are_taste_and_are_not_new():
     now = Asked(model, options=options, urgent_only=True)
     assert (len(now.picks), now.genres) == (10, {"Metal", "Rap"})
     assert {liked, listed} <= set(now.songs[:3])
+    assert now.picks[now.songs.index(listed)].reason.kind is Why.SAVED
 
 
 def test_a_member_with_no_taste_is_told_so():
