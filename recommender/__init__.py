@@ -18,6 +18,7 @@ from recommender.taste.map import TasteCluster, TasteMap
 from recommender.taste.unique import UniqueSong
 from recommender.world.knowledge import Artist, Facts, Kind, Lookup, Playlist, Track, World
 from recommender.world.question import Answer, Mode, Question, Shortfall
+from recommender.world.rounds import Rounds
 
 __all__ = [
     "Answer",
@@ -45,6 +46,7 @@ __all__ = [
     "Recommender",
     "Request",
     "Resolution",
+    "Rounds",
     "Shortfall",
     "SkipOutlook",
     "SongIndex",

@@ -13,7 +13,7 @@ from bot.outcomes import records
 from bot.recommend import naming
 from bot.recommend.requests import Interpretation
 from bot.recommend.suggestions import Suggestion, describe
-from recommender import Answer, Lookup, Mode, Question, Recommender, Shortfall, World
+from recommender import Answer, Mode, Question, Recommender, Shortfall
 
 LARGE_GROUP = 500  # members; mixing for more takes long enough to hold up other answers
 
@@ -64,11 +64,7 @@ async def _recent_or_new(app: App, ctx: RequestContext, fetcher: world.Fetcher, 
 
 async def _new(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> Answer:
     """The answer, with every song stored and under its id."""
-
-    async def plan(known: World) -> list[Lookup]:
-        return await app.models.ask(ctx.member, partial(Recommender.lookups, question=question, world=known))
-
-    known = await world.gather(fetcher, ctx, plan)
+    known = await world.gather_for(fetcher, ctx, question)
     large = len(question.members) > LARGE_GROUP
     found = await app.models.ask(ctx.member, partial(Recommender.answer, question=question, world=known), slow=large)
     tracks = [Track(track.artist, track.title, duration_ms=track.duration_ms) for track in found.tracks.values()]

@@ -5,11 +5,11 @@ from functools import partial
 
 from bot.catalog.enrichment.describing import describe
 from bot.catalog.sql import lookups
-from bot.catalog.world import Fetcher, gather
+from bot.catalog.world import Fetcher, gather_for
 from bot.members.context import on_command_line
 from bot.members.sql.members import LOCAL_LISTENER
 from bot.recommend.suggestions import options_for
-from recommender import Lookup, Mode, Question, World
+from recommender import Mode, Question
 
 Stage = Callable[[Fetcher, int], Awaitable[None]]
 
@@ -26,11 +26,7 @@ async def _discoveries(fetcher: Fetcher, member: int, *, urgent_only: bool = Fal
     if app.serving and ctx.member.started_at is None and member != LOCAL_LISTENER:
         return  # until they run /start they cannot ask, and would need a model of their own
     question = Question(Mode.DISCOVER, (member,), app.clock(), options=await options_for(app, ctx))
-
-    async def plan(known: World) -> list[Lookup]:
-        return await app.models.ask(ctx.member, lambda model: model.lookups(question, known))
-
-    await gather(fetcher, ctx, plan, urgent_only=urgent_only)
+    await gather_for(fetcher, ctx, question, urgent_only=urgent_only)
 
 
 async def _most_played(fetcher: Fetcher, member: int) -> None:

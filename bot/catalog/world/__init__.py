@@ -2,7 +2,7 @@
 
 from bot.catalog.world.fetcher import DISCOVER_S, REQUEST_S, Fetcher, fetching
 from bot.catalog.world.finding import albums, cover, find_artists, find_songs, top_songs
-from bot.catalog.world.gathering import gather
+from bot.catalog.world.gathering import gather, gather_for
 
 __all__ = [
     "DISCOVER_S",
@@ -14,5 +14,6 @@ __all__ = [
     "find_artists",
     "find_songs",
     "gather",
+    "gather_for",
     "top_songs",
 ]

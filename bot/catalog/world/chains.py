@@ -58,9 +58,9 @@ async def deezer_artists(
     searched = await by_id(fetcher, calls.SONG_SEARCH, searches, fetch)
     for one, songs in searched.items():
         theirs = [song for song in songs if artist_key(song.artist) == artist_key(one.name)]
-        exact = [song for song in theirs if song_key(song.artist, song.title) == song_key(*one)]
         if theirs:
-            ids[one] = (exact or theirs)[0].deezer_artist
+            wanted = song_key(*one)
+            ids[one] = next((s for s in theirs if song_key(s.artist, s.title) == wanted), theirs[0]).deezer_artist
     names = {one: one.name.casefold() for one in artists if one not in ids and (one in searched or not one.title)}
     for one, found in (await by_id(fetcher, calls.ARTIST_SEARCH, names, fetch)).items():
         namesakes = [artist for artist in found if artist.key == artist_key(one.name)]

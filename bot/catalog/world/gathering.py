@@ -11,7 +11,7 @@ from bot.catalog.world.fetcher import CachedCall, Fetcher
 from bot.integrations.music import ListedSong
 from bot.integrations.music import Track as Named
 from bot.members.context import RequestContext
-from recommender import Facts, Kind, Lookup, World
+from recommender import Facts, Kind, Lookup, Question, Rounds, World
 from recommender.names import artist_key
 
 Plan = Callable[[World], Awaitable[Sequence[Lookup]]]  # the next look-ups, given what is known so far
@@ -36,6 +36,16 @@ async def gather(fetcher: Fetcher, viewer: RequestContext, plan: Plan, *, urgent
         cached = {one: name for one, name in names.items() if one not in fetched}
         replies = await _Round(fetcher, fetched, fetch=True).replies() | await _Round(fetcher, cached, False).replies()
         known.update({one: replies.get(one) for one in lookups})
+
+
+async def gather_for(fetcher: Fetcher, ctx: RequestContext, question: Question, *, urgent_only: bool = False) -> World:
+    """`gather` what the member's model wants to know for a question."""
+    rounds = Rounds(question)
+
+    async def plan(known: World) -> list[Lookup]:
+        return await fetcher.app.models.ask(ctx.member, lambda model: rounds.lookups(model.corpus, known))
+
+    return await gather(fetcher, ctx, plan, urgent_only=urgent_only)
 
 
 async def _names(fetcher: Fetcher, viewer: RequestContext, lookups: Sequence[Lookup]) -> dict[Lookup, Named]:
