@@ -16,6 +16,7 @@ from bot.chat.controls import ACTIONS
 from bot.chat.interactions import SURPRISE
 from bot.members.sql.opinions import Verdict
 from bot.model_cache.models import RecommenderModel
+from bot.playlists import schedules
 from bot.recommend.suggestions import Suggestion
 from bot.recommend.words import why
 from bot.servers.posts import Post
@@ -32,6 +33,7 @@ LAST_COMMANDS = ["unblock", "unlink", "import undo", "admin stop", "playlist sto
 LAST_ACTION = "erase"
 UNREACHED_ACTIONS = {"import-page"}  # needs over 25 imports; /import undo runs the same function
 UNREACHED_ACTIONS |= {"other-players"}  # is for members from before other players; /privacy players runs the same
+UNREACHED_ACTIONS |= {"rediscover"}  # needs over 10 forgotten songs; /rediscover runs the same function
 
 
 def samples(cast):
@@ -211,6 +213,8 @@ async def test_every_command_control_and_reason(online, lastfm_key, services, se
     for step, message in stale:
         await walk.controls(f"an older {step}", message, tried[step.split()[0]])
     await walk.commands(commands[: -len(LAST_COMMANDS)])
+    monkeypatch.setattr(schedules, "MOST_SCHEDULES", schedules.MOST_SCHEDULES + 1)  # /playlist auto took every place
+    await walk.commands([named["taste"]])
     await cast.ctx.run("admin channel")  # the walk left announcements off
     await cast.ctx.run("admin digest")
     await cast.ctx.run("admin releases")
