@@ -64,6 +64,7 @@ async def populate(db, count):
     histories = {member: listening(member) for member in people}
     heard = np.unique(np.concatenate(list(histories.values())))
     described = pl.DataFrame(map(describe, heard.tolist()), ["artist", "title", "spotify_id"], orient="row")
+    described = described.with_columns(album=pl.col("artist") + " Collected")
     places = [(guild, member) for guild, present in servers(count).items() for member in present]
     async with db.write() as conn:
         await bulk.append(conn, member_tables.members, pl.DataFrame({"id": people, "started_at": 0, "paused": False}))

@@ -1,4 +1,4 @@
-"""Charts as PNG files. matplotlib is slow to load and to draw, so both happen in a thread, one chart at a time."""
+"""Charts as picture files. The libraries are slow to load and to draw, so both happen in a thread, one at a time."""
 
 import asyncio
 from collections.abc import Callable
@@ -7,6 +7,8 @@ from typing import TypeVar
 from bot.app import App
 from bot.members.context import RequestContext
 from bot.skips.reports import SkipWeek
+from bot.stats.artist_pages import ArtistPage
+from bot.stats.pictures import Collage, RecapPoster
 from bot.taste.clustering import NamedTaste
 
 Subject = TypeVar("Subject")
@@ -44,3 +46,24 @@ def silhouette(taste: NamedTaste) -> bytes:
     from bot.taste.charts import cluster_count
 
     return canvas.png(cluster_count.silhouette(taste))
+
+
+def collage(subject: Collage, png: bool = False) -> bytes:
+    from bot.charts import posters
+    from bot.stats.charts.collage import draw
+
+    return posters.encoded(draw(subject), png=png)
+
+
+def recap(subject: RecapPoster, png: bool = False) -> bytes:
+    from bot.charts import posters
+    from bot.stats.charts.recap import draw
+
+    return posters.encoded(draw(subject), png=png)
+
+
+def artist_timeline(subject: ArtistPage, png: bool = False) -> bytes:
+    from bot.charts import posters
+    from bot.stats.charts.bars import of_artist
+
+    return posters.encoded(of_artist(subject), png=png)

@@ -9,6 +9,7 @@ from matplotlib.font_manager import FontProperties, fontManager
 from matplotlib.ft2font import FT2Font
 
 BASE_FAMILY = "DejaVu Sans"  # comes with matplotlib; has Latin, Greek, Cyrillic, Arabic and Hebrew
+BOLD = 700
 # Fonts for other scripts on Linux, macOS and Windows. Any font would not do: some draw boxes or colour bitmaps.
 OTHER_FAMILIES = re.compile(
     "Noto Sans|Source Han Sans|WenQuanYi|Hiragino Sans|PingFang|Apple SD Gothic|Arial Unicode|Thonburi"
@@ -30,6 +31,14 @@ def drawable(name: str, width: int) -> str:
 def families(text: str) -> list[str]:
     """The fonts that it takes to draw the text."""
     return list(dict.fromkeys([BASE_FAMILY, *filter(None, map(_family_of, text))]))
+
+
+@functools.cache
+def file_for(char: str, bold: bool) -> str:
+    """The font file that draws the character."""
+    family = _family_of(char) or BASE_FAMILY
+    has_bold = any(font.name == family and font.weight == BOLD for font in fontManager.ttflist)
+    return fontManager.findfont(FontProperties(family=[family], weight=BOLD if bold and has_bold else "normal"))
 
 
 def _is_wording(char: str) -> bool:

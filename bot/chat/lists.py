@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
+from discord.utils import format_dt
+
 from bot.catalog.sql.songs import Song
 from bot.chat.text import escape, mention, song_line
 from bot.groups.words import who_plays
 from bot.recommend.suggestions import Suggestion
 from bot.recommend.words import why
-from bot.words import counted
+from bot.stats.sql.play_counts import StoredPlay
+from bot.words import counted, minutes
 from recommender import Why
 
 REASON_LIMIT = 200
@@ -25,6 +28,11 @@ def song_lines(songs: Sequence[Song], most: int) -> list[str]:
 
 def played_lines(played: Iterable[tuple[Song, int]]) -> list[str]:
     return [f"{entry(number, song)} · {counted(plays, 'play')}" for number, (song, plays) in enumerate(played, 1)]
+
+
+def outcome(play: StoredPlay) -> str:
+    skipped = " · skipped" + (f" at {minutes(play.played_ms)}" if play.played_ms is not None else "")
+    return format_dt(play.ended_at, "R") + (skipped if play.skipped else "")
 
 
 def suggestion_lines(suggestions: Sequence[Suggestion], *, for_playlist: bool = False) -> list[str]:

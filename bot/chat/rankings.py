@@ -1,19 +1,22 @@
 """Top lists as lines of a card, and the options that choose whose and when."""
 
 from collections.abc import Iterable
+from itertools import islice
 
 from bot.app import App
 from bot.catalog.sql.albums import Album
 from bot.catalog.sql.songs import UNSTORED, Song
 from bot.chat.options import completing
-from bot.chat.text import escape, song_line
+from bot.chat.text import escape, mention, song_line
 from bot.covers import addresses
 from bot.errors import UserError
 from bot.members.context import RequestContext
+from bot.servers import crowns
 from bot.stats import listening, periods
 from bot.stats.listening import Item, Ranked, Top
 from bot.stats.periods import ALL_TIME, Period
 from bot.stats.words import nothing_to_rank, period_name, tally
+from bot.words import counted
 
 NO_PLAYS = "No plays yet. Play something on Spotify, or /import your history. /help says why plays may not show."
 WHO_HELP = "You (the default) or the whole server"
@@ -39,12 +42,27 @@ def top_lines(ctx: RequestContext, top: Top, most: int | None = None, *, everyon
     ]
 
 
+def fan_lines(ctx: RequestContext, plays: dict[int, int], count: int, *, crowned: bool = False) -> list[str]:
+    """The first `count` members, and the asker's place if it is further down. Only an artist has a crown."""
+    holder = crowns.holder(plays) if crowned else None
+    lines = [
+        f"{rank}. {mention(member)} · {counted(times, 'play')}" + " 👑" * (member == holder)
+        for rank, (member, times) in enumerate(islice(plays.items(), count), 1)
+    ]
+    if ctx.id in plays and (rank := list(plays).index(ctx.id) + 1) > count:
+        lines.append(f"\n{mention(ctx.id)} is number {rank:,}, with {counted(plays[ctx.id], 'play')}.")
+    return lines
+
+
 def item_line(ctx: RequestContext, item: Item) -> str:
     return f"**{escape(item)}**" if isinstance(item, str) else song_line(_linked(ctx, item))
 
 
 def top_cover(ctx: RequestContext, *tops: Top) -> str | None:
-    items: Iterable[Item] = (item for top in tops for item, _ in top.entries)
+    return first_cover(ctx, (item for top in tops for item, _ in top.entries))
+
+
+def first_cover(ctx: RequestContext, items: Iterable[Item]) -> str | None:
     return addresses.beside(_linked(ctx, item) for item in items if not isinstance(item, str))
 
 

@@ -22,11 +22,11 @@ def check_playlist_name(path: Path | None) -> None:
     check_new(path)
 
 
-def check_picture_name(*paths: Path | None) -> None:
+def check_picture_name(*paths: Path | None, suffixes: Sequence[str] = (".png",)) -> None:
     """A chart may replace an earlier one."""
     for path in filter(None, paths):
-        if path.suffix.lower() != ".png":
-            raise UserError(f"Charts are PNG pictures, so give {path.name} a name that ends in .png.")
+        if path.suffix.lower() not in suffixes:
+            raise UserError(f"This is a picture, so give {path.name} a name that ends in {' or '.join(suffixes)}.")
         _check_folder(path)
 
 

@@ -1,11 +1,13 @@
 """Opting in, pausing, withdrawing from a server, and erasure."""
 
+import asyncio
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import timedelta
 
 from bot.app import App
 from bot.catalog import enrichment
+from bot.covers import cache as cover_cache
 from bot.errors import UserError
 from bot.history.sql import listening, pauses
 from bot.members.sql import choices, erasures, members
@@ -132,5 +134,6 @@ async def scrub_now(app: App) -> None:
 async def scrub(app: App, _job: Job | None) -> None:
     """Remove what erased rows leave behind on disk."""
     app.models.purge()
+    await asyncio.to_thread(cover_cache.clear, app.settings.data_dir)
     await app.db.scrub()
     await enrichment.sweep_soon(app)

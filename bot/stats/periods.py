@@ -14,7 +14,7 @@ MONTHS = {
     for number in range(1, 13)
     for name in (calendar.month_name[number], calendar.month_abbr[number])
 }
-LONGEST_IN_DAYS, LONGEST_IN_MONTHS = timedelta(days=32), timedelta(days=2 * 366)
+LONGEST_IN_DAYS, LONGEST_IN_MONTHS = timedelta(days=32), timedelta(days=4 * 366)
 
 
 @dataclass(frozen=True)

@@ -1,25 +1,44 @@
-"""Who on a server plays an artist or a song most."""
+"""Who on a server plays an artist, a song, an album or a genre most."""
 
+import asyncio
 from dataclasses import dataclass
+
+from rapidfuzz import fuzz, process, utils
 
 from bot.app import App
 from bot.catalog import search
-from bot.catalog.sql import artists, songs
+from bot.catalog.sql import albums, artists, songs
 from bot.catalog.sql.songs import Song
 from bot.errors import UserError
 from bot.members.context import RequestContext
 from bot.stats import listening
+from bot.stats.listening import Item
 from bot.stats.sql import listeners
 
 
 @dataclass(frozen=True)
 class Fans:
-    of: Song | str  # a song or an artist
+    of: Item  # text is an artist or a genre
     plays: dict[int, int]  # by member, the most first; skips do not count
 
 
-async def fans(app: App, ctx: RequestContext, artist: str | None = None, song: str | None = None) -> Fans:
-    """Of the song if one is typed, or else of the artist. Given both, the artist narrows the search for the song."""
+async def fans(
+    app: App,
+    ctx: RequestContext,
+    artist: str | None = None,
+    song: str | None = None,
+    album: str | None = None,
+    genre: str | None = None,
+) -> Fans:
+    """Of the song, album or genre if one is typed, or else of the artist, who also narrows a song's or album's name."""
+    if sum(map(bool, (song, album, genre))) > 1 or (artist and genre):
+        raise UserError("Ask about one thing: an artist, a song, an album or a genre.")
+    if genre:
+        genre = " ".join(genre.lower().split())
+        async with app.db.read() as conn:
+            return Fans(genre, await listeners.of_genre(conn, ctx.audience, genre, ctx.guild))
+    if album:
+        return await fans_of_album(app, ctx, f"{artist or ''} {album}")
     if not song:
         return await fans_of_artist(app, ctx, artist)
     text = f"{artist} {song}" if artist and not search.REFERENCE.fullmatch(song) else song
@@ -30,6 +49,34 @@ async def fans_of_song(app: App, ctx: RequestContext, song: Song) -> Fans:
     async with app.db.read() as conn:
         counted = await listeners.of_song(conn, ctx.audience, song.id, ctx.guild)
     return Fans(song, counted)
+
+
+async def fans_of_album(app: App, ctx: RequestContext, text: str) -> Fans:
+    """Of the album whose title, with or without its artist, is nearest to `text`. Of namesakes, the most played."""
+    async with app.db.read() as conn:
+        nearest = await asyncio.to_thread(_nearest_albums, text, await listeners.album_names(conn, ctx.audience))
+        named = await albums.get(conn, nearest, ctx)
+        found = [Fans(named[key], await listeners.of_album(conn, ctx.audience, key, ctx.guild)) for key in nearest]
+    if not found:
+        raise UserError("No album played here matches that. Try its artist and title.")
+    return max(found, key=lambda each: sum(each.plays.values()))
+
+
+def _nearest_albums(text: str, names: dict[int, tuple[str, str]]) -> list[int]:
+    """The keys of the best matches. A note such as "(Deluxe)" need not be typed."""
+    keys, spellings = [], []
+    for key, (artist, title) in names.items():
+        for form in {title, title.partition(" (")[0]}:
+            keys += [key, key]
+            spellings += [form, f"{artist} {form}"]
+    alike = process.extract(
+        text,
+        spellings,
+        scorer=fuzz.token_sort_ratio,
+        processor=utils.default_process,
+        score_cutoff=search.CLOSE_SPELLING,
+    )
+    return [keys[place] for _, score, place in alike if score == alike[0][1]]
 
 
 async def fans_of_artist(app: App, ctx: RequestContext, text: str | None = None) -> Fans:

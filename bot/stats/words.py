@@ -1,10 +1,12 @@
 """Periods, top lists and recaps in words."""
 
 import calendar
+from datetime import datetime
 
 from bot.stats.listening import Ranked
-from bot.stats.periods import ALL_TIME, Period
-from bot.words import counted
+from bot.stats.periods import ALL_TIME, Period, Unit
+from bot.stats.recaps import Recap
+from bot.words import counted, times
 
 PERIOD_HELP = "week, month (the default), year, all time, or any year or month, such as 2024 or 2024-03"
 
@@ -28,3 +30,45 @@ def nothing_to_rank(of: Ranked, period: Period) -> str:
 
 def tally(plays: int, listeners: int, *, everyone: bool) -> str:
     return f"{counted(listeners, 'listener')} · " * everyone + counted(plays, "play")
+
+
+def step_name(start: datetime, unit: Unit) -> str:
+    return f"{start:%Y}" if unit is Unit.YEAR else f"{start:%b}"
+
+
+def short_title(album: str) -> str:
+    """For a caption: without a note such as "(Deluxe Edition)"."""
+    return album.partition(" (")[0].partition(" [")[0]
+
+
+def ordinal(number: int) -> str:
+    ending = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return "first" if number == 1 else f"{number:,}{ending}"
+
+
+def totals(recap: Recap) -> list[tuple[str, str]]:
+    """Each a number and its noun."""
+    time = counted(round(recap.minutes / 60), "hour") if recap.minutes >= 120 else counted(recap.minutes, "minute")
+    counts = counted(recap.plays, "play"), counted(recap.song_count, "song"), counted(recap.artist_count, "artist")
+    return [(number, noun) for number, noun in map(str.split, (time, *counts))]
+
+
+def highlights(recap: Recap) -> list[tuple[str, str, str]]:
+    """Each a heading, a line, and a lesser line that may be empty."""
+    found = []
+    if recap.new_artists:
+        names = ", ".join(artist for artist, _ in recap.discoveries[:3])
+        found.append(("Discoveries", names, f"{counted(recap.new_artists, 'artist')} heard for the first time"))
+    if recap.never_given_up:
+        song, skips, plays = recap.never_given_up
+        detail = f"Skipped {times(skips)}, heard through {times(plays)}"
+        found.append(("Most skipped, never given up", song.title_by_artist, detail))
+    if recap.shifts:
+        moves = ", ".join(f"{'more' if after > before else 'less'} {name}" for name, before, after in recap.shifts)
+        shares = " and ".join(f"{before:.0%} → {after:.0%}" for _, before, after in recap.shifts)
+        found.append(("How the taste moved", moves[0].upper() + moves[1:], f"{shares} of plays, first half to second"))
+    return found
+
+
+def covers_to_come(pending: int) -> str:
+    return f"{counted(pending, 'cover')} did not arrive in time: ask again for more." if pending else ""

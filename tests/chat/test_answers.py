@@ -22,7 +22,7 @@ async def test_now_shows_the_song_its_position_and_its_history(member, clock):
     await member.starts("Foxglen", "Saltwater")
     clock.advance(seconds=75)
     reply = await member.run("now")
-    assert reply.titles == ["Saltwater"] and "1:15 of 3:20" in reply.text and "played once before" in reply.text
+    assert reply.titles == ["Saltwater"] and "1:15 of 3:20" in reply.text and "your 2nd play" in reply.text
     assert "skip" not in reply.text  # one play is too little to go on
 
 

@@ -192,6 +192,9 @@ async def test_every_command_control_and_reason(online, lastfm_key, services, se
         "digest",
         "gift",
         "top",
+        "recap",
+        "chart",
+        "artist",
         "discover",
         "unique",
         "playlist create",
@@ -201,6 +204,7 @@ async def test_every_command_control_and_reason(online, lastfm_key, services, se
     earlier = await walk.commands([named[name] for name in social], pressing=False)
     assert {step.split()[0] for step in walk.leaks} >= {"/group", "/whoknows", "/match", "/top", "/discover"}
     assert {"4 listeners", str(cast.hider.id), SECRET} <= set().union(*walk.leaks.values())
+    assert {step.split()[0] for step in walk.leaks} >= {"/recap", "/chart", "/artist"}
     stale = [(step, message) for step, message in earlier if step in walk.leaks]
 
     await walk.watch("gifts to Ana", cast.give_secrets(), "/gift")

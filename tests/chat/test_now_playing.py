@@ -49,4 +49,4 @@ async def test_a_repeat_counts_the_play_before_it_and_a_resume_does_not_count_it
     assert "your first play" in (await member.run("now")).text
     clock.advance(seconds=100)
     await member.starts("Foxglen", "A")
-    assert "played once before" in (await member.run("now")).text
+    assert "your 2nd play" in (await member.run("now")).text

@@ -149,7 +149,8 @@ async def test_now_counts_plays_as_top_does(server):
     await history(server.app, member.id, {JAZZ: "kkkss"})
     await member.starts(*JAZZ)
     assert (
-        "3 plays" in (await member.run("top", period="all time")).text and "3 times" in (await member.run("now")).text
+        "3 plays" in (await member.run("top", period="all time")).text
+        and "your 4th play" in (await member.run("now")).text
     )
 
 

@@ -19,7 +19,7 @@ async def test_who_knows_an_artist_however_it_is_given(trio):
     ana, ben, cai = trio
     for options in ({"artist": "FOXGLEN"}, {"artist": "foxgeln"}, {}):
         reply = await ana.run("whoknows", **options)
-        assert reply.private and "Who knows Foxglen" in reply.text and "3 listeners and 6 plays" in reply.text
+        assert "Who knows Foxglen" in reply.text and "3 listeners and 6 plays" in reply.text
         assert f"1. <@{ben.id}> · 3 plays\n2. <@{cai.id}> · 2 plays\n3. <@{ana.id}> · 1 play" in reply.text
     await ana.starts("Ivo; Guest", "Unheard")
     assert "Who knows Ivo" in (await ana.run("whoknows")).text

@@ -38,6 +38,7 @@ class Choices:
     accounts: dict = field(default_factory=dict)
     tokens: int = 0
     gifts: GiftSettings = field(default_factory=GiftSettings)
+    public: bool = True
 
 
 async def stored_choices(app):
@@ -59,6 +60,7 @@ async def stored_choices(app):
                 {link.source: link.account for link in linked},
                 len(await players.tokens_of(conn, number)),
                 await gifts_sql.settings_of(conn, number),
+                member.public_answers,
             )
     return found
 
@@ -67,7 +69,7 @@ async def choose(app, services, rng, latest):
     """Some member makes some choice, which is also made in `latest`."""
     app.clock.advance(minutes=1)
     member, guild, yes = rng.choice(MEMBERS), GUILD + rng.randrange(2), rng.random() < 0.5
-    kinds = ["start", "hide", "pause", "pause", "link", "link", "notices", "players", "token", "gifts", "erase"]
+    kinds = ["start", "hide", "pause", "pause", "link", "link", "notices", "players", "token", "gifts", "public", "erase"]
     kind = rng.choice(kinds) if member in latest else "start"
     theirs = latest.setdefault(member, Choices())
     if kind == "start":
@@ -82,6 +84,9 @@ async def choose(app, services, rng, latest):
     elif kind == "players":
         await consent.set_other_players(app, member, yes)
         theirs.other_players = yes
+    elif kind == "public":
+        await consent.set_public_answers(app, member, yes)
+        theirs.public = yes
     elif kind == "notices":
         ctx = await context.on_command_line(app, member)
         await (notices.switch_on(app, ctx) if yes else notices.switch_off(app, member))

@@ -1,6 +1,7 @@
 """Stand-ins for Last.fm, ListenBrainz, ReccoBeats and Deezer: one real HTTP server on loopback, with invented music."""
 
 import asyncio
+import io
 import threading
 import time
 from collections import defaultdict
@@ -9,6 +10,7 @@ from typing import NamedTuple
 
 import pytest
 from aiohttp import web
+from PIL import Image
 
 from bot.integrations.settings import ServiceSettings
 from tests.support.music import Music, letters
@@ -134,7 +136,14 @@ class Services:
                 return ["playlist", int(number)]
             case ["deezer", "album", number]:
                 return ["album", int(number)]
+            case ["covers", _] | ["art", "release", _, "front-500"]:
+                return ["cover"]
         raise web.HTTPNotFound
+
+    def _cover(self, _call):
+        picture = io.BytesIO()
+        Image.new("RGB", (500, 500), "teal").save(picture, "JPEG")
+        return web.Response(body=picture.getvalue(), content_type="image/jpeg")
 
     def _recent(self, call):
         user, limit, page = call.query["user"], int(call.query["limit"]), int(call.query["page"])

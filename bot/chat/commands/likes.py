@@ -13,6 +13,7 @@ from bot.chat.lists import song_lines
 from bot.chat.options import Text, asking_which_song, complete_song, completing, song_offers
 from bot.chat.saving import list_controls
 from bot.chat.text import song_line
+from bot.covers import addresses
 from bot.errors import UserError
 from bot.members import by_name, feedback
 from bot.members.context import RequestContext
@@ -62,7 +63,8 @@ async def _show_likes(interaction: Interaction) -> None:
     if not (liked := await feedback.likes(interaction.client.app, ctx)):
         raise UserError("You have liked nothing yet. Give /like a song, or use the menu under /recommend.")
     lines, controls = song_lines(liked, MOST_LISTED), await list_controls(interaction, ctx, "Liked songs", liked)
-    await show(interaction, Card("Your likes", lines, "/unlike takes one back.", controls, shareable=True))
+    cover = addresses.beside(liked[:MOST_LISTED])
+    await show(interaction, Card("Your likes", lines, "/unlike takes one back.", controls, shareable=True, cover=cover))
 
 
 def setup(bot: "Auxcord") -> None:

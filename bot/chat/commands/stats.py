@@ -1,46 +1,25 @@
-"""/now, /recent and /top."""
+"""/recent and /top."""
 
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from discord import app_commands
-from discord.utils import format_dt
 
-from bot.catalog.sql.songs import UNSTORED, Song
+from bot.catalog.sql.songs import Song
 from bot.chat.cards import Card, show, show_as_chosen
 from bot.chat.interactions import Interaction, context_of
-from bot.chat.lists import REASON_LIMIT, entry
+from bot.chat.lists import entry, outcome
 from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text
 from bot.chat.rankings import NO_PLAYS, WHO_HELP, complete_period, nothing_to_show, top_cover, top_lines
 from bot.chat.saving import list_controls
-from bot.chat.text import escape, song_line
+from bot.covers import addresses
 from bot.errors import UserError
-from bot.integrations.song_links import MusicService
-from bot.skips import risks as skip_risks
-from bot.skips.words import assessment
 from bot.stats import listening
-from bot.stats.listening import Playing, Ranked
-from bot.stats.sql.play_counts import StoredPlay
+from bot.stats.listening import Ranked
 from bot.stats.words import PERIOD_HELP, period_name, top_title
-from bot.words import minutes, times
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
-
-
-@app_commands.command(description="What you are playing")
-async def now(interaction: Interaction) -> None:
-    app, ctx = interaction.client.app, await context_of(interaction)
-    if playing := await listening.playing_now(app, ctx):
-        risks = await skip_risks.risks(app, ctx, [playing.song.id]) if playing.song else {}
-        lines = _playing_lines(playing, ctx.service)
-        lines += [escape(assessment(risk), REASON_LIMIT) for risk in risks.values() if not risk.thin]
-        await show(interaction, Card("Now playing", lines, shareable=True))
-        return
-    last = [f"Last played: {song_line(song)} {_outcome(play)}" for song, play in await listening.recent(app, ctx, 1)]
-    paused = "Recording is paused: /privacy resume starts it again."
-    footer = paused if ctx.member.paused else "If you are listening, /help says why it may not show."
-    await show(interaction, Card("Nothing is playing", last, footer))
 
 
 @app_commands.command(description="Your latest plays and skips")
@@ -50,9 +29,10 @@ async def recent(interaction: Interaction, count: Count = DEFAULT_COUNT) -> None
     plays = await listening.recent(interaction.client.app, ctx, count)
     if not plays:
         raise UserError(NO_PLAYS)
-    lines = [entry(number, song, _outcome(play)) for number, (song, play) in enumerate(plays, 1)]
+    lines = [entry(number, song, outcome(play)) for number, (song, play) in enumerate(plays, 1)]
     controls = await list_controls(interaction, ctx, "Recent plays", list(dict.fromkeys(song for song, _ in plays)))
-    await show(interaction, Card("Your recent plays", lines, controls=controls, shareable=True))
+    cover = addresses.beside(song for song, _ in plays)
+    await show(interaction, Card("Your recent plays", lines, controls=controls, shareable=True, cover=cover))
 
 
 @app_commands.command(description="The most played songs, artists or albums")
@@ -80,23 +60,5 @@ async def top(
     await (show_as_chosen(interaction, ctx, card) if everyone else show(interaction, replace(card, shareable=True)))
 
 
-def _playing_lines(playing: Playing, service: MusicService) -> list[str]:
-    track = playing.track
-    if not track.artist:
-        return [f"**{escape(track.title)}**", "This is a local file with no artist, so it is not recorded."]
-    song = Song(
-        UNSTORED, track.artist.replace("; ", ", "), track.title, track.spotify_id, track.duration_ms, service=service
-    )
-    history = f"played {times(playing.plays)} before" if playing.plays else "your first play"
-    length = f" of {minutes(track.duration_ms)}" if track.duration_ms else ""
-    position = "" if track.position_ms is None else f"{minutes(track.position_ms)}{length} · "
-    return [song_line(song), f"{position}{history} · {escape(track.source)}"]
-
-
-def _outcome(play: StoredPlay) -> str:
-    skipped = " · skipped" + (f" at {minutes(play.played_ms)}" if play.played_ms is not None else "")
-    return format_dt(play.ended_at, "R") + (skipped if play.skipped else "")
-
-
 def setup(bot: "Auxcord") -> None:
-    bot.add_commands(now, recent, top)
+    bot.add_commands(recent, top)

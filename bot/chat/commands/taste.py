@@ -16,6 +16,7 @@ from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text
 from bot.chat.saving import delivery_card, list_controls
 from bot.chat.song_lists import FILE_HELP, PLAYLIST_HELP, complete_playlist, song_list
 from bot.chat.text import escape, shorten, song_line
+from bot.covers import addresses
 from bot.errors import UserError
 from bot.playlists import schedules
 from bot.playlists.options import PlaylistOptions, ScheduleOptions
@@ -58,7 +59,8 @@ async def unique(
     controls = await list_controls(interaction, ctx, "Unique songs", songs)
     alone = [song for song, _ in found.theirs_alone or ()]
     controls += await list_controls(interaction, ctx, "Own favourites", alone, label="Save the favourites")
-    await show(interaction, Card(title, _unique_lines(found), words.compared(found), controls, shareable=True))
+    lines, cover = _unique_lines(found), addresses.beside(songs)
+    await show(interaction, Card(title, lines, words.compared(found), controls, shareable=True, cover=cover))
 
 
 def _unique_lines(found: Unique) -> list[str]:
@@ -120,7 +122,8 @@ async def open_cluster(interaction: Interaction, anchors: str) -> None:
         *await list_controls(interaction, ctx, cluster.name, songs),
         schedule_mix.button("Get it every day", anchors),
     ]
-    await show(interaction, Card(escape(words.mix_title(mix)), lines, words.MIX_CHANGES, controls, shareable=True))
+    title, cover = escape(words.mix_title(mix)), addresses.beside(songs)
+    await show(interaction, Card(title, lines, words.MIX_CHANGES, controls, shareable=True, cover=cover))
 
 
 @action("daily mix")

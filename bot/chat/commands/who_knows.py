@@ -1,25 +1,22 @@
 """/whoknows and /match."""
 
-from itertools import islice
 from typing import TYPE_CHECKING
 
 import discord
 from discord import app_commands
 
-from bot.catalog.sql.songs import Song
-from bot.chat.cards import Card, show
+from bot.chat.cards import Card, show, show_as_chosen
 from bot.chat.controls import action
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.options import DEFAULT_COUNT, Count, Text, asking_which_song, complete_artist, complete_song
+from bot.chat.rankings import fan_lines, first_cover, item_line
 from bot.chat.saving import list_controls
 from bot.chat.text import escape, mention, song_line
 from bot.errors import UserError
 from bot.groups import similarity
 from bot.groups.similarity import TasteMatch
 from bot.groups.words import closeness
-from bot.members.context import RequestContext
 from bot.stats import who_knows
-from bot.stats.who_knows import Fans
 from bot.words import counted, listed
 
 if TYPE_CHECKING:
@@ -28,34 +25,46 @@ if TYPE_CHECKING:
 DEFAULT_MATCHES = 5
 
 
-@app_commands.command(description="Who here plays an artist or a song most")
+@app_commands.command(description="Who here plays an artist, a song, an album or a genre most")
 @app_commands.describe(artist="Default: the one that you are playing", song="A song, in place of an artist")
+@app_commands.describe(album="An album, in place of an artist", genre="A genre, such as rock or hip hop")
 @app_commands.describe(count=f"How many members (default {DEFAULT_COUNT})")
 @app_commands.autocomplete(artist=complete_artist, song=complete_song)
 async def whoknows(
-    interaction: Interaction, artist: Text | None = None, song: Text | None = None, count: Count = DEFAULT_COUNT
+    interaction: Interaction,
+    artist: Text | None = None,
+    song: Text | None = None,
+    album: Text | None = None,
+    genre: Text | None = None,
+    count: Count = DEFAULT_COUNT,
 ) -> None:
-    await show_fans.run(interaction, count, song, artist)
+    await _answer(interaction, count, artist, song, album, genre)
 
 
 @action("whoknows")
-async def show_fans(interaction: Interaction, count: int, song: str | None, artist: str | None = None) -> None:
+async def show_fans(interaction: Interaction, count: int, song: str | None) -> None:
+    await _answer(interaction, count, None, song)
+
+
+async def _answer(
+    interaction: Interaction,
+    count: int,
+    artist: str | None,
+    song: str | None,
+    album: str | None = None,
+    genre: str | None = None,
+) -> None:
     ctx = await context_of(interaction)
     async with asking_which_song(interaction, show_fans, count):
-        await show(interaction, _fans_card(ctx, await who_knows.fans(interaction.client.app, ctx, artist, song), count))
-
-
-def _fans_card(ctx: RequestContext, fans: Fans, count: int) -> Card:
-    name = fans.of.title if isinstance(fans.of, Song) else fans.of
-    if not fans.plays:
-        raise UserError(f"Nobody here has listened to {name} yet.")
-    lines = [f"{song_line(fans.of)}\n"] if isinstance(fans.of, Song) else []
-    for rank, (member, plays) in enumerate(islice(fans.plays.items(), count), start=1):
-        lines.append(f"{rank}. {mention(member)} · {counted(plays, 'play')}")
-    if ctx.id in fans.plays and (rank := list(fans.plays).index(ctx.id) + 1) > count:
-        lines.append(f"\n{mention(ctx.id)} is number {rank:,}, with {counted(fans.plays[ctx.id], 'play')}.")
-    totals = f"{counted(len(fans.plays), 'listener')} and {counted(sum(fans.plays.values()), 'play')} here."
-    return Card(f"Who knows {escape(name)}", lines, f"{totals} Skips do not count.", shareable=True)
+        fans = await who_knows.fans(interaction.client.app, ctx, artist, song, album, genre)
+        name = fans.of if isinstance(fans.of, str) else fans.of.title
+        if not fans.plays:
+            raise UserError(f"Nobody here has listened to {name} yet.")
+        lines = [] if isinstance(fans.of, str) else [f"{item_line(ctx, fans.of)}\n"]
+        lines += fan_lines(ctx, fans.plays, count, crowned=not (song or album or genre))
+        totals = f"{counted(len(fans.plays), 'listener')} and {counted(sum(fans.plays.values()), 'play')} here."
+        title, cover = f"Who knows {escape(name)}", first_cover(ctx, [fans.of])
+        await show_as_chosen(interaction, ctx, Card(title, lines, f"{totals} Skips do not count.", cover=cover))
 
 
 @app_commands.command(description="Whose taste is nearest to yours, and what to borrow from them")

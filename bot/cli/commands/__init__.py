@@ -33,6 +33,9 @@ PANELS = {
     },
     "Your taste": {
         "top": ("stats", "Your most played music."),
+        "recap": ("pictures", "A week, a month or a year, summed up."),
+        "chart": ("pictures", "A collage of your top albums."),
+        "artist": ("pictures", "Your history with an artist."),
         "recent": ("stats", "Your latest plays and skips."),
         "skips": ("skips", "What you skip, and what you are likely to."),
         "unique": ("unique", "The songs that stand out from the rest."),

@@ -24,18 +24,20 @@ MembersOption = Annotated[int, typer.Option("--count", "-n", min=1, max=500, hel
 def whoknows(
     artist: Annotated[list[str] | None, typer.Argument(help="Default: the artist last played.")] = None,
     song: Annotated[str | None, typer.Option(help="A song, in place of an artist.")] = None,
+    album: Annotated[str | None, typer.Option(help="An album, in place of an artist.")] = None,
+    genre: Annotated[str | None, typer.Option(help="A genre, in place of an artist.")] = None,
     count: MembersOption = 10,
     member: MemberOption = None,
     server: ServerOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Who plays an artist or a song most. Skips do not count."""
+    """Who plays an artist, a song, an album or a genre most. Skips do not count."""
 
     async def ask(app: App, ctx: RequestContext) -> who_knows.Fans:
-        return await who_knows.fans(app, await on_server(app, ctx, server), " ".join(artist or ()), song)
+        return await who_knows.fans(app, await on_server(app, ctx, server), " ".join(artist or ()), song, album, genre)
 
     fans = run_as(member, ask)
-    name = fans.of if isinstance(fans.of, str) else fans.of.title_by_artist
+    name = fans.of if isinstance(fans.of, str) else f"{fans.of.title} by {fans.of.artist}"
     ranked = list(fans.plays.items())[:count]
     if as_json:
         print_json([{"member": listener, "plays": plays} for listener, plays in ranked])

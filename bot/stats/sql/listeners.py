@@ -1,13 +1,16 @@
-"""Who has played a song or an artist. As in all statistics, skips and blocks do not count."""
+"""Who has played a song, an artist, an album or a genre. As in all statistics, skips and blocks do not count."""
 
+import json
 from collections.abc import Collection, Iterable
 
-from sqlalchemy import ColumnElement, exists, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Text, cast, exists, func, or_, select, tuple_
 
-from bot.catalog.sql import joined
+from bot.catalog.sql import albums, joined
 from bot.db.database import Connection
 from bot.db.statements import among
-from bot.db.tables.music import credits, plays
+from bot.db.tables.members import members
+from bot.db.tables.music import albums as albums_table
+from bot.db.tables.music import aliases, credits, origins, plays, songs
 from bot.history.sql import shared_accounts
 from bot.members.sql.opinions import not_blocked
 
@@ -22,6 +25,33 @@ async def of_artist(conn: Connection, audience: Collection[int], key: int, guild
     also = await joined.with_artist(conn, audience, key)
     chosen = or_(tuple_(plays.c.song, plays.c.member).in_(credited), *_plays_of(also))
     return await _fans(conn, audience, guild, chosen)
+
+
+async def of_album(conn: Connection, audience: Collection[int], key: int, guild: int | None = None) -> dict[int, int]:
+    holders = select(albums_table.c.origin).where(albums_table.c.key == key)
+    on_it = select(aliases.c.song).where(aliases.c.origin.in_(holders), aliases.c.album_key == key)
+    return await _fans(conn, audience, guild, plays.c.song.in_(on_it) & (albums.of_play(plays.c.alias) == key))
+
+
+async def of_genre(conn: Connection, audience: Collection[int], genre: str, guild: int | None = None) -> dict[int, int]:
+    """By whole words, so that "rock" takes in "indie rock"."""
+    tags = func.replace(func.lower(cast(songs.c.genres, Text)), '"', " ", type_=Text)
+    tagged = select(songs.c.id).where(tags.contains(f" {json.dumps(genre)[1:-1]} ", autoescape=True))
+    return await _fans(conn, audience, guild, plays.c.song.in_(tagged))
+
+
+async def album_names(conn: Connection, audience: Collection[int]) -> dict[int, tuple[str, str]]:
+    """The artist and title of each album that the audience has named, by key."""
+    query = select(albums_table.c.key, albums_table.c.artist, albums_table.c.title).join(origins)
+    rows = await conn.execute(query.where(among(origins.c.member, audience)).order_by(origins.c.id, albums_table.c.key))
+    return {key: (artist, title) for key, artist, title in rows}
+
+
+async def latest_public(conn: Connection, audience: Collection[int], limit: int) -> list[int]:
+    """Members with public answers, those who played something last first."""
+    latest = select(func.max(plays.c.ended_ms)).where(plays.c.member == members.c.id).scalar_subquery()
+    query = select(members.c.id).where(among(members.c.id, audience), members.c.public_answers)
+    return list(await conn.scalars(query.order_by(latest.desc().nulls_last(), members.c.id).limit(limit)))
 
 
 async def one_song_of_each(conn: Connection, audience: Iterable[int], artists: Iterable[int]) -> list[int]:

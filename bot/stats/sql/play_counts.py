@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Subquery, exists, func, select
 from bot.clock import from_ms, to_ms
 from bot.db.database import Connection
 from bot.db.statements import among
-from bot.db.tables.music import credits, plays, songs
+from bot.db.tables.music import plays, songs
 from bot.history.sql import shared_accounts
 from bot.members.sql.opinions import not_blocked
 
@@ -55,21 +55,6 @@ async def top_songs(
     total = func.sum(counted.c.plays)
     query = select(counted.c.song, total).group_by(counted.c.song).order_by(total.desc(), func.min(counted.c.first))
     return [(song, int(times)) for song, times in await conn.execute(query.limit(limit))]
-
-
-async def top_artists(
-    conn: Connection, members: Collection[int], since: datetime, limit: int, guild: int | None = None
-) -> list[tuple[int, int]]:
-    """Artists' keys, with their plays. A collaboration counts for each of its artists."""
-    counted = await _by_song(conn, members, since, guild)
-    total = func.sum(counted.c.plays)
-    query = (
-        select(credits.c.artist, total)
-        .join_from(counted, credits, (credits.c.song == counted.c.song) & (credits.c.member == counted.c.member))
-        .group_by(credits.c.artist)
-        .order_by(total.desc(), func.min(counted.c.first), func.min(credits.c.position), credits.c.artist)
-    )
-    return [(artist, int(times)) for artist, times in await conn.execute(query.limit(limit))]
 
 
 async def played_by(conn: Connection, member: int, candidates: Iterable[int]) -> set[int]:

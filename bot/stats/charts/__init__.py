@@ -1,0 +1,1 @@
+"""Pictures of statistics: the album collage, the recap and a timeline."""

@@ -1,0 +1,106 @@
+"""A recap as one tall picture. A section with nothing to say is left out."""
+
+import colorsys
+
+from PIL import Image
+
+from bot.charts import posters
+from bot.charts.posters import BACKGROUND, MUTED, write
+from bot.stats import words
+from bot.stats.charts import bars
+from bot.stats.charts.bars import MARGIN, WIDTH
+from bot.stats.listening import Top
+from bot.stats.pictures import RecapPoster
+
+TALLEST = 3_200
+INNER, GUTTER = WIDTH - 2 * MARGIN, 40
+COLUMN = (INNER - GUTTER) // 2
+RIGHT = MARGIN + COLUMN + GUTTER
+COVER, ROW = 224, 84
+LISTED, MOST_OBSESSIONS = 5, 12
+
+
+def draw(poster: RecapPoster) -> Image.Image:
+    recap, sheet = poster.recap, _Sheet(_hue(poster))
+    sheet.opening(poster)
+    sheet.albums(poster)
+    sheet.heading("Top songs", "Top artists")
+    sheet.columns(_rows(recap.songs, recap.everyone), _rows(recap.artists, recap.everyone))
+    if obsessions := recap.obsessions[-MOST_OBSESSIONS:]:
+        unit = recap.timeline.unit
+        rows = [(words.step_name(start, unit), song.title, song.artist) for start, song, _ in obsessions]
+        sheet.heading(f"Each {unit}'s obsession")
+        sheet.columns(rows[: (len(rows) + 1) // 2], rows[(len(rows) + 1) // 2 :], indent=88)
+    for heading, first, second in words.highlights(recap):
+        sheet.heading(heading)
+        sheet.pair(MARGIN, sheet.top, first, second, INNER)
+        sheet.top += ROW
+    write(sheet.image, WIDTH - MARGIN, sheet.top + 30, "Auxcord", 26, MUTED, bold=True, align=1)
+    return sheet.image.crop((0, 0, WIDTH, sheet.top + 70))
+
+
+class _Sheet:
+    """Each section is drawn at `top`, and moves it down."""
+
+    def __init__(self, hue: float) -> None:
+        self.hue, self.accent, self.top = hue, posters.shade(hue, 0.45, 1), 0
+        self.image = Image.new("RGB", (WIDTH, TALLEST), BACKGROUND)
+        self.image.paste(posters.gradient((WIDTH, 760), posters.shade(hue, 0.75, 0.42), BACKGROUND))
+
+    def opening(self, poster: RecapPoster) -> None:
+        name = words.period_name(poster.recap.period)
+        write(self.image, MARGIN, 96, poster.whose, 38, self.accent, INNER, bold=True)
+        write(self.image, MARGIN, 200, name[0].upper() + name[1:], 92, room=INNER, bold=True)
+        for place, (number, noun) in enumerate(words.totals(poster.recap)):
+            left = MARGIN + place * (INNER + 24) // 4
+            write(self.image, left, 310, number, 56 if len(number) < 7 else 44, bold=True)
+            write(self.image, left, 352, noun, 30, self.accent)
+        bars.draw(self.image, 390, poster.recap.timeline, self.hue)
+        self.top = 390 + bars.HEIGHT
+
+    def albums(self, poster: RecapPoster) -> None:
+        if not poster.tiles.albums:
+            return
+        self.heading("Top albums")
+        for place, (album, _, cover) in enumerate(poster.tiles.albums):
+            left = MARGIN + place * (INNER + 24) // 4
+            self.image.paste(posters.cover(cover, album.title, album.artist, COVER, named=False), (left, self.top + 6))
+            write(self.image, left, self.top + COVER + 42, words.short_title(album.title), 25, room=COVER, bold=True)
+            write(self.image, left, self.top + COVER + 75, album.artist, 24, MUTED, COVER)
+        self.top += COVER + 90
+
+    def heading(self, *headings: str) -> None:
+        for left, heading in zip((MARGIN, RIGHT), headings, strict=False):
+            write(self.image, left, self.top + 58, heading.upper(), 26, self.accent, bold=True)
+        self.top += 76
+
+    def columns(self, *columns: list[tuple[str, str, str]], indent: int = 40) -> None:
+        for left, rows in zip((MARGIN, RIGHT), columns, strict=True):
+            for place, (label, first, second) in enumerate(rows):
+                write(self.image, left, self.top + place * ROW + 32, label, 28, self.accent, bold=True)
+                self.pair(left + indent, self.top + place * ROW, first, second, COLUMN - indent)
+        self.top += ROW * max(map(len, columns))
+
+    def pair(self, left: int, top: int, first: str, second: str, room: int) -> None:
+        write(self.image, left, top + 32, first, 30, room=room, bold=True)
+        if second:
+            write(self.image, left, top + 67, second, 26, MUTED, room)
+
+
+def _rows(top: Top, everyone: bool) -> list[tuple[str, str, str]]:
+    rows = []
+    for rank, ((item, plays), listeners) in enumerate(zip(top.entries[:LISTED], top.listeners, strict=False), 1):
+        if isinstance(item, str):
+            rows.append((str(rank), item, words.tally(plays, listeners, everyone=everyone)))
+        else:
+            rows.append((str(rank), item.title, f"{plays:,}× · {item.artist}"))
+    return rows
+
+
+def _hue(poster: RecapPoster) -> float:
+    """That of the first cover, or else of the top artist's name."""
+    for album, _, cover in poster.tiles.albums:
+        if cover:
+            red, green, blue = posters.cover(cover, album.title, album.artist, 1).convert("RGB").tobytes()
+            return colorsys.rgb_to_hsv(red, green, blue)[0]
+    return posters.hue_of("".join(str(artist) for artist, _ in poster.recap.artists.entries[:1]))

@@ -1,0 +1,79 @@
+import io
+
+import polars as pl
+import pytest
+from PIL import Image
+
+from bot.catalog.sql import facts
+from bot.stats.sql import play_counts
+from tests.support.histories import played, store
+
+
+@pytest.fixture
+async def pair(server):
+    ana, ben = await server.join("Ana"), await server.join("Ben")
+    await store(
+        server.app,
+        ana.id,
+        played("2026-04-02", "Ivo", "Kiln", "Shore (Deluxe)", 2, cover="spotify:shore"),
+        played("2026-05-20", "Ivo", "Low Tide", "Shore (Deluxe)", 18, cover="spotify:shore"),
+        played("2026-05-21", "宇多田 Rua", "Ember " * 30, "Огни 🔥 $x$"),
+    )
+    await store(
+        server.app, ben.id, played("2026-05-22", "Ivo", "Low Tide", "Live", 4), played("2026-05-23", "Ivo", "Moss")
+    )
+    return ana, ben
+
+
+def is_public(reply):
+    return not reply.messages[-1].ephemeral
+
+
+async def test_now_for_oneself_a_friend_and_everyone(pair):
+    ana, ben = pair
+    await ana.starts("Ivo", "Low Tide")
+    reply = await ana.run("now")
+    assert "your 19th play" in reply.text and f"<@{ben.id}> (4)" in reply.text and "Low Tide (album)" in reply.text
+    assert reply.messages[-1].embeds[0].thumbnail.url == "https://i.scdn.co/image/cover"
+    assert "their 19th play" in (await ben.run("now", member=ana.actor)).text
+    assert (await ben.run("now", who="everyone")).titles == ["Low Tide"]
+
+    await ana.run("settings", public=False, service="tidal")
+    assert not (await ana.run("now")).messages[-1].embeds[0].thumbnail.url  # nothing would link back to Spotify
+    assert not (await ben.run("now", who="everyone")).titles
+    for command in ("now", "chart", "recap"):
+        assert "does not show their listening" in (await ben.run(command, member=ana.actor)).text
+
+
+async def test_answers_are_public_until_that_is_turned_off(pair):
+    ana, _ = pair
+    await ana.starts("Ivo", "Low Tide")
+    asked = {"now": {}, "chart": {}, "recap": {}, "whoknows": {}, "top": {"who": "server"}}
+    for command, options in asked.items():
+        assert is_public(await ana.run(command, **options))
+    assert (await ana.run("top")).private and (await ana.run("recap", period="soon")).private
+    await ana.run("settings", public=False)
+    await ana.run("start")
+    for command, options in asked.items():
+        reply = await ana.run(command, **options)
+        assert reply.private and reply.control("Share")
+
+
+async def test_pictures(pair):
+    ana, _ = pair
+    for command, options in (("chart", {"size": 10}), ("recap", {"who": "server"}), ("artist", {"artist": "ivo"})):
+        reply = await ana.run(command, **options)
+        assert Image.open(io.BytesIO(await reply.files[0].read())).width > 700 and "Shore" in reply.text
+    assert "20 plays" in reply.text and "**Not heard yet**\n- **Moss**" in reply.text
+
+
+async def test_who_knows_an_album_or_a_genre(pair, app):
+    ana, ben = pair
+    reply = await ben.run("whoknows", album="shore")
+    assert f"1. <@{ana.id}> · 20 plays" in reply.text and "1 listener" in reply.text
+    assert "👑" not in reply.text and "20 plays 👑" in (await ben.run("whoknows", artist="Ivo")).text
+    async with app.db.write() as conn:
+        (moss,) = await play_counts.recent(conn, ben.id, 1)
+        await facts.describe(conn, pl.DataFrame({"song": [moss.song], "genres": [["indie rock", "folk"]]}))
+    assert f"1. <@{ben.id}> · 1 play" in (await ana.run("whoknows", genre="Rock")).text
+    assert "Nobody" in (await ana.run("whoknows", genre="roc")).text
