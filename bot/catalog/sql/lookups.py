@@ -34,7 +34,7 @@ async def member_states(conn: Connection) -> dict[int, MemberState]:
 async def play_counts(conn: Connection, wanted: Collection[int]) -> dict[int, int]:
     count = select(func.count()).where(plays.c.member == members.c.id).scalar_subquery()
     rows = await conn.execute(select(members.c.id, count).where(among(members.c.id, wanted)))
-    return dict(rows.tuples().all())
+    return dict(rows.all())
 
 
 async def songs_of(conn: Connection, member: int, limit: int) -> list[int]:
