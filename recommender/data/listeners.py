@@ -72,6 +72,12 @@ class Listeners:
         closeness: Floats = shared / (shared.max(initial=0) or 1)
         return closeness
 
+    def overlap(self, rows: Ints) -> tuple[Floats, Floats]:
+        """For each of `members`, how many of these songs they keep, and what share of all their songs that is."""
+        pairs, count = self.of(rows), len(self.members)
+        shared = group_sums(pairs.member, pairs.kept, count)
+        return shared, shared / self._songs_known[:count].clip(1)
+
     def _pairs(self, member: int, plays: History) -> np.ndarray:
         """A pair for each distinct song of the plays. It also adds them to the member's count of songs."""
         number = self._numbers.setdefault(member, len(self.members))

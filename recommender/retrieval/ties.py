@@ -12,10 +12,14 @@ BASKETS_PER_ARTIST = 300  # the latest
 FEWEST_SHARED = 4  # sessions; a playlist counts as two, since someone chose its songs
 CLOSEST_ANCHORS = 3  # among many anchors, one may be close by chance
 LEAST_COSINE = 0.15
+CLOSE_LISTENER_SONGS, CLOSE_LISTENER_SHARE = 3, 0.5  # of another member's songs, how many must be anchors
 
 
 def tied(corpus: Corpus, rows: Ints, anchors: SparseVector) -> Bools:
-    """Which songs share an artist or a leading genre with the anchors, are called similar, or are played along."""
+    """Which songs are tied to the anchors.
+
+    A tie is a shared artist or leading genre, a service's word, being played along, or a listener of the same taste.
+    """
     catalog = corpus.catalog
     artists, own = catalog.artist[rows], SparseVector.accumulate(catalog.artist[anchors.rows], anchors.values)
     genres = catalog.genres[anchors.rows]
@@ -28,8 +32,16 @@ def tied(corpus: Corpus, rows: Ints, anchors: SparseVector) -> Bools:
         | isin(catalog.genres[rows], leading).any(1)
         | isin(rows, corpus.related.similar_to(anchors.rows))
         | _played_along(corpus, distinct_artists, own.top(ANCHOR_ARTISTS).rows)[artist]
+        | _kept_by_close_listeners(corpus, rows, anchors.rows)
     )
     return ties
+
+
+def _kept_by_close_listeners(corpus: Corpus, rows: Ints, anchors: Ints) -> Bools:
+    shared, share = corpus.listeners.overlap(anchors)
+    close = (shared >= CLOSE_LISTENER_SONGS) & (share >= CLOSE_LISTENER_SHARE)
+    pairs = corpus.listeners.of(rows)
+    return np.asarray(group_sums(pairs.song, pairs.kept & close[pairs.member], len(rows)) > 0)
 
 
 def _played_along(corpus: Corpus, artists: Ints, anchors: Ints) -> Bools:
