@@ -9,7 +9,7 @@ from bot.catalog.sql.songs import UNSTORED, Song
 from bot.chat.options import completing
 from bot.chat.text import escape, mention, song_line
 from bot.covers import addresses
-from bot.errors import UserError
+from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
 from bot.servers import crowns
 from bot.stats import listening, periods
@@ -18,7 +18,7 @@ from bot.stats.periods import ALL_TIME, Period
 from bot.stats.words import nothing_to_rank, period_name, tally
 from bot.words import counted
 
-NO_PLAYS = "No plays yet. Play something on Spotify, or /import your history. /help says why plays may not show."
+NO_PLAYS = "No plays yet. Play something: /help says why plays may not show."
 WHO_HELP = "You (the default) or the whole server"
 
 
@@ -29,7 +29,8 @@ async def complete_period(app: App, ctx: RequestContext, text: str) -> list[tupl
 
 
 def nothing_to_show(of: Ranked, period: Period) -> UserError:
-    return UserError(NO_PLAYS if period == ALL_TIME and of is not Ranked.ALBUMS else nothing_to_rank(of, period))
+    none_at_all = period == ALL_TIME and of is not Ranked.ALBUMS
+    return UserError(NO_PLAYS if none_at_all else nothing_to_rank(of, period), BRING_HISTORY)
 
 
 def top_lines(ctx: RequestContext, top: Top, most: int | None = None, *, everyone: bool = False) -> list[str]:

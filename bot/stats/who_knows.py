@@ -9,7 +9,7 @@ from bot.app import App
 from bot.catalog import search
 from bot.catalog.sql import albums, artists, songs
 from bot.catalog.sql.songs import Song
-from bot.errors import UserError
+from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
 from bot.stats import listening
 from bot.stats.listening import Item
@@ -101,4 +101,4 @@ async def _current_artist(app: App, ctx: RequestContext) -> str:
         return playing.song.artist if playing.song else songs.first_artist(playing.track.artist)
     for song, _ in await listening.recent(app, ctx, 1):
         return song.artist
-    raise UserError("Name an artist or a song. You have no plays yet to take one from.")
+    raise UserError("Name an artist or a song. You have no plays yet to take one from.", BRING_HISTORY)

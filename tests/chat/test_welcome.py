@@ -11,7 +11,7 @@ from recommender import Method
 from tests.support.past import played
 from tests.support.server import Reply, controls_of
 
-NEED_NO_PLAYS = ("admin", "privacy", "unblock", "unlink", "playlist extend", "skips check", "whoknows")
+NEED_NO_PLAYS = ("admin", "privacy", "unblock", "unlink", "playlist extend", "skips check")
 MOSS = ("Moss Band 1", "moss band 2", "Moss Band 3")
 
 
@@ -91,6 +91,6 @@ async def test_with_no_plays_every_command_offers_a_next_step(server, clock):
 async def test_help_lists_every_command_in_one_message_and_the_methods_last(server):
     reply = await (await server.join()).run("help")
     listed = {name for group in overview.GROUPS.values() for names in group for name in names.split()}
-    assert listed >= {command.name for command in server.bot.tree.get_commands()}
+    assert listed == {command.name for command in server.bot.tree.get_commands()}
     assert len(reply.messages) == 1 and set(overview.METHODS) == set(Method)
     assert "markov" in reply.text.splitlines()[-1] and reply.text.count("markov") == 1

@@ -13,7 +13,7 @@ from bot.chat.options import COUNT_HELP, DEFAULT_COUNT, Count, Text
 from bot.chat.rankings import NO_PLAYS, WHO_HELP, complete_period, nothing_to_show, top_cover, top_lines
 from bot.chat.saving import list_controls
 from bot.covers import addresses
-from bot.errors import UserError
+from bot.errors import BRING_HISTORY, UserError
 from bot.stats import listening
 from bot.stats.listening import Ranked
 from bot.stats.words import PERIOD_HELP, period_name, top_title
@@ -28,7 +28,7 @@ async def recent(interaction: Interaction, count: Count = DEFAULT_COUNT) -> None
     ctx = await context_of(interaction)
     plays = await listening.recent(interaction.client.app, ctx, count)
     if not plays:
-        raise UserError(NO_PLAYS)
+        raise UserError(NO_PLAYS, BRING_HISTORY)
     lines = [entry(number, song, outcome(play)) for number, (song, play) in enumerate(plays, 1)]
     controls = await list_controls(interaction, ctx, "Recent plays", list(dict.fromkeys(song for song, _ in plays)))
     cover = addresses.beside(song for song, _ in plays)
