@@ -6,7 +6,7 @@ from typing import TypeVar
 from msgspec import Struct
 
 from bot.integrations.http import Endpoint, Http, Service, address, rows_of
-from bot.integrations.music import ListedArtist, ListedSong, Mbid, Name, Recording, Track
+from bot.integrations.music import ListedArtist, ListedSong, Mbid, Name, NamedSong, Recording
 from bot.integrations.settings import ServiceSettings
 from bot.integrations.spellings import credits_of, plain_title
 from bot.integrations.spotify_links import track_in
@@ -52,18 +52,18 @@ class Labs:
     def __init__(self, http: Http, settings: ServiceSettings) -> None:
         self._http, self._settings = http, settings
 
-    async def recordings(self, songs: Sequence[Track]) -> dict[Track, Recording]:
+    async def recordings(self, songs: Sequence[NamedSong]) -> dict[NamedSong, Recording]:
         """The songs that MusicBrainz has. It matches the letters of the whole credit, so each likely one is tried."""
         tries = [(song, credit) for song in songs for credit in credits_of(song)]
         body = [{"artist_credit_name": credit, "recording_name": plain_title(song)} for song, credit in tries]
-        found: dict[Track, Recording] = {}
+        found: dict[NamedSong, Recording] = {}
         for row in sorted(await self._rows(RECORDINGS, "acr-lookup", body, _Recording), key=lambda row: row.index):
             if row.recording_mbid and 0 <= row.index < len(tries):
                 artist = row.artist_mbids[0] if row.artist_mbids else None
                 found.setdefault(tries[row.index][0], Recording(row.recording_mbid, artist))
         return found
 
-    async def spotify_ids(self, songs: Sequence[Track]) -> dict[Track, str]:
+    async def spotify_ids(self, songs: Sequence[NamedSong]) -> dict[NamedSong, str]:
         """Spotify lists guests among the artists and keeps them in the title too."""
         tries = [(song, credit) for song in songs for credit in credits_of(song, joined_by=(", ",))]
         body = [

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec import Struct, field
 
 from bot.integrations.http import NONSENSE, Endpoint, Http, RateLimited, Reply, Service, ServiceError, address, readable
-from bot.integrations.music import Cursor, Name, Scrobble, ScrobblePage, Seconds, Track, UnreadableAccount
+from bot.integrations.music import Cursor, Name, NamedSong, Scrobble, ScrobblePage, Seconds, UnreadableAccount
 from bot.integrations.settings import ServiceSettings
 
 Answer = TypeVar("Answer")
@@ -91,8 +91,8 @@ class LastFm:
         span = {"from": after, "to": place.before, "page": place.page, "limit": PAGE_SIZE}
         return await self._call(HISTORY, "user.getRecentTracks", read, user=user, **span)
 
-    async def playing(self, user: str) -> Track | None:
-        def read(reply: Reply) -> Track | None:
+    async def playing(self, user: str) -> NamedSong | None:
+        def read(reply: Reply) -> NamedSong | None:
             if _error(reply):
                 return None
             rows = readable(_as_list(reply.as_a(_RecentTracksReply).recenttracks.track), _RecentTrack)
@@ -106,11 +106,11 @@ class LastFm:
         names = [tag.name.lower() for tag in tags if tag.count >= WEAKEST_TAG]
         return [name for name in names if name != artist.lower() and not any(word in name for word in NOT_GENRES)]
 
-    async def similar(self, song: Track, count: int) -> list[Track]:
+    async def similar(self, song: NamedSong, count: int) -> list[NamedSong]:
         """Most alike first."""
         read = _listed("similartracks", "track", _SimilarTrack)
         rows = await self._call(SIMILAR, "track.getSimilar", read, artist=song.artist, track=song.title, limit=count)
-        return [Track(row.artist.name, row.name) for row in rows]
+        return [NamedSong(row.artist.name, row.name) for row in rows]
 
     async def _call(
         self, endpoint: Endpoint, method: str, read: Callable[[Reply], Answer], **query: str | int
@@ -149,8 +149,8 @@ def _listed(outer: str, inner: str, shape: type[Answer]) -> Callable[[Reply], li
     return read
 
 
-def _track(row: _RecentTrack) -> Track:
-    return Track(row.artist.text, row.name, row.album.text if row.album else None)
+def _track(row: _RecentTrack) -> NamedSong:
+    return NamedSong(row.artist.text, row.name, row.album.text if row.album else None)
 
 
 def _page(found: _Scrobbles, place: Cursor) -> ScrobblePage:

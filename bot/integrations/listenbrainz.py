@@ -13,11 +13,11 @@ from bot.integrations.music import (
     Cursor,
     Mbid,
     Name,
+    NamedSong,
     RecordingFacts,
     Scrobble,
     ScrobblePage,
     Seconds,
-    Track,
     UnreadableAccount,
     length_ms,
 )
@@ -115,8 +115,8 @@ class ListenBrainz:
         url = address(self._settings.listenbrainz_url, path, max_ts=place.before, count=size)
         return await self._http.call(HISTORY, url, read, headers=self._headers)
 
-    async def playing(self, user: str) -> Track | None:
-        def read(reply: Reply) -> Track | None:
+    async def playing(self, user: str) -> NamedSong | None:
+        def read(reply: Reply) -> NamedSong | None:
             if reply.status == HTTPStatus.NOT_FOUND:
                 return None
             rows = readable(reply.as_a(_History).payload.listens, _Playing)
@@ -164,7 +164,7 @@ def _page(found: _Listens, after: int, place: Cursor) -> ScrobblePage:
     )
 
 
-def _track(said: _Metadata) -> Track:
+def _track(said: _Metadata) -> NamedSong:
     more = said.additional_info or {}
     # Spotify's listens join their artists with commas, which would make one band of them.
     match more.get("artist_names"):
@@ -173,7 +173,7 @@ def _track(said: _Metadata) -> Track:
         case _:
             artist = said.artist_name
     length = length_ms(more.get("duration_ms")) or length_ms(more.get("duration"), unit_ms=1000)
-    return Track(artist, said.track_name, said.release_name, track_in(more.get("spotify_id")), length)
+    return NamedSong(artist, said.track_name, said.release_name, track_in(more.get("spotify_id")), length)
 
 
 def _facts(row: _Described) -> RecordingFacts:

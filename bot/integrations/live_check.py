@@ -7,11 +7,11 @@ from typing import TypeVar
 
 from bot.app import App
 from bot.integrations.clients import Clients, ServiceUnavailable, connect
-from bot.integrations.music import Track
+from bot.integrations.music import NamedSong
 
 Answer = TypeVar("Answer")
 
-SONG = Track("Radiohead", "Creep", "Pablo Honey")
+SONG = NamedSong("Radiohead", "Creep", "Pablo Honey")
 GENRE = "rock"
 ARTIST_ID = "4Z8W4fKeB5YxbusRsdQVPb"  # Radiohead, on Spotify
 

@@ -16,7 +16,7 @@ Seconds = Annotated[int, Meta(ge=0, le=2**32)]
 LONGEST_SONG_MS = DAY_MS
 
 
-class Track(NamedTuple):
+class NamedSong(NamedTuple):
     artist: str  # several are joined by "; "
     title: str
     album: str | None = None
@@ -81,7 +81,7 @@ class RecordingFacts(NamedTuple):
 
 class Scrobble(NamedTuple):
     at: int  # seconds since 1970; usually when the song started
-    track: Track
+    track: NamedSong
 
 
 class Cursor(NamedTuple):

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from msgspec import Struct
 
 from bot.integrations.http import Endpoint, Http, Service, address, readable
-from bot.integrations.music import Name, Track, length_ms
+from bot.integrations.music import Name, NamedSong, length_ms
 from bot.integrations.settings import ServiceSettings
 from bot.integrations.spotify_links import artist_in, track_in
 
@@ -44,10 +44,10 @@ class ReccoBeats:
         rows = await self._rows(FEATURES, "audio-features", spotify_ids, dict[str, Any])
         return {track: _numbers(row) for row in rows if (track := track_in(row.get("href")))}
 
-    async def tracks(self, spotify_ids: Sequence[str]) -> dict[str, Track]:
+    async def tracks(self, spotify_ids: Sequence[str]) -> dict[str, NamedSong]:
         """The names of the tracks that it knows, of at most `BATCH`."""
         found = [
-            Track(credit, row.track_title, None, track_in(row.href), length_ms(row.duration_ms))
+            NamedSong(credit, row.track_title, None, track_in(row.href), length_ms(row.duration_ms))
             for row in await self._rows(TRACKS, "track", spotify_ids, _Track)
             if (credit := "; ".join(artist.name for artist in row.artists))
         ]

@@ -7,7 +7,7 @@ from bot.app import App
 from bot.catalog import world
 from bot.clock import EPOCH
 from bot.db import state
-from bot.integrations.music import Track
+from bot.integrations.music import NamedSong
 from bot.members.context import RequestContext
 from bot.outcomes import records
 from bot.recommend import naming
@@ -67,6 +67,6 @@ async def _new(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: 
     known = await world.gather_for(fetcher, ctx, question)
     large = len(question.members) > LARGE_GROUP
     found = await app.models.ask(ctx.member, partial(Recommender.answer, question=question, world=known), slow=large)
-    tracks = [Track(track.artist, track.title, duration_ms=track.duration_ms) for track in found.tracks.values()]
+    tracks = [NamedSong(track.artist, track.title, duration_ms=track.duration_ms) for track in found.tracks.values()]
     ids = dict(zip(found.tracks, await naming.store(app, ctx, tracks), strict=True))
     return replace(found, picks=found.with_ids(ids), tracks={})

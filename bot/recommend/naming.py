@@ -10,7 +10,7 @@ from bot.catalog.columns import DESCRIPTION
 from bot.catalog.sql import found, songs
 from bot.catalog.sql.songs import Song
 from bot.errors import UserError
-from bot.integrations.music import Track
+from bot.integrations.music import NamedSong
 from bot.integrations.spotify_links import artist_in
 from bot.members.context import RequestContext, ensure_member
 from bot.members.sql import members
@@ -58,7 +58,7 @@ async def artist(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: st
     raise _not_found(app, fetcher, "artist", text, "Check the spelling, or give a Spotify link to them.")
 
 
-async def store(app: App, ctx: RequestContext, tracks: Sequence[Track]) -> list[int]:
+async def store(app: App, ctx: RequestContext, tracks: Sequence[NamedSong]) -> list[int]:
     """Keep a service's songs for the member, so that they can be liked, saved and voted on. Returns their ids."""
     if not tracks:
         return []

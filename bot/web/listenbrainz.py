@@ -18,7 +18,7 @@ from bot.errors import UserError
 from bot.history.files.totals import MOST
 from bot.history.now_playing import NowPlaying, now_playing
 from bot.history.players import linking, listens, submissions
-from bot.history.players.inbox import Inbox, Receipt
+from bot.history.players.inbox import ListenInbox, Receipt
 from bot.history.players.submissions import MOST_BYTES, MOST_LISTENS
 from bot.history.sql.players import Token
 from bot.integrations.spotify_links import track_url
@@ -85,7 +85,7 @@ def routes(app: App) -> list[web.RouteDef]:
 
 class _Api:
     def __init__(self, app: App) -> None:
-        self._app, self._inbox, self._limit = app, Inbox(app.db, app.clock), RateLimit(app.clock)
+        self._app, self._inbox, self._limit = app, ListenInbox(app.db, app.clock), RateLimit(app.clock)
         self._accepted: dict[str, Token] = {}  # by secret: the tokens whose latest submission was stored
         self._lookups = asyncio.Semaphore(LOOKUPS_AT_ONCE)
 

@@ -14,7 +14,7 @@ from bot.app import App
 from bot.db.faults import explain
 from bot.errors import UserError
 from bot.history.files import importing, uploads, words
-from bot.history.files.importing import ImportProgress, Outcome, Upload
+from bot.history.files.importing import ImportOutcome, ImportProgress, Upload
 from bot.history.files.limits import MAX_FILE_BYTES, MB
 from bot.history.sql.upload_links import StoredUploadLink
 from bot.ops.member_queue import MemberQueue
@@ -110,7 +110,7 @@ def routes(app: App) -> list[web.AbstractRouteDef]:
     ]
 
 
-async def _import(app: App, request: web.Request, link: StoredUploadLink, attempt: UploadAttempt) -> Outcome:
+async def _import(app: App, request: web.Request, link: StoredUploadLink, attempt: UploadAttempt) -> ImportOutcome:
     async def report(progress: ImportProgress) -> None:
         attempt.news = {"progress": asdict(progress)}
 
@@ -129,7 +129,7 @@ async def _import(app: App, request: web.Request, link: StoredUploadLink, attemp
     return outcome
 
 
-def _result(outcome: Outcome) -> dict[str, object]:
+def _result(outcome: ImportOutcome) -> dict[str, object]:
     return {
         "headline": words.headline(outcome),
         "refusals": outcome.refusals,

@@ -12,7 +12,7 @@ from recommender.skips.learners import sigmoid
 from recommender.skips.model import MAX_MEMBERS, PARTS, SkipModel
 from recommender.skips.outlook import WARNING_RISK, records, too_thin
 from recommender.skips.rolling import PriorPlays
-from recommender.skips.timeline import Timeline
+from recommender.skips.timeline import SkipTimeline
 
 TEST_SHARE = 0.15  # of each history; the 70% before it trains the parts, and the next 15% fits the blend
 MAX_TESTS = 5_000  # of each member
@@ -37,7 +37,7 @@ def evaluate_skips(corpus: Corpus) -> pl.DataFrame:
 
 
 def _predictions(model: SkipModel, corpus: Corpus, member: int, tested: int, in_session: bool) -> pl.DataFrame | None:
-    timeline = Timeline(corpus, member, corpus.history(member))
+    timeline = SkipTimeline(corpus, member, corpus.history(member))
     plays = example_plays(timeline, in_session)
     plays = plays[plays >= len(timeline) - tested][:MAX_TESTS]
     if not len(plays):

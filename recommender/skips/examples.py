@@ -10,12 +10,12 @@ from recommender.arrays import Floats, Ints
 from recommender.skips.community import CommunityResiduals
 from recommender.skips.features import features, logit
 from recommender.skips.svdpp import SvdPlusPlus, items_of
-from recommender.skips.timeline import SkipQueries, Timeline
+from recommender.skips.timeline import SkipQueries, SkipTimeline
 
 FURTHEST_AHEAD = 50  # songs into a session
 
 
-def example_plays(timeline: Timeline, in_session: bool) -> Ints:
+def example_plays(timeline: SkipTimeline, in_session: bool) -> Ints:
     """The positions of the plays with a known outcome that can be examples, within a session or ahead of one."""
     if in_session:
         return np.flatnonzero(timeline.known & ~timeline.opens)
@@ -25,7 +25,7 @@ def example_plays(timeline: Timeline, in_session: bool) -> Ints:
     return np.flatnonzero(timeline.known & first_in_session & soon)
 
 
-def queries_at(timeline: Timeline, plays: Ints, in_session: bool) -> SkipQueries:
+def queries_at(timeline: SkipTimeline, plays: Ints, in_session: bool) -> SkipQueries:
     """The query for each of those plays. Ahead of a session, it is made at the session's start and sees none of it."""
     cuts = plays if in_session else timeline.session_start[plays]
     return SkipQueries(timeline.history.songs[plays], cuts, timeline.began[cuts])
@@ -42,7 +42,12 @@ class SkipInputs:
 
     @classmethod
     def of(
-        cls, timeline: Timeline, queries: SkipQueries, in_session: bool, community: CommunityResiduals, svd: SvdPlusPlus
+        cls,
+        timeline: SkipTimeline,
+        queries: SkipQueries,
+        in_session: bool,
+        community: CommunityResiduals,
+        svd: SvdPlusPlus,
     ) -> Self:
         columns = features(timeline, queries, community, in_session)
         shares = svd.predict(

@@ -10,14 +10,14 @@ from recommender.arrays import Floats, Ints
 from recommender.data.history import DAY
 from recommender.skips.community import CommunityResiduals
 from recommender.skips.rolling import PriorPlays, prefix_sums, window_sums
-from recommender.skips.timeline import ABSENCES, TYPICAL_RATE, SkipQueries, Timeline, lagged, part_of_week, weekday
+from recommender.skips.timeline import ABSENCES, TYPICAL_RATE, SkipQueries, SkipTimeline, lagged, part_of_week, weekday
 
 Columns = Iterator[tuple[str, NDArray[Any]]]
 FINISHED = 0.95  # of a song's length
 
 
 def features(
-    timeline: Timeline, queries: SkipQueries, community: CommunityResiduals, in_session: bool
+    timeline: SkipTimeline, queries: SkipQueries, community: CommunityResiduals, in_session: bool
 ) -> dict[str, NDArray[Any]]:
     """Named columns with a value for each query. `in_session` adds features of the current session."""
     songs, artists = timeline.history.songs, timeline.corpus.catalog.artist[queries.songs]
@@ -48,7 +48,7 @@ def features(
 
 
 def _rule_of_thumb(
-    timeline: Timeline,
+    timeline: SkipTimeline,
     queries: SkipQueries,
     of_song: PriorPlays,
     of_artist: PriorPlays,
@@ -74,7 +74,7 @@ def _log_minutes(seconds: Ints) -> Floats:
 
 
 def _context_rates(
-    timeline: Timeline, queries: SkipQueries, name: str, play_keys: Ints, keys: Ints, plays: int
+    timeline: SkipTimeline, queries: SkipQueries, name: str, play_keys: Ints, keys: Ints, plays: int
 ) -> Columns:
     """The skip rate and mean residual of the member's last `plays` plays whose key equals the query's."""
     known, skips, residual = PriorPlays.find(play_keys, timeline.outcomes, keys, queries.cuts, plays).sums()
@@ -82,7 +82,7 @@ def _context_rates(
     yield f"residual by {name}", residual / (known + 5)
 
 
-def _member(timeline: Timeline, queries: SkipQueries) -> Columns:
+def _member(timeline: SkipTimeline, queries: SkipQueries) -> Columns:
     cuts = queries.cuts
     yield "usual rate", timeline.usual[cuts]
     yield "rate of 100", timeline.lately[cuts]
@@ -92,7 +92,7 @@ def _member(timeline: Timeline, queries: SkipQueries) -> Columns:
     yield from _context_rates(timeline, queries, "early in session", early.view(np.int8), np.ones_like(cuts), 200)
 
 
-def _clock(timeline: Timeline, queries: SkipQueries) -> Columns:
+def _clock(timeline: SkipTimeline, queries: SkipQueries) -> Columns:
     local = timeline.local(queries.at)
     for name, period in (("hour", DAY), ("season", 365.25 * DAY)):
         yield f"{name} sine", np.sin(2 * np.pi * local / period)
@@ -101,7 +101,7 @@ def _clock(timeline: Timeline, queries: SkipQueries) -> Columns:
     yield from _context_rates(timeline, queries, "part of week", timeline.week_parts, part_of_week(local), 300)
 
 
-def _record(timeline: Timeline, queries: SkipQueries, prior: PriorPlays) -> Columns:
+def _record(timeline: SkipTimeline, queries: SkipQueries, prior: PriorPlays) -> Columns:
     """The member's history with a song, or with its artist."""
     usual = timeline.usual[queries.cuts]
     known, skips, residual, log_played, after_skip, skips_after_skip = prior.sums()
@@ -122,7 +122,7 @@ def _record(timeline: Timeline, queries: SkipQueries, prior: PriorPlays) -> Colu
         yield f"since hearing {back}", _log_minutes(timeline.since(prior.latest(back), queries.at))
 
 
-def _song(timeline: Timeline, queries: SkipQueries, prior: PriorPlays) -> Columns:
+def _song(timeline: SkipTimeline, queries: SkipQueries, prior: PriorPlays) -> Columns:
     catalog, songs, latest = timeline.corpus.catalog, timeline.history.songs, prior.latest()
     yield "since first heard", _log_minutes(timeline.since(prior.earliest(), queries.at))
     kept = PriorPlays.find(np.where(timeline.skipped, -1, songs), timeline.outcomes[:0], queries.songs, queries.cuts)
@@ -136,7 +136,7 @@ def _song(timeline: Timeline, queries: SkipQueries, prior: PriorPlays) -> Column
     )
 
 
-def _ahead(timeline: Timeline, queries: SkipQueries, prior: PriorPlays) -> Columns:
+def _ahead(timeline: SkipTimeline, queries: SkipQueries, prior: PriorPlays) -> Columns:
     """Long-term features, for when there is no current session."""
     yield "since last play", _log_minutes(timeline.since(queries.cuts - 1, queries.at))
     edges = np.append(np.flatnonzero(timeline.opens), len(timeline))
@@ -162,7 +162,7 @@ def _ahead(timeline: Timeline, queries: SkipQueries, prior: PriorPlays) -> Colum
     )
 
 
-def _session(timeline: Timeline, queries: SkipQueries) -> Columns:
+def _session(timeline: SkipTimeline, queries: SkipQueries) -> Columns:
     cuts, history = queries.cuts, timeline.history
     for plays in (1, 2, 5, 10):
         yield f"rate of {plays}", timeline.rate(cuts, plays, timeline.lately[cuts], 0.1 * plays)
@@ -192,7 +192,7 @@ def _session(timeline: Timeline, queries: SkipQueries) -> Columns:
     )
 
 
-def _transition(timeline: Timeline, queries: SkipQueries, of_song: PriorPlays) -> Columns:
+def _transition(timeline: SkipTimeline, queries: SkipQueries, of_song: PriorPlays) -> Columns:
     """How the song relates to the one just played."""
     cuts, songs, catalog = queries.cuts, timeline.history.songs, timeline.corpus.catalog
     before, last, after_skip = lagged(songs, fill=-1)[:-1].astype(np.int64), songs[cuts - 1], timeline.skipped[cuts - 1]

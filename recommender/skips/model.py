@@ -12,7 +12,7 @@ from recommender.skips.community import CommunityResiduals
 from recommender.skips.examples import SkipInputs, example_plays, queries_at
 from recommender.skips.learners import BoostedTrees, SkipNetwork, blend_weights, sigmoid
 from recommender.skips.svdpp import Ratings, SvdPlusPlus
-from recommender.skips.timeline import SkipQueries, Timeline
+from recommender.skips.timeline import SkipQueries, SkipTimeline
 
 HELD_OUT = 15 / 85  # the latest share of each history, on which the blend's weights are fitted
 MAX_EXAMPLES = 300_000
@@ -58,14 +58,14 @@ class SkipModel:
         """The probability that each song is skipped if it starts at `at`. `ahead` ignores the current session."""
         if not len(rows):
             return np.zeros(0)
-        timeline = Timeline(corpus, member, corpus.history(member).until(at))
+        timeline = SkipTimeline(corpus, member, corpus.history(member).until(at))
         in_session = not ahead and len(timeline) > 0 and at - int(timeline.history.ended[-1]) < SESSION_GAP // 2
         # Training knows only when the last play ended, so the time spent in the present song is left out.
         at = int(timeline.history.ended[-1]) if in_session else at
         queries = SkipQueries(rows, np.full(len(rows), len(timeline)), np.full(len(rows), at))
         return self.blended(self.inputs(timeline, queries, in_session), in_session)
 
-    def inputs(self, timeline: Timeline, queries: SkipQueries, in_session: bool) -> SkipInputs:
+    def inputs(self, timeline: SkipTimeline, queries: SkipQueries, in_session: bool) -> SkipInputs:
         return SkipInputs.of(timeline, queries, in_session, self._community, self._svd)
 
     def blended(self, inputs: SkipInputs, in_session: bool) -> Floats:
@@ -79,7 +79,7 @@ def _train(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blend
     rng = np.random.default_rng(0)
     members = [member for member in sorted(histories) if len(histories[member]) >= 10]
     sample = [members[place] for place in rng.permutation(len(members))[:MAX_MEMBERS]]
-    timelines = [Timeline(corpus, member, histories[member]) for member in sample]
+    timelines = [SkipTimeline(corpus, member, histories[member]) for member in sample]
     held = {member: int(len(history) * HELD_OUT) for member, history in histories.items()}
     svd = SvdPlusPlus(Ratings.of(corpus, ((m, history[: len(history) - held[m]]) for m, history in histories.items())))
     midway = int(np.median(np.concatenate([[0], *(timeline.history.ended for timeline in timelines)])))

@@ -55,7 +55,7 @@ def lagged(values: NDArray[Any], back: int = 1, fill: float = 0) -> NDArray[Any]
     return np.concatenate([np.full(back, fill, values.dtype), values])[: len(values) + 1]
 
 
-class Timeline:
+class SkipTimeline:
     """Arrays by play. Those that are one longer are by cut: entry k describes the state before play k."""
 
     def __init__(self, corpus: Corpus, member: int, history: History) -> None:

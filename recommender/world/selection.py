@@ -19,7 +19,7 @@ SUITS = 0.5  # of the best-suited member's liking, from which a song is said to 
 
 def varied(context: Context, candidates: Sequence[Candidate], repeat: Callable[[Candidate], float]) -> list[Candidate]:
     """The ranking under the artist cap and the one-version rule, with each artist's later songs lowered."""
-    limits, kept = Limits(context), []
+    limits, kept = VarietyLimits(context), []
     for candidate in candidates:
         if limits.allow(candidate):
             kept.append(candidate.scaled(repeat(candidate) ** limits.by_artist[candidate.artist_key]))
@@ -60,7 +60,7 @@ def fair_mix(
     liking = np.sqrt(liking / liking.max(0, initial=1e-9))  # the root favours songs that several members want
     artists = np.unique([candidate.artist_key for candidate in candidates], return_inverse=True)[1]
 
-    limits, say, open_ = Limits(context), np.ones(len(rankings)), np.ones(len(candidates))
+    limits, say, open_ = VarietyLimits(context), np.ones(len(rankings)), np.ones(len(candidates))
     mix: list[tuple[Candidate, list[int]]] = []
     while len(mix) < context.question.n and open_.any():
         place = len(mix) if len(mix) < len(begun) else int(np.argmax(open_ * (liking @ say + 1e-9)))
@@ -76,7 +76,7 @@ def fair_mix(
     return mix
 
 
-class Limits:
+class VarietyLimits:
     """Keeps a growing list to the artist cap and to one version of each song."""
 
     def __init__(self, context: Context) -> None:

@@ -9,7 +9,7 @@ import pytest
 from sqlalchemy import select
 
 from bot.catalog import enrichment, world
-from bot.catalog.enrichment.schedule import WEEK_MS, Schedule
+from bot.catalog.enrichment.schedule import WEEK_MS, FetchSchedule
 from bot.catalog.sql import songs as songs_sql
 from bot.clock import to_ms
 from bot.db.tables.music import aliases, found_facts, songs
@@ -206,8 +206,8 @@ async def test_an_erasure_stops_the_asking_and_what_was_under_way_is_not_kept(sc
 @pytest.fixture
 def stages_run(monkeypatch):
     """The stage of each run, in order. The stages still do their work."""
-    noted, ran = [], Schedule.ran
-    monkeypatch.setattr(Schedule, "ran", lambda self, stage, *rest: (noted.append(stage), ran(self, stage, *rest)))
+    noted, ran = [], FetchSchedule.ran
+    monkeypatch.setattr(FetchSchedule, "ran", lambda self, stage, *rest: (noted.append(stage), ran(self, stage, *rest)))
     return noted
 
 

@@ -3,7 +3,7 @@ import time
 import pytest
 
 from bot.integrations import live_check
-from bot.integrations.music import Track
+from bot.integrations.music import NamedSong
 from tests.support.services import KEY, SCENES, Scrobble, answer
 
 HEARD = [songs[0] for songs in SCENES["folk"][:3]]
@@ -90,7 +90,7 @@ def test_the_doctor_reports_what_would_stop_other_commands(auxcord, settings, mo
 def test_the_live_check_asks_every_endpoint_and_says_which_reply_is_wrong(
     online, lastfm_key, services, auxcord, monkeypatch
 ):
-    monkeypatch.setattr(live_check, "SONG", Track(HEARD[0].artist, HEARD[0].title))
+    monkeypatch.setattr(live_check, "SONG", NamedSong(HEARD[0].artist, HEARD[0].title))
     monkeypatch.setattr(live_check, "GENRE", "folk")
     monkeypatch.setattr(live_check, "ARTIST_ID", f"{0:022}")
     services.always.update(top=answer({"data": []}), popularity=answer({"renamed": []}), acr_lookup=answer(b"", 503))

@@ -97,7 +97,7 @@ async def test_an_artists_youtube_channel_is_that_artist(app, report):
     await report(Source.PLAYER, {"artist": "Ivo - Topic", "title": "Ebb", "ended_ms": [T]})
     assert (await report(Source.YOUTUBE_MUSIC, {"artist": "Ivo", "title": "Ebb", "ended_ms": [T]})).added == 0
     ctx = await context.on_discord(app, ANA, GUILD)
-    assert (await listening.top(app, ctx, Ranked.ARTISTS, Period.ALL, 5)).entries == [("Ivo", 1)]
+    assert (await listening.top(app, ctx, Ranked.ARTISTS, ALL_TIME, 5)).entries == [("Ivo", 1)]
 
 
 async def test_various_artists_is_no_artist(app, report):

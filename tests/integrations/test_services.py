@@ -13,13 +13,13 @@ from bot.clock import wall_clock
 from bot.integrations import http, lastfm, listenbrainz
 from bot.integrations import sql as states
 from bot.integrations.clients import ServiceUnavailable, connect
-from bot.integrations.music import Cursor, RecordingFacts, Track
+from bot.integrations.music import Cursor, NamedSong, RecordingFacts
 from tests.support.music import Known, Music, letters
 from tests.support.services import ARTISTS, DAY_S, KEY, MUSIC, Held, Scrobble, answer
 
 NOW = 1_780_000_000
 SONG = ARTISTS[0][0]
-TRACK = Track(SONG.artist, SONG.title)
+TRACK = NamedSong(SONG.artist, SONG.title)
 CALLS = {
     "recent": lambda clients: clients.lastfm.history("wren", 0, Cursor(NOW)),
     "tags": lambda clients: clients.lastfm.genres(SONG.artist),
@@ -119,8 +119,8 @@ async def test_what_players_add_to_a_listen_is_used_only_when_it_makes_sense(cli
         Scrobble(NOW - 4, "Nul\0", "Unstorable"),
     ]
     assert [listen.track for listen in (await CALLS["listens"](clients)).listens] == [
-        Track("Ivo", "One", None, SONG.spotify_id, 200_000),
-        Track("Pia, the Builder", "Two"),
+        NamedSong("Ivo", "One", None, SONG.spotify_id, 200_000),
+        NamedSong("Pia, the Builder", "Two"),
     ]
 
 
@@ -231,7 +231,7 @@ async def test_the_user_agent_names_the_best_contact_that_there_is(services, ser
 
 async def test_a_plus_sign_is_encoded_twice_except_in_a_user_name(clients, services):
     services.scrobbles["a+b"] = []
-    await clients.lastfm.similar(Track("Moss + Lanterns", "1+1"), 5)
+    await clients.lastfm.similar(NamedSong("Moss + Lanterns", "1+1"), 5)
     await clients.lastfm.genres("Moss + Lanterns")
     await clients.lastfm.history("a+b", 0, Cursor(NOW))
     alike, tags, recent = (call.query for call in services.calls)
@@ -241,11 +241,11 @@ async def test_a_plus_sign_is_encoded_twice_except_in_a_user_name(clients, servi
 @pytest.mark.parametrize(
     ("asked", "credit"),
     [
-        (Track("Ivo; Rua", "Duet"), "Ivo & Rua"),
-        (Track("Ivo; Rua; Pia", "Duet"), "Ivo, Rua & Pia"),
-        (Track("Ivo; Rua", "Duet"), "Ivo feat. Rua"),
-        (Track("Ivo", "Duet (feat. Rua) - 2011 Remaster"), "Ivo feat. Rua"),
-        (Track("Ivo; Rua", "Duet"), "Ivo"),
+        (NamedSong("Ivo; Rua", "Duet"), "Ivo & Rua"),
+        (NamedSong("Ivo; Rua; Pia", "Duet"), "Ivo, Rua & Pia"),
+        (NamedSong("Ivo; Rua", "Duet"), "Ivo feat. Rua"),
+        (NamedSong("Ivo", "Duet (feat. Rua) - 2011 Remaster"), "Ivo feat. Rua"),
+        (NamedSong("Ivo; Rua", "Duet"), "Ivo"),
     ],
 )
 async def test_a_collaboration_is_found_by_its_whole_credit_before_its_first_artist(asked, credit, clients, services):

@@ -69,7 +69,20 @@ async def choose(app, services, rng, latest):
     """Some member makes some choice, which is also made in `latest`."""
     app.clock.advance(minutes=1)
     member, guild, yes = rng.choice(MEMBERS), GUILD + rng.randrange(2), rng.random() < 0.5
-    kinds = ["start", "hide", "pause", "pause", "link", "link", "notices", "players", "token", "gifts", "public", "erase"]
+    kinds = [
+        "start",
+        "hide",
+        "pause",
+        "pause",
+        "link",
+        "link",
+        "notices",
+        "players",
+        "token",
+        "gifts",
+        "public",
+        "erase",
+    ]
     kind = rng.choice(kinds) if member in latest else "start"
     theirs = latest.setdefault(member, Choices())
     if kind == "start":

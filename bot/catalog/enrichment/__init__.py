@@ -10,7 +10,7 @@ from socket import gethostname
 from bot.app import App
 from bot.catalog.enrichment.describing import describe
 from bot.catalog.enrichment.describing import find_spotify_ids as find_spotify_ids
-from bot.catalog.enrichment.schedule import Schedule
+from bot.catalog.enrichment.schedule import FetchSchedule
 from bot.catalog.enrichment.stages import STAGES
 from bot.catalog.enrichment.sweeping import sweep
 from bot.catalog.enrichment.sweeping import sweep_soon as sweep_soon
@@ -37,7 +37,7 @@ class Enrichment:
 
     def __init__(self, app: App) -> None:
         self.progress = EnrichmentProgress()
-        self._app, self._schedule = app, Schedule(app)
+        self._app, self._schedule = app, FetchSchedule(app)
         self._last_play: int | None = None
 
     async def keep_up(self) -> None:

@@ -12,14 +12,14 @@ from bot.catalog.sql.songs import Song, Viewer
 from bot.catalog.world import calls, chains
 from bot.catalog.world.chains import by_id, together
 from bot.catalog.world.fetcher import Fetcher, erasures_so_far, fetching
-from bot.integrations.music import Track
+from bot.integrations.music import NamedSong
 from bot.integrations.spellings import credits_of
 from recommender.names import song_key
 from recommender.world.popularity import popularity_of
 
 Held = Mapping[int, Sequence[int]]  # songs by member
 Songs = dict[int, list[Song]]  # by member, under that member's names
-Findings = dict[Track, dict[str, Any]]
+Findings = dict[NamedSong, dict[str, Any]]
 
 MOST_GENRES = 6
 SCHEMA: dict[str, Any] = {"song": pl.Int64, "spotify_id": pl.String, "cover": pl.String, **facts.FACTS}
@@ -49,11 +49,11 @@ async def _named(app: App, held: Held) -> Songs:
         return {member: await songs.in_order(conn, ids, Viewer.alone(member)) for member, ids in held.items()}
 
 
-def _track(song: Song) -> Track:
-    return Track("; ".join(song.artists) or song.artist, song.title, song.album, song.spotify_id)
+def _track(song: Song) -> NamedSong:
+    return NamedSong("; ".join(song.artists) or song.artist, song.title, song.album, song.spotify_id)
 
 
-async def _descriptions(fetcher: Fetcher, asked: Collection[Track], thorough: bool) -> Findings:
+async def _descriptions(fetcher: Fetcher, asked: Collection[NamedSong], thorough: bool) -> Findings:
     recordings = await chains.recordings(fetcher, asked)
     described = await by_id(fetcher, calls.FACTS, recordings)
     found: Findings = {song: {} for song in asked}
@@ -70,7 +70,7 @@ async def _descriptions(fetcher: Fetcher, asked: Collection[Track], thorough: bo
     return found
 
 
-async def _sounds(fetcher: Fetcher, asked: Collection[Track]) -> Findings:
+async def _sounds(fetcher: Fetcher, asked: Collection[NamedSong]) -> Findings:
     """Features are stored for everyone, so a member's own Spotify id is used only if it really is that song's."""
     ids = await _spotify_ids(fetcher, asked)
     claimed = {song: song.spotify_id for song, track in ids.items() if not track and song.spotify_id}
@@ -81,8 +81,10 @@ async def _sounds(fetcher: Fetcher, asked: Collection[Track]) -> Findings:
     return {song: {"spotify_id": track, **(features.get(song) or {})} for song, track in ids.items()}
 
 
-async def _spotify_ids(fetcher: Fetcher, asked: Collection[Track]) -> dict[Track, str | None]:
-    return await by_id(fetcher, calls.SPOTIFY_ID, {song: Track(song.artist, song.title, song.album) for song in asked})
+async def _spotify_ids(fetcher: Fetcher, asked: Collection[NamedSong]) -> dict[NamedSong, str | None]:
+    return await by_id(
+        fetcher, calls.SPOTIFY_ID, {song: NamedSong(song.artist, song.title, song.album) for song in asked}
+    )
 
 
 async def _store(fetcher: Fetcher, named: Songs, findings: Findings) -> None:

@@ -36,7 +36,7 @@ class _Checkpoint(NamedTuple):
     playlist: int
 
 
-class Schedule:
+class FetchSchedule:
     """A stage is due after an import or undo, when a failing service may be retried, and once a week.
 
     One in `DAILY` is also due once a day while its member is listening.

@@ -7,8 +7,15 @@ from bot.catalog.world.fetcher import CachedCall
 from bot.integrations import deezer, labs, lastfm, listenbrainz, reccobeats
 from bot.integrations.clients import Clients
 from bot.integrations.http import Endpoint
-from bot.integrations.music import ListedAlbum, ListedArtist, ListedPlaylist, ListedSong, Recording, RecordingFacts
-from bot.integrations.music import Track as Named
+from bot.integrations.music import (
+    ListedAlbum,
+    ListedArtist,
+    ListedPlaylist,
+    ListedSong,
+    NamedSong,
+    Recording,
+    RecordingFacts,
+)
 from bot.integrations.spellings import credits_of, plain_title
 from recommender import Artist, Playlist, Track
 from recommender.names import artist_key
@@ -123,8 +130,8 @@ async def _similar_artists(clients: Clients, artist: str) -> list[Artist]:
     return _artists((await clients.labs.similar_artists(artist))[:20])
 
 
-async def _lastfm_similar(clients: Clients, song: Named) -> tuple[Track, ...]:
-    found = await clients.lastfm.similar(Named(credits_of(song)[-1], plain_title(song)), 50)
+async def _lastfm_similar(clients: Clients, song: NamedSong) -> tuple[Track, ...]:
+    found = await clients.lastfm.similar(NamedSong(credits_of(song)[-1], plain_title(song)), 50)
     return tracks(ListedSong(one.artist, one.title) for one in found if one.named)
 
 
@@ -145,10 +152,10 @@ ARTIST_ALBUMS: CachedCall[int, tuple[ListedAlbum, ...]] = _single(
 ALBUM = _single("album", deezer.ALBUMS, _album, ListedAlbum, FACT_DAYS)
 
 # ListenBrainz, by name or by MusicBrainz id.
-RECORDING: CachedCall[Named, Recording | None] = _batched(
+RECORDING: CachedCall[NamedSong, Recording | None] = _batched(
     "recording", labs.RECORDINGS, lambda clients, songs: clients.labs.recordings(songs), Recording, labs.NAMES_A_CALL
 )
-SPOTIFY_ID: CachedCall[Named, str | None] = _batched(
+SPOTIFY_ID: CachedCall[NamedSong, str | None] = _batched(
     "Spotify id", labs.SPOTIFY_IDS, lambda clients, songs: clients.labs.spotify_ids(songs), str, labs.NAMES_A_CALL
 )
 SIMILAR_SONGS: CachedCall[str, tuple[Track, ...]] = CachedCall(
@@ -181,8 +188,8 @@ FEATURES: CachedCall[str, dict[str, float] | None] = _batched(
     dict[str, float],
     reccobeats.BATCH,
 )
-LINKED_SONG: CachedCall[str, Named | None] = _batched(
-    "linked song", reccobeats.TRACKS, lambda clients, ids: clients.reccobeats.tracks(ids), Named, reccobeats.BATCH
+LINKED_SONG: CachedCall[str, NamedSong | None] = _batched(
+    "linked song", reccobeats.TRACKS, lambda clients, ids: clients.reccobeats.tracks(ids), NamedSong, reccobeats.BATCH
 )
 LINKED_ARTIST: CachedCall[str, str | None] = _batched(
     "linked artist", reccobeats.ARTISTS, lambda clients, ids: clients.reccobeats.artists(ids), str, reccobeats.BATCH

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from bot.catalog.world import calls
 from bot.catalog.world.fetcher import CachedCall, Fetcher
-from bot.integrations.music import Track as Named
+from bot.integrations.music import NamedSong
 from bot.integrations.spellings import plain_title
 from recommender import Track
 from recommender.names import artist_key, song_key
@@ -43,9 +43,9 @@ async def by_id(
     }
 
 
-async def recordings(fetcher: Fetcher, songs: Collection[Named], fetch: bool = True) -> dict[Named, str | None]:
+async def recordings(fetcher: Fetcher, songs: Collection[NamedSong], fetch: bool = True) -> dict[NamedSong, str | None]:
     """MusicBrainz ids."""
-    found = await by_id(fetcher, calls.RECORDING, {song: Named(song.artist, song.title) for song in songs}, fetch)
+    found = await by_id(fetcher, calls.RECORDING, {song: NamedSong(song.artist, song.title) for song in songs}, fetch)
     return {song: recording.mbid if recording else None for song, recording in found.items()}
 
 
@@ -53,7 +53,7 @@ async def deezer_artists(
     fetcher: Fetcher, artists: Collection[ArtistName], fetch: bool = True
 ) -> dict[ArtistName, int | None]:
     """Deezer's ids. Among namesakes, it is the one who has the song, or else the one with most fans."""
-    searches = {one: f"{one.name} {plain_title(Named(*one))}" for one in artists if one.title}
+    searches = {one: f"{one.name} {plain_title(NamedSong(*one))}" for one in artists if one.title}
     ids: dict[ArtistName, int | None] = {}
     searched = await by_id(fetcher, calls.SONG_SEARCH, searches, fetch)
     for one, songs in searched.items():

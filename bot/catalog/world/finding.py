@@ -10,7 +10,7 @@ from rapidfuzz import process
 from bot.catalog.world import calls, chains
 from bot.catalog.world.chains import ArtistName
 from bot.catalog.world.fetcher import Fetcher
-from bot.integrations.music import ListedAlbum, ListedSong, Track
+from bot.integrations.music import ListedAlbum, ListedSong, NamedSong
 from bot.integrations.spellings import plain_title
 from bot.integrations.spotify_links import artist_in
 from recommender.names import SongIndex, artist_key, linked_track, song_key, version_key
@@ -22,7 +22,7 @@ CLEAR_LEAD = 0.1  # in popularity, which settles whose song a bare title means
 
 
 class FoundSongs(NamedTuple):
-    songs: list[Track]
+    songs: list[NamedSong]
     clear: bool = False  # there is one, and it is surely what was meant
 
 
@@ -57,11 +57,11 @@ async def find_artists(fetcher: Fetcher, text: str) -> list[str]:
     return [names[near] for near, _, _ in process.extract(key, list(names), limit=CHOICES, score_cutoff=CLOSE_SPELLING)]
 
 
-async def top_songs(fetcher: Fetcher, artist: str, title: str = "") -> list[Track]:
+async def top_songs(fetcher: Fetcher, artist: str, title: str = "") -> list[NamedSong]:
     """An artist's best-known songs, best first. A `title` of theirs tells namesakes apart."""
     one = ArtistName(artist, title)
     found = await chains.top_songs(fetcher, await chains.deezer_artists(fetcher, [one]), {one: artist})
-    return [Track(song.artist, song.title, duration_ms=song.duration_ms) for song in found.get(one, ())]
+    return [NamedSong(song.artist, song.title, duration_ms=song.duration_ms) for song in found.get(one, ())]
 
 
 async def albums(fetcher: Fetcher, artist: str, title: str = "") -> list[ListedAlbum]:
@@ -73,7 +73,7 @@ async def albums(fetcher: Fetcher, artist: str, title: str = "") -> list[ListedA
 
 async def cover(fetcher: Fetcher, artist: str, name: str) -> str | None:
     """The address of the cover of the artist's album or song of that name."""
-    listed = await fetcher.get_one(calls.SONG_SEARCH, f"{artist} {plain_title(Track(artist, name))}")
+    listed = await fetcher.get_one(calls.SONG_SEARCH, f"{artist} {plain_title(NamedSong(artist, name))}")
     theirs, key = [song for song in listed if song.cover], version_key(artist, name)
     on_album = [song for song in theirs if song.album and version_key(song.artist, song.album) == key]
     named = [song for song in theirs if version_key(song.artist, song.title) == key]
@@ -82,7 +82,7 @@ async def cover(fetcher: Fetcher, artist: str, name: str) -> str | None:
 
 def _meant(text: str, listed: Sequence[ListedSong]) -> FoundSongs:
     songs = list({song_key(song.artist, song.title): song for song in reversed(listed)}.values())[::-1]
-    tracks = [Track(song.artist, song.title, song.album, None, song.duration_ms) for song in songs]
+    tracks = [NamedSong(song.artist, song.title, song.album, None, song.duration_ms) for song in songs]
     popularity = [song.popularity or 0.0 for song in songs]
     rows = [(place, song.artist, song.title, popularity[place]) for place, song in enumerate(songs)]
     resolution = SongIndex(pl.DataFrame(rows, ["song", "artist", "title", "popularity"], orient="row")).resolve(text)
@@ -95,16 +95,16 @@ def _meant(text: str, listed: Sequence[ListedSong]) -> FoundSongs:
     return FoundSongs([tracks[match.song] for match in resolution.choices])
 
 
-async def _recorded(fetcher: Fetcher, text: str) -> Track | None:
+async def _recorded(fetcher: Fetcher, text: str) -> NamedSong | None:
     """Read the text as "artist - title" or "title by artist", and see whether MusicBrainz has that song."""
     artist, dash, title = text.partition(" - ")
     if not dash:
         title, _, artist = text.rpartition(" by ")
-    readings = [song for song in (Track(artist, title), Track(title, artist)) if song.named]
+    readings = [song for song in (NamedSong(artist, title), NamedSong(title, artist)) if song.named]
     recordings = await chains.recordings(fetcher, readings)
     known = {song: mbid for song, mbid in recordings.items() if mbid}
     facts = await chains.by_id(fetcher, calls.FACTS, known)
     for song in known:
         if (row := facts.get(song)) and row.artist and row.title:
-            return Track(row.artist, row.title, row.album, None, row.duration_ms)
+            return NamedSong(row.artist, row.title, row.album, None, row.duration_ms)
     return None

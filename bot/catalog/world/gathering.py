@@ -8,8 +8,7 @@ from bot.catalog.sql import songs
 from bot.catalog.world import calls, chains
 from bot.catalog.world.chains import ArtistName, by_id, together
 from bot.catalog.world.fetcher import CachedCall, Fetcher
-from bot.integrations.music import ListedSong
-from bot.integrations.music import Track as Named
+from bot.integrations.music import ListedSong, NamedSong
 from bot.members.context import RequestContext
 from recommender import Facts, Kind, Lookup, Question, Rounds, World
 from recommender.names import artist_key
@@ -48,7 +47,7 @@ async def gather_for(fetcher: Fetcher, ctx: RequestContext, question: Question, 
     return await gather(fetcher, ctx, plan, urgent_only=urgent_only)
 
 
-async def _names(fetcher: Fetcher, viewer: RequestContext, lookups: Sequence[Lookup]) -> dict[Lookup, Named]:
+async def _names(fetcher: Fetcher, viewer: RequestContext, lookups: Sequence[Lookup]) -> dict[Lookup, NamedSong]:
     """The model's spelling of a member's song may be someone else's, or erased by now, so it is never sent."""
     stored = {}
     if ids := {one.song for one in lookups if one.song is not None}:
@@ -57,18 +56,18 @@ async def _names(fetcher: Fetcher, viewer: RequestContext, lookups: Sequence[Loo
     names = {}
     for one in lookups:
         if one.song is None:
-            names[one] = Named(one.artist, one.title)
+            names[one] = NamedSong(one.artist, one.title)
         elif song := stored.get(one.song):
             credit = song.artists or (song.artist,)
             meant = [artist for artist in credit if artist_key(artist) == one.key]
-            names[one] = Named("; ".join(meant[:1] or credit), song.title)
+            names[one] = NamedSong("; ".join(meant[:1] or credit), song.title)
     return names
 
 
 class _Round:
     """One round's look-ups, with the services working side by side."""
 
-    def __init__(self, fetcher: Fetcher, names: Mapping[Lookup, Named], fetch: bool) -> None:
+    def __init__(self, fetcher: Fetcher, names: Mapping[Lookup, NamedSong], fetch: bool) -> None:
         self._fetcher, self._names, self._fetch = fetcher, names, fetch
         self._of: defaultdict[Kind, list[Lookup]] = defaultdict(list)
         for one in names:

@@ -18,7 +18,7 @@ from bot.history.files import capped, rereading, storing, totals
 from bot.history.files.contents import Contents
 from bot.history.files.parts import File
 from bot.history.files.reading import read_file
-from bot.history.files.storing import Imported, Owner, Progress, Stopped, Tally
+from bot.history.files.storing import Imported, Owner, Progress, RowCounts, Stopped
 from bot.history.sql import origins
 from bot.history.sql import totals as stored_totals
 from bot.history.sql.origins import Origin
@@ -54,7 +54,7 @@ class Upload:
 
 
 @dataclass
-class Outcome:
+class ImportOutcome:
     """Each file stands alone: a broken one stores nothing, and does not stop the others."""
 
     imported: list[Imported] = field(default_factory=list)
@@ -66,8 +66,8 @@ class Outcome:
         return any(not each.playlists for each in self.imported)
 
     @property
-    def tally(self) -> Tally:
-        return sum((each.tally for each in self.imported + self.empty), Tally())
+    def tally(self) -> RowCounts:
+        return sum((each.tally for each in self.imported + self.empty), RowCounts())
 
 
 @dataclass(frozen=True)
@@ -82,7 +82,7 @@ class Import:
 
 async def import_paths(
     app: App, member: int | None, paths: Sequence[Path], progress: Callable[[ImportProgress], None]
-) -> Outcome:
+) -> ImportOutcome:
     """Store from this process, for a member or, with None, into the catalog."""
     owner = None if member is None else await _owner(app, member)
 
@@ -100,7 +100,7 @@ async def import_paths(
 
 async def import_uploads(
     app: App, member: int, uploads: Sequence[Upload], progress: Callable[[ImportProgress], Awaitable[None]]
-) -> Outcome:
+) -> ImportOutcome:
     """Import for a member who has run /start, in a worker process, once it is their turn."""
     owner = await _owner(app, member)
     if owner.started_at is None:
@@ -150,8 +150,8 @@ async def _owner(app: App, member: int) -> Owner:
         return Owner.of(member, await members.get(conn, member))
 
 
-async def _each(steps: Sequence[Callable[[], Awaitable[Imported]]]) -> Outcome:
-    outcome = Outcome()
+async def _each(steps: Sequence[Callable[[], Awaitable[Imported]]]) -> ImportOutcome:
+    outcome = ImportOutcome()
     for step in steps:
         try:
             imported = await step()

@@ -46,7 +46,7 @@ class Owner:
 
 
 @dataclass
-class Tally:
+class RowCounts:
     """`read` is the sum of added, duplicates and left_out."""
 
     read: int = 0
@@ -54,16 +54,16 @@ class Tally:
     duplicates: int = 0
     left_out: Counter[str] = field(default_factory=Counter)
 
-    def __add__(self, other: "Tally") -> "Tally":
+    def __add__(self, other: "RowCounts") -> "RowCounts":
         left_out = self.left_out + other.left_out
-        return Tally(self.read + other.read, self.added + other.added, self.duplicates + other.duplicates, left_out)
+        return RowCounts(self.read + other.read, self.added + other.added, self.duplicates + other.duplicates, left_out)
 
 
 @dataclass(frozen=True)
 class Imported:
     id: int | None  # for undoing; None if the file had nothing to store
     name: str
-    tally: Tally
+    tally: RowCounts
     choices: int = 0  # likes, blocks and settings that were restored. They are no rows of the tally
     code_page: str | None = None
     notes: tuple[str, ...] = ()  # on how the file was read
@@ -83,7 +83,7 @@ async def store(
 
     writer = _Writer(db, owner, name, progress, total=sum(contents.rows.height for contents in found))
     await writer.begin({contents.source for contents in found if contents.rows.height}, digest(file, read), now)
-    tally = Tally()
+    tally = RowCounts()
     for contents in found:
         tally += await writer.write(contents)
     restored = sum([await writer.restore(each) for each in chosen])
@@ -125,7 +125,7 @@ class _Writer:
                 origin = earlier.get(source) or await origins.create(conn, self.member, source, self.name, now, digest)
                 self.origins[source] = origin
 
-    async def write(self, contents: Contents) -> Tally:
+    async def write(self, contents: Contents) -> RowCounts:
         added, paused, rows = 0, 0, contents.rows
         if rows.height:
             origin = self.origins[contents.source]
@@ -138,7 +138,7 @@ class _Writer:
             else:
                 added = await self._write_playlists(origin, rows)
         left_out = contents.left_out + Counter({"recording was paused": paused})
-        return Tally(contents.read, added, contents.duplicates + rows.height - added - paused, left_out)
+        return RowCounts(contents.read, added, contents.duplicates + rows.height - added - paused, left_out)
 
     async def restore(self, chosen: preferences.ExportedPreferences) -> int:
         assert self.owner

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bot.app import App
 from bot.errors import UserError
-from bot.history.files.importing import Outcome
+from bot.history.files.importing import ImportOutcome
 from bot.history.sql import upload_links
 from bot.history.sql.upload_links import StoredUploadLink
 from bot.members.context import RequestContext
@@ -45,7 +45,7 @@ async def find(app: App, secret: str) -> StoredUploadLink:
     return found
 
 
-async def spend_if_done(app: App, used: StoredUploadLink, outcome: Outcome) -> None:
+async def spend_if_done(app: App, used: StoredUploadLink, outcome: ImportOutcome) -> None:
     """A link works until it has brought a history with no failure, so that a wrong file can be put right."""
     if outcome.has_history and not outcome.refusals:
         async with app.db.write() as conn:

@@ -1,6 +1,6 @@
 """What an import did, in words."""
 
-from bot.history.files.importing import Outcome
+from bot.history.files.importing import ImportOutcome
 from bot.history.files.storing import Imported
 from bot.words import counted
 
@@ -30,7 +30,7 @@ def account(imported: Imported) -> str:
     return " ".join(sentences)
 
 
-def headline(outcome: Outcome) -> str:
+def headline(outcome: ImportOutcome) -> str:
     imported, files = len(outcome.imported), len(outcome.imported) + len(outcome.refusals)
     if not imported:
         return "Nothing was imported"
@@ -41,7 +41,7 @@ def headline(outcome: Outcome) -> str:
     return f"Imported as {'a playlist' if sum(each.playlists for each in outcome.imported) == 1 else 'playlists'}"
 
 
-def next_step(outcome: Outcome) -> str:
+def next_step(outcome: ImportOutcome) -> str:
     """For a member, who may have sent the wrong file."""
     if outcome.refusals:
         return (

@@ -55,7 +55,7 @@ class _Delivery:
     outcome: Receipt | None = None
 
 
-class Inbox:
+class ListenInbox:
     def __init__(self, db: Database, clock: Clock) -> None:
         self._db, self._clock = db, clock
         self._waiting: dict[_Delivery, None] = {}  # in order of arrival

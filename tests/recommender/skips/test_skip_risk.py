@@ -16,7 +16,7 @@ from recommender.skips.examples import example_plays, queries_at
 from recommender.skips.features import features
 from recommender.skips.learners import BoostedTrees
 from recommender.skips.svdpp import Ratings, SvdPlusPlus
-from recommender.skips.timeline import Timeline, local_times
+from recommender.skips.timeline import SkipTimeline, local_times
 
 START = datetime(2026, 1, 5, 18, tzinfo=UTC)
 LATER = START + timedelta(days=70)
@@ -80,12 +80,12 @@ def test_a_songs_risk_does_not_depend_on_the_others_asked_about(model):
 @pytest.mark.parametrize("in_session", [True, False])
 def test_training_features_are_those_served_with_the_future_cut_off(model, in_session):
     corpus, history = model.corpus, model.corpus.history(0)
-    community, timeline = CommunityResiduals(corpus, corpus.histories.items()), Timeline(corpus, 0, history)
+    community, timeline = CommunityResiduals(corpus, corpus.histories.items()), SkipTimeline(corpus, 0, history)
     plays = example_plays(timeline, in_session)[::97]
     trained = features(timeline, queries_at(timeline, plays, in_session), community, in_session)
     for place in range(len(plays)):
         query = queries_at(timeline, plays[[place]], in_session)
-        served = features(Timeline(corpus, 0, history[: query.cuts[0]]), query, community, in_session)
+        served = features(SkipTimeline(corpus, 0, history[: query.cuts[0]]), query, community, in_session)
         expected = {name: float(column[place]) for name, column in trained.items()}
         assert {name: float(column[0]) for name, column in served.items()} == pytest.approx(expected, abs=1e-4)
 
