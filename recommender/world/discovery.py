@@ -20,6 +20,7 @@ SONGS_PER_NEW_ARTIST = 8
 GENRES_PER_ARTIST = 5
 FAVOURITES = 100  # the artists with the most kept plays
 CLOSE = 5  # the places in a list of similar songs that are worth naming as a reason
+WIDE_TASTE = 100  # artists
 LAST_RESORT = 0.02  # the weight of songs that only lists of similar songs speak for
 
 FAMILIAR_WEIGHTS = {
@@ -160,9 +161,15 @@ class _Evidence:
                     self._close_to.setdefault(key, song)
 
     def add_related(self, artist: OwnArtist, others: tuple[Artist, ...]) -> None:
-        """An artist counts for more when the member already plays many of those related to them."""
+        """An artist counts for more when the member already plays many of those related to them.
+
+        A list with nobody from a wide taste in it is dropped, since it may be a namesake's.
+        """
         known = self._taste.known_artists
-        vote = artist.weight**0.5 * (sum(other.key in known for other in others) + 1) / (len(others) + 1)
+        shared = sum(other.key in known for other in others)
+        if not shared and len(known) >= WIDE_TASTE:
+            return
+        vote = artist.weight**0.5 * (shared + 1) / (len(others) + 1)
         if artist.key in self._favourites:
             self._near_favourites.update(other.key for other in others)
         for place, other in enumerate(others):

@@ -65,6 +65,17 @@ def test_similar_songs_alone_give_discoveries():
     assert {asked.name(pick.reason.song)[0] for pick in asked.picks if pick.reason.kind is Why.SIMILAR} <= set(OWN)
 
 
+def test_a_wide_taste_follows_no_related_artists_who_are_all_strangers(monkeypatch):
+    def followed():
+        picks = discover(model, adventure=1, down={Kind.SIMILAR_SONGS}).picks
+        return {genre_of(pick.reason.artist) for pick in picks if pick.reason.kind is Why.RELATED}
+
+    model = fit(plays(1, ["Folk 0", "Folk 1", "Metal 0"]))
+    assert followed() == {"Folk", "Metal"}
+    monkeypatch.setattr("recommender.world.discovery.WIDE_TASTE", 3)
+    assert followed() == {"Folk"}
+
+
 def test_a_discovery_takes_a_request():
     assert discover(text="workout").genres == {"Metal", "Rap"}
     assert not any(map(is_calm, discover(text="not calm").titles))
