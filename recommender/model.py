@@ -231,8 +231,8 @@ class Recommender:
 
     def unique_songs(self, member: int, n: int, options: Options = DEFAULT_OPTIONS) -> list[UniqueSong]:
         """Songs that the member really plays and that are unlike the rest, each with what sets it apart."""
-        history = kept_plays(Query(self.corpus, options, member=member))
-        return unique_songs(self.corpus, play_counts(history), n, member, history)
+        query = Query(self.corpus, options, member=member)
+        return unique_songs(self.corpus, play_counts(kept_plays(query)), n, member, query.past)
 
     def unique_among(self, plays: Mapping[int, int], n: int) -> list[UniqueSong]:
         """The same for any songs with their numbers of plays, such as a whole server's."""

@@ -94,11 +94,11 @@ async def of_history(app: App, ctx: RequestContext, count: int, method: OutlierO
 async def of_member(app: App, ctx: RequestContext, count: int) -> Unique:
     options = await options_for(app, ctx)
     async with app.db.read() as conn:
-        compared = len(await play_counts.top_songs(conn, [ctx.id], EPOCH, MOST_COMPARED))
-        own = await facts.own(conn, ctx, dict(await play_counts.top_songs(conn, [ctx.id], EPOCH, MOST_COMPARED)))
-    _require_enough(compared)
+        played = dict(await play_counts.top_songs(conn, [ctx.id], EPOCH, MOST_COMPARED))
+        own = await facts.own(conn, ctx, played)
+    _require_enough(len(played))
     found = await app.models.ask(ctx.member, lambda model: model.knowing(own).unique_songs(ctx.id, count, options))
-    return Unique(await _entries(app, ctx, found), compared, of="me")
+    return Unique(await _entries(app, ctx, found), len(played), of="me")
 
 
 async def of_server(app: App, ctx: RequestContext, count: int, method: OutlierOptions = DEFAULT) -> Unique:

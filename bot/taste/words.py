@@ -69,12 +69,20 @@ def why_unique(entry: UniqueEntry, *, theirs: bool) -> str:
         case Apart.OBSCURE:
             why = "little known anywhere"
         case Apart.REPEAT:
-            return f"you play it on repeat: {contrast.repeats:,} of its {plays} came straight after itself"
+            return f"you play it on repeat: {_some_of(contrast.times, contrast.plays)} came straight after itself"
+        case Apart.OPENER:
+            return f"you start with it: {_some_of(contrast.times, contrast.plays)} opened a listening session"
+        case Apart.QUIET_HOURS:
+            return f"{_some_of(contrast.times, contrast.plays)} came at hours when you seldom listen"
         case Apart.ONLY_OF_ARTIST:
             why = f"{your} only song by this artist{here}"
         case Apart.SELDOM_TOGETHER:
             why = "seldom heard with the rest"
     return f"{why} · {plays}"
+
+
+def _some_of(some: int, plays: int) -> str:
+    return f"{'all' if some == plays else f'{some:,}'} of its {plays:,} plays"
 
 
 def _number(count: int) -> str:

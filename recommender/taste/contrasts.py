@@ -9,7 +9,7 @@ import numpy as np
 
 from recommender.arrays import Bools, Ints, factorize, index_of
 from recommender.data.catalog import Catalog
-from recommender.data.history import History
+from recommender.data.history import DAY, HOUR, History
 from recommender.sparse import SparseVector
 from recommender.taste.genres import FAMILIES, GenreTable, is_well_known
 from recommender.taste.outliers import Standout
@@ -22,6 +22,9 @@ MOST = 0.8  # the share of the known years that "most" stands for
 OBSCURE, OBSCURE_SHARE = 0.25, 0.05  # the highest popularity, and the share of the songs that may be as little known
 EPISODE_SONGS, EPISODE_PLAYS, EPISODE_HISTORY = 3, 8, 4  # the last is in months
 HABIT_PLAYS = 5
+HABIT_DAYS = 4  # on which a song opened a session, or was played at a quiet hour
+OPENER_SHARE, USUAL_OPENERS = 1 / 3, 3  # of its plays, and as a multiple of that share among all the plays
+QUIET_SHARE = 0.1  # of the plays, in the member's quietest hours of the day together
 AUDIBLE_FROM = {"speechiness": 0.66, "instrumentalness": 0.9}  # many sung songs score up to these
 FEW_BY_ARTIST = 3  # songs; an artist with more is part of the taste, whatever the sessions say
 SHORT_HISTORY = 100  # songs; a longer one has many artists of one song
@@ -41,7 +44,11 @@ class Apart(StrEnum):
     OBSCURE = "obscure"
     """Few people anywhere play it, unlike most of the others."""
     REPEAT = "repeat"
-    """`repeats` of its plays, over half, came straight after itself."""
+    """`times` of its plays, over half, came straight after itself."""
+    OPENER = "opener"
+    """`times` of its plays, far more than is usual, opened a session."""
+    QUIET_HOURS = "quiet hours"
+    """`times` of its plays, half or more, came at hours of the day when the member seldom listens."""
     ONLY_OF_ARTIST = "only of artist"
     SELDOM_TOGETHER = "seldom together"
     """It rarely shares sessions or playlists with the others."""
@@ -56,12 +63,12 @@ class Contrast(NamedTuple):
     genre: str | None = None
     traits: tuple[Trait, ...] = ()
     month: date | None = None
-    repeats: int = 0
+    times: int = 0
 
 
 class Contrasts:
     def __init__(self, catalog: Catalog, songs: SparseVector, history: History, utc_offset: int = 0) -> None:
-        """`songs` has each song's plays, the most played first. `history` holds those plays, or is empty."""
+        """`songs` has each song's plays, the most played first. `history` has those and any skips, or is empty."""
         self._ids, self._plays = catalog.ids[songs.rows], songs.values.astype(int)
         self._artist, self._genres = catalog.artist[songs.rows], GenreTable(catalog, songs.rows)
         self._tags = (catalog.genres[songs.rows] > 0).sum(1)
@@ -73,6 +80,7 @@ class Contrasts:
         artist = factorize(self._artist)[1]
         self._artist_songs = np.bincount(artist)[artist]
 
+        self._opens, history = history.opens_session()[history.kept], history[history.kept]
         song = index_of(history.songs, songs.rows)
         months = (history.ended + utc_offset).astype("datetime64[s]").astype("datetime64[M]").astype(int)
         self._first, self._last = np.full(len(songs), 2**31), np.full(len(songs), -1)
@@ -81,6 +89,8 @@ class Contrasts:
         self._has_episodes = len(np.unique(months)) >= EPISODE_HISTORY
         self._this_month = months.max(initial=0)
         self._repeats = np.bincount(song[1:][song[1:] == song[:-1]], minlength=len(songs))
+        self._song, self._day = song, (history.ended + utc_offset) // DAY
+        self._quiet = _at_quiet_hours(history.ended + utc_offset)
 
     def of(self, place: int, standout: Standout) -> Iterator[Contrast]:
         """The contrasts of the song at that position in `songs`."""
@@ -100,7 +110,13 @@ class Contrasts:
         if self._is_obscure(place):
             yield alone._replace(kind=Apart.OBSCURE)
         if alone.plays >= HABIT_PLAYS and self._repeats[place] > alone.plays / 2:
-            yield alone._replace(kind=Apart.REPEAT, repeats=int(self._repeats[place]))
+            yield alone._replace(kind=Apart.REPEAT, times=int(self._repeats[place]))
+        if (times := self._habit(place, self._opens)) and times / alone.plays >= max(
+            OPENER_SHARE, USUAL_OPENERS * self._opens.mean()
+        ):
+            yield alone._replace(kind=Apart.OPENER, times=times)
+        if (times := self._habit(place, self._quiet)) >= alone.plays / 2:
+            yield alone._replace(kind=Apart.QUIET_HOURS, times=times)
         only = self._artist[place] > 0 and self._artist_songs[place] == 1
         if only and (standout.only_of_artist if len(self._ids) <= SHORT_HISTORY else alone.plays >= HABIT_PLAYS):
             yield alone._replace(kind=Apart.ONLY_OF_ARTIST)
@@ -109,6 +125,11 @@ class Contrasts:
 
     def _about(self, kind: Apart, which: Bools) -> Contrast:
         return Contrast(kind, tuple(self._ids[which].tolist()), int(self._plays[which].sum()))
+
+    def _habit(self, place: int, plays: Bools) -> int:
+        """How many of those plays are the song's, or 0 if they fall on too few days to be a habit."""
+        days = self._day[plays & (self._song == place)]
+        return len(days) if len(set(days.tolist())) >= HABIT_DAYS else 0
 
     def _rare_genre(self, place: int) -> int | None:
         """The song's main well-known genre, if none of its genres or families is common."""
@@ -148,6 +169,15 @@ class Contrasts:
             enough = self._plays[which].sum() >= max(EPISODE_PLAYS, 1.5 * which.sum())
             return date(1970 + month // 12, month % 12 + 1, 1) if enough else None
         return None
+
+
+def _at_quiet_hours(times: Ints) -> Bools:
+    """Which of the times fall in the hours of the day that have the fewest of them."""
+    hour = times % DAY // HOUR
+    counts = np.bincount(hour, minlength=24)
+    as_quiet = (counts <= counts[:, None]) @ counts
+    quiet: Bools = (as_quiet <= QUIET_SHARE * len(times))[hour]
+    return quiet
 
 
 def _audible(traits: tuple[Trait, ...]) -> tuple[Trait, ...]:

@@ -14,15 +14,17 @@ from recommender.taste.outliers import OutlierMethod, Standout, standouts
 MOST_COMPARED = 3_000  # the most played
 REALLY_PLAYED = (5, 3, 2, 1)  # the fewest plays: the first of these that ENOUGH_SONGS, or a quarter of the songs, reach
 ENOUGH_SONGS = 50
-LOOKED_AT = 300
+LOOKED_AT = 400
 # For each contrast: what it adds to a song's score, and the lowest percentile of oddness at which it is enough.
 WORTH = {
     Apart.GENRE: (1, 50),
     Apart.YEAR: (0.9, 30),
     Apart.SOUND: (0.5, 60),
-    Apart.EPISODE: (0.6, 60),
+    Apart.EPISODE: (0.6, 50),
     Apart.OBSCURE: (0.5, 40),
-    Apart.REPEAT: (0.3, 60),
+    Apart.REPEAT: (0.3, 50),
+    Apart.OPENER: (0.3, 50),
+    Apart.QUIET_HOURS: (0.3, 50),
     Apart.ONLY_OF_ARTIST: (0.1, 75),
     Apart.SELDOM_TOGETHER: (0, 75),
 }
@@ -41,7 +43,7 @@ class UniqueSong(NamedTuple):
 def unique_songs(
     corpus: Corpus, songs: SparseVector, n: int, member: int | None = None, history: History = NO_HISTORY
 ) -> list[UniqueSong]:
-    """Up to n entries, one for an artist. `songs` has each song's plays, and `history` the member's kept plays."""
+    """Up to n entries, one for an artist. `songs` has each song's plays, and `history` the member's, with skips."""
     songs = songs[np.argsort(-songs.values, kind="stable")]
     if not len(songs):
         return []
@@ -67,22 +69,27 @@ def unique_songs(
     return _varied(scored, artists, n)
 
 
+def _kind(entry: UniqueSong) -> Apart:
+    """The two contrasts that say least count as one, so that they cannot fill a list between them."""
+    return Apart.ONLY_OF_ARTIST if entry.contrast.kind is Apart.SELDOM_TOGETHER else entry.contrast.kind
+
+
 def _varied(scored: list[tuple[float, UniqueSong]], artists: dict[int, int], n: int) -> list[UniqueSong]:
     """The best entries that share no artist, with no kind of contrast in over half of them."""
     chosen, kinds = list[UniqueSong](), Counter[Apart]()
     while scored and len(chosen) < n:
-        _, best = max(scored, key=lambda each: each[0] - REPEATED_KIND * kinds[each[1].contrast.kind])
+        _, best = max(scored, key=lambda each: each[0] - REPEATED_KIND * kinds[_kind(each[1])])
         chosen.append(best)
-        kinds[best.contrast.kind] += 1
+        kinds[_kind(best)] += 1
         taken = {artists[song] or -song for song in best.contrast.songs}
         scored = [
             (score, entry)
             for score, entry in scored
-            if kinds[entry.contrast.kind] < max(n // 2, 1)
+            if kinds[_kind(entry)] < max(n // 2, 1)
             and taken.isdisjoint(artists[song] or -song for song in entry.contrast.songs)
         ]
     for kind, _ in kinds.most_common(1):  # a list that falls short of n keeps to the same rule
         while kinds[kind] > max(len(chosen) / 2, FEWEST_OF_A_KIND):
-            chosen.remove([entry for entry in chosen if entry.contrast.kind is kind][-1])
+            chosen.remove([entry for entry in chosen if _kind(entry) is kind][-1])
             kinds[kind] -= 1
     return chosen

@@ -61,7 +61,7 @@ def test_each_song_comes_with_what_sets_it_apart_counted_without_skips(found):
     assert found[BOSSA][:4] == (Apart.GENRE, (BOSSA,), 10, "bossa nova")
     assert (found[OLD].kind, found[OLD].traits) == (Apart.YEAR, (("year", 1962, 2013),))
     assert found[OBSCURE].kind is Apart.OBSCURE
-    assert (found[LOOPED].kind, found[LOOPED].repeats, found[LOOPED].plays) == (Apart.REPEAT, 8, 10)
+    assert (found[LOOPED].kind, found[LOOPED].times, found[LOOPED].plays) == (Apart.REPEAT, 8, 10)
 
 
 def test_an_episode_is_one_entry(found):
@@ -88,6 +88,41 @@ def test_no_kind_of_contrast_takes_over_half_of_the_list():
     assert kinds.total() == 4 and max(kinds.values()) == 2
     kinds = Counter(entry.contrast.kind for entry in plain.unique_songs(1, 50))
     assert max(kinds.values()) <= kinds.total() / 2
+
+
+def test_the_two_weakest_contrasts_together_take_no_more_than_half():
+    numbers = range(300, 320)
+    strays = pl.DataFrame({"song": numbers, "artist": [f"Stray {n // 2 if n < 310 else n}" for n in numbers]})
+    heard = [
+        (1, song, START + timedelta(days=10 * day + 2, minutes=3 * step), False)
+        for day in range(20)
+        for step, song in enumerate(np.roll(numbers, day).tolist())
+    ]
+    named = pl.concat([songs().select("song", "artist", "title"), strays.with_columns(title=pl.lit("Tune"))])
+    model = Recommender.fit(named, pl.concat([plays(), pl.DataFrame(heard, plays().schema, orient="row")]))
+    kinds = Counter(entry.contrast.kind for entry in model.unique_songs(1, 10))
+    assert 0 < kinds[Apart.ONLY_OF_ARTIST] + kinds[Apart.SELDOM_TOGETHER] <= kinds.total() / 2
+
+
+def test_listening_alone_finds_a_song_that_opens_sessions_and_one_for_quiet_hours():
+    late, heard = 300, []
+    for day in range(0, 300, 60):
+        night = START + timedelta(days=day, hours=15)
+        heard += [(1, 0, night, False), (1, late, night + timedelta(minutes=3), False)]
+    named = songs().select("song", "artist", "title")
+    named = pl.concat([named, pl.DataFrame({"song": [late], "artist": "Owl", "title": "Tune"})])
+    model = Recommender.fit(named, pl.concat([plays(), pl.DataFrame(heard, plays().schema, orient="row")]))
+    found = {entry.standout.song: entry.contrast for entry in model.unique_songs(1, 20)}
+    openers = {song: (each.times, each.plays) for song, each in found.items() if each.kind is Apart.OPENER}
+    assert openers and openers.items() <= dict.fromkeys((BOSSA, OLD, OBSCURE), (10, 10)).items()
+    assert (found[late].kind, found[late].times, found[late].plays) == (Apart.QUIET_HOURS, 5, 5)
+
+
+def test_a_song_that_follows_a_skip_did_not_open_the_session():
+    before = plays().filter(pl.col("song").is_in([BOSSA, OLD, OBSCURE]))
+    skips = before.with_columns(pl.col("ended_at") - timedelta(minutes=3), song=pl.lit(0, pl.Int64), skipped=True)
+    model = Recommender.fit(songs().select("song", "artist", "title"), pl.concat([plays(), skips]))
+    assert Apart.OPENER not in [entry.contrast.kind for entry in model.unique_songs(1, 20)]
 
 
 def test_mainstream_goes_by_popularity_or_else_by_shared_artists_within_the_audience():
