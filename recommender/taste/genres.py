@@ -11,6 +11,7 @@ from recommender.request.vocabulary import GENRES, SUBGENRES, terms
 
 FAMILIES = ("pop", "rock", "hip hop", "electronic", "metal", "r&b", "jazz", "classical", "country", "latin")
 NOT_POP = re.compile(r"\b(art|baroque|bedroom|chamber|dream|experimental|indie|jangle|noise|psychedelic|twee) pop$")
+MANY_TAGS = 5  # among this many, a single tag is too little to put a song in a family
 VAGUE = ("alternative", "hardcore", "industrial")
 # A request for "classic rock" may take in psychedelic rock, but a name may not. Only these take in their subgenres.
 _PARENTS = (*FAMILIES, "edm", "soundtrack", "lo-fi")
@@ -64,6 +65,10 @@ class GenreTable:
         """How many of the song's tags are, or belong to, each genre."""
         self.has: Bools = self.votes > 0
         self.known: Bools = self.has.any(1)
+        self.firm: Bools = self.has.copy()
+        """Like `has`, without the families that rest on one tag among many."""
+        few_tags = (catalog.genres[rows] > 0).sum(1, keepdims=True) < MANY_TAGS
+        self.firm[:, : len(FAMILIES)] &= few_tags | (self.votes[:, : len(FAMILIES)] > 1)
 
     def name_quality(self) -> Floats:
         """How much each genre says as a name, up to 1: "shoegaze" more than "rock", and "rock" more than "wonky"."""

@@ -73,9 +73,14 @@ def taste_map(
         return TasteMap()
     catalog, space = corpus.catalog, TasteSpace(corpus, songs.rows, related or {})
     namer, basis = Namer(catalog, songs, space), space.basis
-    curves = cluster(space.points, min_k=min(ENOUGH_CLUSTERS[basis], len(songs) // SONGS_A_CLUSTER[basis]))
-    found = cluster(space.points, curves.k if k is None else k, restarts=RESTARTS)
-    labels = namer.regroup(found.labels) if basis == "genre" and k is None else found.labels
+    by_genre = basis == "genre" and k is None
+    points = space.genre_points if by_genre else space.points
+    clustered = space.described if by_genre else np.ones(len(songs), bool)
+    curves = cluster(points[clustered], min_k=min(ENOUGH_CLUSTERS[basis], len(songs) // SONGS_A_CLUSTER[basis]))
+    found = cluster(points[clustered], curves.k if k is None else k, restarts=RESTARTS)
+    labels = np.full(len(songs), -1)
+    labels[clustered] = found.labels
+    labels = namer.regroup(labels) if by_genre else labels
     distinct, labels = np.unique(labels, return_inverse=True)
     order = np.lexsort((-np.bincount(labels, songs.values), distinct < 0))
     labels, stats = np.argsort(order)[labels], FeatureStats(catalog, songs.rows)
@@ -86,7 +91,7 @@ def taste_map(
     return TasteMap(
         basis,
         catalog.ids[songs.rows],
-        _disc_layout(space.points, labels),
+        _disc_layout(points, labels),
         labels,
         clusters,
         list(curves.totals),

@@ -3,6 +3,7 @@
 import zlib
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -28,6 +29,7 @@ WEIGHTS: dict[Basis, tuple[float, ...]] = {
     "sound": (0.5, 0.3, 1.5, 0.2, 0.1),
     "listening": (0.7, 0.7, 0.3, 1, 0.25),
 }
+LISTENING = 3  # its place among those weights
 OWN_CIRCLE = 3  # an artist's weight in their own circle, beside 1 for each related artist
 BORROWED = 0.7  # the weight of related artists' genres, beside 1 for an artist's own
 
@@ -53,18 +55,37 @@ class TasteSpace:
         ties = _ties(names, related)
         genres = l2_normalize(self._sums(_genre_vectors(self.genres)))
         others = ties - np.diag(ties.diagonal())
-        parts = (
+        self._parts = (
             l2_normalize(genres + BORROWED * others @ genres / others.sum(1, keepdims=True).clip(0.5)),
             l2_normalize(ties),
             self._sums(np.nan_to_num(sound).clip(-3, 3)) / self._sums(heard[:, None]).clip(1) / 3,
             l2_normalize(self._sums(corpus.embeddings.of(rows))),
             _identities(names),
         )
-        points = np.hstack([part * weight for part, weight in zip(parts, WEIGHTS[self.basis], strict=True)])
+        self._own_songs = np.bincount(self.group[:own], minlength=len(first))
+        self.described: Bools = np.linalg.norm(self._parts[0], axis=1)[self.group] > 0
+        """Which songs have genres, their artist's own or borrowed."""
+
+    @cached_property
+    def points(self) -> Floats:
+        return self._combined(WEIGHTS[self.basis])
+
+    @cached_property
+    def genre_points(self) -> Floats:
+        """The points without listening, which changes with every fit of the model."""
+        return self._combined([0 if part == LISTENING else weight for part, weight in enumerate(WEIGHTS["genre"])])
+
+    @property
+    def listening(self) -> Floats:
+        """Unit vectors, close together for songs that are played together."""
+        return self._parts[LISTENING][self.group]
+
+    def _combined(self, weights: Sequence[float]) -> Floats:
+        points = np.hstack([part * weight for part, weight in zip(self._parts, weights, strict=True)])
         if self.basis != "sound":
             points = l2_normalize(points)
-        points = _reduced(points, np.bincount(self.group[:own], minlength=len(first)))
-        self.points: Floats = (points if self.basis == "sound" else l2_normalize(points))[self.group]
+        points = _reduced(points, self._own_songs)
+        return (points if self.basis == "sound" else l2_normalize(points))[self.group]
 
     def _sums(self, values: Floats | Bools) -> Floats:
         """The sum of the songs' rows in each group."""

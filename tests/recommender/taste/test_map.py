@@ -5,7 +5,10 @@ import polars as pl
 import pytest
 
 from recommender import Artist, Options, Recommender, World
+from recommender.sparse import SparseVector
 from recommender.taste.genres import genres_of
+from recommender.taste.naming import Namer
+from recommender.taste.space import TasteSpace
 
 START = datetime(2026, 1, 5, tzinfo=UTC)
 SIDE = np.arange(60) // 30
@@ -102,6 +105,55 @@ def test_a_name_must_be_true_of_two_thirds_of_the_plays_and_of_every_artist_show
 def test_a_stray_tag_does_not_count_against_an_artists_other_tags():
     songs, heard = shuffled([["hip hop", "trap", "rap", "dance pop"]] * 6 + [["pop"]] * 6)
     assert Recommender.fit(songs, heard).taste_map(range(60), k=1).clusters[0].genre is None
+
+
+def test_one_tag_among_many_does_not_show_an_artist_under_its_family():
+    stray = ["kiwi rock", "portland hip hop", "neo-psychedelic", "indie soul", "art pop"]
+    songs, heard = shuffled([["hip hop"]] * 11 + [stray])
+    (cluster,) = Recommender.fit(songs, heard).taste_map(range(60), np.r_[1.1, np.ones(58), 1.05].tolist(), 1).clusters
+    assert cluster.genre == "hip hop" and "Artist 11" not in cluster.artists and 59 not in cluster.typical
+
+
+def in_sessions(tags, *sessions):
+    """The same songs. Each session is a range of artists, and is played on six days."""
+    rng = np.random.default_rng(0)
+    rows = [
+        (1, int(song), START + timedelta(days=day, minutes=3 * step))
+        for day, artists in enumerate(6 * sessions)
+        for step, song in enumerate(rng.permutation([5 * artist + n for artist in artists for n in range(5)]))
+    ]
+    return shuffled(tags)[0], pl.DataFrame(rows, ["member", "song", "ended_at"], orient="row")
+
+
+def test_the_clusters_of_tagged_artists_do_not_depend_on_what_is_played_together():
+    rng = np.random.default_rng(0)
+    tags = [rng.choice(["punk", "folk", "jazz", "house", "soul", "blues"], 2, False).tolist() for _ in range(30)]
+    first, second = (
+        Recommender.fit(*in_sessions(tags, *sessions)).member_taste(1)
+        for sessions in ([range(15), range(15, 30)], [range(0, 30, 2), range(1, 30, 2)])
+    )
+    assert first.k > 2
+    assert {(c.genre, *sorted(c.songs)) for c in first.clusters} == {
+        (c.genre, *sorted(c.songs)) for c in second.clusters
+    }
+
+
+def test_artists_without_genres_join_whom_they_are_played_with_or_form_their_own_cluster():
+    tags = [["punk"]] * 10 + [None] * 2 + [["jazz"]] * 10 + [None] * 4
+    taste = Recommender.fit(*in_sessions(tags, range(12), range(12, 22), range(22, 26))).member_taste(1)
+    assert [(each.genre, artists_in(each)) for each in taste.clusters[:2]] == [
+        ("punk", set(range(12))),
+        ("jazz", set(range(12, 22))),
+    ]
+    assert sum(each.share for each in taste.clusters if each.remainder) <= 0.1
+
+
+def test_a_large_remainder_gives_up_its_genres():
+    songs, heard = shuffled([["punk"]] * 16 + [["jazz"]] * 3 + [["reggae"]])
+    corpus = Recommender.fit(songs, heard).corpus
+    rows = corpus.catalog.known(range(100))
+    namer = Namer(corpus.catalog, SparseVector(rows, np.ones(100)), TasteSpace(corpus, rows, {}))
+    assert namer.regroup(np.repeat([0, -1], [80, 20])).tolist() == [0] * 80 + [1] * 15 + [-1] * 5
 
 
 @pytest.mark.parametrize(
