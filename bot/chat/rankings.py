@@ -1,6 +1,6 @@
 """Top lists as lines of a card, and the options that choose whose and when."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import islice
 
 from bot.app import App
@@ -19,6 +19,7 @@ from bot.stats.words import nothing_to_rank, period_name, tally
 from bot.words import counted
 
 NO_PLAYS = "No plays yet. Play something: /help says why plays may not show."
+UNNAMED = "A private listener"
 WHO_HELP = "You (the default) or the whole server"
 
 
@@ -43,11 +44,14 @@ def top_lines(ctx: RequestContext, top: Top, most: int | None = None, *, everyon
     ]
 
 
-def fan_lines(ctx: RequestContext, plays: dict[int, int], count: int, *, crowned: bool = False) -> list[str]:
+def fan_lines(
+    ctx: RequestContext, plays: dict[int, int], count: int, nameable: Collection[int], *, crowned: bool = False
+) -> list[str]:
     """The first `count` members, and the asker's place if it is further down. Only an artist has a crown."""
     holder = crowns.holder(plays) if crowned else None
     lines = [
-        f"{rank}. {mention(member)} · {counted(times, 'play')}" + " 👑" * (member == holder)
+        f"{rank}. {mention(member) if member in nameable else UNNAMED} · {counted(times, 'play')}"
+        + " 👑" * (member == holder)
         for rank, (member, times) in enumerate(islice(plays.items(), count), 1)
     ]
     if ctx.id in plays and (rank := list(plays).index(ctx.id) + 1) > count:

@@ -1,4 +1,4 @@
-"""Whom a post that nobody asked for may draw on: the members who have chosen public answers."""
+"""Whom a message in the channel may name or draw on: the members who have chosen public answers."""
 
 from bot.app import App
 from bot.members.context import RequestContext
@@ -6,8 +6,16 @@ from bot.members.sql import members
 from bot.servers.sql import posts
 
 
+async def nameable(app: App, ctx: RequestContext) -> frozenset[int]:
+    """Whom an answer may name that is shown as the asker chose: in the channel, or else to them alone."""
+    if not ctx.member.public_answers:
+        return ctx.audience
+    async with app.db.read() as conn:
+        return await posts.public_members(conn, ctx.audience)
+
+
 async def narrowed(app: App, ctx: RequestContext) -> RequestContext | None:
-    """The context with only those members, seen as one of them. None if there are none."""
+    """For a post that nobody asked for: the context with only those members, if any, seen as one of them."""
     async with app.db.read() as conn:
         audience = await posts.public_members(conn, ctx.audience)
         viewer = await members.get(conn, ctx.id if ctx.id in audience else min(audience)) if audience else None

@@ -23,6 +23,7 @@ from bot.stats.timeline import Timeline
 FEWEST_REPEATS = 2  # for an obsession, and for a song to be much skipped
 FEWEST_FOR_A_SHIFT, LEAST_SHIFT = 20, 0.03  # plays in each half, and the change of share
 DISCOVERIES = 5
+OBSESSIONS_SHOWN = 12  # the latest, on a card or a picture
 
 
 class Obsession(NamedTuple):

@@ -77,3 +77,20 @@ async def test_who_knows_an_album_or_a_genre(pair, app):
         await facts.describe(conn, pl.DataFrame({"song": [moss.song], "genres": [["indie rock", "folk"]]}))
     assert f"1. <@{ben.id}> · 1 play" in (await ana.run("whoknows", genre="Rock")).text
     assert "Nobody" in (await ana.run("whoknows", genre="roc")).text
+
+
+async def test_a_public_answer_counts_a_private_member_without_naming_them(pair):
+    ana, ben = pair
+    await ana.run("settings", public=False)
+    await ben.starts("Ivo", "Low Tide")
+    now, fans = await ben.run("now"), await ben.run("whoknows", artist="Ivo")
+    assert is_public(now) and is_public(fans) and str(ana.id) not in now.text + fans.text
+    assert "Also played by 1 other here" in now.text
+    assert f"1. A private listener · 20 plays 👑\n2. <@{ben.id}>" in fans.text
+    own = await ana.run("now", member=ben.actor)
+    assert own.private and f"<@{ana.id}> (18)" in own.text
+
+
+async def test_a_recaps_card_lists_each_months_obsession(pair):
+    text = (await pair[0].run("recap", period="2026")).text
+    assert "**Each month's obsession**\nApr: Kiln by Ivo · 2×\nMay: Low Tide by Ivo · 18×" in text

@@ -13,6 +13,7 @@ from bot.chat.text import escape, mention, song_line
 from bot.covers import addresses, fetching
 from bot.members import context
 from bot.members.context import RequestContext
+from bot.servers import public
 from bot.skips import risks as skip_risks
 from bot.skips.words import assessment
 from bot.stats import listening, now_listening, who_knows
@@ -39,7 +40,7 @@ async def now(
     about = await context.of_friend(app, ctx, member.id if member else None)
     playing = await listening.playing_now(app, about)
     if playing and playing.track.artist:
-        card = await _card(interaction, about, playing, own=about.id == ctx.id)
+        card = await _card(interaction, ctx, about, playing)
         title = f"{escape((member or interaction.user).display_name)} is playing"
         await show_as_chosen(interaction, ctx, replace(card, title=title))
     elif about.id != ctx.id:
@@ -54,9 +55,9 @@ async def now(
         await show(interaction, Card("Nothing is playing", last, footer))
 
 
-async def _card(interaction: Interaction, about: RequestContext, playing: Playing, *, own: bool) -> Card:
+async def _card(interaction: Interaction, ctx: RequestContext, about: RequestContext, playing: Playing) -> Card:
     """A skip risk is shown only when the member asks about themselves."""
-    app, track = interaction.client.app, playing.track
+    app, track, own = interaction.client.app, playing.track, about.id == ctx.id
     song = now_listening.as_song(track, about, playing.song)
     length = f" of {minutes(track.duration_ms)}" if track.duration_ms else ""
     position = "" if track.position_ms is None else f"{minutes(track.position_ms)}{length} · "
@@ -64,12 +65,17 @@ async def _card(interaction: Interaction, about: RequestContext, playing: Playin
     lines.append(f"{position}{'your' if own else 'their'} {ordinal(playing.plays + 1)} play · {escape(track.source)}")
     if playing.song:
         fans = (await who_knows.fans_of_song(app, about, playing.song)).plays
-        if others := [f"{mention(fan)} ({plays:,})" for fan, plays in fans.items() if fan != about.id]:
-            more = [counted(len(others) - OTHERS_NAMED, "other")] * (len(others) > OTHERS_NAMED)
-            lines.append(f"Also played by {listed([*others[:OTHERS_NAMED], *more])}")
+        if others := {fan: plays for fan, plays in fans.items() if fan != about.id}:
+            lines.append(_also_played(others, await public.nameable(app, ctx)))
         risks = await skip_risks.risks(app, about, [playing.song.id]) if own else {}
         lines += [f"-# {escape(assessment(risk), REASON_LIMIT)}" for risk in risks.values() if not risk.thin]
     return Card("", lines, cover=await fetching.address_of(app, replace(song, artist=track.artist.split("; ")[0])))
+
+
+def _also_played(others: dict[int, int], nameable: frozenset[int]) -> str:
+    named = [f"{mention(fan)} ({plays:,})" for fan, plays in others.items() if fan in nameable][:OTHERS_NAMED]
+    rest = len(others) - len(named)
+    return f"Also played by {listed(named + [counted(rest, 'other') + ' here'] * bool(rest))}"
 
 
 async def _show_everyone(interaction: Interaction, ctx: RequestContext) -> None:

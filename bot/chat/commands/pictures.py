@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 
 MEMBER_HELP = "Another member, if their answers are public"
 LISTED = 3
+OBSESSION_LIMIT = 60  # characters
 
 
 @app_commands.command(description="A collage of the most played albums")
@@ -72,6 +73,11 @@ async def recap(
     lines = [totals]
     for heading, top in (("Songs", found.songs), ("Artists", found.artists), ("Albums", found.albums)):
         lines += _section(heading, top_lines(ctx, top, LISTED, everyone=everyone))
+    obsessions = [
+        f"{words.step_name(start, found.timeline.unit)}: {escape(song.title_by_artist, OBSESSION_LIMIT)} · {plays:,}×"
+        for start, song, plays in found.obsessions[-recaps.OBSESSIONS_SHOWN :]
+    ]
+    lines += _section(f"Each {found.timeline.unit}'s obsession", obsessions)
     for heading, first, second in words.highlights(found):
         lines += _section(heading, [escape(first, REASON_LIMIT), f"-# {second}"])
     picture = Attachment("recap.jpg", await charts.picture(app, ctx, charts.recap, poster), f"A recap: {totals}")
@@ -95,7 +101,8 @@ async def artist_(interaction: Interaction, artist: Text | None = None) -> None:
     lines += _section("Your top songs", top_lines(ctx, page.songs))
     lines += _section("Your top albums", top_lines(ctx, page.albums))
     lines += _section("Not heard yet", [f"- {song_line(song)}" for song in page.unheard])
-    lines += _section("Who knows them here", fan_lines(ctx, page.listeners, artist_pages.SHOWN, crowned=True))
+    fans = fan_lines(ctx, page.listeners, artist_pages.SHOWN, ctx.audience, crowned=True)
+    lines += _section("Who knows them here", fans)
     cover = top_cover(ctx, page.albums, page.songs)
     await show(interaction, Card(escape(page.artist), lines, picture=picture, shareable=True, cover=cover))
 

@@ -16,6 +16,7 @@ from bot.errors import UserError
 from bot.groups import similarity
 from bot.groups.similarity import TasteMatch
 from bot.groups.words import closeness
+from bot.servers import public
 from bot.stats import who_knows
 from bot.words import counted, listed
 
@@ -61,8 +62,11 @@ async def _answer(
         if not fans.plays:
             raise UserError(f"Nobody here has listened to {name} yet.")
         lines = [] if isinstance(fans.of, str) else [f"{item_line(ctx, fans.of)}\n"]
-        lines += fan_lines(ctx, fans.plays, count, crowned=not (song or album or genre))
+        nameable = await public.nameable(interaction.client.app, ctx)
+        lines += fan_lines(ctx, fans.plays, count, nameable, crowned=not (song or album or genre))
         totals = f"{counted(len(fans.plays), 'listener')} and {counted(sum(fans.plays.values()), 'play')} here."
+        if not nameable.issuperset(fans.plays):
+            totals += " Members are named once they choose /settings public."
         title, cover = f"Who knows {escape(name)}", first_cover(ctx, [fans.of])
         await show_as_chosen(interaction, ctx, Card(title, lines, f"{totals} Skips do not count.", cover=cover))
 

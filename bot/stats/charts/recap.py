@@ -11,13 +11,14 @@ from bot.stats.charts import bars
 from bot.stats.charts.bars import MARGIN, WIDTH
 from bot.stats.listening import Top
 from bot.stats.pictures import RecapPoster
+from bot.stats.recaps import OBSESSIONS_SHOWN
 
 TALLEST = 3_200
 INNER, GUTTER = WIDTH - 2 * MARGIN, 40
 COLUMN = (INNER - GUTTER) // 2
 RIGHT = MARGIN + COLUMN + GUTTER
 COVER, ROW = 224, 84
-LISTED, MOST_OBSESSIONS = 5, 12
+LISTED = 5
 
 
 def draw(poster: RecapPoster) -> Image.Image:
@@ -26,7 +27,7 @@ def draw(poster: RecapPoster) -> Image.Image:
     sheet.albums(poster)
     sheet.heading("Top songs", "Top artists")
     sheet.columns(_rows(recap.songs, recap.everyone), _rows(recap.artists, recap.everyone))
-    if obsessions := recap.obsessions[-MOST_OBSESSIONS:]:
+    if obsessions := recap.obsessions[-OBSESSIONS_SHOWN:]:
         unit = recap.timeline.unit
         rows = [(words.step_name(start, unit), song.title, song.artist) for start, song, _ in obsessions]
         sheet.heading(f"Each {unit}'s obsession")
