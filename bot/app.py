@@ -1,6 +1,7 @@
 """The settings, database, models and clock that every domain function is given."""
 
-from collections.abc import AsyncIterator
+from collections import deque
+from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -27,6 +28,8 @@ class App:
     # For repeated requests: their answers, and the song that the services clearly found for a text.
     answers: Recent[Answer] = field(default_factory=lambda: Recent(64, timedelta(minutes=10)))
     found_songs: Recent[int] = field(default_factory=lambda: Recent(64, timedelta(minutes=10)))
+    # The rest of the fetching for pictures that were drawn before all their covers came.
+    late_covers: deque[Callable[[], Awaitable[object]]] = field(default_factory=lambda: deque(maxlen=20))
 
 
 @asynccontextmanager

@@ -15,6 +15,7 @@ from bot.catalog import enrichment
 from bot.chat import notifications, weekly_posts
 from bot.chat.client import Auxcord
 from bot.chat.connection import log_in, stay_connected, token_of
+from bot.covers import fetching as cover_fetching
 from bot.db.database import database_url
 from bot.db.locks import single_instance
 from bot.history.accounts import notices as link_notices
@@ -56,6 +57,7 @@ def background_jobs(app: App, bot: Auxcord | None) -> Background:
     background.every(REFRESH_EVERY_S, "taste model", app.models.taste.refresh)
     background.every(REFRESH_EVERY_S, "name index", app.models.names.refresh)
     background.every(enrichment.LOOK_EVERY_S, "enrichment", enrichment.Enrichment(app).keep_up)
+    background.every(cover_fetching.FINISH_EVERY_S, "covers", partial(cover_fetching.finish, app))
     background.every(SWEEP_EVERY_S, "emptying playlists", partial(writing.sweep, app))
     background.every(retention.TRIM_EVERY_S, "old requests", partial(retention.trim, app))
     background.every(suggestion_log.EXPIRE_EVERY_S, "old suggestions", partial(suggestion_log.expire, app))

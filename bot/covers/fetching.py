@@ -7,6 +7,7 @@ import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from http import HTTPStatus
 from typing import TYPE_CHECKING
 from urllib.parse import urljoin
@@ -15,7 +16,7 @@ from bot.app import App
 from bot.catalog import names, world
 from bot.catalog.sql.albums import Album
 from bot.catalog.sql.songs import Song
-from bot.catalog.world.fetcher import erasures_so_far
+from bot.catalog.world.fetcher import Erased, Fetcher, erasures_so_far
 from bot.covers import addresses, cache
 from bot.integrations.settings import ServiceSettings
 
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from aiohttp import ClientSession
 
 PICTURE_WAIT_S, CARD_WAIT_S = 4, 1
+LATE_WAIT_S, FINISH_EVERY_S = 60, 1
 AT_ONCE = 12
 MOST_BYTES = 2_000_000
 MOST_REDIRECTS = 3
@@ -35,13 +37,22 @@ class Covers:
 
 
 async def of_albums(app: App, albums: Sequence[Album]) -> Covers:
-    """Whatever arrives within `PICTURE_WAIT_S`, the first albums first."""
+    """Whatever arrives within `PICTURE_WAIT_S`, the first albums first. The rest is left to `finish`."""
     wanted = {cache_key(album): album for album in albums}
     found = await asyncio.to_thread(cache.read, app.settings.data_dir, wanted)
     if len(found) == len(wanted) or app.settings.offline:
         return Covers([found.get(cache_key(album), cache.MISSING) for album in albums])
-    found |= await _fetch(app, {key: album for key, album in wanted.items() if key not in found})
-    return Covers([found.get(cache_key(album), cache.MISSING) for album in albums], len(wanted) - len(found))
+    async with world.fetching(app, PICTURE_WAIT_S) as fetcher:
+        found |= await _fetch(fetcher, _without(wanted, found), PICTURE_WAIT_S)
+    if late := _without(wanted, found):
+        app.late_covers.append(partial(_fetch_late, app, late, fetcher.erasures))
+    return Covers([found.get(cache_key(album), cache.MISSING) for album in albums], len(late))
+
+
+async def finish(app: App) -> None:
+    """Fetch the covers that came too late for their pictures, so that the next picture has them."""
+    while app.late_covers:
+        await app.late_covers.popleft()()
 
 
 async def address_of(app: App, song: Song) -> str | None:
@@ -58,11 +69,27 @@ def cache_key(album: Album) -> int:
     return names.digest(f"{album.key} {album.cover if addresses.ARCHIVE.fullmatch(album.cover or '') else ''}")
 
 
-async def _fetch(app: App, albums: dict[int, Album]) -> dict[int, bytes]:
+def _without(albums: dict[int, Album], found: dict[int, bytes]) -> dict[int, Album]:
+    return {key: album for key, album in albums.items() if key not in found}
+
+
+async def _fetch_late(app: App, albums: dict[int, Album], erasures: int) -> None:
+    """Gives way to requests. It stops at an erasure, since the albums may be those that were erased."""
+    cached = await asyncio.to_thread(cache.read, app.settings.data_dir, albums)
+    try:
+        async with world.fetching(app, None) as fetcher:
+            if fetcher.erasures == erasures:
+                await _fetch(fetcher, _without(albums, cached), LATE_WAIT_S)
+    except* Erased:
+        pass
+
+
+async def _fetch(fetcher: Fetcher, albums: dict[int, Album], seconds: float) -> dict[int, bytes]:
     """Leaves out those that failed or came late, so that they are tried again."""
     import aiohttp  # slow to import, and most commands call no service
 
-    settings, turns, found = ServiceSettings.load(), asyncio.Semaphore(AT_ONCE), dict[int, bytes]()
+    app, settings = fetcher.app, ServiceSettings.load()
+    turns, found = asyncio.Semaphore(AT_ONCE), dict[int, bytes]()
 
     async def fetch(key: int, album: Album) -> None:
         with suppress(aiohttp.ClientError):
@@ -75,12 +102,9 @@ async def _fetch(app: App, albums: dict[int, Album]) -> dict[int, bytes]:
                     cover = await _download(session, address, settings)
                 found[key] = cover
 
-    async with (
-        world.fetching(app, PICTURE_WAIT_S) as fetcher,
-        aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as session,
-    ):
+    async with aiohttp.ClientSession(cookie_jar=aiohttp.DummyCookieJar()) as session:
         with suppress(TimeoutError):
-            async with asyncio.timeout(PICTURE_WAIT_S), asyncio.TaskGroup() as tasks:
+            async with asyncio.timeout(seconds), asyncio.TaskGroup() as tasks:
                 for key, album in albums.items():
                     tasks.create_task(fetch(key, album))
     await asyncio.to_thread(cache.write, app.settings.data_dir, found, settings.cover_cache_mb * 1_000_000)

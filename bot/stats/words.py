@@ -71,4 +71,4 @@ def highlights(recap: Recap) -> list[tuple[str, str, str]]:
 
 
 def covers_to_come(pending: int) -> str:
-    return f"{counted(pending, 'cover')} did not arrive in time: ask again for more." if pending else ""
+    return f"{counted(pending, 'cover')} did not arrive in time: ask again in half a minute." if pending else ""

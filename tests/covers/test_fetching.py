@@ -70,3 +70,18 @@ def test_only_the_services_own_hosts_are_trusted():
 def test_the_cache_keeps_within_its_size(tmp_path):
     cache.write(tmp_path, dict.fromkeys(range(10), b"x" * 5_000), 20_000)
     assert len(cache.read(tmp_path, range(10))) == 4
+
+
+@pytest.mark.parametrize("erased", [False, True])
+async def test_late_covers_are_fetched_after_the_answer_unless_something_was_erased(app, services, monkeypatch, erased):
+    song = MUSIC.search(next(iter(MUSIC.artist_number)))[0]
+    albums = [ARCHIVED, Album(2, song.artist, song.title)]
+    monkeypatch.setattr(fetching, "PICTURE_WAIT_S", 0.1)
+    services.always["cover"] = services.always["search"] = Held()
+    assert (await fetching.of_albums(app, albums)).pending == 2
+    services.always.clear()
+    if erased:
+        await consent.start(app, 1, 7)
+        await consent.erase(app, 1)
+    await fetching.finish(app)
+    assert [path.stat().st_size > 0 for path in stored(app)] == ([] if erased else [True, True])

@@ -124,7 +124,7 @@ def _status(consented: ConsentStatus, member: discord.Member | None) -> str:
     if consented.paused:
         return f"Recording is paused, with {stored} **/privacy resume** starts it again."
     seen = [line for activity in (member.activities if member else ()) if (line := _verdict(consented, activity))]
-    nothing = "No music status is showing right now. If you are listening, **/help** says what to check."
+    nothing = "No music status is showing right now. The end of **/help** says what to check."
     return " ".join([*(list(dict.fromkeys(seen)) or [nothing]), stored])
 
 

@@ -16,6 +16,7 @@ from bot.cli.running import run_as
 from bot.cli.saved import check_picture_name
 from bot.cli.songs import print_songs, song_json
 from bot.clock import date_text
+from bot.covers import fetching
 from bot.errors import UserError
 from bot.members.context import RequestContext
 from bot.stats import artist_pages, listening, pictures, recaps, words
@@ -57,10 +58,7 @@ def chart(
         else:
             print_top(words.top_title("albums", top.period, everyone=everyone), Ranked.ALBUMS, top, everyone=everyone)
         if picture:
-            collage = pictures.Collage(
-                f"{WHOSE[who]} · {words.period_name(top.period)}", await pictures.tiles(app, top)
-            )
-            _save(picture, charts.collage, collage, collage.tiles.pending)
+            await _save_collage(app, picture, f"{WHOSE[who]} · {words.period_name(top.period)}", top)
         elif not as_json:
             note("Add --picture FILE to save the collage.")
 
@@ -136,6 +134,17 @@ def artist(
             print_table("Who knows them", ["Member", "Plays"], fans[: artist_pages.SHOWN])
     if picture:
         _save(picture, charts.artist_timeline, page)
+
+
+async def _save_collage(app: App, path: Path, title: str, top: listening.Top) -> None:
+    """A command has no background work, so it waits for late covers itself, with the picture already saved."""
+    tiles = await pictures.tiles(app, top)
+    if tiles.pending:
+        _save(path, charts.collage, pictures.Collage(title, tiles))
+        note(f"Fetching {counted(tiles.pending, 'more cover')} for it. Ctrl-C keeps it as it is.")
+        await fetching.finish(app)
+        tiles = await pictures.tiles(app, top)
+    _save(path, charts.collage, pictures.Collage(title, tiles), tiles.pending)
 
 
 def _save(path: Path, draw: Callable[[charts.Subject, bool], bytes], subject: charts.Subject, pending: int = 0) -> None:
