@@ -59,12 +59,12 @@ def invented_cover():
 
 
 async def timed(name, work):
-    """Prints the median, after one untimed round."""
+    """Prints the median CPU time of all threads, after one untimed round."""
     seconds = []
     for _ in range(1 + ROUNDS):
-        start = time.perf_counter()
+        start = time.process_time()
         await work()
-        seconds.append(time.perf_counter() - start)
+        seconds.append(time.process_time() - start)
     print(f"{name}: {np.median(seconds[1:]) * 1000:,.0f} ms", flush=True)
 
 
