@@ -66,6 +66,12 @@ def test_a_skip_is_a_move_to_another_song_before_the_mark(played_s, reason, next
     assert read(exports.spotify_extended(rows)).rows["skipped"][0] is skipped
 
 
+def test_a_skip_that_is_logged_twice_is_still_one_skip():
+    left = Heard("Ivo", "A", START, 20_000, "endplay")
+    rows = read(exports.spotify_extended([left, left, Heard("Ivo", "B", after(200))])).rows
+    assert rows["skipped"].to_list() == [True, False]
+
+
 def test_the_mark_of_a_short_song_is_half_of_it():
     heard = [(80, "trackdone"), (80, "trackdone"), (45, "fwdbtn"), (35, "fwdbtn")]
     rows = [Heard("Ivo", "A", after(100 * n), seconds * 1000, reason) for n, (seconds, reason) in enumerate(heard)]

@@ -75,7 +75,11 @@ def finish_extended(contents: Contents) -> Contents:
     next_start = (pl.col("ended_ms") - pl.col("played_ms")).shift(-1)
     followed = next_start - pl.col("ended_ms") <= MOVED_WITHIN_MS
     by_another = pl.col("title").ne_missing(pl.col("title").shift(-1))
-    moved = (pl.col("reason") == "fwdbtn") | (pl.col("reason").is_in(MAYBE_MOVED) & followed & by_another)
+    times = pl.col("ended_ms", "played_ms")
+    logged_again = ~by_another & pl.all_horizontal(times.diff(-1).eq_missing(0))
+    # What follows a row that was logged twice is what follows its last copy.
+    led_on = pl.when(~logged_again).then((followed & by_another).fill_null(False)).backward_fill()
+    moved = (pl.col("reason") == "fwdbtn") | (pl.col("reason").is_in(MAYBE_MOVED) & led_on)
     songs = _only_songs(in_order.with_columns(moved=moved, started_ms=_start_before_pause()))
     songs = songs.leave_out("private session", pl.col("private"))
     songs = checked_plays(songs.leave_out("audiobook", pl.col("audiobook").is_not_null()))
