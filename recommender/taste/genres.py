@@ -48,12 +48,10 @@ class GenreTable:
     def __init__(self, catalog: Catalog, rows: Ints) -> None:
         tag_sets, song = np.unique(catalog.genres[rows], axis=0, return_inverse=True)
         tags, place = np.unique(tag_sets, return_inverse=True)
-        columns = {family: column for column, family in enumerate(FAMILIES)}
-        pairs = [
-            (number, columns.setdefault(name, len(columns)))
-            for number, tag in enumerate(tags.tolist())
-            for name in (genres_of(catalog.genre_names[tag].casefold()) if tag else ())
-        ]
+        kinds = [genres_of(catalog.genre_names[tag].casefold()) if tag else () for tag in tags.tolist()]
+        # In order of name, since the catalog numbers its tags anew at each fit.
+        columns = {name: at for at, name in enumerate([*FAMILIES, *sorted(set().union(*kinds).difference(FAMILIES))])}
+        pairs = [(number, columns[name]) for number, names in enumerate(kinds) for name in names]
         of_tag = np.zeros((len(tags), len(columns)), np.uint8)
         of_tag[*np.array(pairs, int).reshape(-1, 2).T] = 1
         votes = of_tag[place.reshape(tag_sets.shape)]  # by set of tags, tag and genre

@@ -48,8 +48,9 @@ class TasteSpace:
         artists = catalog.artist[rows]
         self.by_artist = self.basis != "sound" and len(np.unique(artists[:own])) >= FEWEST_ARTISTS
         keys = np.where(self.by_artist & (artists > 0), artists, -1 - np.arange(len(rows)))
-        first, self.group = np.unique(keys, return_index=True, return_inverse=True)[1:]
-        """The songs of one group share a point."""
+        first, group = np.unique(keys, return_index=True, return_inverse=True)[1:]
+        first, self.group = np.unique(first[group], return_inverse=True)
+        """The songs of one group share a point. Groups are in the songs' order, which no refit changes."""
 
         names = [catalog.artist_names[artist] for artist in artists[first].tolist()]
         ties = _ties(names, related)

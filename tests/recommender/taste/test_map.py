@@ -138,6 +138,14 @@ def test_the_clusters_of_tagged_artists_do_not_depend_on_what_is_played_together
     }
 
 
+def test_the_points_do_not_depend_on_how_the_catalog_numbers_artists_and_tags():
+    rng = np.random.default_rng(0)
+    songs, heard = shuffled([[f"style {n}" for n in rng.choice(50, 3, False)] for _ in range(40)])
+    corpora = (Recommender.fit(listed, heard).corpus for listed in (songs, songs.reverse()))
+    first, second = (TasteSpace(one, one.catalog.known(range(200)), {}).genre_points for one in corpora)
+    assert np.allclose(first, second, atol=1e-4)
+
+
 def test_artists_without_genres_join_whom_they_are_played_with_or_form_their_own_cluster():
     tags = [["punk"]] * 10 + [None] * 2 + [["jazz"]] * 10 + [None] * 4
     taste = Recommender.fit(*in_sessions(tags, range(12), range(12, 22), range(22, 26))).member_taste(1)
