@@ -17,6 +17,7 @@ from tests.support.samples import SAMPLES, fill, with_next_version
 
 def row_counts(connection):
     tables = [name for (name,) in connection.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+    tables = [name for name in tables if not name.startswith("sqlite_stat")]  # the query planner's
     return {table: connection.execute(f"SELECT count(*) FROM {table}").fetchone()[0] for table in tables}
 
 
