@@ -4,7 +4,7 @@ import logging
 import shutil
 
 from bot.db import backups, versions
-from bot.db.database import BULK_CACHE_MB, SERVING_CACHE_MB, Database, database_url
+from bot.db.database import BULK_CACHE_MB, SERVING_CACHE_MB, Database, database_url, write_lock
 from bot.members.sql import erasures
 from bot.settings import Settings
 
@@ -17,6 +17,7 @@ async def open_database(settings: Settings, *, serving: bool = False) -> Databas
     try:
         if db.file and not db.file.exists():
             db.file.touch(mode=0o600)  # SQLite gives its log the same permissions
+            write_lock(db.file).touch(mode=0o600)
         await _migrate(db, settings)
         if await erasures.reconcile(db, settings.data_dir):  # an older copy has been put in the database's place
             await db.scrub()

@@ -243,7 +243,7 @@ async def test_every_table_moves_to_postgresql_and_back(app, postgres_url, tmp_p
     on_postgresql = Settings(database_url=postgres_url)
     await restore(on_postgresql, there)
     async with open_app(on_postgresql) as moved:
-        assert await every_row(moved.db) == rows
+        assert await every_row(moved.db) == rows | {"player_tokens": []}  # a restore takes none from a backup
         await backups.take(moved.db, back := tmp_path / "back.db")
         await join_with_history(moved, CAI)  # new rows get ids that are free
     await restore(app.settings, back)
