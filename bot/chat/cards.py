@@ -11,9 +11,11 @@ from yarl import URL
 
 from bot.chat.controls import Control, action
 from bot.chat.interactions import Interaction, context_of
-from bot.chat.text import mention, shorten
+from bot.chat.text import mention, shorten, without_names
 from bot.errors import UserError
+from bot.members import context
 from bot.members.context import RequestContext
+from bot.servers import public
 
 COLOUR = discord.Colour(0x1DB954)
 FOR_ANYONE = discord.ButtonStyle.green  # buttons that stay under a shared answer, such as Save to Spotify
@@ -46,11 +48,12 @@ class Card:
     files: Sequence[Attachment] = ()
     shareable: bool = False
     cover: str | None = None  # the address of a small picture beside the text, which Discord fetches
+    about: int | None = None  # the member whose listening it shows, if that may be someone other than the asker
 
     def messages(self, audience: int | None = None) -> Iterator[dict[str, Any]]:
         """Arguments for `send`. A long card takes several messages, of which the last has the controls."""
         *earlier, last = _pages(self.lines)
-        sharing = [share.button("Share", audience)] if self.shareable else []
+        sharing = [share.button("Share", audience, self.about)] if self.shareable else []
         for page in earlier:
             yield {"embed": self._embed(page), "view": view_of(sharing), "files": []}
         embed = self._embed(last).set_footer(text=shorten(self.footer, FOOTER_LIMIT) or None)
@@ -95,12 +98,16 @@ async def post(destination: discord.abc.Messageable, card: Card) -> None:
 
 
 @action("share", in_place=True)
-async def share(interaction: Interaction, audience: int | None) -> None:
-    ctx = await context_of(interaction)
+async def share(interaction: Interaction, audience: int | None, about: int | None = None) -> None:
+    """Copy a private answer to the channel, without the names of other members whose answers are private."""
+    app, ctx = interaction.client.app, await context_of(interaction)
     assert interaction.message
     embed = interaction.message.embeds[0]
     if audience != hash(ctx.audience):
         raise UserError("Who is shown on this server has changed since then. Run the command again to share it.")
+    await context.of_friend(app, ctx, about)  # refuses if they have since made their answers private
+    private = await public.private_members(app, ctx.audience) - {ctx.id}
+    embed.description = embed.description and without_names(embed.description, private)
     pictures = []
     if embed.image.url:
         pictures = [await _copy_of_picture(interaction, embed.image.url, embed.title)]

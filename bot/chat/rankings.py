@@ -7,7 +7,7 @@ from bot.app import App
 from bot.catalog.sql.albums import Album
 from bot.catalog.sql.songs import UNSTORED, Song
 from bot.chat.options import completing
-from bot.chat.text import escape, mention, song_line
+from bot.chat.text import UNNAMED, escape, mention, song_line
 from bot.covers import addresses
 from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
@@ -19,7 +19,6 @@ from bot.stats.words import nothing_to_rank, period_name, tally
 from bot.words import counted
 
 NO_PLAYS = "No plays yet. Play something: /help says why plays may not show."
-UNNAMED = "A private listener"
 WHO_HELP = "You (the default) or the whole server"
 
 

@@ -1,7 +1,7 @@
 """Other people's words, made safe to show in Discord."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from bot.catalog.sql.songs import Song
@@ -9,7 +9,9 @@ from bot.catalog.sql.songs import Song
 NAME_LIMIT = 80
 CHOICE_LIMIT = 100
 ZERO_WIDTH_SPACE = "\u200b"
+UNNAMED = "A private listener"
 
+MENTION = re.compile(r"(?P<line_start>^(?:\d+\. |-# )?)?<@(?P<member>\d+)>", re.MULTILINE)
 MARKUP = re.compile(r"[\\*_~`|<>\[\]]|^[#-]")
 # What makes a ping, a link, an invite or an emoji. Discord honours no backslash in these.
 TRIGGERS = re.compile(r"@|<(?=\S)|:(?=\S)|\.(?=(?:gg|com|new)/)", re.IGNORECASE)
@@ -30,6 +32,17 @@ def escape(text: str, limit: int = NAME_LIMIT) -> str:
 def mention(member: int) -> str:
     """Shows the member's name and, like everything that the bot sends, pings nobody."""
     return f"<@{member}>"
+
+
+def without_names(text: str, private: Container[int]) -> str:
+    """The text with each mention of a `private` member put in words that name nobody."""
+
+    def shown(found: re.Match[str]) -> str:
+        if int(found["member"]) not in private:
+            return found[0]
+        return UNNAMED.lower() if found["line_start"] is None else found["line_start"] + UNNAMED
+
+    return MENTION.sub(shown, text)
 
 
 def song_line(song: Song) -> str:

@@ -1,6 +1,6 @@
 """Whom a song in a group mix is for, and how alike two tastes are."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 
 from bot.errors import UserError
 from bot.groups.mixing import NOTHING_FRESH, Mix
@@ -16,11 +16,18 @@ IMPERSONAL = {Why.RELATED, Why.PLAYLISTS, Why.GENRE, Why.TOP_SONG, Why.MATCHES, 
 
 
 def for_whom(
-    suggestion: Suggestion, name: Callable[[int], str], most: int = 3, escape: Callable[[str], str] = str
+    suggestion: Suggestion,
+    name: Callable[[int], str],
+    most: int = 3,
+    escape: Callable[[str], str] = str,
+    private: Container[int] = (),
 ) -> str:
-    """The reason for a song in a mix. It names up to `most` members, and passes other names through `escape`."""
+    """The reason for a song in a mix. It names up to `most` members, none of them `private`.
+
+    Other names pass through `escape`.
+    """
     pick = suggestion.pick
-    whom, verb = named(pick.suits, name, most), "has played" if len(pick.suits) == 1 else "have played"
+    whom, verb = named(pick.suits, name, most, private), "has played" if len(pick.suits) == 1 else "have played"
     if pick.reason.kind is Why.ARTIST and whom:
         return f"For {whom}, who {verb} the artist"
     if pick.reason.kind is Why.LISTENERS and whom:
@@ -40,9 +47,12 @@ def closeness(likeness: float) -> str:
     return f"{likeness:.0%} alike, {words}"
 
 
-def named(members: Sequence[int], name: Callable[[int], str], most: int) -> str:
-    more = [f"{len(members) - most:,} more"] if len(members) > most else []
-    return listed([*map(name, members[:most]), *more])
+def named(members: Sequence[int], name: Callable[[int], str], most: int, private: Container[int] = ()) -> str:
+    """Up to `most` names, and a count of the rest. The `private` members are only counted."""
+    names = [name(member) for member in members if member not in private][:most]
+    if not (rest := len(members) - len(names)):
+        return listed(names)
+    return listed([*names, f"{rest:,} more"]) if names else f"{'one' if rest == 1 else f'{rest:,}'} of you"
 
 
 def nothing_for(mix: Mix) -> UserError:

@@ -6,12 +6,17 @@ from bot.members.sql import members
 from bot.servers.sql import posts
 
 
+async def private_members(app: App, audience: frozenset[int]) -> frozenset[int]:
+    """Those whom no message in the channel may name, unless they put it there themselves."""
+    async with app.db.read() as conn:
+        return audience - await posts.public_members(conn, audience)
+
+
 async def nameable(app: App, ctx: RequestContext) -> frozenset[int]:
     """Whom an answer may name that is shown as the asker chose: in the channel, or else to them alone."""
     if not ctx.member.public_answers:
         return ctx.audience
-    async with app.db.read() as conn:
-        return await posts.public_members(conn, ctx.audience)
+    return ctx.audience - await private_members(app, ctx.audience)
 
 
 async def narrowed(app: App, ctx: RequestContext) -> RequestContext | None:

@@ -13,6 +13,7 @@ Name = Callable[[int], str]
 
 CROWN_RULE = f"An artist's crown goes to whoever here has most plays, from {FEWEST_PLAYS}. Skips do not count."
 ONLY_PUBLIC = "Only members with public answers on are counted or named."
+HOW_TO_BE_NAMED = "Members are named once they choose /settings public."
 
 
 def lead(held: Standing, name: Name) -> str:

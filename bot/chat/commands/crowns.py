@@ -36,7 +36,7 @@ async def crowns_(interaction: Interaction, member: discord.User | None = None, 
         ]
     elif not found.held:
         lines.append("Plays from **/import file** and **/link** count too.")
-    await show(interaction, Card("👑 Crowns", lines, CROWN_RULE, shareable=True))
+    await show(interaction, Card("👑 Crowns", lines, CROWN_RULE, shareable=True, about=ctx.id))
 
 
 def setup(bot: "Auxcord") -> None:

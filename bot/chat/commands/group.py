@@ -21,6 +21,8 @@ from bot.groups.words import for_whom, nothing_for
 from bot.playlists import making
 from bot.playlists.selecting import Selection
 from bot.recommend.suggestions import Suggestion
+from bot.servers import public
+from bot.servers.words import HOW_TO_BE_NAMED
 from bot.words import counted
 
 if TYPE_CHECKING:
@@ -45,25 +47,26 @@ async def group(
     if not mix.suggestions:
         raise nothing_for(mix)
     ballot = await voting.open_ballot(app, ctx, mix, for_everyone=meant is None)
-    await publish(interaction, _card(ballot))
+    await publish(interaction, await _card(interaction, ballot))
 
 
 @action("vote-out", in_place=True)
 async def vote_out(interaction: Interaction, number: int, *songs: int) -> None:
     ctx = await context_of(interaction)
     ballot = await voting.vote(interaction.client.app, ctx, number, songs)
-    await show(interaction, _card(ballot))
+    await show(interaction, await _card(interaction, ballot))
 
 
 @action("longer-mix", in_place=True)
 async def lengthen(interaction: Interaction, number: int) -> None:
-    await show(interaction, _card(await voting.lengthen(interaction.client.app, await context_of(interaction), number)))
+    ballot = await voting.lengthen(interaction.client.app, await context_of(interaction), number)
+    await show(interaction, await _card(interaction, ballot))
 
 
 @action("reshuffle", in_place=True)
 async def reshuffle(interaction: Interaction, number: int) -> None:
-    ctx = await context_of(interaction)
-    await show(interaction, _card(await voting.reshuffle(interaction.client.app, ctx, number)))
+    ballot = await voting.reshuffle(interaction.client.app, await context_of(interaction), number)
+    await show(interaction, await _card(interaction, ballot))
 
 
 @action("save-mix")
@@ -74,7 +77,7 @@ async def save_mix(interaction: Interaction, number: int, name: str) -> None:
     await show(interaction, delivery_card(await making.make(app, ctx, name, Selection(songs, spares, fair=True))))
 
 
-def _card(ballot: Ballot) -> Card:
+async def _card(interaction: Interaction, ballot: Ballot) -> Card:
     mix = ballot.mix
     name = "Fresh group mix" if mix.fresh else "Group mix"
     whom = "this server" if ballot.for_everyone else counted(len(mix.listeners), "person", "people")
@@ -89,27 +92,29 @@ def _card(ballot: Ballot) -> Card:
     save = save_mix.button(SAVE, ballot.number, name, style=ButtonStyle.green)
     controls = [menu, *more, reshuffle.button("Reshuffle", ballot.number), save]
     footer += " Only members who ran /start here are in a mix."
-    return Card(title, _lines(ballot), footer, controls, cover=addresses.beside(mix.songs))
+    if private := await public.private_members(interaction.client.app, mix.listeners):
+        footer += f" {HOW_TO_BE_NAMED}"
+    return Card(title, _lines(ballot, private), footer, controls, cover=addresses.beside(mix.songs))
 
 
-def _lines(ballot: Ballot) -> list[str]:
+def _lines(ballot: Ballot, private: frozenset[int]) -> list[str]:
     """The fullest layout that fits one message, since a vote can redraw only the message that it came from."""
     for layout in (_full, partial(_brief, width=40), partial(_brief, width=10)):
-        entries = [layout(number, each, ballot) for number, each in enumerate(ballot.mix.suggestions, start=1)]
+        entries = [layout(number, each, ballot, private) for number, each in enumerate(ballot.mix.suggestions, start=1)]
         lines = framed(ballot.mix.notes, entries, len(entries))
         if len("\n".join(lines)) < PAGE_LIMIT:
             break
     return lines
 
 
-def _full(number: int, suggestion: Suggestion, ballot: Ballot) -> str:
+def _full(number: int, suggestion: Suggestion, ballot: Ballot, private: frozenset[int]) -> str:
     shown = marks(suggestion, all_new=ballot.mix.fresh) + _tally(ballot, suggestion)
-    return entry(number, suggestion.song, for_whom(suggestion, mention, escape=escape), shown)
+    return entry(number, suggestion.song, for_whom(suggestion, mention, escape=escape, private=private), shown)
 
 
-def _brief(number: int, suggestion: Suggestion, ballot: Ballot, width: int) -> str:
+def _brief(number: int, suggestion: Suggestion, ballot: Ballot, private: frozenset[int], width: int) -> str:
     song = f"**{escape(suggestion.song.title, width)}** · {escape(suggestion.song.artist, width)}"
-    reason = for_whom(suggestion, mention, 1, partial(escape, limit=width))
+    reason = for_whom(suggestion, mention, 1, partial(escape, limit=width), private)
     return f"{number}. {song}{_tally(ballot, suggestion)}\n-# {reason}"
 
 

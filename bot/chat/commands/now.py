@@ -42,7 +42,7 @@ async def now(
     if playing and playing.track.artist:
         card = await _card(interaction, ctx, about, playing)
         title = f"{escape((member or interaction.user).display_name)} is playing"
-        await show_as_chosen(interaction, ctx, replace(card, title=title))
+        await show_as_chosen(interaction, ctx, replace(card, title=title, about=about.id))
     elif about.id != ctx.id:
         await show(interaction, Card("Nothing is playing", [f"Auxcord sees no song for {mention(about.id)}."]))
     elif playing:

@@ -50,8 +50,8 @@ async def chart(
     drawn = await charts.picture(app, ctx, charts.collage, pictures.Collage(f"{whose} · {name}", tiles))
     alt_text = "; ".join(f"{album.title} by {album.artist}" for album, _, _ in tiles.albums)
     title, lines = f"{escape(whose)} · top albums of {name}", top_lines(ctx, top, LISTED, everyone=everyone)
-    card = Card(title, lines, words.covers_to_come(tiles.pending), picture=Attachment("chart.jpg", drawn, alt_text))
-    await show_as_chosen(interaction, ctx, card)
+    footer, picture = words.covers_to_come(tiles.pending), Attachment("chart.jpg", drawn, alt_text)
+    await show_as_chosen(interaction, ctx, Card(title, lines, footer, picture=picture, about=about.id))
 
 
 @app_commands.command(description="A week, a month or a year of listening, as one picture")
@@ -82,7 +82,8 @@ async def recap(
         lines += _section(heading, [escape(first, REASON_LIMIT), f"-# {second}"])
     picture = Attachment("recap.jpg", await charts.picture(app, ctx, charts.recap, poster), f"A recap: {totals}")
     title = f"{escape(whose)} · recap of {words.period_name(found.period)}"
-    await show_as_chosen(interaction, ctx, Card(title, lines, words.covers_to_come(poster.tiles.pending), (), picture))
+    footer = words.covers_to_come(poster.tiles.pending)
+    await show_as_chosen(interaction, ctx, Card(title, lines, footer, picture=picture, about=about.id))
 
 
 @app_commands.command(name="artist", description="Your history with an artist, and what you have yet to hear")

@@ -17,6 +17,7 @@ from bot.groups import similarity
 from bot.groups.similarity import TasteMatch
 from bot.groups.words import closeness
 from bot.servers import public
+from bot.servers.words import HOW_TO_BE_NAMED
 from bot.stats import who_knows
 from bot.words import counted, listed
 
@@ -66,7 +67,7 @@ async def _answer(
         lines += fan_lines(ctx, fans.plays, count, nameable, crowned=not (song or album or genre))
         totals = f"{counted(len(fans.plays), 'listener')} and {counted(sum(fans.plays.values()), 'play')} here."
         if not nameable.issuperset(fans.plays):
-            totals += " Members are named once they choose /settings public."
+            totals += f" {HOW_TO_BE_NAMED}"
         title, cover = f"Who knows {escape(name)}", first_cover(ctx, [fans.of])
         await show_as_chosen(interaction, ctx, Card(title, lines, f"{totals} Skips do not count.", cover=cover))
 
