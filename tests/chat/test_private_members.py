@@ -10,7 +10,7 @@ from tests.support.past import played
 async def people(server):
     """Ana and Ben, who play the same artists. Ben plays more, and his answers are private."""
     ana, ben = await server.join("Ana"), await server.join("Ben")
-    for number in range(4):
+    for number in range(6):
         await played(server.app, ana.id, f"Artist {number}", f"Hers {number}", range(1, 22), times=1 + (number == 1))
         await played(server.app, ben.id, f"Artist {number}", f"His {number}", range(1, 26))
     await ben.run("settings", public=False)
