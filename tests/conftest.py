@@ -1,7 +1,8 @@
 import json
 import os
+import sqlite3
 import sys
-from contextlib import nullcontext
+from contextlib import closing, nullcontext
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +13,7 @@ from hypothesis import settings as hypothesis_settings
 
 from bot.app import open_app
 from bot.cli import main
+from bot.db import state, versions
 from bot.db.opening import open_database
 from bot.history.files import capped
 from bot.settings import Settings
@@ -70,6 +72,35 @@ def reading_in_this_process(request, monkeypatch):
 
     if not request.node.get_closest_marker("capped_reading"):
         monkeypatch.setattr(capped, "reading_worker", InThisProcess)
+
+
+@pytest.fixture(scope="session")
+def new_sqlite_database():
+    """In memory, and empty until a test has migrated one."""
+    with closing(sqlite3.connect(":memory:", check_same_thread=False)) as database:
+        yield database
+
+
+@pytest.fixture(autouse=True)
+def migrating_once(request, monkeypatch, new_sqlite_database):
+    """Outside tests/db, a new SQLite database is a copy of the first. Migrating each would add minutes to the suite."""
+    migrate = versions.upgrade
+
+    async def upgrade(db, version="head"):
+        if not db.file or version != "head" or await versions.stored(db):
+            await migrate(db, version)
+            return
+        with closing(sqlite3.connect(db.file)) as file:
+            if new_sqlite_database.execute("SELECT 1 FROM sqlite_master").fetchone():
+                new_sqlite_database.backup(file)
+            else:
+                await migrate(db)
+                file.backup(new_sqlite_database)
+        async with db.write() as conn:
+            await state.renew_identity(conn)
+
+    if request.path.parent.name != "db":
+        monkeypatch.setattr(versions, "upgrade", upgrade)
 
 
 @pytest.fixture(autouse=True)

@@ -6,11 +6,13 @@ from sqlalchemy import make_url
 from sqlalchemy.exc import DBAPIError
 
 from bot.db import database, faults, state
+from bot.ops.sql import restoring
 
 
 @pytest.mark.sqlite_only
 def test_a_locked_database_is_named(auxcord, tmp_path, monkeypatch):
-    monkeypatch.setattr(database, "LOCK_WAIT_S", 0.05)
+    for module in (database, restoring):
+        monkeypatch.setattr(module, "LOCK_WAIT_S", 0.05)
     auxcord("doctor")
     auxcord("backup", "backup.db")
     with closing(sqlite3.connect(tmp_path / "data" / "auxcord.db")) as other_program:
