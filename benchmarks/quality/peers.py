@@ -35,17 +35,18 @@ def capped(songs, artists, n):
 def act_r(kept):
     """ACT-R's activation of each song in memory: a base level, plus what spreads from the latest songs.
 
-    The base level is the log of the sum of a song's plays, each decaying as a power of its age. A cue spreads to the
-    songs around its earlier plays, less when it has many. Age is counted in plays. The exponential is returned.
+    The base level is the log of the sum of a song's plays, each decaying as a power of its age in plays. Each latest
+    song spreads to the songs around its earlier plays, divided by their number. The activation's exponential is
+    returned. The constants were tuned on the eight weeks before the test weeks.
     """
-    age, cues = np.arange(len(kept), 0, -1.0), np.zeros(len(kept))
+    memory, cues = np.arange(len(kept), 0, -1.0) ** -0.5, np.zeros(len(kept))
     for back, song in enumerate(kept[::-1][:CONTEXT]):
         earlier = np.flatnonzero(kept[:-CONTEXT] == song)
-        cues[earlier + back] += 1 / (back + 1) / np.sqrt(len(earlier) + 1)  # where the latest song would have stood
+        cues[earlier + back] += 0.5**back / (len(earlier) + 1)  # where the last song would have stood
     offset = np.arange(-REACH, REACH + 1)
-    closeness = np.where(offset > 0, 1, 0.3) / (1 + np.abs(offset - 1) / 2)
+    closeness = np.where(offset > 0, 1, 0.5) * (1 + np.abs(offset - 1)) ** -0.75
     spread = np.convolve(cues, closeness)[REACH:-REACH]
-    return np.bincount(kept, age**-0.5) ** 0.2 * (np.bincount(kept, spread * age**-0.3) + 0.001)
+    return np.bincount(kept, memory) ** 0.1 * (np.bincount(kept, spread * memory) + 0.0001)
 
 
 def artists_hits(kept, artists, listeners):
