@@ -1,7 +1,7 @@
 """Run every benchmark at a tiny size, to show that each still works. The figures mean nothing, and are not shown.
 
 Usage: python -m benchmarks [NAME ...]
-A benchmark is any module here that can be run. It takes its sizes from `measuring.size`.
+A benchmark is any module or package here that can be run. It takes its sizes from `measuring.size`.
 """
 
 import os
@@ -22,6 +22,7 @@ def runs(name):
 
 
 if __name__ == "__main__":
-    found = [path.stem for path in sorted(FOLDER.glob("[a-z]*.py")) if '"__main__"' in path.read_text()]
+    modules = [path.stem for path in FOLDER.glob("[a-z]*.py") if '"__main__"' in path.read_text()]
+    found = sorted(modules + [path.parent.name for path in FOLDER.glob("*/__main__.py")])
     with ThreadPoolExecutor(2) as pool:
         sys.exit(not all(list(pool.map(runs, sys.argv[1:] or found))))
