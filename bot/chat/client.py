@@ -52,6 +52,7 @@ class Auxcord(discord.AutoShardedClient):
         self.live_shards: set[int] = set()  # connected, and caught up on what happened before
         self._starting_shards: set[int] = set()  # connected, but not yet caught up
         self._unchecked_guilds: set[int] = set()  # their member list did not arrive, so who has left is not known
+        self._failed_events = 0  # since every server was last reconciled
         for module in pkgutil.iter_modules(commands.__path__, f"{commands.__name__}."):
             importlib.import_module(module.name).setup(self)
         self.add_dynamic_items(*(action.dynamic_item() for action in controls.ACTIONS.values()))
@@ -137,9 +138,7 @@ class Auxcord(discord.AutoShardedClient):
 
     async def on_shard_ready(self, shard: int) -> None:
         try:
-            for guild in await consent.servers(self.app):
-                if self._shard_of(guild) == shard:
-                    await self._reconcile(guild)
+            await self._reconcile_shards({shard})
         finally:
             self.live_shards.add(shard)
             self._starting_shards.discard(shard)
@@ -150,6 +149,16 @@ class Auxcord(discord.AutoShardedClient):
     async def on_shard_disconnect(self, shard: int) -> None:
         self.live_shards.discard(shard)
         self._starting_shards.discard(shard)
+
+    async def on_error(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """Discord does not resend an event that failed, as a departure does while the database is down."""
+        self._failed_events += 1
+        await super().on_error(event, *args, **kwargs)
+
+    async def _reconcile_shards(self, shards: set[int]) -> None:
+        for guild in await consent.servers(self.app):
+            if self._shard_of(guild) in shards:
+                await self._reconcile(guild)
 
     async def _reconcile(self, guild_id: int) -> None:
         """Catch up on a server after a gap: who has left it, and what the rest are playing."""
@@ -163,7 +172,14 @@ class Auxcord(discord.AutoShardedClient):
             self.record_statuses(map(guild.get_member, await consent.reconcile(self.app, guild_id, present)))
 
     async def check_departures(self) -> None:
-        """Look for leavers on servers whose member list did not arrive, by asking for their visible members by id.
+        """Look for leavers after an event failed, and on servers whose member list did not arrive."""
+        if (failed := self._failed_events) and self.live_shards.issuperset(self.shard_ids or ()):
+            await self._reconcile_shards(self.live_shards)
+            self._failed_events -= failed
+        await self._query_unchecked_guilds()
+
+    async def _query_unchecked_guilds(self) -> None:
+        """Ask for their visible members by id.
 
         Discord refuses a whole list within 30 s of the last, as after a quick restart, and discord.py never asks again.
         """

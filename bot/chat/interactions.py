@@ -71,8 +71,9 @@ async def report_error(interaction: Interaction, error: BaseException) -> None:
         message = str(error)
     else:
         metrics.SURPRISES.inc()
-        log.error("An interaction failed", exc_info=error)
-        message = explain(error) or SURPRISE
+        cause = explain(error)
+        log.error("An interaction failed. %s", cause or "", exc_info=None if cause else error)
+        message = cause or SURPRISE
     send = interaction.followup.send if interaction.response.is_done() else interaction.response.send_message
     too_little = isinstance(error, UserError) and error.step == BRING_HISTORY
     view = interaction.client.first_steps() if too_little else discord.utils.MISSING

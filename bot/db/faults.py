@@ -34,7 +34,7 @@ class Unreachable(OSError):
 def explain(error: BaseException) -> str | None:
     if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         return DISK_FULL
-    if isinstance(error, Unreachable):
+    if isinstance(error, Unreachable) or getattr(error, "connection_invalidated", False):
         return UNREACHABLE
     cause = getattr(error, "orig", error)  # SQLAlchemy wraps the driver's error
     code = getattr(cause, "sqlite_errorname", None) or getattr(cause, "sqlstate", None) or ""

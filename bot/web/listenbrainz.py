@@ -88,11 +88,13 @@ class _Api:
         self._app, self._inbox, self._limit = app, ListenInbox(app.db, app.clock), RateLimit(app.clock)
         self._accepted: dict[str, Token] = {}  # by secret: the tokens whose latest submission was stored
         self._lookups = asyncio.Semaphore(LOOKUPS_AT_ONCE)
+        self._logged_cause: str | None = None  # until a request works again
 
     def answer(self, endpoint: Endpoint) -> Callable[[web.Request], Awaitable[web.Response]]:
         async def handle(request: web.Request) -> web.Response:
             try:
                 response = web.json_response(await endpoint(request))
+                self._logged_cause = None
             except Refusal as refusal:
                 response = _error(refusal.status, str(refusal))
             except UserError as error:
@@ -100,13 +102,20 @@ class _Api:
             except ConnectionError:
                 raise
             except Exception as error:  # clients keep a listen after a 503, and send it again
-                cause = explain(error)
-                log.error("A player's request failed. %s", cause or "", exc_info=not cause)
+                self._log_failure(error)
                 response = _error(HTTPStatus.SERVICE_UNAVAILABLE, "Auxcord cannot do that now. Try again later.")
             response.headers.update(CORS | (self._limit.headers(request[MEMBER]) if MEMBER in request else {}))
             return response
 
         return handle
+
+    def _log_failure(self, error: Exception) -> None:
+        """A storage fault is logged once, since every player keeps trying while it lasts."""
+        if (cause := explain(error)) is None:
+            log.error("A player's request failed", exc_info=error)
+        elif cause != self._logged_cause:
+            log.error("Players' requests are failing. %s", cause)
+            self._logged_cause = cause
 
     async def validate_token(self, request: web.Request) -> dict[str, Any]:
         if not (secret := _secret(request) or request.query.get("token")):

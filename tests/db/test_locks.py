@@ -1,6 +1,7 @@
 import pytest
 from sqlalchemy.exc import DBAPIError
 
+from bot.db import faults
 from bot.db.database import Database, database_url
 from bot.db.locks import single_instance
 from bot.errors import UserError
@@ -25,8 +26,9 @@ async def test_a_shard_is_taken_again_after_its_connection_was_lost(postgres_url
                 "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity"
                 " WHERE datname = current_database() AND pid != pg_backend_pid()"
             )
-        with pytest.raises(DBAPIError):
+        with pytest.raises(DBAPIError) as lost:
             await retake()
+        assert faults.explain(lost.value) == faults.UNREACHABLE
         async with single_instance(url, "taken", [0]):
             with pytest.raises(UserError, match="taken"):
                 await retake()
