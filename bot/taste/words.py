@@ -176,7 +176,8 @@ def how_mainstream(found: Mainstream) -> str:
 
 
 def about(cluster: Cluster) -> str:
-    return f"{counted(len(cluster.songs), 'song')}, led by {listed(cluster.artists)}"
+    songs = counted(len(cluster.songs), "song")
+    return f"{songs}, led by {listed(cluster.artists)}" if cluster.artists else songs
 
 
 def sentence(words: str) -> str:

@@ -11,6 +11,7 @@ from recommender.arrays import Bools, Ints, factorize, index_of
 from recommender.data.catalog import Catalog
 from recommender.data.history import DAY, HOUR, History
 from recommender.sparse import SparseVector
+from recommender.taste.artists import real_artists
 from recommender.taste.genres import FAMILIES, GenreTable, is_well_known
 from recommender.taste.outliers import Standout
 from recommender.taste.traits import MIN_KNOWN, Trait
@@ -70,7 +71,7 @@ class Contrasts:
     def __init__(self, catalog: Catalog, songs: SparseVector, history: History, utc_offset: int = 0) -> None:
         """`songs` has each song's plays, the most played first. `history` has those and any skips, or is empty."""
         self._ids, self._plays = catalog.ids[songs.rows], songs.values.astype(int)
-        self._artist, self._genres = catalog.artist[songs.rows], GenreTable(catalog, songs.rows)
+        self._artist, self._genres = real_artists(catalog, songs.rows), GenreTable(catalog, songs.rows)
         self._tags = (catalog.genres[songs.rows] > 0).sum(1)
         self._genre_songs = self._genres.has.sum(0)
         self._genre_shares = songs.normalized().values @ self._genres.has
@@ -99,7 +100,7 @@ class Contrasts:
             having, name = self._genres.has[:, genre], self._genres.names[genre]
             if having.sum() >= EPISODE_SONGS and (month := self._month(having)):
                 yield self._about(Apart.EPISODE, having)._replace(genre=name, month=month)
-            elif having.sum() <= FEW_SONGS or len(set(self._artist[having].tolist())) == 1:
+            elif having.sum() <= FEW_SONGS or set(self._artist[having].tolist()) == {self._artist[place]} - {0}:
                 yield self._about(Apart.GENRE, having)._replace(genre=name)
         if year := self._far_year(place):
             yield alone._replace(kind=Apart.YEAR, traits=(year,))

@@ -12,6 +12,7 @@ from recommender.picks import Pick
 from recommender.query import Query, Task
 from recommender.reranking.diversity import apply_caps
 from recommender.sparse import SparseVector
+from recommender.taste.artists import real_artists
 from recommender.taste.space import RelatedArtists
 from recommender.world.knowledge import Kind, Lookup, World
 
@@ -34,7 +35,7 @@ def related_lookups(query: Query) -> list[Lookup]:
     """The related artists of the member's most played artists. None is worth waiting for."""
     catalog, songs = query.corpus.catalog, play_counts(kept_plays(query))
     songs = songs[np.argsort(songs.values, kind="stable")]
-    artists = catalog.artist[songs.rows]
+    artists = real_artists(catalog, songs.rows)
     favourite = dict(zip(artists.tolist(), catalog.ids[songs.rows].tolist(), strict=True))
     leading = SparseVector.accumulate(artists, songs.values).top(ARTISTS_LOOKED_UP).rows.tolist()
     names = {catalog.artist_names[artist]: favourite[artist] for artist in leading if artist}

@@ -8,6 +8,7 @@ from recommender.arrays import Bools, Floats, Ints, top_indices
 from recommender.data.catalog import SOUND, Catalog
 from recommender.data.embeddings import l2_normalize
 from recommender.sparse import SparseVector
+from recommender.taste.artists import real_artists
 from recommender.taste.clustering import cluster
 from recommender.taste.space import TasteSpace
 
@@ -51,7 +52,7 @@ class Namer:
 
     def __init__(self, catalog: Catalog, songs: SparseVector, space: TasteSpace) -> None:
         self._space, self._genres, self._plays = space, space.genres, songs.values
-        self._artist = catalog.artist[songs.rows]
+        self._artist = real_artists(catalog, songs.rows)
         self._totals, self._quality = (self._plays @ self._genres.firm).clip(1e-9), self._genres.name_quality()
         features, low, high = zip(*SOUNDS.values(), strict=True)
         values = catalog.sound[songs.rows][:, [SOUND.index(feature) for feature in features]]
@@ -181,7 +182,8 @@ class Namer:
         """The genre that names the songs. One artist's tags are too weak a basis, unless the list has few artists."""
         for genre in self._ranked_genres(inside, TRUE_OF):
             fits = self._genres.firm[:, genre]
-            if self._is_true(inside, fits) and (len(self._leading(inside, fits)) > 1 or not self._space.by_artist):
+            sources = len(self._leading(inside, fits)) + (inside & fits & (self._artist == 0)).sum()
+            if self._is_true(inside, fits) and (sources > 1 or not self._space.by_artist):
                 return genre
         return None
 

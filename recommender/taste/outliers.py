@@ -8,6 +8,7 @@ import numpy as np
 from recommender.arrays import Floats, Ints
 from recommender.data.catalog import SOUND
 from recommender.data.corpus import Corpus
+from recommender.taste.artists import real_artists
 from recommender.taste.cooccurrence import background_embeddings, density, independent_baskets, lift, song_embeddings
 from recommender.taste.prototypes import prototype_costs
 from recommender.taste.traits import (
@@ -118,7 +119,7 @@ def standouts(corpus: Corpus, rows: Ints, method: OutlierMethod, k: int | None, 
     catalog, rows = corpus.catalog, np.unique(rows)
     scores = oddness(corpus, rows, method, k, member)
     percentiles = 100 * np.sort(scores).searchsorted(scores - 1e-9) / max(len(rows) - 1, 1)
-    stats, genres, artists = FeatureStats(catalog, rows), only_genres(catalog, rows), catalog.artist[rows]
+    stats, genres, artists = FeatureStats(catalog, rows), only_genres(catalog, rows), real_artists(catalog, rows)
     single = (np.bincount(artists)[artists] == 1) & (artists > 0)
     single &= len(rows) >= MIN_KNOWN and single.mean() <= 0.25
     close = np.expm1(density(song_embeddings(corpus, rows)))  # 0 among unrelated songs

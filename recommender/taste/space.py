@@ -13,6 +13,7 @@ from recommender.data.catalog import SOUND
 from recommender.data.corpus import Corpus
 from recommender.data.embeddings import l2_normalize
 from recommender.names import artist_key
+from recommender.taste.artists import real_artists
 from recommender.taste.genres import GenreTable
 from recommender.taste.traits import FeatureStats
 
@@ -45,14 +46,14 @@ class TasteSpace:
         self.basis: Basis = (
             "genre" if self.genres.known[:own].mean() >= 0.5 else "sound" if heard[:own].mean() >= 0.6 else "listening"
         )
-        artists = catalog.artist[rows]
+        artists = real_artists(catalog, rows)
         self.by_artist = self.basis != "sound" and len(np.unique(artists[:own])) >= FEWEST_ARTISTS
         keys = np.where(self.by_artist & (artists > 0), artists, -1 - np.arange(len(rows)))
         first, group = np.unique(keys, return_index=True, return_inverse=True)[1:]
         first, self.group = np.unique(first[group], return_inverse=True)
         """The songs of one group share a point. Groups are in the songs' order, which no refit changes."""
 
-        names = [catalog.artist_names[artist] for artist in artists[first].tolist()]
+        names = [catalog.artist_names[artists[song]] or catalog.keys[rows[song]] for song in first.tolist()]
         ties = _ties(names, related)
         genres = l2_normalize(self._sums(_genre_vectors(self.genres)))
         others = ties - np.diag(ties.diagonal())

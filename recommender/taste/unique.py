@@ -8,6 +8,7 @@ import numpy as np
 from recommender.data.corpus import Corpus
 from recommender.data.history import NO_HISTORY, History
 from recommender.sparse import SparseVector
+from recommender.taste.artists import real_artists
 from recommender.taste.contrasts import Apart, Contrast, Contrasts
 from recommender.taste.outliers import OutlierMethod, Standout, standouts
 
@@ -65,7 +66,7 @@ def unique_songs(
             if enough and standout.percentile >= lowest and contrast.songs[0] in by_song:
                 score = worth + standout.percentile / 100 + PLAYS_WEIGHT * np.log(contrast.plays)
                 scored.append((score, UniqueSong(by_song[contrast.songs[0]], contrast)))
-    artists = dict(zip(places, corpus.catalog.artist[songs.rows].tolist(), strict=True))
+    artists = dict(zip(places, real_artists(corpus.catalog, songs.rows).tolist(), strict=True))
     return _varied(scored, artists, n)
 
 

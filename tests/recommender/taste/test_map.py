@@ -213,3 +213,12 @@ def test_a_first_day_gives_each_song_its_own_place(count):
     taste = Recommender.fit(NAMES, plays=plays(1).head(count)).member_taste(1)
     assert np.isfinite(taste.points).all()
     assert len(np.unique(taste.points, axis=0)) == sum(len(group.songs) for group in taste.clusters) == count
+
+
+def test_songs_by_nobody_are_not_one_artist():
+    credits = [("Anonymous", "Traditional", "[unknown]")[n % 3] if n % 2 else f"Band {n // 4}" for n in range(60)]
+    songs = described().with_columns(artist=pl.Series(credits), title=pl.format("Tune {}", "song"))
+    techno, folk = Recommender.fit(songs, plays=plays(30)).member_taste(1).clusters
+    assert (techno.genre, folk.genre) == ("techno", "folk")
+    assert set(techno.songs) >= set(range(1, 28, 2)) and set(folk.songs) >= set(range(33, 60, 2))
+    assert all(artist.startswith("Band") for artist in techno.artists + folk.artists)
