@@ -61,6 +61,8 @@ class Highlight(StrEnum):
     """A third or more of its plays came this week, though it is no recent find."""
     LASTING = "lasting"
     """They first kept it that many days ago, and still play it."""
+    SELDOM_OF_ARTIST = "seldom of artist"
+    """They have kept it only a few times, among that many plays of its artist."""
     FIRST_PLAYED = "first played"
     """Nothing else is notable. They first kept it that many days ago."""
 

@@ -94,10 +94,12 @@ def _highlight(reason: Reason, artist: str) -> str:
             return f"On a run: {reason.this_week:,} of its {plays} came in the past week"
         case Highlight.LASTING:
             return f"Still with you after {_span(reason.figure)} and {plays}"
+        case Highlight.SELDOM_OF_ARTIST:
+            return f"One to get to know: only {reason.count} of your {reason.figure:,} plays of {artist}"
         case _ if reason.count == 1:
             return f"Worth a second listen: your one play was {_ago(reason.figure)}"
         case _:
-            return f"{plays} since you first played it {_ago(reason.figure)}"
+            return f"You found it {_ago(reason.figure)}, and came back to it {times(reason.count - 1)}"
 
 
 def _span(days: int) -> str:

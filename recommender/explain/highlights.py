@@ -16,6 +16,7 @@ LAPSED_DAYS, FIND_DAYS = 45, 21
 NEVER_SKIPPED, SKIPS_OFTEN = 8, 0.15  # plays, and the member's own skip rate from which that is notable
 FEWEST_OF_ARTIST = 4  # songs
 LASTING_DAYS = 300
+LOVED_ARTIST = 30  # plays
 
 
 class Highlights:
@@ -46,11 +47,17 @@ class Highlights:
         """The highlight that earlier picks have used least, or None if the member has never played the song."""
         if not self._plays[pick]:
             return None
-        found = self._notable(pick) or {Highlight.FIRST_PLAYED: int(self._first[pick])}
+        found = self._notable(pick) or self._seldom_of_artist(pick) or {Highlight.FIRST_PLAYED: int(self._first[pick])}
         highlight = min(found, key=self._used.__getitem__)
         self._used[highlight] += 1
         counted = Reason(Why.FAVOURITE, count=self._plays[pick], this_week=self._this_week[pick])
         return counted._replace(highlight=highlight, figure=found[highlight])
+
+    def _seldom_of_artist(self, pick: int) -> dict[Highlight, int]:
+        """For a song that the member came back to, by an artist whom they play far more."""
+        of_artist = int(self._counts.compress(self._artists == self._artist[pick]).sum())
+        holds = self._artist[pick] and 1 < self._plays[pick] < OFTEN and of_artist >= LOVED_ARTIST
+        return {Highlight.SELDOM_OF_ARTIST: of_artist} if holds else {}
 
     def _notable(self, pick: int) -> dict[Highlight, int]:
         """Each highlight that holds, with its figure, the most telling first."""

@@ -28,6 +28,8 @@ def favourite(highlight, figure, count=9):
         (favourite(Highlight.NEVER_SKIPPED, 0), "9 plays, and you have never skipped it"),
         (favourite(Highlight.SURGING, 0), "On a run: 4 of its 9 plays came in the past week"),
         (favourite(Highlight.LASTING, 800), "Still with you after 2 years and 9 plays"),
+        (favourite(Highlight.SELDOM_OF_ARTIST, 140, 2), "One to get to know: only 2 of your 140 plays of Foxglen"),
+        (favourite(Highlight.FIRST_PLAYED, 15, 2), "You found it 2 weeks ago, and came back to it once"),
         (favourite(Highlight.FIRST_PLAYED, 15, 1), "Worth a second listen: your one play was 2 weeks ago"),
         (Reason(Why.HOUR, count=4, figure=7), "4 of your 7 plays of it were at about this time of day"),
         (Reason(Why.LISTENERS, count=1), "1 other person here has played it"),

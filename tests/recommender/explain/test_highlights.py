@@ -18,10 +18,10 @@ SONGS = pl.DataFrame({"song": range(130), "title": [f"Song {n}" for n in range(1
 )
 
 
-def highlight(song, days_ago, skips=(), others=9):
-    """Songs 0 to 109 have `others` plays and three skips each, and the other songs by Moss one play."""
+def highlight(song, days_ago, skips=(), others=9, by_moss=1):
+    """Songs 0 to 109 have `others` plays and three skips each, and the other songs by Moss `by_moss` plays."""
     rows = [(other, 390 - n, n >= others) for other in range(110) for n in range(others + 3)]
-    rows += [(other, 100, False) for other in range(121, 125)]
+    rows += [(other, 100, False) for other in range(121, 125)] * by_moss
     rows += [(song, days, False) for days in days_ago] + [(song, days, True) for days in skips]
     plays = pl.DataFrame(
         [(1, song, NOW - timedelta(days=days, minutes=song), skipped) for song, days, skipped in rows],
@@ -51,3 +51,8 @@ def highlight(song, days_ago, skips=(), others=9):
 )
 def test_a_highlight_holds_only_when_it_is_true(song, days_ago, skips, expected):
     assert highlight(song, days_ago, skips) == expected
+
+
+def test_a_few_plays_are_set_beside_those_of_a_loved_artist():
+    assert highlight(120, [30, 20], by_moss=10) == (Highlight.SELDOM_OF_ARTIST, 42)
+    assert highlight(120, [30, 20]) == (Highlight.FIRST_PLAYED, 30)
