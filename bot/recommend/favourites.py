@@ -59,7 +59,7 @@ async def picks(app: App, ctx: RequestContext, chosen: Chosen) -> Recommendation
 
 
 async def _songs_for(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str) -> dict[int, str] | UserError:
-    """The artist's name by each of their best-known songs: the services', or else the most shared ones here."""
+    """The artist's name by each of their best-known songs: the services', or else those known here."""
     try:
         artist = await naming.artist(app, ctx, fetcher, text)
         own = [
@@ -68,12 +68,18 @@ async def _songs_for(app: App, ctx: RequestContext, fetcher: world.Fetcher, text
         songs = await naming.store(app, ctx, own[:SONGS_EACH])
     except UserError as error:
         return error
-    if not songs:
-        async with app.db.read() as conn:
-            played = await by_member.songs_by(conn, ctx.audience, ctx.guild, artists.key(artist))
-        shared = played.group_by("song", maintain_order=True).agg(pl.col("plays").sqrt().sum())
-        songs = shared.sort("plays", descending=True, maintain_order=True)["song"].head(SONGS_EACH).to_list()
+    songs = songs or await _best_known_here(app, ctx, artists.key(artist))
     return dict.fromkeys(songs, artist) or UserError(f"No song by {artist} was found just now. Try another artist.")
+
+
+async def _best_known_here(app: App, ctx: RequestContext, artist: int) -> list[int]:
+    """The songs that the audience shares most, and then the most popular in the operator's catalogs."""
+    async with app.db.read() as conn:
+        played = await by_member.songs_by(conn, ctx.audience, ctx.guild, artist)
+        listed = await favourites.in_catalog(conn, artist, SONGS_EACH)
+    shared = played.group_by("song", maintain_order=True).agg(pl.col("plays").sqrt().sum())
+    ranked = shared.sort("plays", descending=True, maintain_order=True)["song"]
+    return list(dict.fromkeys([*ranked, *listed]))[:SONGS_EACH]
 
 
 async def _store(app: App, ctx: RequestContext, songs: dict[int, str]) -> None:

@@ -2,9 +2,11 @@ import json
 import re
 
 import discord
+import polars as pl
 import pytest
 from discord import app_commands
 
+from bot.catalog.sql import resolver
 from bot.chat import overview
 from bot.members import consent, exporting
 from recommender import Method
@@ -70,6 +72,16 @@ async def test_offline_a_favourite_starts_from_what_this_server_plays(server, ap
     await played(app, stranger.id, "Hidden", "Secret", [1, 2])
     reply = await member.run("favourites", artist="foxglen; Hidden")
     assert reply.titles and "Nothing was found for “Hidden”" in reply.text
+
+
+async def test_offline_a_favourite_may_be_in_the_catalog_and_unplayed(server, app):
+    listed = pl.DataFrame({"artist": "Foxglen", "title": ["Kiln", "Ember", "Low Tide", "Moss", "Shore"]})
+    async with app.db.write() as conn:
+        await resolver.resolve(conn, listed, public=True)
+    member = await server.join()
+    reply = await member.run("favourites", artist="foxglen")
+    assert reply.titles and set(reply.titles) <= set(listed["title"])
+    assert "Foxglen" in (await member.run("favourites")).text
 
 
 async def test_with_no_plays_every_command_offers_a_next_step(server, clock):

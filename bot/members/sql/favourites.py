@@ -7,12 +7,20 @@ from sqlalchemy import delete, select
 from bot.db.database import Connection
 from bot.db.statements import among, upsert
 from bot.db.tables.favourites import favourite_songs
+from bot.db.tables.music import songs as songs_table
 
 
 async def songs_of(conn: Connection, members: Iterable[int]) -> dict[int, str]:
     """The favourite artist's name, by song."""
     query = select(favourite_songs.c.song, favourite_songs.c.favourite).where(among(favourite_songs.c.member, members))
     return {row.song: row.favourite for row in await conn.execute(query.order_by(favourite_songs.c.favourite))}
+
+
+async def in_catalog(conn: Connection, artist: int, limit: int) -> list[int]:
+    """The most popular of the operator's songs whose first artist has this key."""
+    song = songs_table.c
+    query = select(song.id).where(song.artist == artist, song.public)
+    return list(await conn.scalars(query.order_by(song.popularity.desc().nulls_last(), song.id).limit(limit)))
 
 
 async def replace(conn: Connection, member: int, songs: Mapping[int, str]) -> None:
