@@ -4,7 +4,13 @@ BOT_ID = 900_000_000_000_000_001
 CHANNEL_ID = 900_000_000_000_000_002
 LONG_AGO = "2020-01-01T00:00:00+00:00"
 EVERY_PERMISSION = str(2**50 - 1)
-OPTION_TYPES = {str: 3, int: 4, bool: 5, float: 10, tuple: 11}
+
+
+class UserId(str):
+    """The value of an option that takes a member."""
+
+
+OPTION_TYPES = {str: 3, int: 4, bool: 5, UserId: 6, float: 10, tuple: 11}
 
 
 def user(number):
@@ -79,7 +85,8 @@ def command(words, options, files):
     ]
     for subcommand in subcommands:
         given = [{"name": subcommand, "type": 1, "options": given}]
-    resolved = {"attachments": {file["id"]: file for file in files.values()}}
+    users = {value: user(value) for value in options.values() if isinstance(value, UserId)}
+    resolved = {"attachments": {file["id"]: file for file in files.values()}, "users": users}
     return {"type": 2, "data": {"id": "1", "name": name, "type": 1, "options": given, "resolved": resolved}}
 
 
