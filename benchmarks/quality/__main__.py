@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.quality import data, listening, playlists, skips
+from benchmarks.quality import data, listening, playlists, requests, skips
 from benchmarks.quality.replay import Split
 from benchmarks.quality.scores import print_header, print_scores
 
@@ -23,6 +23,8 @@ TASKS = {
     "skips": (skips.skips, "plays", Split),
     "playlists": (playlists.continuation, "playlists", playlists.Split),
     "unique": (playlists.unique, "playlists", playlists.Split),
+    "words": (requests.words, "playlists", requests.Split),
+    "radio": (requests.radio, "playlists", requests.Split),
 }
 
 

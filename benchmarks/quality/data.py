@@ -14,7 +14,10 @@ SESSION_GAP = pl.duration(minutes=30)
 
 def read(folder, table):
     facts = [folder / name for name in FACTS if (folder / name).exists()]
-    return _numbered(pl.read_parquet(folder / f"{table}.parquet"), table, facts)
+    rows = pl.read_parquet(folder / f"{table}.parquet")
+    if table == "playlists":
+        rows = rows.join(pl.read_parquet(folder / "playlist_names.parquet"), on="playlist", how="left")
+    return _numbered(rows, table, facts)
 
 
 def invent(table):
@@ -24,6 +27,7 @@ def invent(table):
     song = playlist % 6 * 60 + (300 * rng.random(len(step)) ** 2).astype(int)
     rows = pl.DataFrame({"playlist": playlist, "position": position, "artist": song // 5, "title": song})
     rows = rows.cast({"artist": pl.String, "title": pl.String})
+    rows = rows.with_columns(name=pl.format("scene{}", pl.col("playlist") % 6))
     if table == "plays":
         rows = rows.select(
             "artist",
@@ -40,6 +44,8 @@ def _numbered(rows, table, facts=()):
     """Ids follow the rows' order, so the songs heard by any moment are the first rows of `songs`."""
     rows, songs = number_songs(rows.sort(ORDER[table], maintain_order=True), facts)
     rows = rows.select(pl.exclude("artist", "title")).cast({"song": pl.Int64})
+    if "genres" not in songs.columns:
+        songs = songs.with_columns(genres=pl.lit(None, pl.List(pl.String)))
     return _with_sessions(rows) if table == "plays" else rows, songs
 
 
