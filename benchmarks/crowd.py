@@ -33,6 +33,14 @@ def small_server_of(member):
     return (2 + (member - FIRST_MEMBER) // SMALL_SERVER) << 22
 
 
+def servers_of(member):
+    return EVERYONE, small_server_of(member)
+
+
+def shard_of(server, shard_count):
+    return (server >> 22) % shard_count
+
+
 def servers(count):
     found = {EVERYONE: list(member_ids(count))}
     for member in member_ids(count):

@@ -6,8 +6,6 @@ sends presence and commands together, with an erasure, and so a refit, a tenth o
 
 import argparse
 import asyncio
-import itertools
-import random
 import resource
 import shutil
 import sys
@@ -21,6 +19,7 @@ from sqlalchemy import func, select
 
 from benchmarks import crowd
 from benchmarks.measuring import size
+from benchmarks.traffic import NATURAL_RATE, print_waits, send_commands, send_presence, ticks
 from bot.app import open_app
 from bot.chat.interactions import SURPRISE
 from bot.clock import to_ms, wall_clock
@@ -31,11 +30,8 @@ from bot.ops.worker import in_worker
 from bot.settings import Settings
 from tests.support.gateway import loopback_discord
 from tests.support.process import eventually, running_bot
-from tests.support.server import spotify_status
 
 GB = 1e9
-NATURAL_RATE = 100 / 86_400  # songs a second from one member: five and a half hours of listening a day
-COMMANDS = ("recommend", "recommend", "discover", "now", "recent", "top")
 
 
 async def prepare(folder, members):
@@ -69,35 +65,6 @@ async def command_times(discord):
     return np.array(medians)
 
 
-async def ticks(rate, seconds):
-    """Count at a fixed rate, however slowly the bot answers."""
-    began = time.monotonic()
-    for number in range(int(rate * seconds)):
-        await asyncio.sleep(max(0, began + number / rate - time.monotonic()))
-        yield number
-
-
-async def send_presence(discord, people, rate, seconds):
-    """Each member in turn starts another song, which both of their servers report. Returns how many did."""
-    rotation = {member: itertools.cycle(dict.fromkeys(crowd.listening(member, 100).tolist())) for member in people}
-    async for number in ticks(rate, seconds):
-        member = people[number % len(people)]
-        artist, title, spotify_id = crowd.describe(next(rotation[member]))
-        status = spotify_status(artist, title, to_ms(wall_clock()), sync_id=spotify_id)
-        for server in (crowd.EVERYONE, crowd.small_server_of(member)):
-            await discord.show(server, member, status)
-    return number + 1
-
-
-async def send_commands(discord, people, rate, seconds):
-    rng, sent = random.Random(0), []
-    async for _ in ticks(rate, seconds):
-        member = rng.choice(people)
-        server = rng.choice((crowd.EVERYONE, crowd.small_server_of(member)))
-        sent.append(await discord.send(server, member, rng.choice(COMMANDS)))
-    return [await exchange.answer() for exchange in sent]
-
-
 async def erase(discord, member, after_s):
     await asyncio.sleep(after_s)
     return await discord.press(await discord.run(crowd.EVERYONE, member, "privacy erase"), "Erase")
@@ -119,12 +86,13 @@ async def load(discord, bot, settings, options):
     *people, leaver = crowd.member_ids(options.members)
     rate, began = options.members * NATURAL_RATE * options.speed, to_ms(wall_clock())
     cpu_before = sum(psutil.Process(bot.pid).cpu_times()[:2])
-    sent, answers, erasure, (own, workers) = await asyncio.gather(
+    songs, commands, erasure, (own, workers) = await asyncio.gather(
         send_presence(discord, people, rate, options.seconds),
         send_commands(discord, people, options.commands, options.seconds),
         erase(discord, leaver, options.seconds / 10),
         watch_memory(bot, options.seconds),
     )
+    answers = [await exchange.answer() for exchange in commands]
     cores = (sum(psutil.Process(bot.pid).cpu_times()[:2]) - cpu_before) / options.seconds
     refit_ended = not bot.workers()
     await discord.run(crowd.EVERYONE, people[0], "help")  # once this is answered, every status before it has arrived
@@ -135,15 +103,9 @@ async def load(discord, bot, settings, options):
         stored = await conn.scalar(select(func.count()).where(plays.c.ended_ms >= began))
 
     print(f"\n{options.seconds} s of {rate:.0f} songs and {options.commands} commands a second, on {cores:.2f} cores")
-    print(f"plays: {sent:,} sent, {stored:,} stored")
+    print(f"plays: {len(songs):,} sent, {stored:,} stored")
     print(f"commands: {len(answers):,} sent, {sum(SURPRISE in answer.text for answer in answers)} failed")
-    for stage in ("acknowledged", "answered"):
-        waits = [1000 * (getattr(answer, f"{stage}_at") - answer.sent_at) for answer in answers]
-        print(
-            f"{stage} in ms: median {{:.0f}}, 99% {{:.0f}}, slowest {{:.0f}}".format(
-                *np.percentile(waits, (50, 99, 100))
-            )
-        )
+    print_waits(answers)
     tenths = " ".join(f"{np.median(part):.2f}" for part in np.array_split(own, 10))
     print(f"bot in GB: peak {own.max():.2f}; by tenth of the run {tenths}")
     print(f"refit beside it: peak {workers.max():.2f} GB, {'ended' if refit_ended else 'still under way'}")

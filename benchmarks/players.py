@@ -6,7 +6,6 @@ Usage: python -m benchmarks.players --help
 
 import argparse
 import asyncio
-import re
 import tempfile
 import time
 from pathlib import Path
@@ -16,8 +15,9 @@ import numpy as np
 import psutil
 
 from benchmarks import crowd
-from benchmarks.load import prepare, send_commands, ticks
+from benchmarks.load import prepare
 from benchmarks.measuring import size
+from benchmarks.traffic import offline_queues, print_waits, send_commands, send_listens, spread
 from bot.chat.interactions import SURPRISE
 from bot.clock import wall_clock
 from bot.db.opening import open_database
@@ -25,29 +25,7 @@ from bot.history.sql import players
 from tests.support.gateway import loopback_discord
 from tests.support.listeners import play_count
 from tests.support.process import eventually, running_bot
-from tests.support.scrobblers import Scrobbler, listen_of
-
-
-async def send_listens(scrobblers, rate, seconds):
-    """Members take turns, each sending the songs of an offline queue. Returns each request's seconds and status."""
-
-    async def timed(scrobbler, listen):
-        began = time.monotonic()
-        answer = await scrobbler.submit("single", listen)
-        return time.monotonic() - began, answer.status
-
-    people, now, requests = list(scrobblers), int(time.time()), []
-    queues = {member: crowd.listening(member, int(rate * seconds) // len(people) + 1).tolist() for member in people}
-    async for number in ticks(rate, seconds):
-        turn, place = divmod(number, len(people))
-        artist, title, _ = crowd.describe(queues[people[place]][turn])
-        listen = listen_of(title, now - 86_400 * 400 + 300 * turn, artist, duration_ms=200_000)
-        requests.append(asyncio.create_task(timed(scrobblers[people[place]], listen)))
-    return np.array(await asyncio.gather(*requests)).T
-
-
-def spread(seconds):
-    return "median {:.0f} ms, 99% {:.0f}, slowest {:.0f}".format(*1000 * np.percentile(seconds, (50, 99, 100)))
+from tests.support.scrobblers import Scrobbler
 
 
 async def main(options, folder):
@@ -63,25 +41,30 @@ async def main(options, folder):
         aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=500)) as session,
     ):
         await eventually(bot.is_ready, every=1)
-        url = "http://127.0.0.1:" + re.search(r"served on .*, port (\d+)", bot.output)[1]
-        scrobblers = {member: Scrobbler(session, url, token) for member, token in tokens.items()}
-        process, began = psutil.Process(bot.pid), time.monotonic()
+
+        async def submit(member, listen):
+            sent_at = time.monotonic()
+            answer = await Scrobbler(session, url, tokens[member]).submit("single", listen)
+            return time.monotonic() - sent_at, answer.status
+
+        url, process, began = bot.url, psutil.Process(bot.pid), time.monotonic()
         cpu_before = sum(process.cpu_times()[:2])
-        (waits, statuses), answers = await asyncio.gather(
-            send_listens(scrobblers, options.rate, options.seconds),
+        requests, commands = await asyncio.gather(
+            send_listens(submit, offline_queues(people), options.rate, options.seconds),
             send_commands(discord, people, options.commands, options.seconds),
         )
+        answers = [await exchange.answer() for exchange in commands]
         elapsed, cpu = time.monotonic() - began, sum(process.cpu_times()[:2]) - cpu_before
         await bot.kill()  # so that only what was on disk is counted
     async with await open_database(settings) as db:
         stored = await play_count(db) - before
 
+    waits, statuses = np.array(requests).T
     accepted = int((statuses == 200).sum())
     print(f"listens: {len(waits):,} sent, {accepted:,} acknowledged, {stored:,} on disk after a kill")
     print(f"  {accepted / elapsed:.0f} a second, on {cpu / elapsed:.2f} cores; acknowledged: {spread(waits)}")
     print(f"commands: {len(answers):,} sent, {sum(SURPRISE in answer.text for answer in answers)} failed")
-    for stage in ("acknowledged", "answered"):
-        print(f"  {stage}: {spread([getattr(answer, f'{stage}_at') - answer.sent_at for answer in answers])}")
+    print_waits(answers)
     assert len(waits) == accepted == stored
 
 

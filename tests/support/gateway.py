@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import json
 import time
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from aiohttp import web
@@ -70,7 +70,8 @@ class Session:
 
     async def dispatch(self, event, data):
         self.sequence += 1
-        await self.socket.send_json({"op": DISPATCH, "t": event, "s": self.sequence, "d": data})
+        with suppress(ConnectionResetError):  # the bot has just been killed
+            await self.socket.send_json({"op": DISPATCH, "t": event, "s": self.sequence, "d": data})
 
     def serves(self, guild):
         return (guild >> 22) % self.shard_count == self.shard
@@ -97,6 +98,9 @@ class LoopbackDiscord:
             "AUXCORD_DISCORD_API_URL": f"{self.url}/api",
             "AUXCORD_DISCORD_GATEWAY_URL": self._gateway_url,
         }
+
+    def has_bot(self, guild):
+        return self._session_of(guild) is not None
 
     async def show(self, guild, member, *activities):
         """Change a member's status as one server sees it. With no bot connected, the next to connect finds it."""

@@ -42,6 +42,11 @@ class Process:
     def running(self):
         return self._child.returncode is None
 
+    @property
+    def url(self):
+        """Of its web pages."""
+        return "http://127.0.0.1:" + re.search(r"served on .*, port (\d+)", self.output)[1]
+
     def workers(self):
         """The processes in which it is refitting or importing."""
         with suppress(psutil.Error):  # one has just ended
@@ -50,8 +55,7 @@ class Process:
 
     async def get(self, path):
         """The status and text of one of its web pages."""
-        port = re.search(r"served on .*, port (\d+)", self.output)[1]
-        async with aiohttp.request("GET", f"http://127.0.0.1:{port}{path}") as response:
+        async with aiohttp.request("GET", self.url + path) as response:
             return response.status, await response.text()
 
     async def is_ready(self):
