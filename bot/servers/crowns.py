@@ -8,6 +8,7 @@ import polars as pl
 
 from bot.app import App
 from bot.catalog.sql import artists
+from bot.catalog.sql.viewer import Viewer
 from bot.db.database import Connection
 from bot.members.context import RequestContext
 from bot.stats.sql import by_member
@@ -57,7 +58,7 @@ async def of(app: App, ctx: RequestContext) -> Crowns:
     async with app.db.read() as conn:
         keys = await by_member.artists_of(conn, member, int(FEWEST_PLAYS * WITHIN_REACH))
         totals = await _totals(conn, ctx, keys)
-        names = await artists.names(conn, keys, ctx)
+        names = await artists.names(conn, keys, Viewer.alone(member))
     held, near = [], []
     for artist, plays in totals.items():
         rival = max((other for other in plays if other != member), key=plays.__getitem__, default=None)

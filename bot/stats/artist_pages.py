@@ -14,7 +14,7 @@ from bot.stats import listening, timeline, who_knows
 from bot.stats.listening import Ranked, Top
 from bot.stats.periods import ALL_TIME
 from bot.stats.sql import timelines
-from bot.stats.sql.rankings import Scope
+from bot.stats.sql.scopes import Scope
 from bot.stats.timeline import Timeline
 from recommender.names import version_key
 
@@ -41,8 +41,8 @@ async def page(app: App, ctx: RequestContext, text: str | None) -> ArtistPage:
     artist = str(fans.of)
     own, everyones = (Scope(who, ctx.guild, artist=artists.key(artist)) for who in ([ctx.id], ctx.audience))
     async with app.db.read() as conn:
-        steps, tallies = await timeline.tallied(conn, own, listening.local_now(app, ctx))
-        heard = await songs.get(conn, tallies["song"].unique(), ctx)
+        steps = await timeline.of(conn, own, listening.local_now(app, ctx))
+        heard = await songs.get(conn, await timelines.songs_heard(conn, own), ctx)
         first = await timelines.edge(conn, own)
         top_songs = await listening.top_within(conn, ctx, Ranked.SONGS, ALL_TIME, own, SHOWN)
         top_albums = await listening.top_within(conn, ctx, Ranked.ALBUMS, ALL_TIME, own, SHOWN)

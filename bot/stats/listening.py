@@ -19,7 +19,7 @@ from bot.stats.periods import ALL_TIME, MONTH, Period
 from bot.stats.sql import play_counts, rankings
 from bot.stats.sql.play_counts import StoredPlay
 from bot.stats.sql.rankings import Ranked as Ranked
-from bot.stats.sql.rankings import Scope
+from bot.stats.sql.scopes import Scope
 
 Item = Song | Album | str  # the last is an artist
 

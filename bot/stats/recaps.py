@@ -17,7 +17,7 @@ from bot.stats import listening, timeline
 from bot.stats.listening import Ranked, Top
 from bot.stats.periods import Period, Span, Unit
 from bot.stats.sql import timelines
-from bot.stats.sql.rankings import Scope
+from bot.stats.sql.scopes import Scope
 from bot.stats.timeline import Timeline
 
 FEWEST_REPEATS = 2  # for an obsession, and for a song to be much skipped
@@ -76,14 +76,15 @@ async def recap(
         *(listening.top(app, ctx, of, period, count, everyone=everyone) for of in (Ranked.ARTISTS, Ranked.ALBUMS))
     )
     async with app.db.read() as conn:
-        steps, tallies = await timeline.tallied(conn, scope, listening.local_now(app, ctx))
+        steps = await timeline.of(conn, scope, listening.local_now(app, ctx))
+        credited = await timelines.tallies(conn, scope, steps.middle)
+        tallies, by_artist = credited.filter(position=0), credited.drop_nulls("artist").filter(pl.col("plays") > 0)
         kept = tallies.filter(pl.col("plays") > 0)
-        by_artist = kept.join(await timelines.credited(conn, scope.members, kept["song"].unique()), ["member", "song"])
         return Recap(
             period,
             everyone,
             int(kept["plays"].sum()),
-            round(int(tallies["ms"].sum()) / MINUTE_MS),
+            round(await timelines.time_played(conn, scope) / MINUTE_MS),
             kept["song"].n_unique(),
             by_artist["artist"].n_unique(),
             top_songs,
@@ -91,16 +92,10 @@ async def recap(
             top_albums,
             steps,
             *await _discoveries(conn, ctx, scope, by_artist),
-            await _obsessions(conn, ctx, steps, kept),
+            await _obsessions(conn, ctx, scope, steps),
             await _never_given_up(conn, ctx, tallies),
-            await _shifts(conn, ctx, steps, kept, by_artist),
+            await _shifts(conn, ctx, kept, by_artist),
         )
-
-
-def _most_shared(tallies: pl.DataFrame, *keys: str) -> pl.DataFrame:
-    """Plays by `keys`, in order of listeners and then of plays."""
-    totals = tallies.group_by(keys).agg(pl.n_unique("member"), pl.sum("plays"), pl.min("first"))
-    return totals.sort("member", "plays", "first", *keys, descending=[True, True, False, *[False] * len(keys)])
 
 
 async def _discoveries(
@@ -110,20 +105,25 @@ async def _discoveries(
     if start is None or not await timelines.edge(conn, replace(scope, span=Span(end=start))):
         return None, []
     known = await timelines.heard_before(conn, scope.members, by_artist["artist"].unique(), start)
-    new = _most_shared(by_artist.filter(~pl.col("artist").is_in(list(known))), "artist")
-    best = new.head(DISCOVERIES).select("artist", "plays")
+    new = by_artist.filter(~pl.col("artist").is_in(list(known))).group_by("artist")
+    totals = new.agg(pl.n_unique("member"), pl.sum("plays"), pl.min("first"))
+    ranked = totals.sort("member", "plays", "first", "artist", descending=[True, True, False, False])
+    best = ranked.head(DISCOVERIES).select("artist", "plays")
     named = await artists.names(conn, best["artist"], ctx)
-    return new.height, [(named[artist], plays) for artist, plays in best.iter_rows() if artist in named]
+    return ranked.height, [(named[artist], plays) for artist, plays in best.iter_rows() if artist in named]
 
 
-async def _obsessions(conn: Connection, ctx: RequestContext, steps: Timeline, kept: pl.DataFrame) -> list[Obsession]:
+async def _obsessions(conn: Connection, ctx: RequestContext, scope: Scope, steps: Timeline) -> list[Obsession]:
     """The top song of each month or year. A shorter period has only its own."""
     if steps.unit is Unit.DAY:
         return []
-    repeated = _most_shared(kept, "step", "song").filter(pl.col("plays") >= FEWEST_REPEATS)
-    best = repeated.unique("step", keep="first").sort("step").select("step", "song", "plays")
-    named = await songs.get(conn, best["song"], ctx)
-    return [Obsession(steps.starts[step], named[song], plays) for step, song, plays in best.iter_rows()]
+    best = {
+        start: found
+        for start, span in zip(steps.starts, steps.spans(scope.span), strict=True)
+        if (found := await timelines.obsession(conn, replace(scope, span=span), FEWEST_REPEATS))
+    }
+    named = await songs.get(conn, [song for song, _ in best.values()], ctx)
+    return [Obsession(start, named[song], plays) for start, (song, plays) in best.items()]
 
 
 async def _never_given_up(conn: Connection, ctx: RequestContext, tallies: pl.DataFrame) -> NeverGivenUp | None:
@@ -135,24 +135,20 @@ async def _never_given_up(conn: Connection, ctx: RequestContext, tallies: pl.Dat
     return NeverGivenUp(found[0], best["skips"][0], best["plays"][0]) if found else None
 
 
-async def _shifts(
-    conn: Connection, ctx: RequestContext, steps: Timeline, kept: pl.DataFrame, by_artist: pl.DataFrame
-) -> list[Shift]:
+async def _shifts(conn: Connection, ctx: RequestContext, kept: pl.DataFrame, by_artist: pl.DataFrame) -> list[Shift]:
     """By genre if most plays have one, and else by artist."""
-    total = sum(steps.plays)
-    middle = min(range(len(steps.plays)), key=lambda step: abs(2 * sum(steps.plays[:step]) - total))
+    total = kept["plays"].sum()
     tagged = kept.join(await timelines.genres(conn, kept["song"].unique()), "song")
-    if 2 * tagged["plays"].sum() > total and (moved := _moved(tagged.explode("genres"), "genres", tagged, middle)):
+    if 2 * tagged["plays"].sum() > total and (moved := _moved(tagged.explode("genres"), "genres", tagged)):
         return [Shift(*row) for row in moved]
-    moved = _moved(by_artist, "artist", kept, middle)
+    moved = _moved(by_artist, "artist", kept)
     named = await artists.names(conn, [int(artist) for artist, _, _ in moved], ctx)
     return [Shift(named[int(artist)], before, after) for artist, before, after in moved if int(artist) in named]
 
 
-def _moved(rows: pl.DataFrame, key: str, whole: pl.DataFrame, middle: int) -> list[tuple[str, float, float]]:
-    """The `key` whose share of the `whole` rose most from step `middle` on, and the one whose share fell most."""
-    early = pl.col("step") < middle
-    before, after = pl.col("plays").filter(early).sum(), pl.col("plays").filter(~early).sum()
+def _moved(rows: pl.DataFrame, key: str, whole: pl.DataFrame) -> list[tuple[str, float, float]]:
+    """The `key` whose share of the `whole` rose most after the early plays, and the one whose share fell most."""
+    before, after = pl.sum("early"), pl.sum("plays") - pl.sum("early")
     totals = whole.select(before=before, after=after).row(0)
     if min(totals) < FEWEST_FOR_A_SHIFT:
         return []

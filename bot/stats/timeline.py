@@ -2,15 +2,14 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-
-import polars as pl
+from itertools import pairwise
 
 from bot.clock import MILLISECOND
 from bot.db.database import Connection
 from bot.stats import periods
-from bot.stats.periods import Unit
+from bot.stats.periods import Span, Unit
 from bot.stats.sql import timelines
-from bot.stats.sql.rankings import Scope
+from bot.stats.sql.scopes import Scope
 
 
 @dataclass(frozen=True)
@@ -19,14 +18,22 @@ class Timeline:
     starts: list[datetime]
     plays: list[int]
 
+    @property
+    def middle(self) -> datetime:
+        """The start of the step that best halves the plays."""
+        total = sum(self.plays)
+        return self.starts[min(range(len(self.plays)), key=lambda step: abs(2 * sum(self.plays[:step]) - total))]
 
-async def tallied(conn: Connection, scope: Scope, now: datetime) -> tuple[Timeline, pl.DataFrame]:
-    """The timeline in the zone of `now`, and `timelines.tallies` for its steps. All time means first play to last."""
+    def spans(self, whole: Span) -> list[Span]:
+        """Each step's part of the span that the timeline was made for."""
+        return [Span(*ends) for ends in pairwise([whole.start, *self.starts[1:], whole.end])]
+
+
+async def of(conn: Connection, scope: Scope, now: datetime) -> Timeline:
+    """In the zone of `now`. All time means first play to last."""
     first, last = scope.span.start, scope.span.end - MILLISECOND if scope.span.end else now
     if first is None:
         edges = await timelines.edge(conn, scope), await timelines.edge(conn, scope, last=True)
         first, last = (edge[0].astimezone(now.tzinfo) if edge else now for edge in edges)
     unit, starts = periods.steps(first, last)
-    tallies = await timelines.tallies(conn, scope, starts)
-    by_step = dict(tallies.group_by("step").agg(pl.sum("plays")).iter_rows())
-    return Timeline(unit, starts, [by_step.get(step, 0) for step in range(len(starts))]), tallies
+    return Timeline(unit, starts, await timelines.plays_by_step(conn, scope, starts))

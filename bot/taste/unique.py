@@ -9,8 +9,7 @@ from typing import Literal
 
 from bot.app import App
 from bot.catalog.sql import facts, songs
-from bot.catalog.sql.songs import Song
-from bot.clock import EPOCH
+from bot.catalog.sql.songs import Song, Viewer
 from bot.errors import BRING_HISTORY, UserError
 from bot.history.files import capped
 from bot.history.files.parts import File
@@ -21,7 +20,8 @@ from bot.playlists.from_files import from_file
 from bot.playlists.numbering import Numbered
 from bot.playlists.song_lists import SongList
 from bot.recommend.suggestions import ARTIST_CAP, options_for
-from bot.stats.sql import play_counts
+from bot.stats.sql import rankings
+from bot.stats.sql.scopes import Scope
 from bot.taste import sql
 from recommender import Contrast, Mainstream, OutlierMethod, Recommender, Standout, UniqueSong
 from recommender.names import artist_key
@@ -82,8 +82,8 @@ async def of_history(app: App, ctx: RequestContext, count: int, method: OutlierO
     mainstream = await app.models.ask(ctx.member, lambda model: model.mainstream(ctx.id, ctx.audience))
     others = ctx.audience - {ctx.id}
     async with app.db.read() as conn:
-        top = await play_counts.top_songs(conn, [ctx.id], EPOCH, 1)
-        if not top or top[0][1] < FAVOURITE_PLAYS or not await sql.any_listening(conn, others):
+        top = await rankings.most_played(conn, Scope([ctx.id]), 1)
+        if all(each.plays < FAVOURITE_PLAYS for each in top.values()) or not await sql.any_listening(conn, others):
             return replace(found, mainstream=mainstream)
         alone = await sql.theirs_alone(conn, ctx.id, others, FAVOURITE_PLAYS, FAVOURITES_LOOKED_AT)
         known = await songs.get(conn, alone, ctx)
@@ -94,7 +94,7 @@ async def of_history(app: App, ctx: RequestContext, count: int, method: OutlierO
 async def of_member(app: App, ctx: RequestContext, count: int) -> Unique:
     options = await options_for(app, ctx)
     async with app.db.read() as conn:
-        played = dict(await play_counts.top_songs(conn, [ctx.id], EPOCH, MOST_COMPARED))
+        played = await rankings.most_played(conn, Scope([ctx.id]), MOST_COMPARED)
         own = await facts.own(conn, ctx, played)
     _require_enough(len(played))
     found = await app.models.ask(ctx.member, lambda model: model.knowing(own).unique_songs(ctx.id, count, options))
@@ -131,12 +131,14 @@ async def _of_most_played(
 ) -> Unique:
     blocked = await blocked_by(app, ctx)
     async with app.db.read() as conn:
-        played = dict(await play_counts.top_songs(conn, listeners, EPOCH, MOST_COMPARED, ctx.guild))
-        known = {n: song for n, song in (await songs.get(conn, played, ctx)).items() if not blocked(n, song.artist)}
-        own = await facts.own(conn, ctx, known)
+        played = await rankings.most_played(conn, Scope(listeners, ctx.guild), MOST_COMPARED)
+        # One listener of each song is enough to name it, and a large server has hundreds.
+        viewer = Viewer(ctx.id, frozenset([ctx.id, *(each.listener for each in played.values())]))
+        known = {n: song for n, song in (await songs.get(conn, played, viewer)).items() if not blocked(n, song.artist)}
+        own = await facts.own(conn, viewer, known)
     _require_enough(len(known))
     if method.kind is OutlierMethod.COMPANY:
-        plays = {song: played[song] for song in known}
+        plays = {song: played[song].plays for song in known}
         found = await app.models.ask(ctx.member, lambda model: model.knowing(own).unique_among(plays, count))
         return Unique(await _entries(app, ctx, found), len(known), of="server")
     ranked = await app.models.ask(

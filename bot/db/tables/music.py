@@ -147,7 +147,7 @@ plays = Table(
     Column("source", Text, nullable=False),
     Column("alias", BigInteger),
     Index(None, "member", "ended_ms"),
-    Index(None, "song", "member", "skipped"),
+    Index("ix_plays_by_song", "song", "member", "alias", "skipped", "ended_ms"),  # all that counting plays reads
     sqlite_autoincrement=True,
 )
 

@@ -6,20 +6,18 @@ from datetime import datetime
 import polars as pl
 from sqlalchemy import ColumnElement, Subquery, exists, func, select, tuple_
 
-from bot.clock import to_ms
 from bot.db.database import Connection
 from bot.db.statements import among, frame
 from bot.db.tables.music import credits, plays
-from bot.history.sql import shared_accounts
-from bot.members.sql.opinions import not_blocked
+from bot.stats.periods import Span
+from bot.stats.sql.scopes import KEPT, Scope, for_grouping, within
 
 
 async def songs_between(
     conn: Connection, members: Collection[int], guild: int | None, since: datetime, until: datetime
 ) -> pl.DataFrame:
     """member, song, artist, position, plays: a row for each artist of each song, in the order they were stored."""
-    period = (plays.c.ended_ms >= to_ms(since), plays.c.ended_ms < to_ms(until))
-    counted = await _by_song(conn, members, guild, among(plays.c.member, members), *period, extra=func.min(plays.c.id))
+    counted = _by_song(await for_grouping(conn, Scope(members, guild, Span(since, until))), extra=func.min(plays.c.id))
     query = select(counted.c.member, counted.c.song, credits.c.artist, credits.c.position, counted.c.plays)
     query = query.join_from(counted, credits, _credited(counted)).order_by(counted.c.extra, credits.c.position)
     return await frame(conn, query, dict.fromkeys(("member", "song", "artist", "position", "plays"), pl.Int64))
@@ -28,9 +26,8 @@ async def songs_between(
 async def songs_by(conn: Connection, members: Collection[int], guild: int | None, artist: int) -> pl.DataFrame:
     """member, song, plays: the songs whose first artist has this key, in the order they were stored."""
     theirs = select(credits.c.song, credits.c.member).where(credits.c.artist == artist, credits.c.position == 0)
-    counted = await _by_song(
-        conn, members, guild, tuple_(plays.c.song, plays.c.member).in_(theirs), extra=func.min(plays.c.id)
-    )
+    heard = await within(conn, Scope(members, guild), by_song=True)
+    counted = _by_song(heard, tuple_(plays.c.song, plays.c.member).in_(theirs), extra=func.min(plays.c.id))
     query = select(counted.c.member, counted.c.song, counted.c.plays).order_by(counted.c.extra)
     return await frame(conn, query, dict.fromkeys(("member", "song", "plays"), pl.Int64))
 
@@ -39,20 +36,22 @@ async def first_plays(
     conn: Connection, members: Collection[int], guild: int | None, songs: Iterable[int]
 ) -> pl.DataFrame:
     """member, song, first_ms: when each member first kept each of these songs."""
-    counted = await _by_song(conn, members, guild, among(plays.c.song, songs), extra=func.min(plays.c.ended_ms))
+    heard = await within(conn, Scope(members, guild), by_song=True)
+    counted = _by_song(heard, among(plays.c.song, songs), extra=func.min(plays.c.ended_ms))
     query = select(counted.c.member, counted.c.song, counted.c.extra)
     return await frame(conn, query, dict.fromkeys(("member", "song", "first_ms"), pl.Int64))
 
 
 async def song_totals(conn: Connection, member: int, songs: Iterable[int]) -> dict[int, int]:
-    counted = await _by_song(conn, [member], None, among(plays.c.song, songs), plays.c.member == member)
+    heard = await within(conn, Scope([member]), by_song=True)
+    counted = _by_song(heard, among(plays.c.song, songs), plays.c.member == member)
     return {row.song: row.plays for row in await conn.execute(select(counted))}
 
 
 async def songs_of_familiar_artists(conn: Connection, owner: int, songs: Iterable[int], other: int) -> set[int]:
     """Those of the owner's songs by an artist whom the other member has played."""
     theirs = credits.alias("theirs")
-    played = exists().where(plays.c.song == theirs.c.song, plays.c.member == other, plays.c.skipped.is_not(True))
+    played = exists().where(plays.c.song == theirs.c.song, plays.c.member == other, KEPT)
     familiar = exists().where(theirs.c.artist == credits.c.artist, theirs.c.member == other, played)
     query = select(credits.c.song).where(among(credits.c.song, songs), credits.c.member == owner, familiar)
     return set(await conn.scalars(query))
@@ -60,7 +59,7 @@ async def songs_of_familiar_artists(conn: Connection, owner: int, songs: Iterabl
 
 async def artists_of(conn: Connection, member: int, fewest_plays: int) -> list[int]:
     """The keys of the artists whom the member has played so many times."""
-    counted = await _by_song(conn, [member], None, plays.c.member == member)
+    counted = _by_song(await for_grouping(conn, Scope([member])))
     query = select(credits.c.artist).join_from(counted, credits, _credited(counted)).group_by(credits.c.artist)
     return list(await conn.scalars(query.having(func.sum(counted.c.plays) >= fewest_plays)))
 
@@ -74,30 +73,19 @@ async def artist_totals(
 ) -> pl.DataFrame:
     """artist, member, plays: all of each member's plays of these artists, or those before `until`."""
     theirs = among(credits.c.artist, artists)
-    before = [plays.c.ended_ms < to_ms(until)] if until else []
-    counted = await _by_song(conn, members, guild, plays.c.song.in_(select(credits.c.song).where(theirs)), *before)
+    heard = await within(conn, Scope(members, guild, Span(end=until)), by_song=True)
+    counted = _by_song(heard, plays.c.song.in_(select(credits.c.song).where(theirs)))
     query = select(credits.c.artist, counted.c.member, func.sum(counted.c.plays).cast(plays.c.member.type))
     query = query.join_from(counted, credits, _credited(counted)).group_by(credits.c.artist, counted.c.member)
     totals = await frame(conn, query, dict.fromkeys(("artist", "member", "plays"), pl.Int64))
     return totals.filter(pl.col("artist").is_in(list(artists)))
 
 
-async def _by_song(
-    conn: Connection,
-    members: Collection[int],
-    guild: int | None,
-    *chosen: ColumnElement[bool],
-    extra: ColumnElement[int] | None = None,
-) -> Subquery:
+def _by_song(*chosen: ColumnElement[bool], extra: ColumnElement[int] | None = None) -> Subquery:
     """member, song, plays and any `extra` aggregate of the chosen plays."""
     extras = [] if extra is None else [extra.label("extra")]
-    return (
-        select(plays.c.member, plays.c.song, func.count().label("plays"), *extras)
-        .where(*chosen, plays.c.skipped.is_not(True), await shared_accounts.counted(conn, members, guild))
-        .group_by(plays.c.song, plays.c.member)
-        .having(among(plays.c.member + 0, members), not_blocked())  # once for each member and song, not each play
-        .subquery()
-    )
+    query = select(plays.c.member, plays.c.song, func.count().label("plays"), *extras).where(*chosen, KEPT)
+    return query.group_by(plays.c.song, plays.c.member).subquery()
 
 
 def _credited(counted: Subquery) -> ColumnElement[bool]:

@@ -11,8 +11,7 @@ from bot.db.statements import among
 from bot.db.tables.members import members
 from bot.db.tables.music import albums as albums_table
 from bot.db.tables.music import aliases, credits, origins, plays, songs
-from bot.history.sql import shared_accounts
-from bot.members.sql.opinions import not_blocked
+from bot.stats.sql.scopes import KEPT, Scope, within
 
 
 async def of_song(conn: Connection, audience: Collection[int], song: int, guild: int | None = None) -> dict[int, int]:
@@ -73,15 +72,9 @@ async def _fans(
     conn: Connection, audience: Collection[int], guild: int | None, chosen: ColumnElement[bool]
 ) -> dict[int, int]:
     """Each member's plays of the chosen songs, the most first."""
-    listener = plays.c.member + 0  # hides the column from its index, or each song would probe for every member
-    by_song = (
-        select(plays.c.member, plays.c.song, func.count().label("plays"))
-        .where(chosen, plays.c.skipped.is_not(True), await shared_accounts.counted(conn, audience, guild))
-        .group_by(plays.c.song, plays.c.member)
-        .having(among(listener, audience), not_blocked())  # once for each member and song, not each play
-        .subquery()
-    )
-    total = func.sum(by_song.c.plays)
-    query = select(by_song.c.member, total)
-    rows = await conn.execute(query.group_by(by_song.c.member).order_by(total.desc(), by_song.c.member))
-    return {member: int(times) for member, times in rows}
+    heard = await within(conn, Scope(audience, guild), by_song=True)
+    by_song = select(plays.c.member, func.count().label("plays")).where(chosen, heard, KEPT)
+    counted = by_song.group_by(plays.c.song, plays.c.member).subquery().c  # in the index's order, so nothing is sorted
+    total = func.sum(counted.plays)
+    query = select(counted.member, total).group_by(counted.member).order_by(total.desc(), counted.member)
+    return {member: int(times) for member, times in await conn.execute(query)}

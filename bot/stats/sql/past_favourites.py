@@ -8,7 +8,7 @@ from sqlalchemy import func, select
 from bot.clock import DAY_MS, from_ms, to_ms
 from bot.db.database import Connection
 from bot.db.tables.music import plays
-from bot.members.sql.opinions import not_blocked
+from bot.stats.sql.scopes import KEPT, Scope, for_grouping
 
 
 class PastFavourite(NamedTuple):
@@ -23,14 +23,13 @@ async def unplayed_since(
     conn: Connection, member: int, since: datetime, fewest_plays: int, kept_share: float
 ) -> list[PastFavourite]:
     """Unblocked songs with no play since then, which were kept so many times, and in that share of their plays."""
-    is_kept = plays.c.skipped.is_not(True)
-    kept, last = func.count().filter(is_kept), func.max(plays.c.ended_ms)
-    days = func.count((plays.c.ended_ms // DAY_MS).distinct()).filter(is_kept)
+    kept, last = func.count().filter(KEPT), func.max(plays.c.ended_ms)
+    days = func.count((plays.c.ended_ms // DAY_MS).distinct()).filter(KEPT)
     query = (
         select(plays.c.song, kept, days, func.min(plays.c.ended_ms), last)
-        .where(plays.c.member == member)
+        .where(await for_grouping(conn, Scope([member])))
         .group_by(plays.c.song, plays.c.member)
-        .having(kept >= fewest_plays, kept >= kept_share * func.count(), last < to_ms(since), not_blocked())
+        .having(kept >= fewest_plays, kept >= kept_share * func.count(), last < to_ms(since))
         .order_by(func.min(plays.c.id))
     )
     rows = await conn.execute(query)

@@ -1,16 +1,15 @@
 """Counts and lists of plays. What a member has blocked stays out of all of them."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-from sqlalchemy import ColumnElement, Subquery, exists, func, select
+from sqlalchemy import ColumnElement, exists, func, select
 
-from bot.clock import from_ms, to_ms
+from bot.clock import from_ms
 from bot.db.database import Connection
 from bot.db.statements import among
 from bot.db.tables.music import plays, songs
-from bot.history.sql import shared_accounts
 from bot.members.sql.opinions import not_blocked
 
 
@@ -47,23 +46,6 @@ async def times_played(conn: Connection, member: int, song: int, until_ms: int) 
     return await conn.scalar(select(func.count()).where(*earlier)) or 0
 
 
-async def top_songs(
-    conn: Connection, members: Collection[int], since: datetime, limit: int, guild: int | None = None
-) -> list[tuple[int, int]]:
-    """Of two with equal plays, the one stored first leads. Songs' own ids depend on what others have played."""
-    counted = await _by_song(conn, members, since, guild)
-    total = func.sum(counted.c.plays)
-    query = select(counted.c.song, total).group_by(counted.c.song).order_by(total.desc(), func.min(counted.c.first))
-    return [(song, int(times)) for song, times in await conn.execute(query.limit(limit))]
-
-
 async def played_by(conn: Connection, member: int, candidates: Iterable[int]) -> set[int]:
     played = exists().where(plays.c.song == songs.c.id, plays.c.member == member)
     return set(await conn.scalars(select(songs.c.id).where(among(songs.c.id, candidates), played)))
-
-
-async def _by_song(conn: Connection, members: Collection[int], since: datetime, guild: int | None) -> Subquery:
-    counted_once = await shared_accounts.counted(conn, members, guild)
-    wanted = (among(plays.c.member, members), plays.c.ended_ms >= to_ms(since), kept(), counted_once)
-    query = select(plays.c.song, plays.c.member, func.count().label("plays"), func.min(plays.c.id).label("first"))
-    return query.where(*wanted).group_by(plays.c.song, plays.c.member).subquery()

@@ -4,58 +4,72 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 import polars as pl
-from sqlalchemy import BigInteger, case, cast, exists, func, literal, select
+from sqlalchemy import case, exists, func, select
 
 from bot.clock import from_ms, to_ms
 from bot.db.database import Connection
 from bot.db.statements import among, frame
 from bot.db.tables.music import aliases, credits, plays, songs
-from bot.members.sql.opinions import not_blocked
-from bot.stats.sql.play_counts import kept
-from bot.stats.sql.rankings import Scope, within
+from bot.stats.sql.scopes import KEPT, Scope, for_grouping, within
 
 USUAL_LENGTH_MS = 210_000
-TALLIES = ("step", "member", "song", "plays", "skips", "ms", "first", "last_kept", "last_skip")
+TALLIES = ("member", "song", "plays", "early", "skips", "first", "last_kept", "last_skip", "artist", "position")
 
 
 async def edge(conn: Connection, scope: Scope, *, last: bool = False) -> tuple[datetime, int] | None:
     """The time and song of the first play that counts, or of the `last`."""
     order = [column.desc() if last else column for column in (plays.c.ended_ms, plays.c.id)]
-    query = select(plays.c.ended_ms, plays.c.song).where(await within(conn, scope), kept())
+    query = select(plays.c.ended_ms, plays.c.song).where(await within(conn, scope), KEPT)
     row = (await conn.execute(query.order_by(*order).limit(1))).first()
     return None if row is None else (from_ms(row.ended_ms), row.song)
 
 
-async def tallies(conn: Connection, scope: Scope, starts: Sequence[datetime]) -> pl.DataFrame:
-    """The `TALLIES` of each member's song, from each of the `starts` to the next.
+async def plays_by_step(conn: Connection, scope: Scope, starts: Sequence[datetime]) -> list[int]:
+    """The plays from each of the `starts` to the next."""
+    later = [(plays.c.ended_ms >= to_ms(start), step) for step, start in enumerate(starts)][::-1]
+    query = select(case(*later).label("step"), func.count().label("plays"))
+    query = query.where(await within(conn, scope), KEPT)
+    counted = {row.step: row.plays for row in await conn.execute(query.group_by("step"))}
+    return [counted.get(step, 0) for step in range(len(starts))]
 
-    `ms` includes what was heard of skipped plays. A play of unknown length counts as the whole song.
-    """
-    later = [(plays.c.ended_ms >= to_ms(start), step) for step, start in enumerate(starts)][:0:-1]
-    step = (case(*later, else_=0) if later else cast(literal(0), BigInteger)).label("step")
-    skipped = plays.c.skipped.is_(True)
+
+async def time_played(conn: Connection, scope: Scope) -> int:
+    """In milliseconds, with what was heard of skipped plays. A play of unknown length counts as the whole song."""
     length = select(aliases.c.duration_ms).where(aliases.c.id == plays.c.alias).scalar_subquery()
-    heard = func.coalesce(plays.c.played_ms, case((skipped, 0), else_=func.coalesce(length, USUAL_LENGTH_MS)))
+    heard = func.coalesce(plays.c.played_ms, case((KEPT, func.coalesce(length, USUAL_LENGTH_MS)), else_=0))
+    return int(await conn.scalar(select(func.sum(heard)).where(await within(conn, scope))) or 0)
+
+
+async def tallies(conn: Connection, scope: Scope, middle: datetime) -> pl.DataFrame:
+    """The `TALLIES` of each member's song, once for each of its artists. `early` plays came before `middle`."""
     query = select(
-        step,
         plays.c.member,
         plays.c.song,
-        func.count().filter(plays.c.skipped.is_not(True)),
-        func.count().filter(skipped),
-        cast(func.sum(heard), BigInteger),
+        func.count().filter(KEPT),
+        func.count().filter(KEPT, plays.c.ended_ms < to_ms(middle)),
+        func.count().filter(plays.c.skipped),
         func.min(plays.c.id),
-        func.max(plays.c.ended_ms).filter(plays.c.skipped.is_not(True)),
-        func.max(plays.c.ended_ms).filter(skipped),
+        func.max(plays.c.ended_ms).filter(KEPT),
+        func.max(plays.c.ended_ms).filter(plays.c.skipped),
     )
-    query = query.where(await within(conn, scope)).group_by(plays.c.song, plays.c.member, "step").having(not_blocked())
-    return await frame(conn, query, dict.fromkeys(TALLIES, pl.Int64))
+    counted = query.where(await for_grouping(conn, scope)).group_by(plays.c.song, plays.c.member).subquery()
+    its = (credits.c.song == counted.c.song) & (credits.c.member == counted.c.member)
+    credited = select(counted, credits.c.artist, func.coalesce(credits.c.position, 0)).outerjoin(credits, its)
+    return await frame(conn, credited, dict.fromkeys(TALLIES, pl.Int64))
 
 
-async def credited(conn: Connection, members: Iterable[int], ids: Iterable[int]) -> pl.DataFrame:
-    """Columns `member`, `song` and `artist`."""
-    query = select(credits.c.member, credits.c.song, credits.c.artist)
-    query = query.where(among(credits.c.song, ids), among(credits.c.member + 0, members))
-    return await frame(conn, query, dict.fromkeys(("member", "song", "artist"), pl.Int64))
+async def obsession(conn: Connection, scope: Scope, fewest_plays: int) -> tuple[int, int] | None:
+    """The song with most listeners and then most plays, and its plays."""
+    listeners = [func.count(plays.c.member.distinct()).desc()] * (len(scope.members) > 1)
+    query = select(plays.c.song, func.count()).where(await within(conn, scope), KEPT).group_by(plays.c.song)
+    query = query.having(func.count() >= fewest_plays).order_by(*listeners, func.count().desc(), func.min(plays.c.id))
+    row = (await conn.execute(query.limit(1))).first()
+    return None if row is None else (row[0], row[1])
+
+
+async def songs_heard(conn: Connection, scope: Scope) -> list[int]:
+    """Those that were kept or skipped."""
+    return list(await conn.scalars(select(plays.c.song).where(await within(conn, scope)).distinct()))
 
 
 async def genres(conn: Connection, ids: Iterable[int]) -> pl.DataFrame:
@@ -67,6 +81,6 @@ async def genres(conn: Connection, ids: Iterable[int]) -> pl.DataFrame:
 async def heard_before(conn: Connection, members: Iterable[int], artists: Iterable[int], moment: datetime) -> set[int]:
     """Those of the artists whom any of the members had played by then, without skipping."""
     theirs = (plays.c.song == credits.c.song) & (plays.c.member == credits.c.member)
-    earlier = exists().where(theirs, plays.c.skipped.is_not(True), plays.c.ended_ms + 0 < to_ms(moment))
+    earlier = exists().where(theirs, KEPT, plays.c.ended_ms + 0 < to_ms(moment))
     query = select(credits.c.artist).where(among(credits.c.artist, artists), among(credits.c.member + 0, members))
     return set(await conn.scalars(query.where(earlier).distinct()))
