@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from benchmarks import crowd
+from tests.support.payloads import UserId
 
 
 @dataclass(frozen=True)
@@ -17,9 +18,15 @@ class Feature:
     @property
     def name(self):
         if not self.slash:
-            return self.command
-        words = [f"/{self.slash}", *(option for option in self.options if not self.slash.endswith(option))]
-        return ", ".join(filter(None, [" ".join(words), self.typing and "typing", self.press]))
+            return f"`auxcord {self.command}`"
+        options = [
+            option if "{" in str(value) else f"{option}:{value}"
+            for option, value in self.options.items()
+            if not self.slash.endswith(option)
+        ]
+        return ", ".join(
+            filter(None, [" ".join([f"`/{self.slash}", *options]) + "`", self.typing and "typing", self.press])
+        )
 
     @property
     def command(self):
@@ -29,11 +36,18 @@ class Feature:
 def inputs(member):
     """A song from their history as people type one, and a playlist that is half theirs."""
     theirs = crowd.listening(member, 20).tolist()
-    artist, title, _ = crowd.describe(theirs[0])
+    (artist, title, _), friend = crowd.describe(theirs[0]), member - 1 if member > crowd.FIRST_MEMBER else member + 1
     playlist = "\n".join(
         " - ".join(crowd.describe(song)[:2]) for song in theirs + crowd.listening(-member % 997, 20).tolist()
     )
-    return {"artist": artist, "song": f"{title} {artist}".lower(), "half": title[:9].lower(), "playlist": playlist}
+    return {
+        "artist": artist,
+        "album": f"{artist} Collected",
+        "song": f"{title} {artist}".lower(),
+        "half": title[:9].lower(),
+        "playlist": playlist,
+        "friend": friend,
+    }
 
 
 PLAYLIST_FILE = {"file": ("mix.txt", "{playlist}")}
@@ -41,9 +55,10 @@ PLAYLIST_FILE = {"file": ("mix.txt", "{playlist}")}
 ANSWERS = [
     Feature("recommend", "recommend"),
     Feature("recommend", "recommend --song '{song}'", {"song": "{song}"}),
-    Feature("recommend", "recommend --method mood-window", {"method": "mood window"}),
     Feature("recommend", "search '{half}'", {"song": "{half}"}, typing=True),
     Feature("recommend", "recommend --artist '{artist}'", {"artist": "{artist}"}),
+    Feature("recommend", "recommend --for 'like {artist}'", {"for": "like {artist}"}),
+    Feature("recommend", "recommend --method mood-window", {"method": "mood window"}),
     Feature("recommend", None, press="More"),
     Feature("recommend", None, press="Calmer"),
     Feature("discover", "discover"),
@@ -52,33 +67,34 @@ ANSWERS = [
     Feature("group", None, press="Reshuffle"),
     Feature("crowns", "crowns"),
     Feature("digest", "digest"),
-    Feature(None, f"gift --member {crowd.FIRST_MEMBER} {crowd.FIRST_MEMBER + 1}"),
-    Feature("gifts", "gifts"),
+    Feature("gift", "gift '{friend}'", {"to": UserId("{friend}")}),
+    Feature("match", "match"),
     Feature("playlist create", "playlist create"),
     Feature("playlist extend", "playlist extend 'mix.txt'", PLAYLIST_FILE),
-    Feature("skips check", "skips check --song '{song}'", {"song": "{song}"}),
     Feature("skips check", "skips check 'mix.txt'", PLAYLIST_FILE),
+    Feature("skips report", "skips report --chart chart.png", slow=True),
+    Feature("taste", "taste --chart chart.png", slow=True),
     Feature("unique", "unique"),
     Feature("unique", "unique 'mix.txt'", PLAYLIST_FILE),
     Feature("unique", "unique --of server", {"of": "server"}),
-    Feature("match", "match"),
     Feature("whoknows", "whoknows"),
-    Feature("whoknows", "whoknows --song '{song}'", {"song": "{song}"}),
+    Feature("whoknows", "whoknows --album '{album}'", {"album": "{album}"}),
     Feature("top", "top"),
     Feature("top", "top --who server", {"who": "server"}),
     Feature("top", None, press="Save"),
     Feature("recent", "recent"),
     Feature("now", None),
+    Feature("now", None, {"who": "everyone"}),
     Feature("artist", "artist '{artist}'", {"artist": "{artist}"}),
     Feature("recap", "recap --picture chart.png", slow=True),
+    Feature("recap", "recap --who server --picture chart.png", {"who": "server"}, slow=True),
     Feature("chart", "chart --picture chart.png", slow=True),
-    Feature("help", None),
-    Feature("skips report", "skips report --chart chart.png", slow=True),
-    Feature("taste", "taste --chart chart.png", slow=True),
 ]
 
 # These come last, since they outdate the models. Each round leaves a member able to go through them again.
 CHANGES = [
+    Feature("help", None),
+    Feature("gifts", "gifts"),
     Feature("playlist auto", "playlist auto --name Weekly", {"name": "Weekly"}),
     Feature("playlist list", "playlist list"),
     Feature("playlist stop", "playlist stop 'Weekly' --empty", {"playlist": "Weekly", "empty": True}),
@@ -115,7 +131,6 @@ CHANGES = [
 ]
 
 # The commands that are not timed here, by their first words.
-LEFT_OUT = {
-    "wait for an outside service": ("link lastfm", "link listenbrainz", "spotify", "playlist refresh", "releases"),
-    "are an operator's long jobs": ("run", "serve", "demo", "restore", "evaluate", "catalog"),
-}
+WAITING_FOR_SERVICES = ("link lastfm", "link listenbrainz", "spotify", "playlist refresh", "releases")
+LONG_JOBS = ("run", "serve", "demo", "restore", "evaluate", "catalog")
+LEFT_OUT = WAITING_FOR_SERVICES + LONG_JOBS

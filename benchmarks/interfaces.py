@@ -1,7 +1,8 @@
 """Every feature, timed as a slash command, as the library calls behind it, and on the command line.
 
 Slash commands go through the real client to a loopback Discord, from the event to the answer's last message. Each is
-the median over members of a server of 100, who are playing a song. Usage: python -m benchmarks.interfaces --help
+the median over members of a server of up to 100, who are playing a song. It prints the tables of docs/speed.md.
+Usage: python -m benchmarks.interfaces --help
 """
 
 import argparse
@@ -16,10 +17,12 @@ import tempfile
 import time
 from collections import defaultdict
 from contextlib import asynccontextmanager
+from datetime import timedelta
 from pathlib import Path
 from statistics import median
 
 import discord
+import polars as pl
 import typer
 
 from benchmarks import crowd
@@ -32,14 +35,19 @@ from bot.chat.connection import log_in
 from bot.chat.interactions import SURPRISE
 from bot.cli.commands import PANELS
 from bot.clock import to_ms, wall_clock
+from bot.history.ingest import ingest
+from bot.history.sources import Source
+from bot.history.sql import origins
+from bot.members.sql import members as member_sql
 from bot.ops.threads import keep_to_one_thread
 from bot.settings import Settings
 from tests.support.gateway import loopback_discord
 from tests.support.server import spotify_status
 
 PAUSE_S = 0.03  # between commands, which on a real server find the processor's caches cold
-COLUMNS = "{:30}{:>11}{:>10}{:>16}"
-SLOW_ROUNDS = 3  # of charts and the like
+SLOW_ROUNDS = 1  # of charts and the like
+REFUSED = "–"
+TABLES = {"Answers": ANSWERS, "Settings and data": CHANGES}
 
 
 class Stopwatch:
@@ -107,7 +115,7 @@ class Stopwatch:
 def filled(value, member):
     if isinstance(value, tuple):
         return value[0], filled(value[1], member).encode()
-    return value.format(**inputs(member)) if isinstance(value, str) else value
+    return type(value)(value.format(**inputs(member))) if isinstance(value, str) else value
 
 
 def time_process(*arguments, folder=None):
@@ -134,9 +142,8 @@ def check_coverage(bot):
     """Fail if a command is neither timed nor listed as left out."""
     slash = {each.qualified_name for each in bot.tree.walk_commands() if isinstance(each, discord.app_commands.Command)}
     timed = {name for feature in (*ANSWERS, *CHANGES) for name in (feature.slash, feature.command)}
-    left_out = tuple(start for starts in LEFT_OUT.values() for start in starts)
     missing = slash.union(*command_lines()) - timed
-    missing = [name for name in missing if not name.startswith(left_out)]
+    missing = [name for name in missing if not name.startswith(LEFT_OUT)]
     assert not missing, f"Add these to benchmarks/features.py: {missing}"
 
 
@@ -153,8 +160,27 @@ def command_names(command, words=()):
     return [name for word, below in command.commands.items() for name in command_names(below, (*words, word))]
 
 
+async def make_public(app, count):
+    """As new members are. The digest counts nobody else."""
+    async with app.db.write() as conn:
+        for member in crowd.member_ids(count):
+            await member_sql.change(conn, member, public_answers=True)
+
+
+async def add_old_favourites(app, people):
+    """The population's plays are all recent, and /rediscover needs some that are not."""
+    for member in set(people):
+        songs = [crowd.describe(song)[:2] for song in set(crowd.listening(2 * member, 20).tolist())]
+        days = [app.clock() - timedelta(days=300 + day) for day in range(5)]
+        plays = [(*song, to_ms(day) + turn * crowd.SONG_MS) for day in days for turn, song in enumerate(songs)]
+        rows = pl.DataFrame(plays, ["artist", "title", "ended_ms"], orient="row")
+        async with app.db.write() as conn:
+            origin = await origins.create(conn, member, Source.LASTFM, "old.csv", app.clock())
+            await ingest(conn, rows.with_columns(origin=origin))
+
+
 @asynccontextmanager
-async def connected_bot(folder, members):
+async def connected_bot(folder, members, people):
     """On a fresh copy of the population. Its models are kept, and serve the next run unless the code has changed."""
     data_dir, kept = (await prepare(folder, members)).data_dir, folder / f"models-{members}"
     if kept.exists():
@@ -166,6 +192,8 @@ async def connected_bot(folder, members):
         )
         async with open_app(Settings.load(), serving=True) as app, Auxcord(app) as bot:
             check_coverage(bot)
+            await make_public(app, members)
+            await add_old_favourites(app, people)
             bot.cooldowns.allows = bot.keystrokes.allows = lambda interaction: True
             await asyncio.gather(app.models.taste.refresh(), app.models.names.refresh())
             shutil.copytree(data_dir / "models", kept, dirs_exist_ok=True)
@@ -178,39 +206,47 @@ async def connected_bot(folder, members):
 
 
 async def measure(folder, members, options):
+    """For each table, each feature's cells: in the library, as a slash command and on the command line."""
     people = [crowd.FIRST_MEMBER + turn % min(members, crowd.SMALL_SERVER) for turn in range(options.rounds + 1)]
-    async with connected_bot(folder, members) as (server, bot):
+    tables = {}
+    async with connected_bot(folder, members, people) as (server, bot):
         stopwatch = Stopwatch(server, bot)
-        for title, features in (("answers", ANSWERS), ("changes", CHANGES)):
+        for title, features in TABLES.items():
+            print(f"{title}, {members:,} members…", file=sys.stderr)
             lines = await asyncio.to_thread(time_lines, features, bot.app.settings.data_dir, options.runs)
             slashes = await stopwatch.medians(features, people)
-            print(f"\n{members * crowd.PLAYS_EACH:,} plays, {title}")
-            print(COLUMNS.format("", "library ms", "slash ms", "command line s"))
-            for feature, slash, line in zip(features, slashes, lines, strict=True):
-                print(row(feature, slash, line, options.runs), flush=True)
+            tables[title] = list(map(cells, slashes, lines))
+    return tables
 
 
-def row(feature, slash, line, runs):
-    whole, inside = (f"{1000 * part:.1f}" for part in slash) if slash else ("refused" if feature.slash else "", "")
-    command = f"{line:.2f}" if line else "refused" if feature.line and runs else ""
-    return COLUMNS.format(feature.name, inside, whole, command).rstrip()
+def cells(slash, line):
+    whole, inside = (f"{1000 * part:,.0f}" for part in slash) if slash else (REFUSED, REFUSED)
+    return inside, whole, f"{line:.1f}" if line else REFUSED
+
+
+def print_table(title, sizes):
+    """`sizes` has the cells of every feature for each size. A column that a feature does not have stays empty."""
+    print(f"\n| {title} | Library, ms | Slash command, ms | Command line, s |\n|---|--:|--:|--:|")
+    for feature, *measured in zip(TABLES[title], *sizes, strict=True):
+        inside, whole, line = zip(*measured, strict=True)
+        columns = (set(inside) - {"0", REFUSED} and inside, feature.slash and whole, feature.line and line)
+        print("|", " | ".join([feature.name, *(" / ".join(column or ()) for column in columns)]), "|")
 
 
 async def main(options, folder):
-    print(f"auxcord --help: {min(time_process('-m', 'bot', '--help') for _ in range(size(5, 1))):.2f} s")
-    for reason, commands in LEFT_OUT.items():
-        print(f"Left out, as they {reason}: {', '.join(commands)}.")
-    for members in options.members:
-        await measure(folder, members, options)
+    sizes = [await measure(folder, members, options) for members in options.members]
+    plays = " / ".join(f"{members * crowd.PLAYS_EACH:,}" for members in options.members)
+    start_up = min(time_process("-m", "bot", "--help") for _ in range(size(3, 1)))
+    print(f"Each cell is for {plays} plays. `auxcord --help` takes {start_up:.2f} s.")
+    for title in TABLES:
+        print_table(title, [tables[title] for tables in sizes])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
-    parser.add_argument(
-        "--members", type=int, nargs="+", default=size([1, 1_000, 10_000], [3]), help="each has 1,000 plays"
-    )
-    parser.add_argument("--rounds", type=int, default=size(11, 1), help="of each slash command")
-    parser.add_argument("--runs", type=int, default=size(2, 1), help="of each command line; 0 leaves them out")
+    parser.add_argument("--members", type=int, nargs="+", default=size([5, 1_000], [3]), help="each has 1,000 plays")
+    parser.add_argument("--rounds", type=int, default=size(3, 1), help="of each slash command")
+    parser.add_argument("--runs", type=int, default=1, help="of each command line; 0 leaves them out")
     parser.add_argument("--keep", type=Path, help="a folder in which to keep populations and models for the next run")
     arguments = parser.parse_args()
     keep_to_one_thread()
