@@ -9,10 +9,16 @@ from recommender import Mode, Options, Question
 OPTIONS = Options(artist_cap=ARTIST_CAP, one_version=True)
 
 
-def answer(model, mode, members, at, n):
-    """The song ids of /recommend, /discover or /group."""
-    options = replace(OPTIONS, new_share=NEW_SHARE) if mode is Mode.NEXT else OPTIONS
-    return ids(model.answer(Question(mode, tuple(members), at, n, options)).picks)
+def next_songs(model, member, at, n, new_share=NEW_SHARE):
+    return ids(model.answer(Question(Mode.NEXT, (member,), at, n, replace(OPTIONS, new_share=new_share))).picks)
+
+
+def discover(model, member, at, n, adventure=None):
+    return ids(model.answer(Question(Mode.DISCOVER, (member,), at, n, OPTIONS, adventure=adventure)).picks)
+
+
+def group(model, members, at, n):
+    return ids(model.answer(Question(Mode.GROUP, tuple(members), at, n, OPTIONS)).picks)
 
 
 def ids(picks):

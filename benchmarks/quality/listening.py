@@ -6,12 +6,11 @@ import numpy as np
 import polars as pl
 
 from benchmarks.measuring import size
-from benchmarks.quality import peers
+from benchmarks.quality import defaults, peers
 from benchmarks.quality.data import artist_numbers
-from benchmarks.quality.defaults import answer, ids
 from benchmarks.quality.replay import PLAY, Replay
-from benchmarks.quality.scores import BOT, PEER, PLAIN, PLAIN_PEER
-from recommender import Mode, Recommender
+from benchmarks.quality.scores import BOT, FAMILIAR, PEER
+from recommender import Recommender
 from recommender.evaluation.metrics import ndcg, precision
 
 NEXT, DISCOVERIES, MIX = 10, 20, 25  # lengths of list
@@ -63,10 +62,9 @@ def _next_lists(model, member, at, history, artists):
     scores = peers.act_r(kept) if len(kept := history.filter("kept")["song"].to_numpy()) else kept
     recalled = peers.ranking(scores, without=history["song"].tail(peers.CONTEXT))
     return {
-        BOT: answer(model, Mode.NEXT, [member], at, NEXT),
+        BOT: defaults.next_songs(model, member, at, NEXT),
+        FAMILIAR: defaults.next_songs(model, member, at, NEXT, new_share=0),
         PEER: peers.capped(recalled, artists, NEXT),
-        PLAIN: ids(model.next_songs(member, at, NEXT)),
-        PLAIN_PEER: recalled[:NEXT],
     }
 
 
@@ -81,10 +79,9 @@ def discovery(split, rng):
                 continue
             hits = peers.ranking(peers.artists_hits(replay.kept(member), artists, listeners), without=heard)
             lists = {
-                BOT: answer(replay.model, Mode.DISCOVER, [member], at, DISCOVERIES),
+                BOT: defaults.discover(replay.model, member, at, DISCOVERIES),
+                FAMILIAR: defaults.discover(replay.model, member, at, DISCOVERIES, adventure=0),
                 PEER: peers.capped(hits, artists, DISCOVERIES),
-                PLAIN: ids(replay.model.discover(member, at, DISCOVERIES)),
-                PLAIN_PEER: hits[:DISCOVERIES],
             }
             for column, songs in lists.items():
                 yield "Discovery, precision@20", column, precision(np.isin(songs, wanted), DISCOVERIES)
@@ -98,7 +95,7 @@ def groups(split, rng):
         for _ in range(GROUPS_A_WEEK):
             members = sorted(rng.permutation(list(ahead))[:GROUP].tolist())
             mixes = {
-                BOT: answer(replay.model, Mode.GROUP, members, at, MIX),
+                BOT: defaults.group(replay.model, members, at, MIX),
                 PEER: peers.capped(peers.taking_turns(map(replay.kept, members)), artists, MIX),
             }
             for column, songs in mixes.items():

@@ -11,13 +11,13 @@ from benchmarks.measuring import size
 from benchmarks.quality import peers
 from benchmarks.quality.data import artist_numbers
 from benchmarks.quality.defaults import OPTIONS, ids
-from benchmarks.quality.scores import BOT, PEER, PLAIN, PLAIN_PEER
+from benchmarks.quality.scores import BOT, PEER
 from recommender import Recommender
 from recommender.evaluation.metrics import precision
 
 HELD_OUT, SHORTEST = size((800, 35), (8, 30))
 GIVEN = (1, 5, 10, 25)  # songs, in turn
-PAGE, LONG = 10, 500  # lengths of list
+PAGE = 10
 OWN, PLANTED = 30, 3  # songs
 
 
@@ -44,14 +44,11 @@ def continuation(split, rng):
     for songs, count in zip(split.held_out, cycle(GIVEN)):
         given, wanted = np.split(rng.permutation(songs), [count])
         pages = {BOT: ids(split.model.continue_playlist(given.tolist(), PAGE, OPTIONS))}
-        plain = {PLAIN: ids(split.model.continue_playlist(given.tolist(), LONG))}
         if als:
-            plain[PLAIN_PEER] = peers.ranking(als.scores(split.as_matrix([0] * count, given)), without=given)
-            pages[PEER] = peers.capped(plain[PLAIN_PEER], artists, PAGE)
-        for column, picks in (pages | plain).items():
-            yield "Playlist, precision@10", column, precision(np.isin(picks[:PAGE], wanted), PAGE)
-        for column, picks in plain.items():
-            yield "Playlist, R-precision", column, precision(np.isin(picks[:LONG], wanted), len(wanted))
+            ranked = peers.ranking(als.scores(split.as_matrix([0] * count, given)), without=given)
+            pages[PEER] = peers.capped(ranked, artists, PAGE)
+        for column, picks in pages.items():
+            yield "Playlist, precision@10", column, precision(np.isin(picks, wanted), PAGE)
 
 
 def unique(split, rng):

@@ -5,13 +5,13 @@ from collections import defaultdict
 import numpy as np
 
 BOT, PEER = "Auxcord", "Peer"
-PLAIN, PLAIN_PEER = "Auxcord, plain", "Peer, plain"  # with no artist cap and no set share of anything new
-COLUMNS = (BOT, PEER, PLAIN, PLAIN_PEER)
+FAMILIAR = "Auxcord, no quota"  # of new songs or artists, which the peers do not have either
+COLUMNS = (BOT, FAMILIAR, PEER)
 
 
 def print_header():
     _print_row("Figure", *COLUMNS, "Cases")
-    print("|---" * (len(COLUMNS) + 2) + "|")
+    print("|---" + "|--:" * (len(COLUMNS) + 1) + "|")
 
 
 def print_scores(scores):
