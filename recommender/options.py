@@ -6,7 +6,7 @@ from enum import StrEnum
 
 
 class Method(StrEnum):
-    """The ways of choosing songs. docs/methods.md describes and measures each."""
+    """The ways of choosing songs. docs/methods.md describes each."""
 
     RANKER = "ranker"
     MOOD_WINDOW = "mood window"

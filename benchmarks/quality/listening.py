@@ -63,7 +63,7 @@ def _next_lists(model, member, at, history, artists):
     recalled = peers.ranking(scores, without=history["song"].tail(peers.CONTEXT))
     return {
         BOT: defaults.next_songs(model, member, at, NEXT),
-        FAMILIAR: defaults.next_songs(model, member, at, NEXT, new_share=0),
+        FAMILIAR: defaults.next_songs(model, member, at, NEXT, new_share=None),
         PEER: peers.capped(recalled, artists, NEXT),
     }
 

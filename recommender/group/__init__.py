@@ -1,4 +1,4 @@
-"""Recommendations for several members: a fair mix, similar members, and gifts. See docs/groups.md."""
+"""Recommendations for several members: a fair mix, similar members, and gifts. See docs/methods.md."""
 
 from recommender.group.gifts import to_give
 from recommender.group.mix import group_mix

@@ -58,7 +58,7 @@ class GroupPreferences:
         return distinct(favourites.top(n).rows, common_ground.top(n).rows, self._near(allowed, n // 2).rows)
 
     def probabilities(self, rows: Ints) -> Probabilities:
-        """Each probability's odds are a product of powers. docs/groups.md has the formulas."""
+        """Each probability's odds are a product of powers. docs/methods.md has the formulas."""
         corpus = self._corpus
         artists, artist = factorize(corpus.catalog.artist[rows])
         song_affinity, artist_affinity = self._songs.table(rows, self._size), self._artists.table(artists, self._size)

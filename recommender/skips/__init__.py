@@ -1,4 +1,4 @@
-"""Skip risk: how likely a member is to move on from a song. docs/skips.md describes and measures it."""
+"""Skip risk: how likely a member is to move on from a song. docs/methods.md describes it."""
 
 from recommender.skips.model import SkipModel
 from recommender.skips.outlook import SkipOutlook, outlooks

@@ -9,7 +9,7 @@ from recommender.data.corpus import Corpus
 from recommender.skips.model import SkipModel
 from recommender.skips.rolling import PriorPlays
 
-WARNING_RISK = 0.75  # docs/skips.md gives the share of such warnings that are right
+WARNING_RISK = 0.75  # docs/quality.md gives the share of such warnings that are right
 LAST_PLAYS = 8
 # A risk is shown after this many known outcomes in all, and this many of the song or of its artist.
 ENOUGH_IN_ALL, ENOUGH_OF_SONG, ENOUGH_OF_ARTIST = 20, 2, 5

@@ -1,4 +1,4 @@
-"""Describes a list of songs: its clusters (docs/taste.md) and its outliers (docs/outliers.md)."""
+"""Describes a list of songs: its clusters and its outliers. See docs/taste.md."""
 
 from recommender.taste.map import TasteCluster, TasteMap, taste_map
 from recommender.taste.outliers import OutlierMethod, Standout, oddness, standouts
