@@ -20,6 +20,7 @@ from recommender.arrays import (
 from recommender.data.history import DAY
 from recommender.query import Query
 from recommender.sparse import SparseVector
+from recommender.taste.artists import real_artists
 from recommender.world.knowledge import Kind, Lookup
 
 MOST_ARTISTS = 200
@@ -127,7 +128,7 @@ class Taste:
     def artists(self) -> dict[str, OwnArtist]:
         """The artists to whom the member keeps returning, first, by key."""
         catalog = self._catalog
-        numbers, artist = factorize(catalog.artist.take(self.rows))
+        numbers, artist = factorize(real_artists(catalog, self.rows))
 
         def total(per_song: Floats | Bools) -> Floats:
             return group_sums(artist, per_song, len(numbers))

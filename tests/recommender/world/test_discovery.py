@@ -6,8 +6,9 @@ from datetime import timedelta
 
 import pytest
 
-from recommender import Kind, Mode, Options, Question, Shortfall, Why
+from recommender import Artist, Kind, Mode, Options, Question, Shortfall, Why
 from tests.recommender import worlds
+from tests.recommender.world import music
 from tests.recommender.world.music import IDS, NOW, OPTIONS, Asked, fit, genre_of, is_calm, plays
 
 OWN = ["Folk 0", "Folk 1", "Folk 2", "Folk 3"]
@@ -72,8 +73,34 @@ def test_a_wide_taste_follows_no_related_artists_who_are_all_strangers(monkeypat
 
     model = fit(plays(1, ["Folk 0", "Folk 1", "Metal 0"]))
     assert followed() == {"Folk", "Metal"}
-    monkeypatch.setattr("recommender.world.discovery.WIDE_TASTE", 3)
+    monkeypatch.setattr("recommender.world.evidence.WIDE_TASTE", 3)
     assert followed() == {"Folk"}
+
+
+def changed_replies(monkeypatch, kind, change):
+    usual = music.reply
+    monkeypatch.setattr(music, "reply", lambda one: change(one, usual(one)) if one.kind is kind else usual(one))
+
+
+def test_a_new_artist_sinks_when_those_related_to_them_are_strangers(monkeypatch):
+    first = discover(adventure=1).artists[0]
+    rappers = tuple(Artist.named(f"Rap {number}") for number in range(7))
+    changed_replies(monkeypatch, Kind.RELATED_ARTISTS, lambda one, usual: rappers if one.artist == first else usual)
+    assert discover(adventure=1).artists.index(first) == 3
+
+
+def test_a_famous_artist_seldom_played_does_not_lead_a_niche_taste(monkeypatch):
+    def popularity(one, tracks):
+        return tuple(track._replace(popularity=0.95 if track.artist == "Rap 0" else 0.3) for track in tracks)
+
+    changed_replies(monkeypatch, Kind.TOP_SONGS, popularity)
+    model = fit(plays(1, OWN), plays(1, ["Rap 0"], ["Tune 0"], days=1))
+    assert "Rap 0" not in discover(model, adventure=0, down={Kind.SIMILAR_SONGS}).artists[:4]
+
+
+def test_new_artists_come_from_several_of_the_members():
+    model = fit(plays(1, ["Folk 0"], days=8), plays(1, ["Metal 0"], days=4))
+    assert set(map(genre_of, discover(model, adventure=1, down={Kind.SIMILAR_SONGS}).artists[:2])) == {"Folk", "Metal"}
 
 
 def test_a_discovery_takes_a_request():

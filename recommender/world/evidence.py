@@ -1,0 +1,198 @@
+"""What speaks for a song that a member has not heard: features for its score, and the reason to give."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from recommender.arrays import Floats
+from recommender.picks import Reason, Why
+from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
+from recommender.world.context import Context
+from recommender.world.knowledge import Artist, Kind, Lookup, Track, World
+from recommender.world.popularity import log_odds, stated_popularity
+from recommender.world.taste import OwnArtist, OwnSong, Taste
+
+UNHEARD_PER_ARTIST = 12  # deeper songs are candidates only when they are similar to the member's
+SONGS_PER_NEW_ARTIST = 8
+FAVOURITES = 100  # the artists with the most kept plays
+CLOSE = 5  # the places in a list of similar songs that are worth naming as a reason
+WIDE_TASTE = 100  # artists
+LAST_RESORT = 0.02  # the weight of songs that only lists of similar songs speak for
+
+
+class Songs(NamedTuple):
+    """Candidates of one sort, with a value of each feature for each."""
+
+    tracks: list[Track]
+    features: dict[str, Floats]
+
+    def scores(self, weights: dict[str, float]) -> Floats:
+        return linear_score(self.features, weights)[: len(self.tracks)]
+
+
+class Evidence:
+    """The votes of the member's songs for similar songs, and of their artists for related artists."""
+
+    def __init__(self, context: Context, taste: Taste, artists: Sequence[OwnArtist], tops: Sequence[Lookup]) -> None:
+        """`tops` ask for the best-known songs of the member's `artists`."""
+        self._context, self._taste = context, taste
+        self._similar, self._similar_lately, self._artist_similar, self._related = Votes(), Votes(), Votes(), Votes()
+        self._tracks: dict[str, Track] = {}
+        self._close_to: dict[str, OwnSong] = {}
+        self._similar_to: dict[str, list[OwnSong]] = {}
+        self.new_artists: dict[str, Artist] = {}
+        """The related artists whom the member has never played."""
+        self._favourites = set(sorted(taste.artists, key=lambda key: -taste.artists[key].keeps)[:FAVOURITES])
+        self._near_favourites: set[str] = set()
+        self._related_to: dict[str, list[tuple[float, str]]] = {}
+        self._popularity: dict[str, float] = {}
+        self._own_tops = [(one, top) for one, top in zip(artists, map(self._top, tops), strict=True) if top]
+
+    def add_similar(self, song: OwnSong, tracks: tuple[Track, ...]) -> None:
+        known = self._taste.known
+        for place, track in enumerate(tracks):
+            if (key := track.key) in known:
+                continue
+            closeness = 20 / (20 + place)
+            self._similar[key] += song.weight * closeness
+            self._similar_lately[key] += song.novelty * closeness
+            if track.artist_key != song.artist_key:
+                self._artist_similar[track.artist_key] += song.weight * closeness
+                self._similar_to.setdefault(key, []).append(song)
+                self._tracks[key] = track
+                if place < CLOSE:
+                    self._close_to.setdefault(key, song)
+
+    def add_related(self, artist: OwnArtist, others: tuple[Artist, ...]) -> None:
+        """An artist counts for more when the member already plays many of those related to them.
+
+        A list with nobody from a wide taste in it is dropped, since it may be a namesake's.
+        """
+        known = self._taste.known_artists
+        shared = sum(other.key in known for other in others)
+        if not shared and len(known) >= WIDE_TASTE:
+            return
+        vote = artist.weight**0.5 * (shared + 1) / (len(others) + 1)
+        if artist.key in self._favourites:
+            self._near_favourites.update(other.key for other in others)
+        for place, other in enumerate(others):
+            if other.key not in known:
+                self.new_artists[other.key] = other
+                self._related[other.key] += vote * 10 / (10 + place)
+                self._related_to.setdefault(other.key, []).append((artist.weight * 10 / (10 + place), artist.name))
+
+    def by_own_artists(self) -> Songs:
+        tracks, rows = [], []
+        for artist, top in self._own_tops:
+            unheard = [place for place, track in enumerate(top) if track.key not in self._taste.known]
+            for before, place in enumerate(unheard):
+                if before < UNHEARD_PER_ARTIST or top[place].key in self._similar:
+                    deeper = len(top) - place
+                    heard = deeper - (len(unheard) - before)
+                    tracks.append(top[place])
+                    rows.append((artist.finds, artist.recent, artist.days, artist.keep_rate, place, heard, deeper))
+        finds, recent, days, keep_rate, places, deeper_heard, deeper_songs = np.array(rows, float).reshape(-1, 7).T
+        features = self._song_features(tracks, places) | {
+            "finds": np.log(finds + 0.3),
+            "recent": np.log(recent + 0.3),
+            "days": np.log(days + 7),
+            "keep_rate": keep_rate,
+            "deeper_heard": np.log((deeper_heard + 0.3) / (deeper_songs + 3)),
+            "similar_lately": self._similar_lately.log((track.key for track in tracks), 0.2),
+        }
+        return Songs(tracks, features)
+
+    def by_new_artists(self, tops: Sequence[Lookup]) -> Songs:
+        placed = [pair for top in tops for pair in enumerate(self._top(top)[:SONGS_PER_NEW_ARTIST])]
+        tracks, places = [track for _, track in placed], np.array([place for place, _ in placed], float)
+        features = self._song_features(tracks, places) | self.new_artist_features([one.artist_key for one in tracks])
+        return Songs(tracks, features)
+
+    def new_artist_features(self, artists: list[str]) -> dict[str, Floats]:
+        return {
+            "related": self._related.log(artists, 0.2),
+            "closest_related": np.log([max(self._related_to[artist])[0] + 0.3 for artist in artists]),
+            "related_to_favourite": np.array([artist in self._near_favourites for artist in artists], float),
+            "artist_similar": self._artist_similar.log(artists, 2),
+        }
+
+    def source(self, new_artist: str) -> str:
+        """The name of the member's artist who speaks most for a new one."""
+        return max(self._related_to[new_artist])[1]
+
+    def similar_heard(self, tracks: Sequence[Track], checks: int) -> Floats:
+        """The log of the share of each song's similar songs that the member knows; the lower quartile if unchecked."""
+        shares = np.full(len(tracks), np.nan)
+        for place, track in enumerate(tracks[:checks]):
+            if similar := self._context.world.tracks(Lookup(Kind.SIMILAR_SONGS, track.key)):
+                shares[place] = sum(other.key in self._taste.known for other in similar) / (len(similar) + 5)
+        usual = np.nanquantile(shares, 0.25) if np.isfinite(shares).any() else 0
+        logs: Floats = np.log(np.nan_to_num(shares, nan=usual) + 0.05)
+        return logs
+
+    def last_resorts(self, taken: set[str]) -> list[Candidate]:
+        """Songs similar to several of the member's, or closely to one, for when artists' lists are missing."""
+        keys = [key for key, songs in self._similar_to.items() if len(songs) > 1 or key in self._close_to]
+        tracks = [self._tracks[key] for key in keys if key not in taken]
+        weights = to_weights(self._similar.log((track.key for track in tracks), 0.5))
+        wanted = max(self._context.size - len(taken), 0)
+        best = self._context.shortlist(tracks, weights, wanted) if wanted else ()
+        return [self.candidate(tracks[place], LAST_RESORT * float(weights[place])) for place in best]
+
+    def candidate(self, track: Track, weight: float) -> Candidate:
+        own = self._taste.artists.get(track.artist_key)
+        if voters := self._related_to.get(track.artist_key):
+            reason = Reason(Why.RELATED, count=len(voters), artist=self.source(track.artist_key))
+        elif track.key in self._close_to or not own:
+            reason = Reason(Why.SIMILAR, (self._close_to.get(track.key) or self._similar_to[track.key][0]).song)
+        elif own.kept_songs:
+            reason = Reason(Why.ARTIST, count=own.kept_songs, artist=own.name)
+        else:
+            reason = Reason(Why.SAVED, own.song)
+        return Candidate(track.key, track.artist_key, weight, reason, track)
+
+    def _related_known(self, tracks: Sequence[Track]) -> Floats:
+        """The log of the share of each song's related artists whom the member has played; the median if unknown."""
+        shares = {}
+        for artist in {track.artist_key for track in tracks}:
+            if others := self._context.world.artists(Lookup(Kind.RELATED_ARTISTS, artist)):
+                known = sum(other.key in self._taste.known_artists for other in others)
+                shares[artist] = (known + 0.5) / (len(others) + 3)
+        usual = np.median(list(shares.values()) or 1)
+        logs: Floats = np.log([shares.get(track.artist_key, usual) for track in tracks])
+        return logs
+
+    def _song_features(self, tracks: Sequence[Track], places: Floats) -> dict[str, Floats]:
+        """`places` are in the list of the artist's best-known songs."""
+        artist_popularity = np.array([self._popularity[track.artist_key] for track in tracks], float)
+        return {
+            "popularity": log_odds(stated_popularity(tracks)),
+            "artist_popularity": artist_popularity,
+            "excess_popularity": np.maximum(artist_popularity - self._usual_popularity, 0),
+            "place": np.log1p(places),
+            "related_known": self._related_known(tracks),
+            "similar": self._similar.log((track.key for track in tracks), 0.5),
+        }
+
+    @cached_property
+    def _usual_popularity(self) -> float:
+        """Of the member's own artists. Scores fall above it, so that world-famous hits do not crowd out a niche."""
+        if not self._own_tops:
+            return np.inf
+        popularities, weights = zip(
+            *((self._popularity[one.key], one.weight) for one, _ in self._own_tops), strict=True
+        )
+        return float(np.average(popularities, weights=weights))
+
+    def _top(self, lookup: Lookup) -> list[Track]:
+        """An artist's best-known songs. The artist's popularity is the log of their summed odds."""
+        tracks = own_tracks(self._context.world, lookup)
+        self._popularity[lookup.key] = float(np.log(np.exp(log_odds(stated_popularity(tracks))).sum() + 0.5))
+        return tracks
+
+
+def own_tracks(world: World, top: Lookup) -> list[Track]:
+    """An artist's best-known songs, without those on which they are only a guest."""
+    return [track for track in world.tracks(top) if track.artist_key == top.key]
