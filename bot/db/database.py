@@ -25,7 +25,10 @@ LOCK_WAIT_S = 30
 # Each connection has its own page cache. A service keeps several open, and any write outdates the others' caches.
 BULK_CACHE_MB, SERVING_CACHE_MB = 32, 4
 CHECKPOINT_WAIT_S = 0.25
-ENGINE_OPTIONS: dict[str, Any] = {"hide_parameters": True, "max_overflow": 30, "pool_use_lifo": True}
+ENGINE_OPTIONS: dict[str, Any] = {"hide_parameters": True, "pool_use_lifo": True}
+SQLITE_POOL = {"pool_size": 5, "max_overflow": 30}
+# More stay open, because each new connection has to log in and prepare its statements again.
+POSTGRESQL_POOL = {"pool_size": 15, "max_overflow": 20}
 QUICK_REWRITE_BYTES = 100 * 2**20  # about a second's work
 SQLITE_PRAGMAS = (
     "journal_mode=WAL",
@@ -78,7 +81,7 @@ class Database:
         self.engine = (
             _sqlite_engine(url, foreign_keys, cache_mb)
             if self.file
-            else postgresql.engine(url, LOCK_WAIT_S, **ENGINE_OPTIONS)
+            else postgresql.engine(url, LOCK_WAIT_S, **ENGINE_OPTIONS, **POSTGRESQL_POOL)
         )
 
     async def __aenter__(self) -> Self:
@@ -167,7 +170,8 @@ def _checkpoint(file: Path) -> bool:
 
 def _sqlite_engine(url: URL, foreign_keys: bool, cache_mb: int) -> AsyncEngine:
     # With no isolation level the driver begins no transaction by itself: `read` and `write` do.
-    engine = create_async_engine(url, connect_args={"timeout": LOCK_WAIT_S, "isolation_level": None}, **ENGINE_OPTIONS)
+    arguments = {"timeout": LOCK_WAIT_S, "isolation_level": None}
+    engine = create_async_engine(url, connect_args=arguments, **ENGINE_OPTIONS, **SQLITE_POOL)
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _record: Any) -> None:

@@ -1,3 +1,4 @@
+from contextlib import AsyncExitStack
 from urllib.parse import parse_qsl, urlsplit
 
 import pytest
@@ -29,6 +30,16 @@ def with_options(url, options):
 async def test_an_address_with_libpq_options_connects(postgres_url, options):
     async with Database(database_url(with_options(postgres_url, options))) as db, db.read() as conn:
         assert (await conn.exec_driver_sql("SHOW application_name")).scalar() == "auxcord"
+
+
+async def test_a_dozen_readers_at_once_reuse_their_connections(postgres_url):
+    async def server_processes():
+        async with AsyncExitStack() as held:
+            readers = [await held.enter_async_context(db.read()) for _ in range(12)]
+            return {(await conn.exec_driver_sql("SELECT pg_backend_pid()")).scalar() for conn in readers}
+
+    async with Database(database_url(Settings(database_url=postgres_url))) as db:
+        assert await server_processes() == await server_processes()
 
 
 async def test_options_for_the_server_reach_it(postgres_url):
