@@ -252,7 +252,6 @@ async def main(options, scratch):
                     await load.print_waits()
                     assert await load.passes_audit(), "Something was lost, doubled or failed."
                 finally:
-                    print(f"- The bots logged {shards.logs.count('Traceback')} tracebacks.")
                     if options.log:
                         options.log.write_text(shards.logs + postgres.log)
 
