@@ -3,6 +3,7 @@
 import colorsys
 import functools
 import io
+import unicodedata
 import zlib
 from itertools import groupby
 
@@ -100,7 +101,13 @@ def encoded(image: Image.Image, *, png: bool = False) -> bytes:
 
 def _runs(text: str, size: int, bold: bool) -> list[tuple[str, ImageFont.FreeTypeFont]]:
     by_font = groupby(text, lambda char: fonts.file_for(char, bold))
-    return [("".join(chars), _font(path, size)) for path, chars in by_font]
+    return [(_directed("".join(chars)), _font(path, size)) for path, chars in by_font]
+
+
+def _directed(run: str) -> str:
+    """Keep a number or a comma before an Arabic or Hebrew name on its left."""
+    right_to_left = [unicodedata.bidirectional(char) in ("R", "AL") for char in run]
+    return "\N{LEFT-TO-RIGHT MARK}" + run if any(right_to_left) and not right_to_left[0] else run
 
 
 @functools.lru_cache(maxsize=64)

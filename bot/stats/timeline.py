@@ -11,12 +11,19 @@ from bot.stats.periods import Span, Unit
 from bot.stats.sql import timelines
 from bot.stats.sql.scopes import Scope
 
+MONTHS_IN_A_YEAR = 13  # the past 365 days touch as many
+
 
 @dataclass(frozen=True)
 class Timeline:
     unit: Unit
     starts: list[datetime]
     plays: list[int]
+
+    @property
+    def is_long(self) -> bool:
+        """Whether it has so many months that their names alone would not tell them apart."""
+        return self.unit is Unit.MONTH and len(self.starts) > MONTHS_IN_A_YEAR
 
     @property
     def middle(self) -> datetime:

@@ -6,6 +6,7 @@ from datetime import datetime
 from bot.stats.listening import Ranked
 from bot.stats.periods import ALL_TIME, Period, Unit
 from bot.stats.recaps import Recap
+from bot.stats.timeline import Timeline
 from bot.words import counted, times
 
 PERIOD_HELP = "week, month (the default), year, all time, or any year or month, such as 2024 or 2024-03"
@@ -32,13 +33,24 @@ def tally(plays: int, listeners: int, *, everyone: bool) -> str:
     return f"{counted(listeners, 'listener')} · " * everyone + counted(plays, "play")
 
 
-def step_name(start: datetime, unit: Unit) -> str:
-    return f"{start:%Y}" if unit is Unit.YEAR else f"{start:%b}"
+def step_name(start: datetime, timeline: Timeline) -> str:
+    """A year or a month, with its year where there are several."""
+    if timeline.unit is Unit.YEAR:
+        return f"{start:%Y}"
+    return f"{start:%b '%y}" if timeline.is_long else f"{start:%b}"
 
 
-def short_title(album: str) -> str:
+def dates(timeline: Timeline) -> str:
+    """As in "6 Mar to 16 Mar 2025", "Nov 2022 to Dec 2024" or "2016 to 2025"."""
+    first, last = timeline.starts[0], timeline.starts[-1]
+    if timeline.unit is Unit.DAY:
+        return f"{first.day} {first:%b} to " * (first != last) + f"{last.day} {last:%b %Y}"
+    return f"{first:%b %Y} to {last:%b %Y}" if timeline.unit is Unit.MONTH else f"{first:%Y} to {last:%Y}"
+
+
+def short_title(title: str) -> str:
     """For a caption: without a note such as "(Deluxe Edition)"."""
-    return album.partition(" (")[0].partition(" [")[0]
+    return title.partition(" (")[0].partition(" [")[0]
 
 
 def ordinal(number: int) -> str:

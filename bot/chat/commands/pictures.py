@@ -74,7 +74,7 @@ async def recap(
     for heading, top in (("Songs", found.songs), ("Artists", found.artists), ("Albums", found.albums)):
         lines += _section(heading, top_lines(ctx, top, LISTED, everyone=everyone))
     obsessions = [
-        f"{words.step_name(start, found.timeline.unit)}: {escape(song.title_by_artist, OBSESSION_LIMIT)} · {plays:,}×"
+        f"{words.step_name(start, found.timeline)}: {escape(song.title_by_artist, OBSESSION_LIMIT)} · {plays:,}×"
         for start, song, plays in found.obsessions[-recaps.OBSESSIONS_SHOWN :]
     ]
     lines += _section(f"Each {found.timeline.unit}'s obsession", obsessions)

@@ -157,7 +157,9 @@ def _print_recap(found: Recap) -> None:
     for of, top in zip(Ranked, (found.songs, found.artists, found.albums), strict=True):
         print_top(f"Top {of}", of, top, everyone=found.everyone)
     unit = found.timeline.unit
-    if rows := [(words.step_name(start, unit), song.title_by_artist, n) for start, song, n in found.obsessions]:
+    if rows := [
+        (words.step_name(start, found.timeline), song.title_by_artist, n) for start, song, n in found.obsessions
+    ]:
         print_table(f"Each {unit}'s obsession", [unit.title(), "Song", "Plays"], rows)
     for heading, first, second in words.highlights(found):
         note(f"{heading}: {first}. {second}.")

@@ -24,7 +24,8 @@ def draw(collage: Collage) -> Image.Image:
     whole = columns * across + gap
     heading = whole // 13
     image = Image.new("RGB", (whole, heading + math.ceil(len(albums) / columns) * down), BACKGROUND)
-    write(image, 16, heading * 0.66, collage.title, heading * 4 // 9, room=whole - 32, bold=True)
+    indent = gap or heading // 4
+    write(image, indent, heading * 0.66, collage.title, heading * 4 // 9, room=whole - 2 * indent, bold=True)
     for place, (album, _, cover) in enumerate(albums):
         row, column = divmod(place, columns)
         empty = max(0, (row + 1) * columns - len(albums))
