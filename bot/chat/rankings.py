@@ -1,18 +1,15 @@
 """Top lists as lines of a card, and the options that choose whose and when."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from itertools import islice
 
 from bot.app import App
-from bot.catalog.sql.albums import Album
-from bot.catalog.sql.songs import UNSTORED, Song
 from bot.chat.options import completing
 from bot.chat.text import UNNAMED, escape, mention, song_line
-from bot.covers import addresses
 from bot.errors import BRING_HISTORY, UserError
 from bot.members.context import RequestContext
 from bot.servers import crowns
-from bot.stats import listening, periods
+from bot.stats import listening, periods, pictures
 from bot.stats.listening import Item, Ranked, Top
 from bot.stats.periods import ALL_TIME, Period
 from bot.stats.words import nothing_to_rank, period_name, tally
@@ -59,19 +56,8 @@ def fan_lines(
 
 
 def item_line(ctx: RequestContext, item: Item) -> str:
-    return f"**{escape(item)}**" if isinstance(item, str) else song_line(_linked(ctx, item))
+    return f"**{escape(item)}**" if isinstance(item, str) else song_line(listening.as_song(ctx, item))
 
 
-def top_cover(ctx: RequestContext, *tops: Top) -> str | None:
-    return first_cover(ctx, (item for top in tops for item, _ in top.entries))
-
-
-def first_cover(ctx: RequestContext, items: Iterable[Item]) -> str | None:
-    return addresses.beside(_linked(ctx, item) for item in items if not isinstance(item, str))
-
-
-def _linked(ctx: RequestContext, item: Song | Album) -> Song:
-    """An album's link is a search for its name, like that of a song with no id."""
-    if isinstance(item, Song):
-        return item
-    return Song(UNSTORED, item.artist, item.title, cover=item.cover, service=ctx.service)
+async def top_cover(app: App, ctx: RequestContext, *tops: Top) -> str | None:
+    return await pictures.card_cover(app, ctx, [item for top in tops for item, _ in top.entries])

@@ -10,7 +10,7 @@ from bot.app import App
 from bot.catalog.aliases import Trust
 from bot.catalog.sql import albums, artists, resolver, songs, visibility
 from bot.catalog.sql.albums import Album
-from bot.catalog.sql.songs import Song
+from bot.catalog.sql.songs import UNSTORED, Song
 from bot.db.database import Connection
 from bot.history.now_playing import NowPlaying, now_playing
 from bot.members.context import RequestContext
@@ -79,6 +79,13 @@ async def top_within(
         named = await (albums.get if of is Ranked.ALBUMS else artists.names)(conn, keys, ctx)
     counted = [each for each in counted if each.key in named]
     return Top(period, [(named[each.key], each.plays) for each in counted], [each.listeners for each in counted])
+
+
+def as_song(ctx: RequestContext, item: Song | Album) -> Song:
+    """For its link and cover. An album's link is a search for its name, like that of a song with no id."""
+    if isinstance(item, Song):
+        return item
+    return Song(UNSTORED, item.artist, item.title, cover=item.cover, service=ctx.service)
 
 
 def scope_of(app: App, ctx: RequestContext, period: Period, *, everyone: bool = False) -> Scope:

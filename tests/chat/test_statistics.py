@@ -5,6 +5,7 @@ import pytest
 from PIL import Image
 
 from bot.catalog.sql import facts
+from bot.covers import fetching
 from bot.stats.sql import play_counts
 from tests.support.histories import played, store
 
@@ -65,6 +66,16 @@ async def test_pictures(pair):
         reply = await ana.run(command, **options)
         assert Image.open(io.BytesIO(await reply.files[0].read())).width > 700 and "Shore" in reply.text
     assert "20 plays" in reply.text and "**Not heard yet**\n- **Moss**" in reply.text
+
+
+async def test_a_card_asks_deezer_for_a_cover_that_no_file_gave(online, services, server, monkeypatch):
+    monkeypatch.setattr(fetching, "CARD_WAIT_S", 60)
+    member = await server.join()
+    await store(server.app, member.id, played("2026-05-20", "Moss Band 1", "Moss Tune 1.0", "Moss Tune 1.0"))
+    asked = [("top", {"of": of}) for of in ("songs", "artists", "albums")] + [("artist", {}), ("whoknows", {})]
+    for command, options in asked:
+        thumbnail = (await member.run(command, **options)).messages[-1].embeds[0].thumbnail
+        assert thumbnail.url == f"{services.address}/covers/1.jpg", command
 
 
 async def test_who_knows_an_album_or_a_genre(pair, app):

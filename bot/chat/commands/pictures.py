@@ -104,7 +104,7 @@ async def artist_(interaction: Interaction, artist: Text | None = None) -> None:
     lines += _section("Not heard yet", [f"- {song_line(song)}" for song in page.unheard])
     fans = fan_lines(ctx, page.listeners, artist_pages.SHOWN, ctx.audience, crowned=True)
     lines += _section("Who knows them here", fans)
-    cover = top_cover(ctx, page.albums, page.songs)
+    cover = await top_cover(app, ctx, page.albums, page.songs)
     await show(interaction, Card(escape(page.artist), lines, picture=picture, shareable=True, cover=cover))
 
 

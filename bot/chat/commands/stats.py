@@ -56,7 +56,7 @@ async def top(
     controls = await list_controls(interaction, ctx, f"Top songs of {period_name(found.period)}", songs)
     title, lines = top_title(of, found.period, everyone=everyone), top_lines(ctx, found, everyone=everyone)
     footer = "Ranked by listeners. " * everyone + "Skips do not count."
-    card = Card(title, lines, footer, controls, cover=top_cover(ctx, found))
+    card = Card(title, lines, footer, controls, cover=await top_cover(app, ctx, found))
     await (show_as_chosen(interaction, ctx, card) if everyone else show(interaction, replace(card, shareable=True)))
 
 

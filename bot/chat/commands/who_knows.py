@@ -9,7 +9,7 @@ from bot.chat.cards import Card, show, show_as_chosen
 from bot.chat.controls import action
 from bot.chat.interactions import Interaction, context_of
 from bot.chat.options import DEFAULT_COUNT, Count, Text, asking_which_song, complete_artist, complete_song
-from bot.chat.rankings import fan_lines, first_cover, item_line
+from bot.chat.rankings import fan_lines, item_line
 from bot.chat.saving import list_controls
 from bot.chat.text import escape, mention, song_line
 from bot.errors import UserError
@@ -18,7 +18,7 @@ from bot.groups.similarity import TasteMatch
 from bot.groups.words import closeness
 from bot.servers import public
 from bot.servers.words import HOW_TO_BE_NAMED
-from bot.stats import who_knows
+from bot.stats import pictures, who_knows
 from bot.words import counted, listed
 
 if TYPE_CHECKING:
@@ -68,7 +68,8 @@ async def _answer(
         totals = f"{counted(len(fans.plays), 'listener')} and {counted(sum(fans.plays.values()), 'play')} here."
         if not nameable.issuperset(fans.plays):
             totals += f" {HOW_TO_BE_NAMED}"
-        title, cover = f"Who knows {escape(name)}", first_cover(ctx, [fans.of])
+        title = f"Who knows {escape(name)}"
+        cover = None if genre else await pictures.card_cover(interaction.client.app, ctx, [fans.of])
         await show_as_chosen(interaction, ctx, Card(title, lines, f"{totals} Skips do not count.", cover=cover))
 
 
