@@ -26,8 +26,11 @@ class SongKey(NamedTuple):
 class Matcher:
     """Holds the stored aliases and keys that some new aliases could match, and notes what placing those changes."""
 
-    def __init__(self, stored: Iterable[Alias], keys: Iterable[SongKey], bands: Iterable[tuple[int | None, int]]):
-        """`bands` are the keys of the artists that each owner knows, among those that a joined name could hold."""
+    def __init__(self, stored: Iterable[Alias], keys: Iterable[Sequence[int]], bands: Iterable[tuple[int | None, int]]):
+        """`keys` are rows like `SongKey`.
+
+        `bands` are the keys of the artists that each owner knows, among those that a joined name could hold.
+        """
         self._by_key: defaultdict[tuple[int | None, int], list[Alias]] = defaultdict(list)
         self._by_stem: defaultdict[tuple[int | None, int], list[Alias]] = defaultdict(list)
         self._by_id: defaultdict[tuple[int | None, str], list[Alias]] = defaultdict(list)

@@ -24,6 +24,7 @@ def artist_key(name: str) -> int:
     return digest(names.artist_key(name))
 
 
+@lru_cache(maxsize=1 << 14)
 def title_key(title: str) -> str:
     """The title's half of a song's strict key, for `song_key`."""
     return names.song_key("", title)

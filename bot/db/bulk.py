@@ -3,7 +3,7 @@
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Table, bindparam, func, select, update
+from sqlalchemy import Insert, Table, bindparam, func, select, update
 from sqlalchemy.sql.dml import ValuesBase
 
 from bot.db.database import Connection
@@ -25,10 +25,15 @@ async def new_ids(conn: Connection, table: Table, count: int) -> range:
 
 async def append(conn: Connection, table: Table, rows: pl.DataFrame) -> None:
     """Insert the frame's columns that the table has. Values reach the driver as they are, and no default applies."""
+    await insert(conn, table.insert(), rows)
+
+
+async def insert(conn: Connection, statement: Insert, rows: pl.DataFrame) -> None:
+    """`append` by a statement of the caller's, which may say what to do on a conflict."""
     if rows.is_empty():
         return
-    names = [name for name in rows.columns if name in table.c and rows[name].count()]
-    statement = table.insert().inline().values({name: bindparam(name) for name in names})
+    names = [name for name in rows.columns if name in statement.table.c and rows[name].count()]
+    statement = statement.inline().values({name: bindparam(name) for name in names})
     at_once = VALUES_PER_STATEMENT // len(names)
     if conn.dialect.name != "sqlite" or rows.height < at_once:
         await _run(conn, statement, rows)
@@ -41,7 +46,8 @@ async def append(conn: Connection, table: Table, rows: pl.DataFrame) -> None:
     for place, column in enumerate(given):
         values[place :: given.width] = column.to_list()
     each = at_once * given.width
-    longer = compiled.string + f", ({', '.join('?' * given.width)})" * (at_once - 1)
+    marks = f"({', '.join('?' * given.width)})"
+    longer = compiled.string.replace(f"VALUES {marks}", f"VALUES {', '.join([marks] * at_once)}")
     await conn.exec_driver_sql(longer, [tuple(values[start : start + each]) for start in range(0, len(values), each)])
     await _run(conn, statement, rows.slice(whole))
 

@@ -27,7 +27,9 @@ class History:
         padded = [(*row, None, None, None)[:4] for row in rows]
         rows = [(member, origin, song, (T + end) * 1000, s and s * 1000, skip, ref) for end, s, skip, ref in padded]
         columns = ["member", "origin", "song", "ended_ms", "played_ms", "skipped", "ref"]
-        return (await plays.report(self.conn, pl.DataFrame(rows, schema=columns, orient="row"))).height
+        source = pl.lit((await origins.get(self.conn, origin)).source)
+        given = pl.DataFrame(rows, schema=columns, orient="row").with_columns(source=source)
+        return (await plays.report(self.conn, given)).height
 
     async def stored(self):
         rows = await self.conn.execute(select(music.plays).order_by(music.plays.c.ended_ms, music.plays.c.id))

@@ -2,18 +2,22 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
+import polars as pl
 from sqlalchemy import ColumnElement, func, select, update
 
 from bot.catalog.aliases import Alias, Trust
 from bot.catalog.names import album_key as key
 from bot.catalog.sql.viewer import Viewing, origin_order, origin_visible
+from bot.db import bulk
 from bot.db.database import Connection
 from bot.db.statements import among, insert
 from bot.db.tables.music import albums, aliases, origins
 
 __all__ = ["Album", "add", "fill", "get", "key", "of_play", "row"]
+
+ROW = pl.Schema({"key": int, "origin": int, "artist": str, "title": str, "year": int, "cover": str})
+Row = tuple[int | None, int, str, str, int | None, str | None]
 
 
 @dataclass(frozen=True)
@@ -45,23 +49,19 @@ def of_play(alias: ColumnElement[int]) -> ColumnElement[int | None]:
     return select(either).where(its.c.id == alias).correlate_except(its).scalar_subquery()
 
 
-def row(alias: Alias, artist: str | None = None, year: int | None = None, cover: str | None = None) -> dict[str, Any]:
+def row(alias: Alias, artist: str | None = None, year: int | None = None, cover: str | None = None) -> Row:
     """The album of an alias that has one, for `add`."""
-    named = {"artist": artist or alias.artists[0], "title": alias.album}
-    return {"key": alias.album_key, "origin": alias.origin, **named, "year": year, "cover": cover}
+    return alias.album_key, alias.origin, artist or alias.artists[0], alias.album, year or None, cover or None
 
 
-async def add(conn: Connection, rows: Iterable[dict[str, Any]]) -> None:
+async def add(conn: Connection, rows: Iterable[Row]) -> None:
     """Store albums. One that its origin has already only gains a year or cover that it lacks."""
-    merged: dict[tuple[int, int], dict[str, Any]] = {}
-    for given in rows:
-        first = merged.setdefault((given["key"], given["origin"]), given)
-        first["year"], first["cover"] = first["year"] or given["year"], first["cover"] or given["cover"]
-    if merged:
+    if given := list(rows):
+        merged = pl.DataFrame(given, ROW, orient="row").group_by("key", "origin").agg(pl.all().drop_nulls().first())
         statement = insert(conn, albums)
         gaps = {name: func.coalesce(albums.c[name], statement.excluded[name]) for name in ("year", "cover")}
         filling = statement.on_conflict_do_update(index_elements=list(albums.primary_key), set_=gaps)
-        await conn.execute(filling, list(merged.values()))
+        await bulk.insert(conn, filling, merged.sort("key", "origin"))
 
 
 async def fill(conn: Connection, member: int, album: int, cover: str | None, year: int | None = None) -> None:

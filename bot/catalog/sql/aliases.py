@@ -6,18 +6,20 @@ from typing import Any
 
 import polars as pl
 from msgspec.structs import astuple
-from sqlalchemy import ColumnElement, delete, exists, select
+from sqlalchemy import ColumnElement, delete, exists, select, union_all
 
 from bot.catalog import names
 from bot.catalog.aliases import Alias, Trust, best_credit
 from bot.db import bulk
 from bot.db.database import Connection
+from bot.db.pairs import among_own
 from bot.db.statements import among, frame, insert
 from bot.db.tables.music import albums, aliases, artists, credits, found_facts
 
 TEXTS = ("artist", "title", "album", "spotify_id", "credit")
 SCHEMA: dict[str, Any] = {name: pl.String if name in TEXTS else pl.Int64 for name in Alias.__struct_fields__}
 SCHEMA["is_split"] = pl.Boolean
+ARTIST = pl.Schema({"key": int, "origin": int, "name": str})
 CREDIT = dict.fromkeys(("member", "song", "position", "artist"), pl.Int64)
 
 
@@ -34,6 +36,11 @@ async def where(conn: Connection, *conditions: ColumnElement[bool]) -> list[Alia
         async for rows in result.partitions(5_000):
             found += [Alias(*row) for row in rows]
     return sorted(found, key=lambda alias: alias.id)
+
+
+def any_of(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    """OR, written so that each condition on `aliases` is searched by its own index."""
+    return aliases.c.id.in_(union_all(*(select(aliases.c.id).where(one).correlate(None) for one in conditions)))
 
 
 def as_frame(listed: Iterable[Alias]) -> pl.DataFrame:
@@ -57,8 +64,8 @@ async def rewrite_keys(conn: Connection, changed: Sequence[Alias]) -> None:
 async def add_artists(conn: Connection, listed: Sequence[Alias]) -> None:
     """Note how each origin spells the artists of these aliases."""
     spelled = dict.fromkeys((one.origin, artist) for one in listed for artist in one.artists)
-    if rows := [{"key": names.artist_key(name), "origin": origin, "name": name} for origin, name in spelled]:
-        await conn.execute(insert(conn, artists).on_conflict_do_nothing(), rows)
+    rows = pl.DataFrame([(names.artist_key(name), origin, name) for origin, name in spelled], ARTIST, orient="row")
+    await bulk.insert(conn, insert(conn, artists).on_conflict_do_nothing(), rows.sort("key", maintain_order=True))
 
 
 async def remove(conn: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> int:
@@ -86,27 +93,45 @@ async def drop_unused_names(conn: Connection, origin: int) -> None:
 
 
 async def add_credits(conn: Connection, listed: Iterable[Alias]) -> None:
-    """For new songs, given all their aliases."""
+    """For songs that had no alias that bears on their members' credits, given all those that they now have."""
     await bulk.append(conn, credits, _credits(listed).sort("song", "member"))
+
+
+async def credited_before(conn: Connection, new: Sequence[Alias]) -> set[tuple[int, int]]:
+    """Each member and song of these aliases, which are not yet stored, whose credit a stored alias bears on."""
+    if not (held := {(alias.member, alias.song) for alias in new if alias.member is not None}):
+        return set()
+    query = select(aliases.c.member, aliases.c.song).where(_bearing_on_credits(conn, held))
+    found = {(member, song) for member, song in await conn.execute(query)}
+    return {(member, song) for member, song in held if (member, song) in found or (None, song) in found}
 
 
 async def refresh_credits(conn: Connection, held: Collection[tuple[int, int]]) -> None:
     """Make `credits` agree with the aliases, for each member and song."""
     if not held:
         return
-    members, songs = {member for member, _ in held}, {song for _, song in held}
-    counting = aliases.c.member.is_not(None) | (aliases.c.trust == Trust.CORRECTION)
-    pairs = pl.DataFrame(list(held), {"member": pl.Int64, "song": pl.Int64}, orient="row")
-    due = _credits(await where(conn, among(aliases.c.song, songs), owned_by(members), counting))
-    due = due.join(pairs, on=pairs.columns, how="semi")
-    theirs = select(*(credits.c[name] for name in CREDIT)).where(among(credits.c.member + 0, members))
-    stored = await frame(conn, theirs.where(among(credits.c.song, songs)), CREDIT)
-    stored = stored.join(pairs, on=pairs.columns, how="semi")
+    due = _credits(await where(conn, _bearing_on_credits(conn, held)))
+    theirs = among_own(conn, credits.c.song, credits.c.member, _by_member(held))
+    stored = await frame(conn, select(*(credits.c[name] for name in CREDIT)).where(theirs), CREDIT)
     stale = stored.join(due, on=list(CREDIT), how="anti")
     for (member, position), part in stale.group_by("member", "position"):
         place = (credits.c.member == member) & (credits.c.position == position)
         await conn.execute(delete(credits).where(place, among(credits.c.song, part["song"])))
     await bulk.append(conn, credits, due.join(stored, on=list(CREDIT), how="anti").sort("song", "member"))
+
+
+def _bearing_on_credits(conn: Connection, held: Collection[tuple[int, int]]) -> ColumnElement[bool]:
+    """Each member's own aliases of the song, and the operator's corrections."""
+    correction = aliases.c.member.is_(None) & (aliases.c.trust == Trust.CORRECTION)
+    own = among_own(conn, aliases.c.song, aliases.c.member, _by_member(held))
+    return any_of(own, correction & among(aliases.c.song, {song for _, song in held}))
+
+
+def _by_member(held: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
+    songs = defaultdict(list)
+    for member, song in held:
+        songs[member].append(song)
+    return songs
 
 
 def _credits(listed: Iterable[Alias]) -> pl.DataFrame:

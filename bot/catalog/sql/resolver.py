@@ -1,10 +1,11 @@
 """Storing described rows as aliases of songs, and finding the song that a description means."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import polars as pl
-from sqlalchemy import insert, select, update
+from sqlalchemy import ColumnElement, insert, select, update
 
 from bot.catalog import names
 from bot.catalog.aliases import Alias, Trust
@@ -16,6 +17,7 @@ from bot.catalog.sql import facts, moving
 from bot.clock import EPOCH
 from bot.db import bulk, state
 from bot.db.database import Connection
+from bot.db.pairs import among_own
 from bot.db.statements import among, frame
 from bot.db.tables.music import aliases, artists, origins, song_keys, songs
 from bot.history.sources import Source
@@ -99,27 +101,34 @@ async def standing_origin(conn: Connection, member: int | None, source: Source) 
 
 async def load(conn: Connection, wanted: Sequence[Wanted], *, own: bool = True) -> Matcher:
     """A matcher with all that is stored and bears on these aliases. Without `own`, it leaves members' aliases out."""
-    keys, stems, bands = {one.alias.key for one in wanted}, set[int](), set[int]()
+    keys, stems, ids = (defaultdict[int | None, set[Any]](set) for _ in range(3))  # by owner
     for alias, title_key, *_ in wanted:
-        stems.add(alias.stem or alias.key)
+        keys[alias.member].add(alias.key)
+        stems[alias.member].add(alias.stem or alias.key)
         if alias.stem:
-            keys.update(names.song_key(first, title_key) for first in names.beginnings(alias.artists[0]))
-    members = {one.alias.member for one in wanted if one.alias.member is not None}
-    ids = {one.alias.spotify_id for one in wanted if one.alias.spotify_id}
-    stored: dict[int, Alias] = {}
-    by_key = among(aliases.c.key, keys)
-    for alike in (by_key, among(aliases.c.stem, stems) & ~by_key, among(aliases.c.spotify_id, ids) & ~by_key):
-        found = await aliases_sql.where(conn, alike, aliases_sql.owned_by(members if own else ()))
-        stored |= {alias.id: alias for alias in found}
+            keys[alias.member].update(names.song_key(first, title_key) for first in names.beginnings(alias.artists[0]))
+        if alias.spotify_id:
+            ids[alias.member].add(alias.spotify_id)
+    alike: list[ColumnElement[bool]] = []
+    for column, values in ((aliases.c.key, keys), (aliases.c.stem, stems), (aliases.c.spotify_id, ids)):
+        alike.append(among(column, set().union(*values.values())) & aliases.c.member.is_(None))
+        if own:
+            of_members = {member: its for member, its in values.items() if member is not None}
+            alike.append(among_own(conn, column, aliases.c.member, of_members))
+    stored = await aliases_sql.where(conn, aliases_sql.any_of(*alike))
+    variants = await conn.execute(select(song_keys).where(among(song_keys.c.key, set().union(*keys.values()))))
+    return Matcher(stored, variants.all(), await _bands(conn, stored, [one.alias for one in wanted]))
 
-    every = [*stored.values(), *(one.alias for one in wanted)]
-    for joined in {alias.artists[0] for alias in every if alias.stem}:
-        bands |= names.possible_artists(joined)
-    query = select(origins.c.member, artists.c.key).join(origins).where(among(artists.c.key, bands))
-    known = [(member, key) for member, key in await conn.execute(query.where(among(origins.c.member + 0, members)))]
-    known += {(one.alias.member, names.artist_key(artist)) for one in wanted if bands for artist in one.alias.artists}
-    variants = await conn.execute(select(song_keys).where(among(song_keys.c.key, keys)))
-    return Matcher((stored[number] for number in sorted(stored)), (SongKey(*row) for row in variants), known)
+
+async def _bands(conn: Connection, stored: list[Alias], wanted: list[Alias]) -> list[tuple[int | None, int]]:
+    """The artists that each member knows, among those that the aliases' joined names could hold."""
+    joined = {alias.artists[0] for alias in (*stored, *wanted) if alias.stem}
+    if not (possible := {key for name in joined for key in names.possible_artists(name)}):
+        return []
+    theirs = among(origins.c.member + 0, {alias.member for alias in wanted if alias.member is not None})
+    query = select(origins.c.member, artists.c.key).join(origins).where(among(artists.c.key, possible), theirs)
+    known = [(member, key) for member, key in await conn.execute(query)]
+    return known + [(alias.member, names.artist_key(artist)) for alias in wanted for artist in alias.artists]
 
 
 async def save_songs(conn: Connection, matcher: Matcher, named: Iterable[int]) -> None:
@@ -143,8 +152,9 @@ def _described(rows: pl.DataFrame) -> pl.DataFrame:
 
 
 async def _wanted(conn: Connection, described: pl.DataFrame) -> list[Wanted]:
-    query = select(origins).where(among(origins.c.id, described["origin"].unique()))
-    owners = {row.id: (row.member, TRUST.get(row.source, Trust.FILE)) for row in await conn.execute(query)}
+    its = among(origins.c.id, described["origin"].unique())
+    found = await conn.execute(select(origins.c.id, origins.c.member, origins.c.source).where(its))
+    owners = {origin: (member, TRUST.get(source, Trust.FILE)) for origin, member, source in found.all()}
     return _parse(described, owners)
 
 
@@ -196,12 +206,13 @@ def vagueness(alias: Alias) -> int:
 async def _save(conn: Connection, matcher: Matcher, new: list[Alias]) -> None:
     changed = [*new, *matcher.resplit.values()]
     await save_songs(conn, matcher, {alias.song for alias in changed})
+    credited = await aliases_sql.credited_before(conn, [alias for alias in new if alias.song not in matcher.new_songs])
     await aliases_sql.add(conn, new)
     if resplit := list(matcher.resplit.values()):
         await aliases_sql.rewrite_keys(conn, resplit)
         await albums_sql.add(conn, (albums_sql.row(alias) for alias in resplit if alias.album))
-    await aliases_sql.add_credits(conn, (alias for alias in new if alias.song in matcher.new_songs))
+    await aliases_sql.add_credits(conn, (alias for alias in new if (alias.member, alias.song) not in credited))
     await moving.move_songs(conn, matcher.moves)
-    recredited = [alias for alias in new if alias.song not in matcher.new_songs and matcher.adds_credit(alias)]
+    recredited = [alias for alias in new if (alias.member, alias.song) in credited and matcher.adds_credit(alias)]
     held = {(alias.member, alias.song) for alias in (*recredited, *resplit) if alias.member is not None}
     await aliases_sql.refresh_credits(conn, held)

@@ -94,15 +94,24 @@ def checked_songs(contents: Contents) -> Contents:
     names = pl.col("artist", "title", "album")
     too_long = pl.any_horizontal(names.str.len_chars() > MAX_NAME_LENGTH)
     named = contents.with_columns(*descriptions(contents.rows)).leave_out("name too long", too_long)
-    named = named.with_columns(tidy(names)).with_columns(pl.col("artist").str.replace(TOPIC, ""))
-    return (
-        named.leave_out("no title", pl.col("title") == "")
-        .leave_out("no artist", pl.col("artist").str.contains(NO_ARTIST))
-        .with_columns(
-            pl.when(pl.col("duration_ms") <= LONGEST_PLAY_MS).then("duration_ms"),
-            pl.col("spotify_id").str.extract(spotify_links.TRACK),
-        )
+    tidied = _for_distinct(
+        named.rows.select(names, "spotify_id"),
+        tidy(pl.col("artist")).str.replace(TOPIC, ""),
+        tidy(pl.col("title", "album")),
+        pl.col("spotify_id").str.extract(spotify_links.TRACK),
     )
+    return (
+        named.with_columns(*tidied, pl.when(pl.col("duration_ms") <= LONGEST_PLAY_MS).then("duration_ms"))
+        .leave_out("no title", pl.col("title") == "")
+        .leave_out("no artist", pl.col("artist").str.contains(NO_ARTIST))
+    )
+
+
+def _for_distinct(rows: pl.DataFrame, *columns: pl.Expr) -> pl.DataFrame:
+    """`rows.select(columns)`, worked out once for each distinct row. A history names most songs many times."""
+    hashes = rows.hash_rows().alias("hash").to_frame()
+    distinct = rows.hstack(hashes).filter(pl.col("hash").is_first_distinct()).select("hash", *columns)
+    return hashes.join(distinct, on="hash", maintain_order="left").drop("hash")
 
 
 def checked_plays(contents: Contents) -> Contents:

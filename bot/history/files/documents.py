@@ -16,7 +16,7 @@ from bot.history.files.limits import UnreadableFile, limit_objects, limit_rows
 from bot.history.sources import Source
 
 HEAD_BYTES = 200_000
-ROWS_AT_ONCE = 20_000
+ROWS_AT_ONCE = 5_000
 Shape = TypeVar("Shape")
 Entry = msgspec.Raw | bytes
 Whole = Annotated[float, msgspec.Meta(ge=-(2.0**53), le=2.0**53)]  # tools that pass through floats write 12.0

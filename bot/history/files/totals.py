@@ -16,10 +16,10 @@ UNITS = ("plays", "different songs", "songs in playlists")
 
 def of_file(found: Sequence[Contents]) -> Totals:
     """What the file would bring to a member who has nothing."""
-    named = [one.rows.select(pl.col("artist", "title").str.to_lowercase()) for one in found if not one.holds_artists]
+    named = [one.rows.select("artist", "title").unique() for one in found if not one.holds_artists]
     return Totals(
         plays=max((one.rows.height for one in found if one.holds_plays), default=0),  # histories may overlap
-        songs=pl.concat(named).n_unique() if named else 0,
+        songs=pl.concat(named).select(pl.all().str.to_lowercase()).n_unique() if named else 0,
         playlist_rows=sum(one.rows.height for one in found if "playlist" in one.rows.columns),
     )
 

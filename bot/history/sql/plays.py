@@ -28,15 +28,13 @@ LIVE = [Source.PRESENCE, Source.PLAYER]  # models read their new plays without r
 async def report(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
     """Store what origins say was played, and return the plays that are new, with the columns of `PLAY`.
 
-    Rows have member, origin, song, alias and ended_ms, and may have played_ms, skipped, started_ms, logged_ms and ref.
-    For a scrobble, give its own time as ended_ms and no played_ms. A ref, the millisecond at which a listen was
-    first seen, names it within its origin: a later report of it replaces the earlier. Rows whose origin is gone are
-    dropped. Members are touched when anything but a `LIVE` source changes their history.
+    Rows have member, origin, its source, song, alias and ended_ms, and may have played_ms, skipped, started_ms,
+    logged_ms and ref. For a scrobble, give its own time as ended_ms and no played_ms. A ref, the millisecond at which
+    a listen was first seen, names it within its origin: a later report of it replaces the earlier.
+    Members are touched when anything but a `LIVE` source changes their history.
     """
-    given = rows.select(pl.col(name) if name in rows.columns else pl.lit(None).alias(name) for name in REPORT)
-    wanted = select(origins.c.id, origins.c.source).where(among(origins.c.id, given["origin"].unique()))
-    sources = await frame(conn, wanted, {"origin": pl.Int64, "source": pl.String})
-    given = given.cast(pl.Schema(REPORT)).join(sources, on="origin", maintain_order="left")
+    absent = (pl.lit(None).alias(name) for name in REPORT if name not in rows.columns)
+    given = rows.with_columns(absent).select(*REPORT, "source").cast(pl.Schema(REPORT))
 
     added = [pl.DataFrame(schema=PLAY)]
     # One origin of a member at a time, so that each sees what the one before it stored.
