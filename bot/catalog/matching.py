@@ -52,7 +52,7 @@ class Matcher:
 
     def stored(self, wanted: Alias) -> Alias | None:
         """The alias of the same origin that already says all that this one does."""
-        for known in self._by_wording.get((wanted.origin, wanted.wording), [])[:MOST_COMPARED]:
+        for known in self._by_wording.get((wanted.origin, *wanted.wording), ())[:MOST_COMPARED]:
             says_length = not wanted.duration_ms or (known.duration_ms and _near(known.duration_ms, wanted))
             says_credit = not wanted.credit or wanted.credit == known.credit
             if says_length and says_credit and not _other_track(known, wanted):
@@ -86,7 +86,7 @@ class Matcher:
     def _index(self, alias: Alias) -> None:
         self._with_aliases.add(alias.member)
         self._by_key[alias.member, alias.key].append(alias)
-        self._by_wording[alias.origin, alias.wording].append(alias)
+        self._by_wording[alias.origin, *alias.wording].append(alias)
         if alias.stem:
             self._by_stem[alias.member, alias.stem].append(alias)
         if alias.spotify_id:
@@ -96,7 +96,8 @@ class Matcher:
 
     def _owners(self, wanted: Alias) -> list[int | None]:
         """Whose aliases are evidence: the member's, then the operator's."""
-        return [owner for owner in dict.fromkeys((wanted.member, None)) if owner in self._with_aliases]
+        owners = (None,) if wanted.member is None else (wanted.member, None)
+        return [owner for owner in owners if owner in self._with_aliases]
 
     def _matched(self, wanted: Alias, title_key: str) -> int | None:
         variants = self._variants[wanted.key]

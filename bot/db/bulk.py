@@ -1,9 +1,11 @@
 """Writing whole frames, without SQLAlchemy's cost for each row."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Insert, Table, bindparam, func, select, update
+from sqlalchemy import Column, Insert, MetaData, Table, bindparam, func, select, update
+from sqlalchemy.schema import CreateTable
 from sqlalchemy.sql.dml import ValuesBase
 
 from bot.db.database import Connection
@@ -11,6 +13,7 @@ from bot.db.statements import upsert
 from bot.db.tables.service import counters
 
 VALUES_PER_STATEMENT = 16_000  # SQLite allows 32,766
+STAGED_FROM_ROWS = 10_000
 
 
 async def new_ids(conn: Connection, table: Table, count: int) -> range:
@@ -26,6 +29,26 @@ async def new_ids(conn: Connection, table: Table, count: int) -> range:
 async def append(conn: Connection, table: Table, rows: pl.DataFrame) -> None:
     """Insert the frame's columns that the table has. Values reach the driver as they are, and no default applies."""
     await insert(conn, table.insert(), rows)
+
+
+async def append_to_each(conn: Connection, tables: Sequence[Table], rows: pl.DataFrame) -> None:
+    """`append` to each table in turn. The frame has all their columns.
+
+    On SQLite a large frame goes through a temporary table. Each value is then bound once, and each table takes one
+    statement: SQLite copies every page that a statement changes, and scattered rows change most pages of an index.
+    """
+    if conn.dialect.name != "sqlite" or rows.height < STAGED_FROM_ROWS:
+        for table in tables:
+            await append(conn, table, rows)
+        return
+    types = {column.name: column.type for table in tables for column in table.c}
+    columns = (Column(name, kind) for name, kind in types.items())
+    staged = Table("_".join(["staged", *map(str, tables)]), MetaData(), *columns, prefixes=["TEMPORARY"])
+    await conn.execute(CreateTable(staged, if_not_exists=True))
+    await append(conn, staged, rows)
+    for table in tables:
+        await conn.execute(table.insert().from_select(table.c.keys(), select(staged.c[*table.c.keys()])))
+    await conn.execute(staged.delete())
 
 
 async def insert(conn: Connection, statement: Insert, rows: pl.DataFrame) -> None:

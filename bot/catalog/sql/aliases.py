@@ -2,17 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from operator import attrgetter
 from typing import Any
 
 import polars as pl
-from msgspec.structs import astuple
 from sqlalchemy import ColumnElement, delete, exists, select, union_all
 
 from bot.catalog import names
 from bot.catalog.aliases import Alias, Trust, best_credit
 from bot.db import bulk
 from bot.db.database import Connection
-from bot.db.pairs import among_own
+from bot.db.pairs import among_pairs
 from bot.db.statements import among, frame, insert
 from bot.db.tables.music import albums, aliases, artists, credits, found_facts
 
@@ -43,9 +43,8 @@ def any_of(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     return aliases.c.id.in_(union_all(*(select(aliases.c.id).where(one).correlate(None) for one in conditions)))
 
 
-def as_frame(listed: Iterable[Alias]) -> pl.DataFrame:
-    columns = list(zip(*map(astuple, listed), strict=True))
-    return pl.DataFrame(dict(zip(SCHEMA, columns, strict=True)) if columns else None, SCHEMA)
+def as_frame(listed: Collection[Alias]) -> pl.DataFrame:
+    return pl.DataFrame({name: list(map(attrgetter(name), listed)) for name in SCHEMA}, SCHEMA)
 
 
 async def add(conn: Connection, new: Sequence[Alias]) -> None:
@@ -111,7 +110,7 @@ async def refresh_credits(conn: Connection, held: Collection[tuple[int, int]]) -
     if not held:
         return
     due = _credits(await where(conn, _bearing_on_credits(conn, held)))
-    theirs = among_own(conn, credits.c.song, credits.c.member, _by_member(held))
+    theirs = among_pairs(conn, credits.c.member, credits.c.song, held)
     stored = await frame(conn, select(*(credits.c[name] for name in CREDIT)).where(theirs), CREDIT)
     stale = stored.join(due, on=list(CREDIT), how="anti")
     for (member, position), part in stale.group_by("member", "position"):
@@ -123,15 +122,8 @@ async def refresh_credits(conn: Connection, held: Collection[tuple[int, int]]) -
 def _bearing_on_credits(conn: Connection, held: Collection[tuple[int, int]]) -> ColumnElement[bool]:
     """Each member's own aliases of the song, and the operator's corrections."""
     correction = aliases.c.member.is_(None) & (aliases.c.trust == Trust.CORRECTION)
-    own = among_own(conn, aliases.c.song, aliases.c.member, _by_member(held))
+    own = among_pairs(conn, aliases.c.member, aliases.c.song, held)
     return any_of(own, correction & among(aliases.c.song, {song for _, song in held}))
-
-
-def _by_member(held: Iterable[tuple[int, int]]) -> dict[int, list[int]]:
-    songs = defaultdict(list)
-    for member, song in held:
-        songs[member].append(song)
-    return songs
 
 
 def _credits(listed: Iterable[Alias]) -> pl.DataFrame:

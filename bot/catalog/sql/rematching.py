@@ -76,8 +76,8 @@ async def _rematch(conn: Connection, members: list[int]) -> None:
     wanted.sort(
         key=lambda one: (resolver.vagueness(one.alias), not one.alias.duration_ms, one.alias.trust < Trust.SPOTIFY)
     )
-    for alias, title_key, *_ in wanted:
-        matcher.place(alias, title_key, spare_ids)
+    for one in wanted:
+        matcher.place(one.alias, one.title_key, spare_ids)
     listed = sorted((one.alias for one in wanted), key=lambda alias: alias.id)
     await resolver.save_songs(conn, matcher, ())
     await _write(conn, listed)

@@ -1,10 +1,10 @@
 """Storing described rows as aliases of songs, and finding the song that a description means."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from typing import Any
 
 import polars as pl
+from msgspec import Struct
 from sqlalchemy import ColumnElement, insert, select, update
 
 from bot.catalog import names
@@ -17,7 +17,7 @@ from bot.catalog.sql import facts, moving
 from bot.clock import EPOCH
 from bot.db import bulk, state
 from bot.db.database import Connection
-from bot.db.pairs import among_own
+from bot.db.pairs import among_pairs
 from bot.db.statements import among, frame
 from bot.db.tables.music import aliases, artists, origins, song_keys, songs
 from bot.history.sources import Source
@@ -31,7 +31,7 @@ TRUST: dict[str, Trust] = {
 IDS = {"song": pl.Int64, "alias": pl.Int64}
 
 
-class Wanted(NamedTuple):
+class Wanted(Struct, gc=False):
     alias: Alias
     title_key: str
     album_artist: str | None = None
@@ -101,23 +101,31 @@ async def standing_origin(conn: Connection, member: int | None, source: Source) 
 
 async def load(conn: Connection, wanted: Sequence[Wanted], *, own: bool = True) -> Matcher:
     """A matcher with all that is stored and bears on these aliases. Without `own`, it leaves members' aliases out."""
-    keys, stems, ids = (defaultdict[int | None, set[Any]](set) for _ in range(3))  # by owner
-    for alias, title_key, *_ in wanted:
-        keys[alias.member].add(alias.key)
-        stems[alias.member].add(alias.stem or alias.key)
-        if alias.stem:
-            keys[alias.member].update(names.song_key(first, title_key) for first in names.beginnings(alias.artists[0]))
-        if alias.spotify_id:
-            ids[alias.member].add(alias.spotify_id)
-    alike: list[ColumnElement[bool]] = []
-    for column, values in ((aliases.c.key, keys), (aliases.c.stem, stems), (aliases.c.spotify_id, ids)):
-        alike.append(among(column, set().union(*values.values())) & aliases.c.member.is_(None))
-        if own:
-            of_members = {member: its for member, its in values.items() if member is not None}
-            alike.append(among_own(conn, column, aliases.c.member, of_members))
+    listed = [one.alias for one in wanted]
+    keys = {(alias.member, alias.key) for alias in listed} | {
+        (one.alias.member, names.song_key(first, one.title_key))
+        for one in wanted
+        if one.alias.stem
+        for first in names.beginnings(one.alias.artists[0])
+    }
+    alike = [
+        *_with_values(conn, aliases.c.key, keys, own),
+        *_with_values(conn, aliases.c.stem, [(one.member, one.stem or one.key) for one in listed], own),
+        *_with_values(conn, aliases.c.spotify_id, [(one.member, one.spotify_id) for one in listed], own),
+    ]
     stored = await aliases_sql.where(conn, aliases_sql.any_of(*alike))
-    variants = await conn.execute(select(song_keys).where(among(song_keys.c.key, set().union(*keys.values()))))
-    return Matcher(stored, variants.all(), await _bands(conn, stored, [one.alias for one in wanted]))
+    variants = await conn.execute(select(song_keys).where(among(song_keys.c.key, {key for _, key in keys})))
+    return Matcher(stored, variants.all(), await _bands(conn, stored, listed))
+
+
+def _with_values(
+    conn: Connection, column: ColumnElement[Any], wanted: Collection[tuple[int | None, Any]], own: bool
+) -> Iterator[ColumnElement[bool]]:
+    """Given owners and values: the operator's aliases with any of the values, and each member's with their own."""
+    yield among(column, {value for _, value in wanted if value}) & aliases.c.member.is_(None)
+    if own:
+        theirs = [(member, value) for member, value in wanted if member is not None and value]
+        yield among_pairs(conn, aliases.c.member, column, theirs)
 
 
 async def _bands(conn: Connection, stored: list[Alias], wanted: list[Alias]) -> list[tuple[int | None, int]]:
@@ -183,11 +191,11 @@ async def _enter(conn: Connection, wanted: list[Wanted]) -> tuple[pl.DataFrame, 
         song_ids = iter(await bulk.new_ids(conn, songs, len(unknown)))
         alias_ids = iter(await bulk.new_ids(conn, aliases, len(unknown)))
         for index in sorted(unknown, key=lambda index: vagueness(wanted[index].alias)):
-            alias, title_key, *_ = wanted[index]
+            alias = wanted[index].alias
             entered[index] = matcher.stored(alias) or alias
             if entered[index] is alias:
                 alias.id = next(alias_ids)
-                matcher.place(alias, title_key, song_ids)
+                matcher.place(alias, wanted[index].title_key, song_ids)
                 new.append(alias)
         await _save(conn, matcher, new)
 

@@ -35,7 +35,7 @@ def rows(lines: Iterable[str], separator: str, *, whole: bool = True) -> Iterato
 
 
 def is_filled(row: list[str]) -> bool:
-    return any(map(str.strip, row))
+    return bool("".join(row).strip())
 
 
 def _with_bare_quotes(line: str, separator: str) -> list[str]:

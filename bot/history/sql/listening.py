@@ -1,17 +1,19 @@
 """The presence tracker's stored state, and who may be recorded."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
 
+import polars as pl
+from msgspec import Struct
 from sqlalchemy import BigInteger, delete, exists, func, select, type_coerce
 
+from bot.db import bulk
 from bot.db.database import Connection
-from bot.db.statements import among, upsert
+from bot.db.statements import among, insert
 from bot.db.tables.integrations import pauses
 from bot.db.tables.members import listening, members, memberships
 
 
-class Recorded(NamedTuple):
+class Recorded(Struct, gc=False):
     state: str | None
     other_players: bool | None  # as in `Member`
     resumed_ms: int | None  # when their latest pause ended
@@ -30,7 +32,9 @@ async def recorded(conn: Connection, candidates: Iterable[int]) -> dict[int, Rec
 
 
 async def save(conn: Connection, states: dict[int, str]) -> None:
-    await upsert(conn, listening, [{"member": member, "state": state} for member, state in states.items()])
+    statement = insert(conn, listening)
+    replacing = statement.on_conflict_do_update(index_elements=["member"], set_={"state": statement.excluded.state})
+    await bulk.insert(conn, replacing, pl.DataFrame({"member": list(states), "state": list(states.values())}))
 
 
 async def clear(conn: Connection, stopped: Iterable[int]) -> None:

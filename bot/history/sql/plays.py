@@ -76,15 +76,13 @@ async def _store(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
     new, changed = await _confirm(conn, rows, await _nearby(conn, rows, others_only=live))
 
     ids = await bulk.new_ids(conn, plays, new.height) if new.height else range(0)
-    new = new.with_columns(play=pl.int_range(ids.start, ids.stop))
-    added = new.rename({"play": "id"}).select(list(PLAY))
-    await bulk.append(conn, plays, added)
-    await bulk.append(conn, reports, new)
+    new = new.with_columns(id=pl.int_range(ids.start, ids.stop)).with_columns(play="id")
+    await bulk.append_to_each(conn, [plays, reports], new)
 
-    changed.update(added["member"].unique())
+    changed.update(new["member"].unique())
     if touched := changed & set(rows.filter(~pl.col("source").is_in(LIVE))["member"].unique()):
         await members.touch(conn, *touched)
-    return added
+    return new.select(list(PLAY))
 
 
 async def _confirm(conn: Connection, rows: pl.DataFrame, nearby: pl.DataFrame) -> tuple[pl.DataFrame, set[int]]:
@@ -94,20 +92,26 @@ async def _confirm(conn: Connection, rows: pl.DataFrame, nearby: pl.DataFrame) -
     own = nearby.join(rows, on="origin", how="semi")
     rows = rows.join(own, on=IDENTITY, how="anti", nulls_equal=True, maintain_order="left")
     rows = rows.join(own.drop_nulls("alias"), on=BY_ALIAS, how="anti", nulls_equal=True, maintain_order="left")
-    rows = rows.with_columns(row=pl.int_range(pl.len()))
-    pairs = duplicates.pair(rows, nearby.join(own, on="play", how="anti"))
-    known = rows.join(pairs, on="row").select(list(STORED)).sort("play")
+    rows, changed = await _add_to_plays(conn, rows, nearby.join(own, on="play", how="anti"))
+    # An old export may list two plays that have since proved to be two reports of one.
+    same = ["member", *IDENTITY[1:]]
+    exported = rows.filter(source=Source.AUXCORD).join(nearby, on=same, how="semi", nulls_equal=True)
+    return rows.join(exported, on=["source", *same], how="anti", nulls_equal=True, maintain_order="left"), changed
+
+
+async def _add_to_plays(conn: Connection, rows: pl.DataFrame, others: pl.DataFrame) -> tuple[pl.DataFrame, set[int]]:
+    """As `_confirm`, given the reports of the plays that only other origins have."""
+    if others.is_empty():
+        return rows, set()
+    numbered = rows.with_columns(row=pl.int_range(pl.len()))
+    pairs = duplicates.pair(numbered, others)
+    known = numbered.join(pairs, on="row").select(list(STORED)).sort("play")
     await bulk.append(conn, reports, known)
 
-    best = duplicates.richest(pl.concat([nearby.join(known, on="play", how="semi"), known]))
+    best = duplicates.richest(pl.concat([others.join(known, on="play", how="semi"), known]))
     richer = best.join(known, on=["play", "origin"], how="semi").sort("play")
     await bulk.overwrite(conn, plays, richer.select(*SAID, "source", id="play"))
-    new = rows.join(pairs, on="row", how="anti", maintain_order="left")
-    # An old export may list two plays that have since proved to be two reports of one.
-    exported = new.filter(source=Source.AUXCORD).join(
-        nearby, on=["member", *IDENTITY[1:]], how="semi", nulls_equal=True
-    )
-    return new.join(exported, on="row", how="anti", maintain_order="left"), set(richer["member"].unique())
+    return numbered.join(pairs, on="row", how="anti", maintain_order="left").drop("row"), set(richer["member"].unique())
 
 
 async def _resume(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:

@@ -166,10 +166,10 @@ def finish(contents: Contents) -> Contents:
     rows = rows.with_columns(song=pl.struct(first_word, pl.col("title").str.to_lowercase(), "skipped").hash())
     length = pl.coalesce("duration_ms", "length_ms").min().over("song")
     soonest = (length.fill_null(0) // 2).clip(*SOONEST_AGAIN_MS)
-    time, before = pl.col("ended_ms"), pl.col("ended_ms").shift().over("song")
-    too_soon = time - before < pl.when("skipped").then(1).otherwise(soonest)
+    since_last = rows["ended_ms"] - rows.select(pl.col("ended_ms").shift().over("song")).to_series()
+    too_soon = pl.lit(since_last) < pl.when("skipped").then(1).otherwise(soonest)
     rounded = pl.col("to_minute").shift().over("song") & ~pl.col("to_minute")
-    repeat = too_soon | (rounded & (time - before < MINUTE_MS))
+    repeat = too_soon | (rounded & (since_last < MINUTE_MS))
     return contents.without_repeats(rows.filter(~repeat.fill_null(False)).drop("song", "length_ms", "to_minute"))
 
 

@@ -90,7 +90,7 @@ def finish_extended(contents: Contents) -> Contents:
     skipped = pl.when(ran_out | ~left_early(pl.col("length"))).then(False).when("moved").then(True)
     songs = songs.with_columns(skipped=skipped, logged_ms=pl.when(UPLOADED_LATE).then("logged_ms"))
     # Spotify logs some plays twice, closer together than they could have been played.
-    since_twin = pl.col("ended_ms").diff().over("song", "played_ms")
+    since_twin = pl.col("ended_ms") - pl.col("ended_ms").shift().over("song", "played_ms")
     echo = since_twin < pl.min_horizontal("played_ms", ECHO_MS)
     return songs.without_repeats(songs.rows.filter(~echo.fill_null(False))).select(*STORED)
 
@@ -147,5 +147,4 @@ def _start_before_pause() -> pl.Expr:
 def _length(ran_out: pl.Expr) -> pl.Expr:
     """The file gives no lengths. A song's longest full play is one, if another agrees: seeking shortens a play."""
     full = pl.when(ran_out).then("played_ms")
-    longest = full.max().over("song")
-    return pl.when((longest - full <= 2_000).sum().over("song") >= 2).then(longest)
+    return pl.when((full.max() - full <= 2_000).sum() >= 2).then(full.max()).over("song")
