@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bot.db import batching
+from bot.db import batching, bulk
 from bot.db.tables import music
 from bot.db.tables.music import songs
 from bot.errors import UserError
@@ -32,6 +32,20 @@ def die(progress):
 
 def typed(*titles):
     return exports.typed([Heard("Ivo", title) for title in titles])
+
+
+async def test_a_large_batch_is_stored_as_a_small_one_is(importer, monkeypatch, small_batches):
+    async def stored(member):
+        await importer(HISTORY, member=member)
+        await importer(exports.lastfm(PLAYS), member=member)
+        credited = await importer.rows(music.credits.c.song, music.credits.c.member, music.credits.c.artist)
+        return (await importer.export(member))["plays"], [(song, key) for song, who, key in credited if who == member]
+
+    plays, credits = await stored(1)
+    monkeypatch.setattr(bulk, "VALUES_PER_STATEMENT", 70)
+    monkeypatch.setattr(bulk, "STAGED_FROM_ROWS", 100)
+    assert await stored(2) == (plays, credits)
+    assert len(plays) == 900 and len(credits) == len({play.title for play in PLAYS})
 
 
 async def test_an_import_that_dies_is_completed_by_a_retry(importer, app, small_batches):
