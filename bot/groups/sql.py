@@ -24,8 +24,12 @@ class StoredMix:
     reshuffled: list[int] = field(default_factory=list)  # the songs that Reshuffle has replaced
 
 
-async def add(conn: Connection, mix: StoredMix, now: datetime) -> int:
+async def expire(conn: Connection, now: datetime) -> None:
     await conn.execute(delete(mixes).where(mixes.c.made_at < now - KEPT_FOR))
+
+
+async def add(conn: Connection, mix: StoredMix, now: datetime) -> int:
+    await expire(conn, now)
     statement = insert(conn, mixes).values(
         guild=mix.guild,
         for_everyone=mix.listeners is None,

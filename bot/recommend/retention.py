@@ -1,10 +1,11 @@
-"""Keeping what requests leave behind within bounds: the requests, and the services' songs that were picked."""
+"""Keeping what requests leave behind within bounds: the requests, their answers, and the songs picked."""
 
 from bot.app import App
 from bot.catalog.sql import found
+from bot.groups import sql as mixes
 from bot.history.sql import origins
 from bot.members.sql import favourites
-from bot.playlists.sql import house_playlists
+from bot.playlists.sql import house_playlists, shown_lists, spotify_playlists
 from bot.recommend import sql
 
 TRIM_EVERY_S = 3600
@@ -13,7 +14,8 @@ MOST_FOUND = 10_000  # songs for one member. Half then go at once, because remov
 
 async def trim(app: App) -> None:
     async with app.db.write() as conn:
-        await sql.expire(conn, app.clock())
+        for expire in (sql.expire, shown_lists.expire, mixes.expire, spotify_playlists.expire_searches):
+            await expire(conn, app.clock())
         over = await found.holding_over(conn, MOST_FOUND)
     for member, origin in over:
         async with app.db.write() as conn:

@@ -25,8 +25,12 @@ class ShownList:
     songs: list[Entry]
 
 
-async def add(conn: Connection, shown: int, member: int, name: str, songs: Sequence[Entry], now: datetime) -> None:
+async def expire(conn: Connection, now: datetime) -> None:
     await conn.execute(delete(shown_lists).where(shown_lists.c.shown_at < now - KEPT_FOR))
+
+
+async def add(conn: Connection, shown: int, member: int, name: str, songs: Sequence[Entry], now: datetime) -> None:
+    await expire(conn, now)
     await conn.execute(insert(shown_lists).values(id=shown, member=member, name=name, songs=list(songs), shown_at=now))
 
 

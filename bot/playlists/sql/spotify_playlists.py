@@ -75,8 +75,12 @@ async def searched(conn: Connection, wanted: Iterable[Song], now: datetime) -> d
     return {row.song: row.spotify_id for row in rows if row.query == queries[row.song]}
 
 
-async def note_searches(conn: Connection, found: Mapping[Song, str | None], now: datetime) -> None:
+async def expire_searches(conn: Connection, now: datetime) -> None:
     await conn.execute(delete(spotify_searches).where(spotify_searches.c.searched_at <= now - SEARCHES_KEPT))
+
+
+async def note_searches(conn: Connection, found: Mapping[Song, str | None], now: datetime) -> None:
+    await expire_searches(conn, now)
     stored = set(await conn.scalars(select(songs.c.id).where(among(songs.c.id, [song.id for song in found]))))
     rows = [
         {"song": song.id, "spotify_id": track, "searched_at": now, "query": _query(song)}
