@@ -134,19 +134,21 @@ async def _of_most_played(
         played = await rankings.most_played(conn, Scope(listeners, ctx.guild), MOST_COMPARED)
         # One listener of each song is enough to name it, and a large server has hundreds.
         viewer = Viewer(ctx.id, frozenset([ctx.id, *(each.listener for each in played.values())]))
-        known = {n: song for n, song in (await songs.get(conn, played, viewer)).items() if not blocked(n, song.artist)}
-        own = await facts.own(conn, viewer, known)
-    _require_enough(len(known))
+        own = await facts.own(conn, viewer, played)
+    plays = {
+        song: played[song].plays for song, artist in own.select("song", "artist").rows() if not blocked(song, artist)
+    }
+    _require_enough(len(plays))
     if method.kind is OutlierMethod.COMPANY:
-        plays = {song: played[song].plays for song in known}
         found = await app.models.ask(ctx.member, lambda model: model.knowing(own).unique_among(plays, count))
-        return Unique(await _entries(app, ctx, found), len(known), of="server")
+        return Unique(await _entries(app, ctx, found), len(plays), of="server")
     ranked = await app.models.ask(
-        ctx.member, lambda model: model.knowing(own).standouts(list(known), method=method.kind, k=method.clusters)
+        ctx.member, lambda model: model.knowing(own).standouts(list(plays), method=method.kind, k=method.clusters)
     )
     chosen = {each.song: each for each in ranked if _stands_out(each, method)}
-    varied = _varied((known[song] for song in chosen), ARTIST_CAP)[:count]
-    return Unique([UniqueEntry(song, chosen[song.id]) for song in varied], len(known), of="server")
+    async with app.db.read() as conn:
+        varied = _varied(await songs.in_order(conn, list(chosen), viewer), ARTIST_CAP)[:count]
+    return Unique([UniqueEntry(song, chosen[song.id]) for song in varied], len(plays), of="server")
 
 
 async def _entries(app: App, ctx: RequestContext, found: list[UniqueSong]) -> list[UniqueEntry]:

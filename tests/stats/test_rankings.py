@@ -46,10 +46,13 @@ async def test_the_top_songs_are_the_same_by_time_by_song_and_from_a_shortlist(a
         scope = Scope(members, span=Span(datetime(2025, 1, 1, tzinfo=UTC)) if first_year == 2025 else Span())
         for share, shortlist in ((2, 1), (0, 1), (0, 8)):
             monkeypatch.setattr(scopes, "LARGE_SHARE", share)
-            monkeypatch.setattr(rankings, "SHORTLIST", shortlist)
+            monkeypatch.setattr(rankings, "SHORTLIST_BY_LISTENERS", shortlist)
+            monkeypatch.setattr(rankings, "SHORTLIST_BY_PLAYS", shortlist)
             async with app.db.read() as conn:
                 top = await rankings.top(conn, Ranked.SONGS, scope, 3)
+                most = await rankings.most_played(conn, scope, 3)
                 named = await songs.in_order(conn, [each.key for each in top], Viewer(None, frozenset(members)))
             found = [expected[song.title] for song in named]
             assert found == sorted(expected.values(), reverse=True)[:3]
             assert [(each.listeners, each.plays) for each in top] == [(people, total) for people, _, total in found]
+            assert [each.plays for each in most.values()] == sorted(map(sum, plays.values()), reverse=True)[:3]

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Subquery, func, literal, select
+from sqlalchemy import Column, ColumnElement, Subquery, func, literal, select
 
 from bot.catalog.sql import albums
 from bot.db.database import Connection
@@ -12,8 +12,9 @@ from bot.db.tables.music import aliases, credits, plays
 from bot.stats.sql import scopes
 from bot.stats.sql.scopes import KEPT, Scope
 
-CROWD = 50  # members, from which few songs have enough listeners to lead
-SHORTLIST = 100  # songs for each place
+# For this many members a shortlist of songs is counted first, and the rest only if one of them could have a place.
+CROWD = 50
+SHORTLIST_BY_LISTENERS, SHORTLIST_BY_PLAYS = 100, 2  # songs for each place
 
 
 class Ranked(StrEnum):
@@ -40,30 +41,40 @@ async def top(conn: Connection, of: Ranked, scope: Scope, limit: int) -> list[Co
     Of two equals, the one stored first leads: songs' own ids depend on what others have played.
     A collaboration counts for each of its artists.
     """
-    crowded = of is Ranked.SONGS and scope.artist is None and len(scope.members) >= CROWD
-    if crowded and await scopes.is_large(conn, scope) and (found := await _top_of_shortlist(conn, scope, limit)):
-        return found
+    if of is Ranked.SONGS and await _is_crowd(conn, scope):
+        # Whoever has played a song has an alias of it, so a song has no more listeners than aliases.
+        listed, most = await _shortlist(conn, scope, aliases.c.song, SHORTLIST_BY_LISTENERS * limit)
+        found = await _top(conn, of, listed, limit)
+        if len(found) == limit and found[-1].listeners > most:
+            return found
     return await _top(conn, of, await scopes.for_grouping(conn, scope), limit)
 
 
 async def most_played(conn: Connection, scope: Scope, limit: int) -> dict[int, Played]:
     """Songs by their plays alone, whoever played them. Of two equals, the one stored first leads."""
-    query = select(plays.c.song, func.count(), func.min(plays.c.member)).group_by(plays.c.song)
-    query = query.where(await scopes.for_grouping(conn, scope), KEPT)
+    if await _is_crowd(conn, scope):
+        listed, most = await _shortlist(conn, scope, plays.c.song, SHORTLIST_BY_PLAYS * limit)
+        found = await _most_played(conn, listed, limit)
+        if len(found) == limit and min(each.plays for each in found.values()) > most:
+            return found
+    return await _most_played(conn, await scopes.for_grouping(conn, scope), limit)
+
+
+async def _is_crowd(conn: Connection, scope: Scope) -> bool:
+    return scope.artist is None and len(scope.members) >= CROWD and await scopes.is_large(conn, scope)
+
+
+async def _shortlist(conn: Connection, scope: Scope, song: Column[int], length: int) -> tuple[ColumnElement[bool], int]:
+    """The scope's plays of the songs that have most rows in the column's table, and the most rows that another has."""
+    query = select(song, func.count()).group_by(song).order_by(func.count().desc()).limit(length)
+    songs, counts = zip(*await conn.execute(query), strict=True)
+    return await scopes.within(conn, scope, by_song=True) & among(plays.c.song, songs), counts[-1]
+
+
+async def _most_played(conn: Connection, chosen: ColumnElement[bool], limit: int) -> dict[int, Played]:
+    query = select(plays.c.song, func.count(), func.min(plays.c.member)).where(chosen, KEPT).group_by(plays.c.song)
     rows = await conn.execute(query.order_by(func.count().desc(), func.min(plays.c.id)).limit(limit))
     return {song: Played(times, listener) for song, times, listener in rows}
-
-
-async def _top_of_shortlist(conn: Connection, scope: Scope, limit: int) -> list[Count] | None:
-    """The top of the songs with most aliases, unless another song has enough to be among them.
-
-    Whoever has played a song has an alias of it, so a song has no more listeners than aliases.
-    """
-    query = select(aliases.c.song, func.count()).group_by(aliases.c.song).order_by(func.count().desc())
-    songs, counts = zip(*await conn.execute(query.limit(SHORTLIST * limit)), strict=True)
-    chosen = await scopes.within(conn, scope, by_song=True) & among(plays.c.song, songs)
-    found = await _top(conn, Ranked.SONGS, chosen, limit)
-    return found if len(found) == limit and found[-1].listeners > counts[-1] else None
 
 
 async def _top(conn: Connection, of: Ranked, chosen: ColumnElement[bool], limit: int) -> list[Count]:
