@@ -22,6 +22,7 @@ from pathlib import Path
 from benchmarks.measuring import size
 from bot.app import open_app
 from bot.catalog import enrichment
+from bot.integrations.settings import ServiceSettings
 from bot.members import consent
 from bot.members.context import on_discord
 from bot.recommend import recommending
@@ -95,10 +96,19 @@ async def measure(services, history):
         print(f"{service}: {count} calls, at most {busiest} in 4.9 s")
 
 
+def go_online():
+    """Lift AUXCORD_OFFLINE, once every service's address is known to be a stand-in's."""
+    addresses = [value for name, value in ServiceSettings.load() if name.endswith("_url")]
+    if any(address.host != "127.0.0.1" for address in addresses):
+        sys.exit("A service's address is not on loopback.")
+    os.environ["AUXCORD_OFFLINE"] = "0"
+
+
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, standing_in(os.environ.__setitem__) as services:
         os.environ.update(AUXCORD_DATA_DIR=folder, AUXCORD_DATABASE_URL=f"sqlite:///{folder}/benchmark.db")
         os.environ["AUXCORD_SERVICE_PACE"] = str(PACE)
+        go_online()
         services.music, services.delay_s = (
             Music(ARTISTS, songs=50, playlists=80, similar=50, playlist_size=100),
             DELAY_S,
