@@ -15,6 +15,7 @@ _NEGATION = re.compile(r"\b(?:no|not|nothing|without|except|minus)\s", re.IGNORE
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
 _TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
+_EITHER = re.compile(r"[/+|]|\s(?:or|&|and(?!\s(?:roll|bass)))\s", re.IGNORECASE)
 
 
 class Terms(NamedTuple):
@@ -62,8 +63,10 @@ def parse(text: str) -> Parsed:
             unwanted += _ALTERNATIVES.split(after[0]) if after else []
     typed = lowered(" ".join(wanted))
     found = read_terms(typed)
+    if len(found.genres) == 2 and any(map(_is_one_style, wanted)):
+        found = found._replace(genres=found.genres[1:], words=(*found.words, found.genres[0]))
     if not (found.moods or found.genres or names):
-        found = found._replace(moods=tuple(IMPLIED_MOODS[word] for word in found.words if word in IMPLIED_MOODS)[:1])
+        found = found._replace(moods=next((IMPLIED_MOODS[word] for word in found.words if word in IMPLIED_MOODS), ()))
     return Parsed(typed if found else "", found, _read_unwanted(unwanted), ", ".join(names))
 
 
@@ -84,6 +87,11 @@ def _read_unwanted(phrases: list[str]) -> Terms:
     read = {phrase.strip(): read_terms(phrase) for phrase in phrases}
     known = read_terms(" and ".join(phrase for phrase, found in read.items() if not found.words))
     return known._replace(words=tuple(phrase for phrase, found in read.items() if found.words))
+
+
+def _is_one_style(clause: str) -> bool:
+    """Whether two genres stand side by side, as in "jazz rap", where the first only narrows the second."""
+    return any(len(read_terms(part).genres) == 2 for part in _EITHER.split(clause))
 
 
 def _is_vocabulary(text: str) -> bool:

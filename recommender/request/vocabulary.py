@@ -44,7 +44,7 @@ _OTHER_GENRES = _listed(
     bedroom pop, black metal, bluegrass, blues, blues rock, boom bap, bossa nova, britpop, chanson, chillwave, city pop,
     cumbia, dance pop, dancehall, death metal, deep house, disco, doom metal, downtempo, dream pop, drill,
     drum and bass, dub, dubstep, electropop, emo, eurodance, fado, flamenco, folk rock, funk, garage rock, glam rock,
-    gospel, gothic rock, grime, grunge, hard rock, hardcore, hardstyle, heavy metal, house, hyperpop, idm, indie folk,
+    gospel, gothic rock, grime, grunge, hard rock, hardcore, hardstyle, house, hyperpop, idm, indie folk,
     indie pop, indie rock, industrial, j-pop, j-rock, k-pop, krautrock, math rock, metalcore, motown, mpb, neo soul,
     new age, new wave, nu metal, opera, phonk, pop punk, pop rock, post-hardcore, post-punk, post-rock, power metal,
     progressive metal, progressive rock, psychedelic rock, reggaeton, rock and roll, rockabilly, salsa, samba, shoegaze,
@@ -56,6 +56,7 @@ GENRES = (*SUBGENRES, *_OTHER_GENRES)
 # Each mood's ranges of audio features.
 MOODS: dict[str, dict[str, tuple[float, float]]] = {
     "calm": {"energy": (0, 0.5)},
+    "peaceful": {"energy": (0, 0.3)},
     "energetic": {"energy": (0.7, 1)},
     "upbeat": {"energy": (0.55, 1), "valence": (0.45, 1)},
     "happy": {"valence": (0.5, 1)},
@@ -70,14 +71,17 @@ MOODS: dict[str, dict[str, tuple[float, float]]] = {
 }
 OCCASIONS = _listed("chill, workout, study, party, sleep, road trip, running, dinner, focus, summer, rainy day")
 IMPLIED_MOODS = {
-    **dict.fromkeys(_listed("study, studying, focus, sleep, sleeping, reading, dinner"), "calm"),
-    **dict.fromkeys(_listed("workout, gym, running"), "energetic"),
+    **dict.fromkeys(_listed("study, focus, reading"), ("calm", "instrumental")),
+    **dict.fromkeys(_listed("sleep, meditation"), ("peaceful",)),
+    **dict.fromkeys(_listed("workout, gym, running"), ("energetic",)),
+    "dinner": ("calm",),
 }
 
 _SYNONYMS = {
     "hip hop": "rap, hiphop",
     "r&b": "rnb, r n b",
     "electronic": "electronica, electro",
+    "metal": "heavy metal",
     "alternative": "alt",
     "alternative rock": "alt rock",
     "progressive rock": "prog, prog rock",
@@ -90,7 +94,8 @@ _SYNONYMS = {
     "trip hop": "triphop",
     "latin": "latino",
     "soundtrack": "soundtracks, film music, film scores",
-    "calm": "calmer, calming, quiet, quieter, mellow, soft, softer, gentle, peaceful, relaxing, soothing",
+    "calm": "calmer, calming, quiet, quieter, mellow, soft, softer, gentle, relax, relaxed, relaxing",
+    "peaceful": "soothing, tranquil",
     "energetic": "high energy, lively, livelier, loud, louder, intense",
     "happy": "happier, cheerful, joyful",
     "sad": "sadder, melancholy, melancholic, depressing",
@@ -100,6 +105,16 @@ _SYNONYMS = {
     "slow": "slower, ballad, ballads",
     "danceable": "dancey, dancy",
     "instrumental": "instrumentals",
+    "study": "studying, homework, revision",
+    "focus": "concentrate, concentration",
+    "sleep": "sleeping, asleep, fall asleep, falling asleep, bedtime, nap",
+    "meditation": "meditate, meditating",
+    "workout": "workouts, work out, working out, exercise, lifting",
+    "running": "jog, jogging",
+    "road trip": "roadtrip, road trips",
+    "breakup": "break up, heartbreak, broken heart",
+    "old school": "oldschool, old skool",
+    "cleaning": "cleaning the house, housework, chores",
 }
 # Phrases in which a genre or a mood is only part of a name.
 _IDIOMS = _listed(
@@ -110,7 +125,7 @@ FILLER = frozenset(
     words(
         """a an the some something anything any me my i im want need play give please for to of from in on at and or
         with while that is it more very really too bit only just kind sort song songs music track tracks playlist
-        listen listening"""
+        listen listening musica musique musik muzyka canciones chansons lieder para pour zum de en"""
     )
 )
 
@@ -119,10 +134,11 @@ def _split(name: str) -> tuple[str, ...]:
     return tuple(words(lowered(name)))
 
 
-_TERMS = {_split(name): name for name in (*GENRES, *MOODS, *_IDIOMS)} | {
+_TERMS = {_split(name): name for name in (*GENRES, *MOODS, *_IDIOMS, *_SYNONYMS)} | {
     _split(synonym): name for name, synonyms in _SYNONYMS.items() for synonym in _listed(synonyms)
 }
 _LONGEST_TERM = max(map(len, _TERMS))
+KNOWN_WORDS = tuple(dict.fromkeys(word for name in (*_TERMS, *map(_split, OCCASIONS)) for word in name))
 
 
 def terms(text: str) -> list[str]:

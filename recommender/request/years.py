@@ -19,7 +19,7 @@ _RECENT = re.compile(r"\b(?:recent|latest|new releases)\b")
 # "Summer 2016" says when songs were heard, and "The 1975" is a band.
 _NO_RELEASE = re.compile(
     r"""\b(?:the|class\sof|spring|summer|autumn|fall|winter|january|february|march|april|may|june|july|august
-    |september|october|november|december)\s(?:of\s)?$""",
+    |september|october|november|december|christmas|xmas|halloween|nye|break|prom|wedding|festival|tour|trip)\s(?:of\s)?$""",
     re.VERBOSE,
 )
 

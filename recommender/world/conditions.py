@@ -14,6 +14,8 @@ from recommender.world.knowledge import Facts
 
 MOST_GENRES = 10
 UNKNOWN_PENALTY = 0.25  # multiplies a song's weight for each condition that cannot be checked
+LIKELY = 1 / 3  # where fewer of the songs with a known sound have a mood, the others are left out
+FEWEST_KNOWN = 10
 ENERGY_STEP = 5  # one nudge multiplies a weight by e for each 0.2 of energy
 
 
@@ -56,6 +58,9 @@ class Conditions:
         for terms, wanted in ((self._wanted, True), (self._unwanted, False)):
             for holds, known in self._checks(terms, songs):
                 factors *= np.where(known, holds == wanted, UNKNOWN_PENALTY)
+        for holds, known in self._checks(Terms(moods=self._wanted.moods), songs):
+            if known.sum() >= FEWEST_KNOWN and holds[known].mean() < LIKELY:
+                factors *= known
         if self._wanted.genres:  # a song with only one tag of many that is like the genre is at its edge
             exact = np.isin(songs.genre_names, self._wanted.genres).take(songs.genres)
             share = (_matching_tags(self._wanted, songs) + 2 * exact).sum(1) / (songs.genres > 0).sum(1).clip(1)

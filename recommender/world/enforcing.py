@@ -1,18 +1,20 @@
 """Looks up the facts that a request's conditions need, and applies the conditions to candidates."""
 
 from collections.abc import Sequence, Set
+from math import ceil
 
 import numpy as np
 
 from recommender.world.candidates import Candidate, best_first
 from recommender.world.conditions import Descriptions
 from recommender.world.context import Context
-from recommender.world.knowledge import Facts, Kind, Lookup
+from recommender.world.knowledge import Facts, Kind, Lookup, Track
 from recommender.world.plans import Plan
 
 # What the slowest services can describe while someone waits.
-MOST_FACTS = 200
+MOST_FACTS = 250
 MOST_SOUNDS = 80
+SAMPLES = 2  # from each playlist
 
 
 def enforce_on_tracks(context: Context, candidates: Sequence[Candidate], unproven: Set[str]) -> Plan[list[Candidate]]:
@@ -41,6 +43,18 @@ def enforce_on_rows(context: Context, candidates: Sequence[Candidate]) -> list[C
         return list(candidates)
     rows = np.array([candidate.row for candidate in candidates], np.intp)
     return _scaled(candidates, context.conditions.factors(Descriptions.of_rows(context.corpus.catalog, rows)).tolist())
+
+
+def shares_in_mood(context: Context, lists: Sequence[Sequence[Track]]) -> Plan[list[float]]:
+    """For each list, about what share of its songs have the wanted sound, going by a few of them."""
+    samples = [tracks[:: ceil(len(tracks) / SAMPLES)] for tracks in lists]
+    yield [track.lookup(Kind.SOUND) for tracks in samples for track in tracks]
+    shares = []
+    for tracks in samples:
+        sounds = [sound for track in tracks if (sound := context.world.get(track.lookup(Kind.SOUND)))]
+        fitting = context.conditions.factors(Descriptions.of_replies([Facts()] * len(sounds), sounds)) > 0
+        shares.append(float(fitting.sum() + 0.2) / (len(sounds) + 0.4))
+    return shares
 
 
 def _lookups(kind: Kind, candidates: Sequence[Candidate], urgent: int) -> list[Lookup]:

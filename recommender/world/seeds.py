@@ -1,4 +1,4 @@
-"""Settles the names after "like" into songs and artists."""
+"""Settles what a request names: the songs and artists after "like", and words that no playlist's title has."""
 
 import re
 from dataclasses import replace
@@ -7,12 +7,14 @@ from rapidfuzz import fuzz
 
 from recommender.names.keys import lowered, split_notes, words
 from recommender.request import MOST_SEEDS, Request
-from recommender.request.parser import Terms
+from recommender.request.parser import Terms, parse
+from recommender.request.respelling import respellings
 from recommender.request.vocabulary import OCCASIONS
 from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
-from recommender.world.words import FEW_PLAYLISTS, playlist_searches
+from recommender.world.titles import key_words, matching_playlists, playlist_searches
+from recommender.world.words import FEW_PLAYLISTS
 
 _SEPARATORS = re.compile(r"(,\s*(?:and\s|or\s)?|\s(?:and|or|&|\+)\s)", re.IGNORECASE)
 LONGEST_NAME = 3  # parts, as in "Earth, Wind & Fire"
@@ -24,7 +26,7 @@ CLOSE_SPELLING = 80
 
 def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
     """The request with its names settled, and the names that matched nothing. The longest name that matches wins."""
-    request = yield from _words_as_artist(context)
+    request = yield from _settle_words(context)
     pieces = _SEPARATORS.split(request.like)[: 2 * MOST_PARTS - 1] if request.like else []
     parts = (len(pieces) + 1) // 2
     spans = {
@@ -62,18 +64,43 @@ def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
     return (settled if matches else request), tuple(unknown)
 
 
-def _words_as_artist(context: Context) -> Plan[Request]:
+def _settle_words(context: Context) -> Plan[Request]:
     """Words that are an artist's name become that seed. A lesser artist gives way to playlists of that name."""
     request = context.request
     if not request.wanted.words or request.like or request.songs or request.artists or request.text in OCCASIONS:
         return request
-    search, playlists = Lookup.of_text(Kind.ARTIST_SEARCH, request.text), playlist_searches(request)
-    yield [search, *playlists]
-    fewest_fans = FAMOUS if len(context.world.playlists(playlists[0])) >= FEW_PLAYLISTS else WELL_KNOWN
-    for artist in context.world.artists(search):
-        if _plain(artist.name) == _plain(request.text) and (artist.fans or 0) >= fewest_fans:
-            return replace(request, text="", wanted=Terms(), artists=(artist.name,))
-    return request
+    search = Lookup.of_text(Kind.ARTIST_SEARCH, request.text)
+    yield [search, *playlist_searches(request)]
+    titled = _titled(context, request)
+    named = [artist for artist in context.world.artists(search) if _plain(artist.name) == _plain(request.text)]
+    if named and (named[0].fans or 0) >= (FAMOUS if titled >= FEW_PLAYLISTS else WELL_KNOWN):
+        return replace(request, text="", wanted=Terms(), artists=(named[0].name,))
+    if titled or any(context.world.get(lookup) is None for lookup in playlist_searches(request)):
+        return request
+    return (yield from _other_reading(context, named))
+
+
+def _other_reading(context: Context, named: list[Artist]) -> Plan[Request]:
+    """For words that no title has: the words spelled otherwise, or else an artist or a song of just that name."""
+    request = context.request
+    readings = [parse(spelling) for spelling in respellings(request.text)]
+    others = [replace(request, text=one.text, wanted=one.wanted) for one in readings if one.wanted]
+    songs = Lookup.of_text(Kind.SONG_SEARCH, request.text)
+    yield [songs, *(playlist_searches(other)[0] for other in others)]
+    for other in others:
+        if other.wanted != request.wanted and (other.has_only_conditions or _titled(context, other)):
+            return other
+    unworded = replace(request, text="", wanted=Terms())
+    if named:
+        return unworded.with_seeds(artists=[named[0].name])
+    track = _named_song(request.text, context.world.tracks(songs))
+    return unworded.with_seeds([(track.artist, track.title)]) if track else request
+
+
+def _titled(context: Context, request: Request) -> int:
+    """How many of the playlists found have all of the request's words in their title."""
+    words = key_words(request.wanted)
+    return sum(words <= match.covered for match in matching_playlists(context, request))
 
 
 def _best_match(text: str, artists: tuple[Artist, ...], tracks: tuple[Track, ...]) -> Artist | Track | None:
@@ -84,12 +111,17 @@ def _best_match(text: str, artists: tuple[Artist, ...], tracks: tuple[Track, ...
     exact = [artist for artist in named if _plain(artist.name) == typed]
     if exact and (exact[0].fans or 0) >= WELL_KNOWN:
         return exact[0]
+    return _named_song(text, tracks) or next(iter(exact or named), None)
+
+
+def _named_song(text: str, tracks: tuple[Track, ...]) -> Track | None:
+    """The first whose title, or artist and title, the text is."""
     for track in tracks:
         title = _plain(split_notes(track.title)[0])
         both = f"{_plain(track.artist)} {title}"
-        if typed == title or fuzz.token_sort_ratio(_plain(text.replace(" by ", " ")), both) >= 90:
+        if _plain(text) == title or fuzz.token_sort_ratio(_plain(text.replace(" by ", " ")), both) >= 90:
             return track
-    return next(iter(exact or named), None)
+    return None
 
 
 def _on_server(context: Context, text: str) -> Artist | None:

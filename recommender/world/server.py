@@ -19,7 +19,7 @@ from recommender.world.conditions import Descriptions
 from recommender.world.context import Context
 from recommender.world.question import Mode
 from recommender.world.taste import Taste
-from recommender.world.words import title_match
+from recommender.world.titles import title_match
 
 Recommend = Callable[[Query, int], list[Pick]]
 

@@ -16,7 +16,8 @@ from recommender.world.question import Mode
 from recommender.world.radio import Seed, radio
 from recommender.world.seeds import settle_names
 from recommender.world.taste import Taste
-from recommender.world.words import from_words, unmatched_words
+from recommender.world.titles import unmatched_words
+from recommender.world.words import from_words
 
 FOR_CHECKING = 70  # songs near a member's taste whose facts are compared with a request's conditions
 

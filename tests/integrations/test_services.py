@@ -205,6 +205,15 @@ async def test_a_request_goes_before_waiting_background_calls(services, app, mon
     assert routes[routes.index("track") :][:3] == ["track"] * 3 and routes[-1] == "features"
 
 
+async def test_a_request_keeps_background_calls_from_the_services_that_it_may_need_next(services, app, monkeypatch):
+    monkeypatch.setenv("AUXCORD_SERVICE_PACE", "0.1")
+    async with connect(app) as background, connect(app, urgent=True) as request:
+        began = wall_clock()
+        await request.deezer.search_songs("Moss Band 0", 1)
+        await CALLS["features"](background)
+    assert wall_clock() - began > timedelta(seconds=0.29)
+
+
 async def test_unpaced_calls_write_nothing_and_failures_at_once_count_as_one(clients, services, app, clock):
     await CALLS["search"](clients)
     statements = []

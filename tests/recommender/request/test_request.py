@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from recommender import Nudge, Request
 from recommender.request import suggestions
+from recommender.request.respelling import respellings
 from recommender.request.vocabulary import GENRES, MOODS, is_within
 
 
@@ -15,11 +16,18 @@ from recommender.request.vocabulary import GENRES, MOODS, is_within
         ("calm 90s rock", "calm · 1990s · rock"),
         ("Calm 90’s ROCK, no ballads", "calm · 1990s · rock · not slow"),
         ("workout", "energetic · “workout”"),
-        ("something to study to", "calm · “study”"),
+        ("something to study to", "calm · instrumental · “study”"),
         ("sad, no rap", "sad · no hip hop"),
         ("happy but not too fast", "happy · not fast"),
         ("jazz without vocals", "instrumental · jazz"),
         ("rap/pop", "hip hop or pop"),
+        ("rap, pop", "hip hop or pop"),
+        ("soul and funk", "soul or funk"),
+        ("jazz rap", "hip hop · “jazz”"),
+        ("heavy metal", "metal"),
+        ("music to fall asleep to", "peaceful · “sleep”"),
+        ("música para bailar", "“bailar”"),
+        ("Christmas 2016", "“christmas 2016”"),
         ("soft rock", "soft rock"),
         ("no drum and bass or techno", "no drum and bass · no techno"),
         ("kpop, no Daft Punk", "k-pop · nothing named “Daft Punk”"),
@@ -96,6 +104,22 @@ def test_any_text_can_be_read_described_and_stored(text):
 )
 def test_a_genre_takes_in_its_subgenres(tag, genre, within):
     assert is_within(tag, genre) is within
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("💪💪", "workout"),
+        ("❤️", "love"),
+        ("r o c k", "rock"),
+        ("summer19", "summer 19"),
+        ("regaeton", "reggaeton"),
+        ("partyyyy", "party"),
+        ("chillin", "chill"),
+    ],
+)
+def test_respellings_hold_the_usual_word(typed, meant):
+    assert meant in respellings(typed)
 
 
 def test_suggestions_finish_the_last_word():

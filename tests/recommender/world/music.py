@@ -26,6 +26,7 @@ PLAYLISTS = {
     }.items()
     for number in range(3)
 }
+TAGGED = {"hip hop": "Rap", "delta folk": ("Folk 1", "Folk 2", "Folk 3")}
 NOW = worlds.START + timedelta(days=100)
 OPTIONS = Options(artist_cap=2, one_version=True, new_share=1 / 3)
 
@@ -71,7 +72,7 @@ def reply(lookup):
                 _track(song) for song in SONGS if sorted(" ".join(song).lower().split()) == sorted(lookup.key.split())
             )
         case Kind.GENRE_SONGS:
-            return tuple(_track(song, False) for song in SONGS if genre_of(song[0]) == "Rap" and title == "hip hop")
+            return tuple(_track(song, False) for song in SONGS if song[0].startswith(TAGGED.get(title, ())))
         case Kind.LISTENERS:
             return 1000 - 50 * TITLES.index(title) if title in TITLES else 0
         case Kind.FACTS:

@@ -8,7 +8,19 @@ import pytest
 
 from recommender import Kind, Mode, Nudge, Request, Shortfall, Why
 from tests.recommender import worlds
-from tests.recommender.world.music import IDS, OPTIONS, PLAYLISTS, Asked, fit, genre_of, is_calm, plays, year_of
+from tests.recommender.world.music import (
+    IDS,
+    OPTIONS,
+    PLAYLISTS,
+    SONGS,
+    Asked,
+    fit,
+    genre_of,
+    is_calm,
+    plays,
+    reply,
+    year_of,
+)
 
 NOBODY = fit()
 FOLK_FAN = fit(plays(1, ["Folk 5", "Folk 6"]), described=True)
@@ -61,6 +73,41 @@ def test_a_genre_without_playlists_comes_from_its_tag():
 def test_words_that_match_nothing_give_nothing():
     asked = Asked(FOLK_FAN, "zither duets")
     assert (asked.picks, asked.shortfall) == ([], Shortfall.NO_MATCH)
+
+
+@pytest.mark.parametrize(("text", "understood"), [("💪", "energetic · “workout”"), ("folkkk", "folk")])
+def test_words_that_no_title_has_are_spelled_otherwise(text, understood):
+    asked = Asked(NOBODY, text)
+    assert (asked.answer.request.describe(), len(asked.picks)) == (understood, 10)
+
+
+def test_words_that_are_only_a_songs_name_start_from_it():
+    assert Asked(NOBODY, "tune 3 rap 1", down={Kind.GENRE_SONGS}).answer.request.songs == (("Rap 1", "Tune 3"),)
+
+
+def test_many_playlists_of_a_genre_do_not_drown_one_with_the_whole_request(monkeypatch):
+    for number in range(10):
+        monkeypatch.setitem(PLAYLISTS, f"Folk {number}", [song for song in SONGS if song[0] in ("Folk 0", "Folk 1")])
+    monkeypatch.setitem(PLAYLISTS, "Harbour Folk 0", [song for song in SONGS if "Folk 4" < song[0] < "Folk 8"])
+    asked = Asked(NOBODY, "harbour folk", down={Kind.SIMILAR_SONGS})
+    assert set(asked.artists) == {"Folk 5", "Folk 6", "Folk 7"}
+
+
+def test_a_style_that_no_title_has_comes_from_its_tag():
+    asked = Asked(NOBODY, "delta folk", down={Kind.SIMILAR_SONGS})
+    assert (set(asked.artists), asked.answer.unknown) == ({"Folk 1", "Folk 2", "Folk 3"}, ())
+    assert {(pick.reason.kind, pick.reason.genre) for pick in asked.picks} == {(Why.MATCHES, "delta folk")}
+
+
+def test_songs_of_unknown_sound_are_left_out_where_few_of_the_others_have_the_mood(monkeypatch):
+    def loud_or_unknown(lookup):
+        if lookup.kind is Kind.SOUND:
+            return {} if lookup.title == "Tune 0" else {"energy": 0.2 if lookup.artist == "Rap 0" else 0.9}
+        return reply(lookup)
+
+    monkeypatch.setattr("tests.recommender.world.music.reply", loud_or_unknown)
+    asked = Asked(NOBODY, "calm workout")
+    assert (asked.artists, asked.shortfall) == (["Rap 0", "Rap 0"], Shortfall.CONDITIONS)
 
 
 def test_a_word_that_no_title_has_is_reported():

@@ -1,0 +1,102 @@
+"""Searches public playlists for a request, and tells how well a title says the same."""
+
+from collections.abc import Iterable
+from itertools import zip_longest
+from typing import NamedTuple
+
+from recommender.names.keys import lowered, words
+from recommender.names.kinds import is_holiday
+from recommender.request import Request
+from recommender.request.parser import Terms, read_terms
+from recommender.request.vocabulary import MOODS, is_within
+from recommender.world.context import Context
+from recommender.world.knowledge import Kind, Lookup, Playlist
+
+MOST_SEARCHES = 3
+# Words of titles, in the singular, that say little about the music.
+_VAGUE = frozenset(
+    words("mix hit best top tune jam favorite favourite fav essential anthem all good great stuff vol classic vibe")
+)
+TERM_WEIGHTS = dict.fromkeys(_VAGUE, 0.2) | dict.fromkeys(MOODS, 0.5)  # moods are checked by sound as well
+
+
+class Match(NamedTuple):
+    playlist: Playlist
+    closeness: float
+    """From 0 to 1, by its title and its place in the results."""
+    covered: frozenset[str]
+    """The request's key terms that the title has."""
+
+
+def playlist_searches(request: Request) -> list[Lookup]:
+    """The request as typed; in its usual words; by decade and without its moods; with singular and plural swapped."""
+    wanted = request.wanted
+    nudge = ["calm"] if request.energy < 0 else ["upbeat"] if request.energy else []
+    rest = [*(period.search_term() for period in wanted.years), *wanted.words, *wanted.genres]
+    inflected = [word[:-1] if word.endswith("s") else f"{word}s" for word in wanted.words if word.isalpha()]
+    texts = request.text, " ".join(dict.fromkeys([*nudge, *wanted.moods, *rest])), " ".join(rest), " ".join(inflected)
+    return [Lookup.of_text(Kind.PLAYLIST_SEARCH, text) for text in dict.fromkeys(texts) if text][:MOST_SEARCHES]
+
+
+def matching_playlists(context: Context, request: Request) -> list[Match]:
+    """The playlists found whose titles share a term with the request and none with its exclusions, best first."""
+    wanted, keys = _terms(request.wanted), key_terms(request.wanted)
+    turns = zip_longest(*map(context.world.playlists, playlist_searches(request)))
+    matches = []
+    for place, playlist in enumerate(dict.fromkeys(playlist for turn in turns for playlist in turn if playlist)):
+        title = read_terms(playlist.title)
+        wider = [genre for genre in request.wanted.genres if any(is_within(one, genre) for one in title.genres)]
+        joined = [term for term in wanted if _is_unspaced(term) and term in lowered(playlist.title)]
+        said = _terms(title).union(_singular(wider), joined)
+        out_of_season = is_holiday(playlist.title) and not context.eligibility.wants_holiday
+        if said & keys and not title_match(request.unwanted, title) and not out_of_season:
+            matches.append(Match(playlist, (_overlap(wanted, said) ** 2 + 0.02) * 40 / (40 + place), said & keys))
+    return sorted(matches, key=lambda match: -match.closeness)
+
+
+def key_terms(wanted: Terms) -> frozenset[str]:
+    """The terms that say what the music is: all but the vague ones and bare numbers, unless there are no others."""
+    terms = _terms(wanted)
+    return terms - _VAGUE - {word for word in wanted.words if word.isdigit()} or terms
+
+
+def key_words(wanted: Terms) -> frozenset[str]:
+    """The key terms that only a title can speak for, since no fact of a song does."""
+    return key_terms(wanted) & _singular(wanted.words)
+
+
+def unmatched_words(context: Context) -> list[str]:
+    """The request's words that no title or tag has, when playlists were found for the rest."""
+    request = context.request
+    if not request.wanted.words or context.world.tracks(Lookup.of_text(Kind.GENRE_SONGS, request.text)):
+        return []
+    found = [match.covered for match in matching_playlists(context, request)]
+    missing = key_words(request.wanted).difference(*found)
+    return [word for word in request.wanted.words if found and word.removesuffix("s") in missing]
+
+
+def title_match(wanted: Terms, title: Terms) -> float:
+    """From 0 to 1: the terms that a title shares with the request, over the terms of either."""
+    return _overlap(_terms(wanted), _terms(title))
+
+
+def weight_of(terms: Iterable[str]) -> float:
+    return sum(TERM_WEIGHTS.get(term, 1) for term in terms)
+
+
+def _overlap(ours: frozenset[str], theirs: frozenset[str]) -> float:
+    return weight_of(ours & theirs) / (weight_of(ours | theirs) or 1)
+
+
+def _terms(terms: Terms) -> frozenset[str]:
+    years = (str(period.first) if period.first == period.last else period.search_term() for period in terms.years)
+    return _singular((*terms.genres, *terms.words)).union(terms.moods, years)
+
+
+def _singular(terms: Iterable[str]) -> frozenset[str]:
+    return frozenset(term.removesuffix("s") for term in terms)
+
+
+def _is_unspaced(term: str) -> bool:
+    """Whether it is in a script, such as Thai or Japanese, in which a title's words may run together."""
+    return term >= "\u0e00"
