@@ -30,6 +30,10 @@ class Track(NamedTuple):
     def lookup(self, kind: "Kind", *, urgent: bool = True) -> "Lookup":
         return Lookup(kind, self.key, self.artist, self.title, ref=self.ref, urgent=urgent)
 
+    def artist_lookup(self, kind: "Kind") -> "Lookup":
+        """About the song's artist. The title tells namesakes apart."""
+        return Lookup(kind, self.artist_key, self.artist, self.title, ref=self.ref)
+
 
 class Artist(NamedTuple):
     key: str

@@ -1,16 +1,15 @@
 """Puts every track's popularity on one scale, though only some services state it."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 
 from recommender.arrays import Floats
 from recommender.world.knowledge import Kind, Lookup, Track, World
-from recommender.world.plans import Plan
 
 USUAL = 0.5  # for a song of which nothing is known
-MOST_ASKED = 400
-MOST_COMPARED = 100
+MOST_ASKED = 600
 FEWEST_COMPARED = 10
 HALF_POPULAR = 1_000  # listeners, where there are too few songs to compare the scales
 
@@ -32,28 +31,22 @@ class Pool:
             else:
                 self.tracks[track.key] = track
 
-    def popularity(self, tracks: Sequence[Track], world: World, beside: Sequence[Lookup] = ()) -> Plan[Floats]:
-        """From 0 to 1. Listener counts are mapped by quantile, through the songs for which both are known.
+    def lookups(self, tracks: Iterable[Track], share: float) -> list[Lookup]:
+        """For the listeners of the first tracks that came with no popularity. `share` is of one call's room."""
+        unrated = (self.unrated[track.key] for track in tracks if track.key in self.unrated)
+        return [track.lookup(Kind.LISTENERS) for track in islice(unrated, int(MOST_ASKED * share))]
 
-        `beside` are other look-ups to make in the same round.
-        """
-        unrated = [track for track in tracks if track.popularity is None][:MOST_ASKED]
-        compared = [self.unrated[key] for key, track in self.tracks.items() if self._has_both(track)][:MOST_COMPARED]
-        lookups = {track.key: track.lookup(Kind.LISTENERS) for track in (*unrated, *compared)} if unrated else {}
-        yield [*lookups.values(), *beside]
-        counts = {key: count for key, lookup in lookups.items() if (count := world.get(lookup))}
-        pairs = [(counts[track.key], self.tracks[track.key].popularity) for track in compared if track.key in counts]
-        listeners = np.array([counts.get(track.key) for track in tracks], float)
-        if len(pairs) >= FEWEST_COMPARED:
-            known_counts, known_ratings = np.sort(np.array(pairs, float), 0).T
-            estimates = np.interp(listeners, [0, *known_counts], [0, *known_ratings])
+    def popularity(self, tracks: Sequence[Track], world: World) -> Floats:
+        """From 0 to 1. Listener counts are mapped by quantile, through the songs for which both are known."""
+        listeners = np.array([world.get(Lookup(Kind.LISTENERS, track.key)) or None for track in tracks], float)
+        stated = np.array([track.popularity for track in tracks], float)
+        both = np.isfinite(listeners + stated)
+        if both.sum() >= FEWEST_COMPARED:
+            estimates = np.interp(listeners, [0, *np.sort(listeners[both])], [0, *np.sort(stated[both])])
         else:
             estimates = np.array([popularity_of(count) for count in listeners.tolist()])
-        stated = np.array([track.popularity for track in tracks], float)
-        return np.nan_to_num(np.where(np.isnan(stated), estimates, stated), nan=USUAL)
-
-    def _has_both(self, track: Track) -> bool:
-        return track.popularity is not None and track.key in self.unrated
+        popularity: Floats = np.nan_to_num(np.where(np.isnan(stated), estimates, stated), nan=USUAL)
+        return popularity
 
 
 def popularity_of(listeners: float) -> float:

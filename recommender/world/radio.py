@@ -1,6 +1,7 @@
 """Songs like a given song or artist, from similar songs, related artists and the artist's public playlists."""
 
 from collections import Counter
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,15 @@ from recommender.arrays import Floats
 from recommender.picks import Reason, Why
 from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
 from recommender.world.context import Context
-from recommender.world.knowledge import Artist, Kind, Track
+from recommender.world.knowledge import Artist, Kind, Lookup, Playlist, Track
 from recommender.world.plans import Plan
 from recommender.world.popularity import Pool, log_odds, stated_popularity
 
-# The calls for one request, shared among its seeds.
-PLAYLISTS = 28
-RELATED = 6
+# What a request with one seed looks up. It is as much as the services answer while someone waits.
+PLAYLISTS = 22
+RELATED = 6  # artists whose best-known songs are asked for; half as many for a seed song
+NEAR_ARTISTS = 4  # those of the similar songs, whose playlists are asked for as well
+SEED_COST = 1 / 8  # the share of a request's calls that finding a seed and its lists takes
 NEIGHBOURS = 50  # similar songs whose own similar songs are asked for
 ARTIST_SONGS = 5  # the best-known songs that stand for a seed artist
 TOP_SONGS = 10
@@ -43,18 +46,21 @@ class Seed(NamedTuple):
 def radio(context: Context, seed: Seed, share: float) -> Plan[list[Candidate]]:
     """`share` is this seed's part of the request's calls."""
     world, scoring = context.world, WEIGHTS if seed.track else ARTIST_WEIGHTS
-    evidence = yield from _gather(context, seed, share)
-    tracks = [track for track in evidence.pool.tracks.values() if evidence.supports(track)]
-    rough = linear_score(evidence.features(tracks) | {"popularity": log_odds(stated_popularity(tracks))}, scoring)
-    tracks = [tracks[place] for place in np.argsort(-rough)[: min(len(tracks), RESCORED + context.size)].tolist()]
+    evidence, playlists = yield from _gather(context, seed, share)
 
     # One song stands for each artist's genres. Only a song from the same service as the genres is quick to describe.
-    given = [evidence.pool.tracks.get(track.key, track) for track in evidence.starts[:1]]
-    artists = {track.artist_key for track in tracks}
-    samples = [track for track in evidence.pool.unrated.values() if track.artist_key in artists]
-    facts = {track.artist_key: track.lookup(Kind.FACTS) for track in (*reversed(samples), *given)}
-    popularity = yield from evidence.pool.popularity([*given, *tracks], world, beside=list(facts.values()))
-    own, popularity = popularity[: len(given)], popularity[len(given) :]
+    unrated = evidence.leading(list(evidence.pool.unrated.values()), scoring)
+    start = evidence.starts[:1]
+    samples = [] if context.conditions else [*reversed(unrated[: int(RESCORED * share)]), *start]
+    facts = {track.artist_key: track.lookup(Kind.FACTS) for track in samples}
+    listeners = [*(track.lookup(Kind.LISTENERS) for track in start), *evidence.pool.lookups(unrated, share)]
+    yield [*playlists, *listeners, *facts.values()]
+    for lookup in playlists:
+        evidence.add_playlist(world.tracks(lookup))
+
+    tracks = evidence.leading(list(evidence.pool.tracks.values()), scoring)[: RESCORED + context.size]
+    given = [evidence.pool.tracks.get(track.key, track) for track in start]
+    own, popularity = np.split(evidence.pool.popularity([*given, *tracks], world), [len(given)])
     genres = {artist: set(known.genres) for artist, lookup in facts.items() if (known := world.get(lookup))}
     features = evidence.features(tracks) | {
         "genres": _shared_genres(genres.get(seed.artist.key), [genres.get(track.artist_key) for track in tracks]),
@@ -65,33 +71,58 @@ def radio(context: Context, seed: Seed, share: float) -> Plan[list[Candidate]]:
     return [evidence.candidate(tracks[at], weights[at]) for at in context.shortlist(tracks, weights, context.size)]
 
 
-def _gather(context: Context, seed: Seed, share: float) -> Plan["_Evidence"]:
-    world = context.world
-    top, related, playlists = map(seed.artist.lookup, (Kind.TOP_SONGS, Kind.RELATED_ARTISTS, Kind.ARTIST_PLAYLISTS))
-    yield [top, related, playlists, *([seed.track.lookup(Kind.SIMILAR_SONGS)] if seed.track else [])]
+def _gather(context: Context, seed: Seed, share: float) -> Plan[tuple["_Evidence", list[Lookup]]]:
+    """The evidence from similar songs and related artists, and the playlists that are still to be read."""
+    world, spare = context.world, (share - SEED_COST) / (1 - SEED_COST)
+    top, related, own = map(seed.artist.lookup, (Kind.TOP_SONGS, Kind.RELATED_ARTISTS, Kind.ARTIST_PLAYLISTS))
+    yield [top, related, own, *([seed.track.lookup(Kind.SIMILAR_SONGS)] if seed.track else [])]
 
     evidence = _Evidence(seed, (seed.track,) if seed.track else world.tracks(top)[:ARTIST_SONGS])
     similar = [track.lookup(Kind.SIMILAR_SONGS) for track in evidence.starts]
-    tops = [artist.lookup(Kind.TOP_SONGS) for artist in world.artists(related)[: round(RELATED * share)]]
-    lists = [playlist.lookup() for playlist in world.playlists(playlists)[: int(PLAYLISTS * share)]]
-    first, later = lists[: len(lists) // 2], lists[len(lists) // 2 :]
-    yield [*similar, *tops, *first]
+    followed = world.artists(related)[: ceil(RELATED * spare / (2 if seed.track else 1))]
+    tops = [artist.lookup(Kind.TOP_SONGS) for artist in followed]
+    yield [*similar, *tops]
     evidence.related.update(artist.key for artist in world.artists(related))
     for lookup in (top, *tops):
         evidence.pool.add(world.tracks(lookup)[:TOP_SONGS])
     for start, lookup in zip(evidence.starts, similar, strict=True):
         evidence.add_similar(start, world.tracks(lookup))
-    for lookup in first:
-        evidence.add_playlist(world.tracks(lookup))
+
+    read: list[Lookup] = []
+    if not any(map(world.tracks, similar)):  # the playlists' commonest songs will stand in for the similar ones
+        read = [playlist.lookup() for playlist in world.playlists(own)[: int(PLAYLISTS * spare / 2)]]
+        yield read
+        for lookup in read:
+            evidence.add_playlist(world.tracks(lookup))
 
     # Audio features need the same slow service as similar songs, and there is no time for both.
     neighbours = evidence.nearest(0 if context.conditions.need_sound else int(NEIGHBOURS * share))
-    yield [*(track.lookup(Kind.SIMILAR_SONGS) for track in neighbours), *later]
+    near = [
+        track.artist_lookup(Kind.ARTIST_PLAYLISTS)
+        for track in _of_leading_artists(neighbours, seed)[: int(NEAR_ARTISTS * spare)]
+    ]
+    yield [*(track.lookup(Kind.SIMILAR_SONGS) for track in neighbours), *near]
     for place, track in enumerate(neighbours):
         evidence.add_two_steps(track, world.tracks(track.lookup(Kind.SIMILAR_SONGS)), 30 / (30 + place))
-    for lookup in later:
-        evidence.add_playlist(world.tracks(lookup))
-    return evidence
+    shared = _most_shared([world.playlists(lookup) for lookup in (own, own, *near)])  # the seed's own count twice
+    return evidence, [lookup for lookup in shared if lookup not in read][: int(PLAYLISTS * spare) - len(read)]
+
+
+def _of_leading_artists(neighbours: list[Track], seed: Seed) -> list[Track]:
+    """One song for each artist but the seed's, starting with those who have most of the nearest songs."""
+    votes = Votes()
+    votes.add_ranked((track.artist_key for track in neighbours), 1, 10)
+    songs = {track.artist_key: track for track in reversed(neighbours) if track.artist_key != seed.artist.key}
+    return sorted(songs.values(), key=lambda track: -votes[track.artist_key])
+
+
+def _most_shared(listings: list[tuple[Playlist, ...]]) -> list[Lookup]:
+    """The playlists of several artists, starting with those that are high in most of their listings."""
+    votes = Votes()
+    for listing in listings:
+        votes.add_ranked((playlist.key for playlist in listing), 1, 40)
+    playlists = dict.fromkeys(playlist for listing in listings for playlist in listing)
+    return [playlist.lookup() for playlist in sorted(playlists, key=lambda playlist: -votes[playlist.key])]
 
 
 def _shared_genres(own: set[str] | None, others: list[set[str] | None]) -> Floats:
@@ -140,7 +171,13 @@ class _Evidence:
         for key in keys:
             self._similar_to.setdefault(key, neighbour)
 
-    def supports(self, track: Track) -> bool:
+    def leading(self, tracks: list[Track], weights: dict[str, float]) -> list[Track]:
+        """Those that the evidence so far supports, best first."""
+        tracks = list(filter(self._supports, tracks))
+        scores = linear_score(self.features(tracks) | {"popularity": log_odds(stated_popularity(tracks))}, weights)
+        return [tracks[place] for place in np.argsort(-scores, kind="stable")[: len(tracks)].tolist()]
+
+    def _supports(self, track: Track) -> bool:
         """Whether there is a direct tie, or more than one indirect one."""
         return (
             track.key in self._similar

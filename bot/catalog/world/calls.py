@@ -110,7 +110,7 @@ async def _related_artists(clients: Clients, artist: int) -> list[Artist]:
 
 
 async def _artist_playlists(clients: Clients, artist: int) -> list[Playlist]:
-    return _playlists(await clients.deezer.artist_playlists(artist, 50))
+    return _playlists(await clients.deezer.artist_playlists(artist, 100))
 
 
 async def _playlist_songs(clients: Clients, playlist: int) -> tuple[Track, ...]:
