@@ -19,6 +19,8 @@ Guard = Callable[[Connection], Awaitable[None]]  # runs just before each call, a
 RATE_LIMITED = "its rate limit was reached"
 CALLS_AT_ONCE = 24  # to one service
 NOTE_SUCCESS_EVERY = timedelta(minutes=1)
+BACKGROUND = "background work"  # names the stored time until which it waits
+CLEAR_WAY = timedelta(seconds=3)  # from a request's first call, about as long as it goes on starting others
 
 
 class ServiceUnavailable(Exception):
@@ -34,12 +36,12 @@ class StoredGate:
     """A rate limit holds up a whole service, and a fault only the endpoint that had it. The database keeps both.
 
     An `urgent` caller books the next free turn and may use the service's burst. Any other takes a turn only when
-    none is booked, so background work gives way to requests, in this process and in others.
+    none is booked and no request has just begun, so background work gives way, in this process and in others.
     """
 
     def __init__(self, app: App, pace: float, *, urgent: bool, guard: Guard | None, ignore_faults: bool) -> None:
         self._db, self._clock, self._pace, self._urgent, self._guard = app.db, app.clock, pace, urgent, guard
-        self._ignore_faults = ignore_faults
+        self._ignore_faults, self._begun = ignore_faults, False
         self._queues: defaultdict[Service, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._places: defaultdict[Service, asyncio.Semaphore] = defaultdict(lambda: asyncio.Semaphore(CALLS_AT_ONCE))
 
@@ -83,6 +85,11 @@ class StoredGate:
             async with self._db.write() as conn:
                 now = wall_clock()
                 turn = await sql.next_turn(conn, service.name, now)
+                if not self._urgent:
+                    turn = max(turn, await sql.next_turn(conn, BACKGROUND, now))
+                elif not self._begun:
+                    await sql.set_next_turn(conn, BACKGROUND, now + CLEAR_WAY * self._pace)
+                    self._begun = True
                 if booked := self._urgent or turn == now:
                     await sql.set_next_turn(conn, service.name, turn + gap)
             early = gap * service.burst if self._urgent else timedelta()
