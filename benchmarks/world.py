@@ -25,7 +25,7 @@ from bot.catalog import enrichment
 from bot.integrations.settings import ServiceSettings
 from bot.members import consent
 from bot.members.context import on_discord
-from bot.recommend import recommending
+from bot.recommend import recommending, releases
 from bot.recommend.requests import TypedRequest
 from bot.settings import Settings
 from tests.support.music import Music
@@ -35,11 +35,13 @@ PLAYS, ARTISTS, PICKS = size(30_000, 100), size(600, 12), 20
 MEMBER, GUILD = 1, 2
 PACE, DELAY_S, PAUSE_S = size((1, 0.15, 6), (0, 0, 0))
 REQUESTS = {
-    "words": TypedRequest("road trip"),
-    "words with conditions": TypedRequest("calm 90s synth-pop"),
-    "a song": TypedRequest(songs=["Slate Band 7 - Slate Tune 7.1"]),
-    "an artist": TypedRequest(artists=[f"Neon Band {ARTISTS - 1}"]),
-    "two artists in words": TypedRequest(f"like Slate Band {ARTISTS // 2} and Neon Band {ARTISTS // 2}"),
+    "Words": TypedRequest("road trip"),
+    "Words with a sound": TypedRequest("workout"),
+    "A sound, a decade and a genre": TypedRequest("calm 90s synth-pop"),
+    "A song": TypedRequest(songs=["Slate Band 7 - Slate Tune 7.1"]),
+    "An artist": TypedRequest(artists=[f"Neon Band {ARTISTS - 1}"]),
+    "Two artists in words": TypedRequest(f"like Slate Band {ARTISTS // 2} and Neon Band {ARTISTS // 2}"),
+    "An artist in words, with a sound": TypedRequest(f"like Slate Band {ARTISTS * 3 // 4} but calm"),
 }
 
 
@@ -47,11 +49,11 @@ def write_history(music, path):
     """Half of the artists in one scene, some far more than others."""
     chance, now = random.Random(0), datetime.now(UTC)
     artists = chance.sample(music.scenes["folk"], ARTISTS // 2)
-    songs = (artists[int(len(artists) * chance.random() ** 2)][int(30 * chance.random() ** 2)] for _ in range(PLAYS))
+    played = (artists[int(len(artists) * chance.random() ** 2)][int(30 * chance.random() ** 2)] for _ in range(PLAYS))
     ended = (f"{now - timedelta(minutes=20 * n):%Y-%m-%d %H:%M}" for n in range(PLAYS))
     rows = [
         {"endTime": at, "artistName": song.artist, "trackName": song.title, "msPlayed": 200_000}
-        for at, song in zip(ended, songs, strict=True)
+        for at, song in zip(ended, played, strict=True)
     ]
     path.write_text(json.dumps(rows))
     return len({row["trackName"] for row in rows})
@@ -64,12 +66,17 @@ async def timed(ask):
     return answer, time.perf_counter() - began, time.process_time() - cpu
 
 
-async def report(name, ask):
-    answer, first, _ = await timed(ask)
+async def report(name, ask, outcome):
+    """One row of the table: the first answer, and the median of five more."""
+    answer, first, cpu = await timed(ask)
     _, waits, cpus = zip(*[await timed(ask) for _ in range(5)], strict=True)
-    again = f"again {1000 * statistics.median(waits):.0f} ms, of CPU {1000 * statistics.median(cpus):.0f} ms"
-    missing = f", without {', '.join(late)}" if (late := answer.notes.slow | answer.notes.down) else ""
-    print(f"{name}: {first:.1f} s, {len(answer.suggestions)} songs{missing}; {again}", flush=True)
+    again = " | ".join(f"{1000 * statistics.median(seconds):.0f} ms" for seconds in (waits, cpus))
+    print(f"| {name} | {first:.1f} s | {cpu:.1f} s | {again} | {outcome(answer)} |", flush=True)
+
+
+def songs(answer):
+    late = answer.notes.slow | answer.notes.down
+    return f"{len(answer.suggestions)} songs" + (f", without {' and '.join(sorted(late))}" if late else "")
 
 
 async def measure(services, history):
@@ -82,13 +89,15 @@ async def measure(services, history):
         ctx = await on_discord(app, MEMBER, GUILD)
         discover = partial(recommending.discover, app, ctx, PICKS)
         background = asyncio.create_task(timed(enrichment.Enrichment(app).keep_up))
-        await report("first discover", discover)
+        print("\n| Request | First | Its CPU | Again | Its CPU | First answer |\n|---|--:|--:|--:|--:|---|")
+        await report("`/discover`, straight after the import", discover, songs)
         for name, request in REQUESTS.items():
             await asyncio.sleep(PAUSE_S)
-            await report(name, partial(recommending.recommend, app, ctx, PICKS, asked=request))
+            await report(name, partial(recommending.recommend, app, ctx, PICKS, asked=request), songs)
         _, fetching, _ = await background
-        print(f"all fetching: {fetching / 60:.1f} minutes")
-        await report("discover after that", discover)
+        await report("`/discover`, after all fetching", discover, songs)
+        await report("`/releases`", partial(releases.recent, app, ctx), lambda found: f"{found.checked} artists")
+        print(f"\nall fetching: {fetching / 60:.1f} minutes")
         print(f"cache: {(app.settings.data_dir / 'world.db').stat().st_size / 1e6:.1f} MB")
     for service, count in Counter(call.service for call in services.calls).items():
         times = [call.at for call in services.calls if call.service == service]
