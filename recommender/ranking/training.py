@@ -46,7 +46,7 @@ class TrainingConfig:
 
 
 NEXT_TRACK = TrainingConfig(
-    min_examples=300, max_examples=15_000, list_length=20, sample_size=80, hidden=(64, 32), epochs=5
+    min_examples=300, max_examples=10_000, list_length=20, sample_size=40, hidden=(64, 32), epochs=5
 )
 DISCOVERY = TrainingConfig(
     min_examples=100, max_examples=600, list_length=20, sample_size=400, hidden=(), epochs=5, weight_by_positives=True
@@ -141,5 +141,5 @@ class Trainer:
         """The ranker with a trained network, or unchanged if there are too few examples."""
         if len(self.batches) < self.config.min_examples:
             return self.ranker
-        network = RankingNetwork(Batch.joined(self.batches), self.config.hidden, self.config.epochs, self.rng)
+        network = RankingNetwork(self.batches, self.config.hidden, self.config.epochs, self.rng)
         return replace(self.ranker, network=network)

@@ -11,11 +11,26 @@ import numpy as np
 
 from recommender.arrays import Floats, Ints
 
-MAX_TREE_EXAMPLES = 120_000  # examples; each costs them several times what it costs the network
+TREES = 30
+EXAMPLES_PER_TREE = 36_000
+STEPS_PER_DEVIATION = 4  # the trees learn from features rounded to these steps, which sort much faster
 
 
 def sigmoid(logits: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
+class Scaler:
+    """Puts features in standard deviations from their mean, up to 5."""
+
+    def __init__(self, features: Floats) -> None:
+        sample = features[:: len(features) // 10_000 + 1]
+        self._centre, self._scale = sample.mean(0), sample.std(0).clip(0.05)
+
+    def scale_in_place(self, features: Floats) -> Floats:
+        features -= self._centre
+        features /= self._scale
+        return features.clip(-5, 5, out=features)
 
 
 class BoostedTrees:
@@ -23,21 +38,24 @@ class BoostedTrees:
 
     @classmethod
     def fit(cls, features: Floats, skipped: Ints, leaves: int, smallest_leaf: int, step: float) -> Self:
+        """Learn from scaled features, which this rounds in place."""
         from sklearn.ensemble import GradientBoostingClassifier
 
-        # HistGradientBoostingClassifier fits three times as fast, but has no public view of its trees.
+        features *= STEPS_PER_DEVIATION
+        features.round(out=features)
+        features /= STEPS_PER_DEVIATION
+        # HistGradientBoostingClassifier has no public view of its trees.
         booster = GradientBoostingClassifier(
-            n_estimators=int(np.clip(len(skipped) // 1000, 20, 60)),
-            learning_rate=step,
-            subsample=0.3,
+            n_estimators=TREES,
+            learning_rate=step * np.clip(len(skipped) / 60_000, 1 / 3, 1),
+            subsample=min(0.3, EXAMPLES_PER_TREE / len(skipped)),
             max_features=0.1,
             max_leaf_nodes=leaves,
             max_depth=10,
             min_samples_leaf=smallest_leaf,
             random_state=0,
         )
-        sample = np.random.default_rng(0).permutation(len(skipped))[:MAX_TREE_EXAMPLES]
-        return cls(booster.fit(features[sample], skipped[sample]))
+        return cls(booster.fit(features, skipped))
 
     def __init__(self, booster: Any) -> None:
         """Copy the trees of a fitted binary GradientBoostingClassifier."""
@@ -65,27 +83,20 @@ class BoostedTrees:
 
 
 class SkipNetwork:
-    """One hidden layer of rectified units."""
+    """One hidden layer of rectified units, on scaled features."""
 
     def __init__(self, features: Floats, skipped: Ints) -> None:
         from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
 
-        self._centre, self._scale = features.mean(0), features.std(0).clip(0.05)
         network = MLPClassifier((96,), alpha=0.05, batch_size=min(512, len(skipped) // 20), random_state=0)
-        scaled = self._scaled(features)
         with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):  # the few epochs are deliberate
             for epochs, rate in ((6, 0.004), (2, 0.0004)):
-                network.set_params(max_iter=epochs, learning_rate_init=rate, warm_start=True).fit(scaled, skipped)
+                network.set_params(max_iter=epochs, learning_rate_init=rate, warm_start=True).fit(features, skipped)
         self._weights, self._biases = network.coefs_, network.intercepts_
 
-    def _scaled(self, features: Floats) -> Floats:
-        scaled: Floats = features - self._centre
-        scaled /= self._scale
-        return scaled.clip(-5, 5, out=scaled)
-
     def logits(self, features: Floats) -> Floats:
-        hidden = np.maximum(self._scaled(features) @ self._weights[0] + self._biases[0], 0)
+        hidden = np.maximum(features @ self._weights[0] + self._biases[0], 0)
         logits: Floats = hidden @ self._weights[1][:, 0] + self._biases[1]
         return logits
 

@@ -10,7 +10,7 @@ from recommender.data.corpus import Corpus
 from recommender.data.history import SESSION_GAP, History
 from recommender.skips.community import CommunityResiduals
 from recommender.skips.examples import SkipInputs, example_plays, queries_at
-from recommender.skips.learners import BoostedTrees, SkipNetwork, blend_weights, sigmoid
+from recommender.skips.learners import BoostedTrees, Scaler, SkipNetwork, blend_weights, sigmoid
 from recommender.skips.svdpp import Ratings, SvdPlusPlus
 from recommender.skips.timeline import SkipQueries, SkipTimeline
 
@@ -24,15 +24,19 @@ PRIOR_WEIGHTS = np.array([0, 0.25, 0.35, 0.4, 0])
 
 class Blend:
     def __init__(self, features: Floats, answers: Ints, held: SkipInputs, held_answers: Ints, in_session: bool) -> None:
-        """The predictors learn from `features`, and their weights from the `held` examples."""
-        self.trees = BoostedTrees.fit(features, answers, *((40, 50, 0.15) if in_session else (16, 150, 0.1)))
-        self.network = SkipNetwork(features, answers)
+        """The predictors learn from `features`, and their weights from the `held` examples.
+
+        `features` is overwritten, since a copy would be most of a small fit's memory.
+        """
+        self.scaler = Scaler(features)
+        self.network = SkipNetwork(self.scaler.scale_in_place(features), answers)
+        self.trees = BoostedTrees.fit(features, answers, *((40, 50, 0.28) if in_session else (16, 150, 0.19)))
         self.weights = blend_weights(self.parts(held), held_answers, PRIOR_WEIGHTS)
 
     def parts(self, inputs: SkipInputs) -> Floats:
         """The logits of each of PARTS, in columns."""
-        learned = self.network.logits(inputs.features), self.trees.logits(inputs.features)
-        return np.stack([inputs.svd, *learned, inputs.rule_of_thumb], axis=1)
+        scaled = self.scaler.scale_in_place(inputs.features.copy())
+        return np.stack([inputs.svd, self.network.logits(scaled), self.trees.logits(scaled), inputs.rule_of_thumb], 1)
 
     def risk(self, inputs: SkipInputs) -> Floats:
         return sigmoid(self.parts(inputs) @ self.weights[:-1] + self.weights[-1])
