@@ -1,5 +1,6 @@
 """The settings, database, models and clock that every domain function is given."""
 
+import asyncio
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
@@ -22,6 +23,7 @@ class App:
     db: Database
     models: Models
     clock: Clock
+    workers: asyncio.Semaphore  # held while an import, export, refit or slow question has a worker process
     serving: bool = False  # as the bot or the web front, with background jobs
     transfers: MemberQueue = field(default_factory=lambda: MemberQueue("import or export", at_once=4))
     charts: MemberQueue = field(default_factory=lambda: MemberQueue("chart", places=50))
@@ -36,4 +38,5 @@ class App:
 async def open_app(settings: Settings, clock: Clock = wall_clock, *, serving: bool = False) -> AsyncIterator[App]:
     """A `serving` app refits in a worker process while its old model answers. Any other refits when asked."""
     async with await open_database(settings, serving=serving) as db:
-        yield App(settings, db, Models(settings, db, clock, serving=serving), clock, serving)
+        workers = asyncio.Semaphore(settings.workers)
+        yield App(settings, db, Models(settings, db, clock, workers, serving=serving), clock, workers, serving)

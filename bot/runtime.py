@@ -1,13 +1,13 @@
 """The running service: its background jobs, its web routes and, given a token, the Discord bot."""
 
 import asyncio
+import importlib
 import logging
 import signal
 import time
 from contextlib import AsyncExitStack, suppress
 from functools import partial
 
-import spotipy  # noqa: F401  # imported now, or its first use would stall the event loop
 from aiohttp import web
 
 from bot.app import App, open_app
@@ -23,6 +23,7 @@ from bot.history.accounts import sync
 from bot.history.files import uploads
 from bot.history.presence.recorder import FLUSH_EVERY_S
 from bot.integrations.settings import ServiceSettings
+from bot.integrations.spotify import SpotifySettings
 from bot.members import consent
 from bot.members.sql.erasures import SCRUB_JOB
 from bot.ops import health, maintenance, metrics
@@ -105,6 +106,8 @@ async def _run(settings: Settings, with_discord: bool) -> None:
     if with_discord:
         token_of(settings)
     ServiceSettings.load()  # a mistake in them should stop the start, not a member's command
+    if SpotifySettings.load().configured:
+        importlib.import_module("spotipy")  # now, or its first use would stall the event loop
     shards = settings.shard_ids if with_discord else range(0)
     settings.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
     async with AsyncExitStack() as parts:

@@ -3,11 +3,18 @@
 from pathlib import Path
 from typing import Self
 
+import psutil
 from platformdirs import user_data_path
 from pydantic import Field, HttpUrl, SecretStr, ValidationError, WebsocketUrl, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import UserError
+
+MEMORY_PER_WORKER = 512 * 2**20
+
+
+def _workers_for_this_machine() -> int:
+    return max(1, round(psutil.virtual_memory().total / MEMORY_PER_WORKER))
 
 
 class Environment(BaseSettings):
@@ -41,6 +48,7 @@ class Settings(Environment):
     discord_gateway_url: WebsocketUrl | None = None
     shard_count: int = Field(default=1, ge=1, le=100_000)
     shards: str | None = Field(default=None, pattern=r"^\d+(-\d+)?$")  # this process's, as "3" or "0-3"
+    workers: int = Field(default_factory=_workers_for_this_machine, ge=1)
     nightly_backup: bool = True
     backup_days: int = Field(default=7, ge=1)
     web_host: str = "127.0.0.1"

@@ -27,7 +27,8 @@ async def zipped(app: App, member: int) -> bytes:
         async with app.db.read() as conn:
             if await members.get(conn, member) is None:
                 raise UserError(NOTHING_STORED)
-        return await in_worker(_zip, app.settings, member)
+        async with app.workers:
+            return await in_worker(_zip, app.settings, member)
 
 
 async def _zip(settings: Settings, member: int) -> bytes:

@@ -15,10 +15,14 @@ from recommender import Recommender
 
 
 class Models:
-    def __init__(self, settings: Settings, db: Database, clock: Clock, *, serving: bool) -> None:
+    def __init__(
+        self, settings: Settings, db: Database, clock: Clock, workers: asyncio.Semaphore, *, serving: bool
+    ) -> None:
         self._folder = settings.data_dir / "models"
         files.remove_outdated(self._folder)
-        self._cache = partial(Cache, settings=settings, db=db, clock=clock, refits=asyncio.Lock(), serving=serving)
+        self._cache = partial(
+            Cache, settings=settings, db=db, clock=clock, workers=workers, refits=asyncio.Lock(), serving=serving
+        )
         self._private: dict[int, Cache[RecommenderModel]] = {}
         self.taste: Cache[RecommenderModel] = self._cache(
             ModelSpec(RecommenderModel, None, self._folder / "taste.pickle")

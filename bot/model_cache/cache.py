@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Generic, TypeVar, cast
 
 from bot.clock import Clock
-from bot.db.database import Database, database_url
+from bot.db.database import SERVING_CACHE_MB, Database, database_url
 from bot.errors import UserError
 from bot.model_cache import files
 from bot.model_cache.models import Model
@@ -41,7 +41,7 @@ class ModelSpec(Generic[Kind]):
 
     async def build_apart(self, settings: Settings, now: datetime) -> bytes:
         """For a worker process. Returns the version of the code that it ran."""
-        async with Database(database_url(settings)) as db:
+        async with Database(database_url(settings), cache_mb=SERVING_CACHE_MB) as db:
             await self.build(db, now)
         return files.code_version()
 
@@ -80,11 +80,13 @@ class Cache(Generic[Kind]):
         settings: Settings,
         db: Database,
         clock: Clock,
+        workers: asyncio.Semaphore,
         refits: asyncio.Lock,
         *,
         serving: bool,
     ) -> None:
         self._spec, self._settings, self._db, self._clock, self._serving = spec, settings, db, clock, serving
+        self._workers = workers
         self._refits = refits  # shared by all models, so that their workers' memory does not add up
         self._apart = asyncio.Lock()  # each worker holds a copy of the model
         self._model: Kind | None = None
@@ -109,7 +111,7 @@ class Cache(Generic[Kind]):
         Between an erasure and the refit after it nothing is saved, and the question takes its turn like any other.
         """
         if self._serving and self._spec.path.exists():
-            async with self._apart:
+            async with self._apart, self._workers:
                 found = await in_worker(self._spec.answer_apart, self._settings, question)
             if found:
                 return found[0]
@@ -143,6 +145,11 @@ class Cache(Generic[Kind]):
             return await self._spec.build(self._db, self._clock())
         if self._failure and time.monotonic() < self._next_build:
             raise self._failure
+        async with self._workers:
+            await self._build_in_worker()
+        return await self._spec.load(self._db) or await self._build()  # an erasure may have just purged it
+
+    async def _build_in_worker(self) -> None:
         started, self._failure = time.monotonic(), None
         try:
             if await in_worker(self._spec.build_apart, self._settings, self._clock()) != files.code_version():
@@ -152,4 +159,3 @@ class Cache(Generic[Kind]):
             raise
         finally:
             self._next_build = time.monotonic() + PAUSE_PER_BUILD_SECOND * (time.monotonic() - started)
-        return await self._spec.load(self._db) or await self._build()  # an erasure may have just purged it

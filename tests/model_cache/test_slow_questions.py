@@ -1,12 +1,13 @@
 """A slow question is answered in a worker, as it would be in the bot, and holds up no other."""
 
 import asyncio
+import multiprocessing
 from functools import partial
 
 import pytest
 
 from bot.app import open_app
-from bot.members import consent
+from bot.members import consent, exporting
 from bot.members.sql.members import Member
 from tests.support import work
 from tests.support.listeners import ANA, BEN, join_with_history
@@ -40,3 +41,20 @@ async def test_it_is_answered_without_an_erased_member_before_any_refit(bot, tmp
     await consent.erase(bot, BEN)
     question = partial(work.hold_until, tmp_path / "started", tmp_path)
     assert await bot.models.ask(Member(ANA, bot.clock()), question, slow=True) == {ANA: 20}
+
+
+async def test_with_one_worker_an_export_waits_for_it(bot, tmp_path):
+    started, released = tmp_path / "started", tmp_path / "released"
+    async with open_app(bot.settings.model_copy(update={"workers": 1}), bot.clock, serving=True) as small:
+        question = partial(work.hold_until, started, released)
+        slow = asyncio.create_task(small.models.ask(Member(ANA, bot.clock()), question, slow=True))
+        try:
+            await eventually(started.exists)
+            workers = multiprocessing.active_children()
+            export = asyncio.create_task(exporting.zipped(small, BEN))
+            await asyncio.wait([export], timeout=0.3)
+            assert multiprocessing.active_children() == workers
+            assert not export.done()
+        finally:
+            released.touch()
+        assert all(await asyncio.gather(slow, export))

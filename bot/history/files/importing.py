@@ -108,7 +108,9 @@ async def import_uploads(
 
     async def store(upload: Upload) -> Imported:
         await progress(ImportProgress(upload.name))
-        return await _in_worker(app, owner, File(upload.name, await upload.fetch()), progress)
+        file = File(upload.name, await upload.fetch())
+        async with app.workers:
+            return await _in_worker(app, owner, file, progress)
 
     async with app.transfers.take(member):
         return await _each([partial(store, upload) for upload in uploads])
