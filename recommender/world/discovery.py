@@ -36,7 +36,7 @@ FAMILIAR_WEIGHTS = {
 # For songs by new artists: weights that predict keeping the song, and weights that predict keeping the artist.
 NEW_ARTIST_WEIGHTS = {
     "related": (0.12, 0.03),
-    "closest_related": (0.05, 0.25),
+    "closest_related": (0.15, 0.25),
     "related_to_favourite": (0.05, 0.18),
     "related_known": (0.4, 0.45),
     "artist_similar": (0.05, 0.24),
