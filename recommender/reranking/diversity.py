@@ -20,8 +20,11 @@ def apply_caps(catalog: Catalog, rows: Ints, options: Options) -> Ints:
 
 
 def interleave(special: Bools, share: float) -> Ints:
-    """An order in which every prefix has about that share of `special` songs, until either sort runs out."""
-    turn = cumcount(special.astype(np.int8)) + 0.5
+    """An order in which every prefix has about that share of `special` songs, until either sort runs out.
+
+    Special songs come late in their stretch (third, sixth and ninth for a third), so the surest picks lead.
+    """
+    turn = cumcount(special.astype(np.int8)) + np.where(special, 1, 0.5)
     return np.argsort(turn / np.where(special, share + 1e-9, 1 - share + 1e-9), kind="stable")
 
 
