@@ -70,7 +70,9 @@ class RankingNetwork:
         slopes: Floats = self._errors(layers, np.ones_like(layers[-1]))[0] @ self.weights[0].T
         return slopes
 
-    def _train(self, data: Sequence[Batch], centre: Floats, scale: Floats, epochs: int, rng: np.random.Generator) -> None:
+    def _train(
+        self, data: Sequence[Batch], centre: Floats, scale: Floats, epochs: int, rng: np.random.Generator
+    ) -> None:
         """AdamW, with a learning rate that falls to zero."""
         parameters = self.weights + self.biases
         means, squares = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
