@@ -159,6 +159,10 @@ class _Writer:
         await members.ensure(conn, owner.id)
 
     async def _write_plays(self, origin: int, rows: pl.DataFrame) -> tuple[int, int]:
+        async with self.db.read() as conn:
+            if await origins.size(conn, origin) == rows.height:  # an earlier import of this file stored every row
+                self.done += rows.height
+                return 0, 0
         added, paused = 0, 0
         async for batch in Batcher().batches(rows.with_columns(origin=origin).sort("ended_ms", maintain_order=True)):
             async with self._transaction(batch.height) as conn:
