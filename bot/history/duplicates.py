@@ -69,7 +69,8 @@ def richest(reports: pl.DataFrame) -> pl.DataFrame:
 
 def _once_each(pairs: pl.DataFrame) -> pl.DataFrame:
     """Takes pairs best first. A row that is left over then gets a play if the others can shift to free one."""
-    options = pairs.select("row", "play").rows()
+    pairs, uncontested = pairs.select("row", "play"), pl.col("row").is_unique() & pl.col("play").is_unique()
+    options = pairs.filter(~uncontested).rows()
     chosen: dict[int, int] = {}
     holders: dict[int, int] = {}
     for row, play in options:
@@ -86,7 +87,7 @@ def _once_each(pairs: pl.DataFrame) -> pl.DataFrame:
                 taker = holders[free] = reached_by[free]
                 given_up = chosen.get(taker)
                 chosen[taker], free = free, given_up
-    return pl.DataFrame({"row": list(chosen), "play": list(chosen.values())}, {"row": pl.Int64, "play": pl.Int64})
+    return pl.concat([pairs.filter(uncontested), pl.DataFrame(list(chosen.items()), pairs.schema, orient="row")])
 
 
 def _free_play(
@@ -117,15 +118,18 @@ def _with_free_time(stored: pl.DataFrame) -> pl.DataFrame:
 
 
 def _neighbours(new: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
-    order = stored.group_by("member", "song", "play").agg(pl.col("ended_ms").max())
-    places = order.sort("member", "song", "ended_ms", "play").with_columns(place=pl.int_range(pl.len()))
-    stored, places = stored.join(places.select("play", "place"), on="play"), places.drop("play")
-    nearest = new.sort("ended_ms").join_asof(
-        places, on="ended_ms", by=["member", "song"], strategy="nearest", check_sortedness=False
-    )
-    around = pl.int_ranges(pl.col("place") - NEIGHBOURS, pl.col("place") + NEIGHBOURS + 1)
-    spread = nearest.drop_nulls("place").with_columns(place=around).explode("place")
-    return spread.join(stored, on=["member", "song", "place"], suffix="_stored")
+    """Each new report beside the reports of the nearest stored plays of its song."""
+    song, place = ["member", "song"], pl.col("place")
+    plays = stored.select(*song, "play", "ended_ms").sort("ended_ms").unique("play", keep="last")
+    places = plays.sort(*song, "ended_ms", "play").with_columns(place=pl.int_range(pl.len()))
+    places = places.with_columns(first=place.min().over(song), last=place.max().over(song))
+    new = new.with_row_index("report")
+    times = new.select("report", *song, "ended_ms").sort("ended_ms")
+    nearest = times.join_asof(places, on="ended_ms", by=song, strategy="nearest", check_sortedness=False)
+    around = pl.int_ranges((place - NEIGHBOURS).clip("first"), (place + NEIGHBOURS).clip(upper_bound="last") + 1)
+    pairs = nearest.drop_nulls("place").select("report", place=around).explode("place")
+    pairs = pairs.join(places.select("place", "play"), on="place")
+    return pairs.join(new, on="report").join(stored, on="play", suffix="_stored")
 
 
 def _cost() -> pl.Expr:

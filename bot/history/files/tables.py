@@ -18,7 +18,7 @@ from bot.history.files.parts import Part
 SEPARATORS = [",", ";", "\t", "|"]
 HEADER_WITHIN = 30  # rows
 LONGEST_TOP_LINE = 20_000
-ROWS_AT_ONCE = 20_000
+ROWS_AT_ONCE = 2_000
 NEVER_EMPTY = ("artist", "title", "time")
 
 
