@@ -4,6 +4,7 @@ import polars as pl
 import pytest
 
 from bot.clock import to_ms
+from bot.history.files import documents
 from bot.history.files.parts import File
 from bot.history.files.reading import read_file
 from bot.history.ingest import ingest
@@ -183,3 +184,8 @@ async def test_an_export_is_read_back_as_it_was(importer):
     assert [play | {"source": ""} for play in copy["plays"]] == [play | {"source": ""} for play in export["plays"]]
     assert (await importer(as_json(export))).added == 0
     assert [row["member"] for row in export["records"]["origins"]] == [1, 1, 1]
+
+
+def test_a_spotify_file_large_enough_for_polars_to_split_is_read(monkeypatch):
+    monkeypatch.setattr(documents, "ROWS_AT_ONCE", 20_000)
+    assert read(exports.spotify_extended(exports.listening(20_000))).read == 20_000

@@ -57,7 +57,7 @@ def extended(document: Document, name: str) -> Contents:
     """One file of an extended history, for `finish_extended`."""
     contents = _when_played(documents.records(Source.SPOTIFY_EXTENDED, document.entries(), Stream, EXTENDED))
     # Nothing but its name tells the file of videos apart.
-    return contents.leave_out("video", pl.lit("streaming_history_video" in name.lower()))
+    return contents.leave_out("video", pl.repeat("streaming_history_video" in name.lower(), pl.len()))
 
 
 def extended_table(table: Contents) -> Contents:
