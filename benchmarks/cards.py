@@ -17,20 +17,24 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 from PIL import Image
+from sqlalchemy import select
 
 from benchmarks import crowd
 from benchmarks.measuring import size
 from bot.app import open_app
 from bot.catalog import world
+from bot.catalog.sql import facts
 from bot.chat.client import Auxcord
 from bot.chat.connection import log_in
 from bot.clock import DAY_MS, to_ms
 from bot.covers import cache, fetching
+from bot.db.tables import music
 from bot.gifts import giving
 from bot.history.ingest import ingest
 from bot.history.sources import Source
 from bot.history.sql import origins
 from bot.members import consent, context
+from bot.members.sql import opinions
 from bot.recommend import releases
 from bot.settings import Settings
 from bot.stats import listening
@@ -56,6 +60,7 @@ OTHERS = [
     ("artist", {"artist": ARTIST}),
     ("whoknows", {"artist": ARTIST}),
     ("whoknows", {"album": f"{ARTIST} Collected"}),
+    ("whoknows", {"genre": "rock"}),
     ("crowns", {}),
     ("rediscover", {}),
     ("digest", {}),
@@ -78,6 +83,16 @@ async def populate(app):
             origin = await origins.create(conn, member, Source.SPOTIFY_EXTENDED, "Invented listening", app.clock())
             for part in rows.iter_slices(20_000):
                 await ingest(conn, part.with_columns(origin=origin))
+    await describe(app)
+
+
+async def describe(app):
+    """Three genres for every song, and an artist whom the member has blocked."""
+    async with app.db.write() as conn:
+        ids = list(await conn.scalars(select(music.songs.c.id)))
+        genres = [["rock" if song % 3 else "pop", crowd.word(song % 40), crowd.word(40 + song % 300)] for song in ids]
+        await facts.describe(conn, pl.DataFrame({"song": ids, "genres": genres}))
+        await opinions.block_artist(conn, MEMBER, crowd.describe(100)[0])
 
 
 def invented_cover():
@@ -119,7 +134,7 @@ async def timed(work):
 
 def name_of(command, options):
     chosen = (f" {name}" if ARTIST in str(value) else f" {name}: {value}" for name, value in options.items())
-    return f"`/{command}{''.join(chosen)}`"
+    return f"`/{command}{''.join(chosen)}`".replace("/artist artist", "/artist")
 
 
 async def measure(server, bot):

@@ -117,11 +117,8 @@ async def _obsessions(conn: Connection, ctx: RequestContext, scope: Scope, steps
     """The top song of each month or year. A shorter period has only its own."""
     if steps.unit is Unit.DAY:
         return []
-    best = {
-        start: found
-        for start, span in zip(steps.starts, steps.spans(scope.span), strict=True)
-        if (found := await timelines.obsession(conn, replace(scope, span=span), FEWEST_REPEATS))
-    }
+    found = await timelines.obsessions(conn, scope, steps.spans(scope.span), FEWEST_REPEATS)
+    best = {start: row for start, row in zip(steps.starts, found, strict=True) if row}
     named = await songs.get(conn, [song for song, _ in best.values()], ctx)
     return [Obsession(start, named[song], plays) for start, (song, plays) in best.items()]
 
@@ -138,7 +135,8 @@ async def _never_given_up(conn: Connection, ctx: RequestContext, tallies: pl.Dat
 async def _shifts(conn: Connection, ctx: RequestContext, kept: pl.DataFrame, by_artist: pl.DataFrame) -> list[Shift]:
     """By genre if most plays have one, and else by artist."""
     total = kept["plays"].sum()
-    tagged = kept.join(await timelines.genres(conn, kept["song"].unique()), "song")
+    alike = kept.drop_nulls("genres").group_by("genres").agg(pl.sum("plays", "early"))
+    tagged = alike.with_columns(pl.col("genres").str.json_decode(pl.List(pl.String)))
     if 2 * tagged["plays"].sum() > total and (moved := _moved(tagged.explode("genres"), "genres", tagged)):
         return [Shift(*row) for row in moved]
     moved = _moved(by_artist, "artist", kept)

@@ -1,3 +1,6 @@
+import polars as pl
+
+from bot.catalog.sql import facts
 from bot.members import consent, context
 from bot.stats import listening, periods, recaps
 from bot.stats.listening import Ranked
@@ -49,3 +52,11 @@ async def test_one_members_repeats_cannot_lead_the_server(app):
     for of in Ranked:
         top = await listening.top(app, ctx, of, periods.ALL_TIME, 10, everyone=True)
         assert ([plays for _, plays in top.entries], top.listeners) == ([6, 91, 50], [2, 2, 1])
+
+
+async def test_the_taste_moves_by_genre_where_most_plays_have_one(app):
+    await store(app, 1, played("2025-01-01", "Ivo", "Kiln", times=30), played("2025-09-01", "Rua", "Ember", times=30))
+    ids = [song.id for song, _ in (await recap(app, "2025")).songs.entries]
+    async with app.db.write() as conn:
+        await facts.describe(conn, pl.DataFrame({"song": ids, "genres": [["folk", "pop"], ["forró", "pop"]]}))
+    assert (await recap(app, "2025")).shifts == [("forró", 0, 1), ("folk", 1, 0)]

@@ -1,19 +1,23 @@
 """Plays over time, for recaps and an artist's page."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
+from typing import Any
 
 import polars as pl
-from sqlalchemy import case, exists, func, select
+from sqlalchemy import Row, Text, case, cast, exists, func, select
 
 from bot.clock import from_ms, to_ms
 from bot.db.database import Connection
 from bot.db.statements import among, frame
 from bot.db.tables.music import aliases, credits, plays, songs
-from bot.stats.sql.scopes import KEPT, Scope, for_grouping, within
+from bot.stats.periods import Span
+from bot.stats.sql.scopes import KEPT, Scope, for_grouping, in_span, within
 
 USUAL_LENGTH_MS = 210_000
-TALLIES = ("member", "song", "plays", "early", "skips", "first", "last_kept", "last_skip", "artist", "position")
+COUNTS = ("member", "song", "plays", "early", "skips", "first", "last_kept", "last_skip", "artist", "position")
+TALLIES: dict[str, Any] = {**dict.fromkeys(COUNTS, pl.Int64), "genres": pl.String}  # a JSON list
 
 
 async def edge(conn: Connection, scope: Scope, *, last: bool = False) -> tuple[datetime, int] | None:
@@ -54,28 +58,25 @@ async def tallies(conn: Connection, scope: Scope, middle: datetime) -> pl.DataFr
     )
     counted = query.where(await for_grouping(conn, scope)).group_by(plays.c.song, plays.c.member).subquery()
     its = (credits.c.song == counted.c.song) & (credits.c.member == counted.c.member)
-    credited = select(counted, credits.c.artist, func.coalesce(credits.c.position, 0)).outerjoin(credits, its)
-    return await frame(conn, credited, dict.fromkeys(TALLIES, pl.Int64))
+    described = select(counted, credits.c.artist, func.coalesce(credits.c.position, 0), cast(songs.c.genres, Text))
+    described = described.join_from(counted, songs, songs.c.id == counted.c.song).outerjoin(credits, its)
+    return await frame(conn, described, TALLIES)
 
 
-async def obsession(conn: Connection, scope: Scope, fewest_plays: int) -> tuple[int, int] | None:
-    """The song with most listeners and then most plays, and its plays."""
+async def obsessions(
+    conn: Connection, scope: Scope, spans: Iterable[Span], fewest_plays: int
+) -> list[Row[int, int] | None]:
+    """For each part of the scope's span: the song with most listeners and then most plays, and its plays."""
     listeners = [func.count(plays.c.member.distinct()).desc()] * (len(scope.members) > 1)
-    query = select(plays.c.song, func.count()).where(await within(conn, scope), KEPT).group_by(plays.c.song)
-    query = query.having(func.count() >= fewest_plays).order_by(*listeners, func.count().desc(), func.min(plays.c.id))
-    row = (await conn.execute(query.limit(1))).first()
-    return None if row is None else (row[0], row[1])
+    query = select(plays.c.song, func.count()).where(await within(conn, replace(scope, span=Span())), KEPT)
+    query = query.group_by(plays.c.song).having(func.count() >= fewest_plays)
+    query = query.order_by(*listeners, func.count().desc(), func.min(plays.c.id)).limit(1)
+    return [(await conn.execute(query.where(in_span(span)))).first() for span in spans]
 
 
 async def songs_heard(conn: Connection, scope: Scope) -> list[int]:
     """Those that were kept or skipped."""
     return list(await conn.scalars(select(plays.c.song).where(await within(conn, scope)).distinct()))
-
-
-async def genres(conn: Connection, ids: Iterable[int]) -> pl.DataFrame:
-    """Columns `song` and `genres`, for the songs that have any."""
-    query = select(songs.c.id, songs.c.genres).where(among(songs.c.id, ids), songs.c.genres.is_not(None))
-    return await frame(conn, query, {"song": pl.Int64, "genres": pl.List(pl.String)})
 
 
 async def heard_before(conn: Connection, members: Iterable[int], artists: Iterable[int], moment: datetime) -> set[int]:
