@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Row, Text, case, cast, exists, func, select
+from sqlalchemy import Text, case, cast, exists, func, select
 
 from bot.clock import from_ms, to_ms
 from bot.db.database import Connection
@@ -65,13 +65,14 @@ async def tallies(conn: Connection, scope: Scope, middle: datetime) -> pl.DataFr
 
 async def obsessions(
     conn: Connection, scope: Scope, spans: Iterable[Span], fewest_plays: int
-) -> list[Row[int, int] | None]:
+) -> list[tuple[int, int] | None]:
     """For each part of the scope's span: the song with most listeners and then most plays, and its plays."""
     listeners = [func.count(plays.c.member.distinct()).desc()] * (len(scope.members) > 1)
     query = select(plays.c.song, func.count()).where(await within(conn, replace(scope, span=Span())), KEPT)
     query = query.group_by(plays.c.song).having(func.count() >= fewest_plays)
     query = query.order_by(*listeners, func.count().desc(), func.min(plays.c.id)).limit(1)
-    return [(await conn.execute(query.where(in_span(span)))).first() for span in spans]
+    rows = [(await conn.execute(query.where(in_span(span)))).first() for span in spans]
+    return [None if row is None else (row[0], row[1]) for row in rows]
 
 
 async def songs_heard(conn: Connection, scope: Scope) -> list[int]:
