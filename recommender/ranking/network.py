@@ -25,32 +25,30 @@ class Batch:
     offsets: Floats
     """By list and candidate: what is added to the network's score."""
 
-    @classmethod
-    def blank(cls, width: int, features: int) -> Self:
-        """One list of padding. Its large negative offsets give unused positions no probability."""
-        return cls(np.zeros((1, width, features), "f2"), np.zeros((1, width), "f4"), np.full((1, width), -1e4, "f4"))
+    def __len__(self) -> int:
+        return len(self.targets)
+
+    def __getitem__(self, lists: slice) -> "Batch":
+        return Batch(self.features[lists], self.targets[lists], self.offsets[lists])
 
     @classmethod
-    def joined(cls, parts: Sequence["Batch"]) -> Self:
-        return cls(
-            np.concatenate([part.features for part in parts]),
-            np.concatenate([part.targets for part in parts]),
-            np.concatenate([part.offsets for part in parts]),
-        )
+    def blank(cls, lists: int, width: int, features: int) -> Self:
+        """Lists of padding. Their large negative offsets give unused positions no probability."""
+        shape = lists, width
+        return cls(np.zeros((*shape, features), "f2"), np.zeros(shape, "f4"), np.full(shape, -1e4, "f4"))
 
 
 class RankingNetwork:
     """ReLU layers trained under a listwise softmax loss."""
 
-    def __init__(self, data: Sequence[Batch], hidden: Sequence[int], epochs: int, rng: np.random.Generator) -> None:
-        """`data` has one list in each batch. They are joined a few at a time, so that memory holds them once."""
-        sizes = [data[0].features.shape[2], *hidden, 1]
+    def __init__(self, data: Batch, hidden: Sequence[int], epochs: int, rng: np.random.Generator) -> None:
+        sizes = [data.features.shape[2], *hidden, 1]
         self.weights = [rng.standard_normal((n, m), np.float32) / np.float32(n**0.5) for n, m in pairwise(sizes)]
         self.weights[-1] *= 0
         self.biases = [np.zeros(size, np.float32) for size in sizes[1:]]
 
         # Train on standardised features, then fold the scaling into the first layer, so queries skip it.
-        sample = Batch.joined(data[:: len(data) // 1000 + 1]).features.reshape(-1, sizes[0]).astype(np.float32)
+        sample = data.features[:: len(data) // 1000 + 1].reshape(-1, sizes[0]).astype(np.float32)
         centre, scale = sample.mean(0), 1 / np.maximum(sample.std(0), 0.05)
         self._train(data, centre, scale, epochs, rng)
         self.weights[0] *= scale[:, None]
@@ -70,21 +68,19 @@ class RankingNetwork:
         slopes: Floats = self._errors(layers, np.ones_like(layers[-1]))[0] @ self.weights[0].T
         return slopes
 
-    def _train(
-        self, data: Sequence[Batch], centre: Floats, scale: Floats, epochs: int, rng: np.random.Generator
-    ) -> None:
+    def _train(self, data: Batch, centre: Floats, scale: Floats, epochs: int, rng: np.random.Generator) -> None:
         """AdamW, with a learning rate that falls to zero."""
         parameters = self.weights + self.biases
         means, squares = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
         batches = [
-            lists
+            batch
             for _ in range(epochs)
-            for lists in np.array_split(rng.permutation(len(data)), len(data) // BATCH_SIZE + 1)
+            for batch in np.array_split(rng.permutation(len(data)), len(data) // BATCH_SIZE + 1)
         ]
-        for step, lists in enumerate(batches, 1):
+        for step, batch in enumerate(batches, 1):
             rate = LEARNING_RATE * min(step / 20, 1) * (1 - step / len(batches))
-            batch = Batch.joined([data[each] for each in lists])
-            gradients = self._gradients((batch.features - centre) * scale, batch.targets, batch.offsets)
+            features = (data.features[batch] - centre) * scale
+            gradients = self._gradients(features, data.targets[batch], data.offsets[batch])
             for parameter, gradient, mean, square in zip(parameters, gradients, means, squares, strict=True):
                 mean += 0.1 * (gradient - mean)
                 square += 0.01 * (gradient**2 - square)

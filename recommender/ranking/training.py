@@ -34,7 +34,7 @@ class TrainingConfig:
     min_examples: int
     """With fewer examples, no network is trained and the fixed weights rank alone."""
     max_examples: int
-    """Bounds the time that a fit takes."""
+    """The most examples that may be added. It bounds the time that a fit takes."""
     list_length: int
     """The length of list that each example retrieves candidates for."""
     sample_size: int
@@ -101,7 +101,8 @@ class Trainer:
 
     def __init__(self, ranker: LearnedRanker, config: TrainingConfig, rng: np.random.Generator) -> None:
         self.ranker, self.config, self.rng = ranker, config, rng
-        self.batches: list[Batch] = []
+        self._batch: Batch | None = None  # one block for all examples, which the system gets back whole
+        self._count = 0
 
     def add_examples(self, examples: Iterator[Example]) -> None:
         """Keep each example's positive candidates and a sample of the negatives, weighted to represent them all."""
@@ -119,11 +120,12 @@ class Trainer:
             represents = np.concatenate([np.full(len(positives), found / len(positives)), represents])
             example_weight = found if self.config.weight_by_positives else np.sqrt(found / len(relevant))
 
-            batch = Batch.blank(sample_size, len(candidates.names))
-            batch.features[0, : len(kept)] = candidates.values[kept]
-            batch.targets[0, : len(positives)] = example_weight / len(positives)
-            batch.offsets[0, : len(kept)] = scores[kept] + np.log(represents)
-            self.batches.append(batch)
+            if self._batch is None:
+                self._batch = Batch.blank(self.config.max_examples, sample_size, len(candidates.names))
+            self._batch.features[self._count, : len(kept)] = candidates.values[kept]
+            self._batch.targets[self._count, : len(positives)] = example_weight / len(positives)
+            self._batch.offsets[self._count, : len(kept)] = scores[kept] + np.log(represents)
+            self._count += 1
 
     def _sample(self, negatives: Ints, scores: Floats, n: int) -> tuple[Ints, Floats]:
         """Up to n negatives, and how many each represents. Those that the fixed weights score highly are favoured.
@@ -139,7 +141,7 @@ class Trainer:
 
     def fit(self) -> LearnedRanker:
         """The ranker with a trained network, or unchanged if there are too few examples."""
-        if len(self.batches) < self.config.min_examples:
+        if self._batch is None or self._count < self.config.min_examples:
             return self.ranker
-        network = RankingNetwork(self.batches, self.config.hidden, self.config.epochs, self.rng)
+        network = RankingNetwork(self._batch[: self._count], self.config.hidden, self.config.epochs, self.rng)
         return replace(self.ranker, network=network)

@@ -53,7 +53,7 @@ class SkipInputs:
         shares = svd.predict(
             timeline.member, items_of(queries.songs, timeline.local(queries.at)), timeline.usual[queries.cuts]
         )
-        matrix = np.ascontiguousarray(np.array(list(columns.values()), np.float32).T)
+        matrix = np.stack(list(columns.values()), axis=1, dtype=np.float32)
         return cls(matrix, columns["rule of thumb"], logit(shares))
 
     @classmethod

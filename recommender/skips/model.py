@@ -1,6 +1,6 @@
 """The skip model: a blend of four predictors, trained once for within a session and once for ahead of one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -12,7 +12,7 @@ from recommender.skips.community import CommunityResiduals
 from recommender.skips.examples import SkipInputs, example_plays, queries_at
 from recommender.skips.learners import BoostedTrees, Scaler, SkipNetwork, blend_weights, sigmoid
 from recommender.skips.svdpp import Ratings, SvdPlusPlus
-from recommender.skips.timeline import SkipQueries, SkipTimeline
+from recommender.skips.timeline import RECENT_PLAYS, SkipQueries, SkipTimeline
 
 HELD_OUT = 15 / 85  # the latest share of each history, on which the blend's weights are fitted
 MAX_EXAMPLES = 300_000
@@ -83,32 +83,35 @@ def _train(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blend
     rng = np.random.default_rng(0)
     members = [member for member in sorted(histories) if len(histories[member]) >= 10]
     sample = [members[place] for place in rng.permutation(len(members))[:MAX_MEMBERS]]
-    timelines = [SkipTimeline(corpus, member, histories[member]) for member in sample]
     held = {member: int(len(history) * HELD_OUT) for member, history in histories.items()}
     svd = SvdPlusPlus(Ratings.of(corpus, ((m, history[: len(history) - held[m]]) for m, history in histories.items())))
-    midway = int(np.median(np.concatenate([[0], *(timeline.history.ended for timeline in timelines)])))
+    midway = int(np.median(np.concatenate([[0], *(histories[member].ended[-RECENT_PLAYS:] for member in sample)])))
     community = CommunityResiduals(
         corpus, ((member, history.until(midway - 1)) for member, history in histories.items()), midway
     )
 
+    def timelines() -> Iterator[SkipTimeline]:
+        """One at a time, since a timeline is ten times the size of its history and quick to make."""
+        return (SkipTimeline(corpus, member, histories[member]) for member in sample)
+
     blends = {}
     for in_session in (True, False):
-        plays = [example_plays(timeline, in_session) for timeline in timelines]
+        plays = [example_plays(timeline, in_session) for timeline in timelines()]
         share = _per_member_cap([len(own) for own in plays], MAX_EXAMPLES)
         features, answers, held_inputs, held_answers = [], [], [], []
-        for timeline, own in zip(timelines, plays, strict=True):
+        for timeline, own in zip(timelines(), plays, strict=True):
             if len(chosen := np.sort(rng.permutation(own)[:share])):
                 inputs = SkipInputs.of(timeline, queries_at(timeline, chosen, in_session), in_session, community, svd)
                 skipped = timeline.history.skipped[chosen]
                 is_held = chosen >= len(timeline) - int(len(timeline) * HELD_OUT)
-                features.append(inputs.features[~is_held])
+                features.append(inputs.features.astype(np.float16)[~is_held])
                 answers.append(skipped[~is_held])
                 held_inputs.append(inputs[np.flatnonzero(is_held)])
                 held_answers.append(skipped[is_held])
         if sum(map(len, answers + held_answers)) < MIN_EXAMPLES or not any(map(len, held_answers)):
             continue
         if np.bincount(np.concatenate(answers), minlength=2).min() >= 50:
-            training = np.concatenate(features), np.concatenate(answers)
+            training = np.concatenate(features, dtype=np.float32), np.concatenate(answers)
             features.clear()  # they are most of a small fit's memory
             with threadpool_limits(1):  # more threads gain little, and stall when the machine is busy
                 blends[in_session] = Blend(
