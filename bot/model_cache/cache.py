@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -91,6 +92,8 @@ class Cache(Generic[Kind]):
         self._apart = asyncio.Lock()  # each worker holds a copy of the model
         self._model: Kind | None = None
         self._in_use = asyncio.Lock()
+        # Always the same thread, because each keeps the memory that it has freed for itself.
+        self._thread = ThreadPoolExecutor(1)
         self._next_build = 0.0
         self._failure: Exception | None = None
 
@@ -103,7 +106,7 @@ class Cache(Generic[Kind]):
             model = await self._current()
             if not self._serving and self._needs_rebuild(model):
                 model = self._model = await self._build()
-            return await asyncio.to_thread(question, model)
+            return await asyncio.get_running_loop().run_in_executor(self._thread, question, model)
 
     async def ask_apart(self, question: Callable[[Kind], Answer]) -> Answer:
         """`ask` a slow question, which must be picklable, of a copy in a worker, so that no other waits for it.
