@@ -1,84 +1,144 @@
-"""The peak memory of a small installation: `auxcord run` and its workers, through imports, fits, answers and charts.
+"""The peak memory of `auxcord run` and its workers, on Linux.
 
-It is the sum of each process's resident memory. That counts the libraries' code once for each, so the sum with
-those shared pages counted once is given too.
-Usage: python -m benchmarks.memory
+Usage: python -m benchmarks.memory [small | large]
+`small` takes five members through imports, fits, answers and charts, with the one worker of a 512 MB machine.
+`large` serves a million plays.
+
+A process's own memory is its anonymous pages, which only swap could free. Code is the resident pages of mapped files,
+counted once: the processes share them, and the system drops them when memory is short.
 """
 
 import asyncio
+import sys
 import tempfile
-from collections import defaultdict
-from contextlib import suppress
+from collections import Counter, defaultdict
+from contextlib import asynccontextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
+from benchmarks import crowd
 from benchmarks.measuring import size
 from bot.chat.interactions import SURPRISE
+from bot.db.opening import open_database
+from bot.settings import Settings
 from tests.support import exports
 from tests.support.gateway import loopback_discord
 from tests.support.process import eventually, running_bot
 
 MEMBERS, PLAYS = range(1, 1 + size(5, 2)), size(30_000, 200)
-SERVER = 1 << 22
+CROWD = size(1_000, 10)
+SERVER, LEAVER = 1 << 22, 99
 COMMANDS = ("recommend", "discover", "group", "match", "unique", "top", "skips report", "taste")
+PATIENCE_S = 900
+
+
+class Usage(NamedTuple):
+    """In megabytes."""
+
+    bot: float = 0
+    workers: float = 0
+    code: float = 0
+
+    @classmethod
+    def of(cls, processes):
+        own, files = [], Counter()
+        for process in processes:
+            maps = process.memory_maps()
+            own.append(sum(each.anonymous for each in maps) / 1e6)
+            files |= Counter({each.path: each.rss - each.anonymous for each in maps})  # keeps the larger
+        return cls(own[0], sum(own[1:]), files.total() / 1e6)
 
 
 class Peaks:
-    """For each stage, the bot's and its children's megabytes at their peak, and how many of those count twice."""
+    """The highest `Usage` in each stage."""
 
-    def __init__(self):
-        self.stage, self.by_stage = "", defaultdict(lambda: (0, 0, 0))
+    def __init__(self, stage):
+        self.stage, self._by_stage = stage, defaultdict(Usage)
 
     async def watch(self, pid):
-        bot = psutil.Process(pid)
+        bot, highest = psutil.Process(pid), Counter()
         while True:
             with suppress(psutil.NoSuchProcess):
                 # A child that has not yet loaded its own program shows the bot's memory as its own.
                 children = [each for each in bot.children(recursive=True) if "multiprocessing" in str(each.cmdline())]
-                usage = [each.memory_info() for each in (bot, *children)]
-                shared = [getattr(each, "shared", 0) for each in usage]  # only Linux tells
-                now = usage[0].rss / 1e6, sum(each.rss for each in usage[1:]) / 1e6, (sum(shared) - max(shared)) / 1e6
-                self.by_stage[self.stage] = max(self.by_stage[self.stage], now, key=lambda peak: peak[0] + peak[1])
+                kind, resident = (self.stage, len(children)), sum(each.memory_info().rss for each in (bot, *children))
+                if resident > highest[kind]:  # only then, since the maps are slow to read
+                    self._by_stage[kind[0]] = max(self._by_stage[kind[0]], Usage.of([bot, *children]), key=sum)
+                    highest[kind] = resident
             await asyncio.sleep(0.05)
 
+    def show(self):
+        print("| During | The bot's own | Its workers' own | Both | Code | All |\n|---|--:|--:|--:|--:|--:|")
+        for stage, (bot, workers, code) in self._by_stage.items():
+            figures = (bot, workers, bot + workers, code, bot + workers + code)
+            print(f"| {stage} |", *(f"{figure:.0f} MB |" for figure in figures))
 
-async def ask_everything(discord, member):
-    for command in COMMANDS:
-        answer = await discord.run(SERVER, member, command)
+
+@asynccontextmanager
+async def watched_bot(folder, servers, peaks):
+    variables = {"AUXCORD_DATA_DIR": str(folder), "AUXCORD_DATABASE_URL": "", "AUXCORD_WORKERS": "1"}
+    async with loopback_discord(servers) as discord, running_bot(discord, **variables) as bot:
+        watching = asyncio.create_task(peaks.watch(bot.pid))
+        try:
+            yield discord, bot
+        finally:
+            watching.cancel()
+            peaks.show()
+
+
+async def ask(discord, server, member, commands=COMMANDS):
+    for command in commands:
+        answer = await discord.run(server, member, command)
         assert SURPRISE not in answer.text, command
 
 
-async def refit(discord, bot, saved, meanwhile):
+async def refit(discord, bot, folder, meanwhile):
     """An erasure deletes the saved models, which are then fitted again."""
-    await discord.run(SERVER, 99, "start")
-    await discord.press(await discord.run(SERVER, 99, "privacy erase"), "Erase")
+    await discord.run(SERVER, LEAVER, "start")
+    await discord.press(await discord.run(SERVER, LEAVER, "privacy erase"), "Erase")
     await meanwhile
-    await eventually(lambda: all(path.exists() for path in saved) and not bot.workers(), patience=900)
+    saved = [folder / "models" / f"{name}.pickle" for name in ("taste", "names")]
+    await eventually(lambda: all(path.exists() for path in saved) and not bot.workers(), PATIENCE_S, every=0.5)
 
 
-async def main(folder):
-    peaks, saved = Peaks(), [folder / "models" / f"{name}.pickle" for name in ("taste", "names")]
-    variables = {"AUXCORD_DATA_DIR": str(folder), "AUXCORD_DATABASE_URL": ""}
-    async with loopback_discord({SERVER: [*MEMBERS, 99]}) as discord, running_bot(discord, **variables) as bot:
-        peaks.stage, watching = "imports", asyncio.create_task(peaks.watch(bot.pid))
+async def small(folder):
+    print(f"{len(MEMBERS)} members of {PLAYS:,} plays\n")
+    peaks = Peaks("Imports, and the fits that they start")
+    async with watched_bot(folder, {SERVER: [*MEMBERS, LEAVER]}, peaks) as (discord, bot):
         for member in MEMBERS:
             history = await asyncio.to_thread(exports.spotify_zip, exports.listening(PLAYS, member))
             await discord.run(SERVER, member, "start")
             await (await discord.send(SERVER, member, "import file", file=("history.zip", history))).answer("Imported")
-        peaks.stage = "a fit"
-        await refit(discord, bot, saved, asyncio.sleep(0))
-        peaks.stage = "answers and charts"
-        await ask_everything(discord, MEMBERS[0])
-        peaks.stage = "a fit during answers and charts"
-        await refit(discord, bot, saved, ask_everything(discord, MEMBERS[1]))
-        watching.cancel()
-    print(f"{len(MEMBERS)} members of {PLAYS:,} plays")
-    for stage, (own, workers, twice) in peaks.by_stage.items():
-        parts = f"the bot {own:.0f}, its workers {workers:.0f}; {own + workers - twice:.0f} with shared pages once"
-        print(f"{stage:32}{own + workers:5.0f} MB: {parts}")
+        peaks.stage = "A fit"
+        await refit(discord, bot, folder, asyncio.sleep(0))
+        peaks.stage = "Answers and charts"
+        await ask(discord, SERVER, MEMBERS[0])
+        peaks.stage = "A fit beside answers and charts"
+        await refit(discord, bot, folder, ask(discord, SERVER, MEMBERS[1]))
+
+
+async def large(folder):
+    print(f"{CROWD:,} members of {crowd.PLAYS_EACH:,} plays\n")
+    async with await open_database(Settings(data_dir=folder, database_url=None)) as db:
+        await crowd.populate(db, CROWD)
+    await serve_crowd(folder)
+
+
+async def serve_crowd(folder):
+    peaks = Peaks("The first fit")
+    async with watched_bot(folder, crowd.servers(CROWD), peaks) as (discord, bot):
+        await eventually(bot.is_ready, PATIENCE_S, every=1)
+        peaks.stage = "Recommendations"
+        for member in crowd.member_ids(size(60, 2)):
+            for server in (crowd.small_server_of(member), crowd.EVERYONE):
+                await ask(discord, server, member, ["recommend"])
+        peaks.stage = "Other answers and charts"
+        await ask(discord, crowd.small_server_of(crowd.FIRST_MEMBER), crowd.FIRST_MEMBER)
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        asyncio.run(main(Path(scratch)))
+    for name in sys.argv[1:] or ("small", "large"):
+        with tempfile.TemporaryDirectory() as scratch:
+            asyncio.run({"small": small, "large": large}[name](Path(scratch)))
