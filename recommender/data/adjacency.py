@@ -69,4 +69,4 @@ def _nearest(stream: Ints, plays: Ints, weights: Floats) -> tuple[Ints, Ints, Fl
     shares = totals / (group_sums(songs, totals, 0)[songs] + 1)
     order = np.argsort(songs - shares)
     kept = order[np.arange(len(songs)) - songs.searchsorted(songs) < MAX_ADJACENT]
-    return songs[kept].astype(np.int32), (pairs[kept] & 0xFFFFFFFF).astype(np.int32), shares[kept].astype(np.float32)
+    return songs[kept].astype(np.int32), (pairs[kept] & 0xFFFFFFFF).astype(np.int32), shares[kept].astype(np.float16)

@@ -9,6 +9,7 @@ from recommender.sparse import CsrMatrix
 
 DIMENSIONS = 96
 MIN_BASKETS = 3  # a rarer song gets only its artist's vector
+BYTE_STEPS = 127  # a song's vector is stored as a byte for each dimension, which moves a cosine by about 0.003
 
 
 class Embeddings:
@@ -21,7 +22,7 @@ class Embeddings:
         nothing = np.zeros((1, factors.shape[1]), np.float32)
         self.artists: Floats = np.vstack([nothing, factors[len(common) + 1 :], nothing])
         """Unit vectors by artist number. The last, all zeros, stands for artists newer than the fit."""
-        self._songs = np.vstack([nothing, factors[: len(common)]])
+        self._songs = np.rint(BYTE_STEPS * np.vstack([nothing, factors[: len(common)]])).astype(np.int8)
         self._slot = np.zeros(len(baskets.by_song) + 1, np.int32)
         self._slot[common] = np.arange(1, len(common) + 1)
         self.baskets: Floats = directions.astype(np.float16)
@@ -32,7 +33,8 @@ class Embeddings:
 
     def of_songs(self, rows: Ints) -> Floats:
         """The songs' own unit vectors: zeros for rare ones."""
-        return self._songs.take(self._slot.take(rows, mode="clip"), axis=0)
+        vectors: Floats = self._songs.take(self._slot.take(rows, mode="clip"), axis=0) / np.float32(BYTE_STEPS)
+        return vectors
 
     def of(self, rows: Ints) -> Floats:
         """Unit vectors that mix each song's own with its artist's: zeros where both are unknown."""

@@ -85,7 +85,7 @@ class SvdPlusPlus:
                 factor -= STEP * (1 - (epoch - 1) / EPOCHS) * mean / (np.sqrt(square) + 1e-6)
 
         self._members = dict(zip(members.tolist(), zip(member_bias, p + rated @ y, strict=True), strict=True))
-        self._item_bias, self._item_factors = item_bias, q
+        self._item_bias, self._item_factors = item_bias, q.astype(np.float16)
 
     def forget(self, member: int) -> None:
         self._members.pop(member, None)
