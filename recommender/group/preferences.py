@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -41,14 +42,12 @@ def has_taste(history: History) -> bool:
 
 class GroupPreferences:
     def __init__(self, corpus: Corpus, histories: Sequence[History]) -> None:
-        import scipy.sparse as sp  # slow to import, and no other query needs it
-
         self._corpus, self._size = corpus, len(histories)
         self._songs, self._artists = song_and_artist_affinities(corpus.catalog, histories)
-        leading, vectors = self._artists.strongest(TASTE_ARTISTS), corpus.embeddings.artists
-        cells = leading.members, leading.items.clip(max=len(vectors) - 1)
-        weights = sp.csr_array((np.sqrt(leading.strengths), cells), (self._size, len(vectors)))
-        self._directions = l2_normalize(weights @ vectors)
+        leading = self._artists.strongest(TASTE_ARTISTS)
+        weights, edges = np.sqrt(leading.strengths), leading.members.searchsorted(np.arange(self._size + 1))
+        sums = [weights[a:b] @ corpus.embeddings.of_artists(leading.items[a:b]) for a, b in pairwise(edges.tolist())]
+        self._directions = l2_normalize(np.array(sums))
 
     def candidates(self, allowed: Callable[[Ints], Bools], n: int) -> Ints:
         """Up to n of the members' own songs, up to n songs by their artists, and popular songs by similar artists."""
