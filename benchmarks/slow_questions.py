@@ -20,6 +20,7 @@ from bot.model_cache import files
 from bot.model_cache.models import RecommenderModel
 from bot.model_cache.watermark import Watermark
 from bot.ops.threads import keep_to_one_thread
+from bot.recommend.answering import LARGE_GROUP
 from bot.settings import Settings
 from recommender import Recommender
 
@@ -50,13 +51,16 @@ async def main(folder, people):
         )
         await beside(app, asyncio.sleep(0))  # loads it
         mix = partial(Recommender.for_group, members=range(1, people + 1), at=NOW, n=25)
+        largest_quick = partial(mix, members=range(1, LARGE_GROUP + 1))
+        print("| Beside | Which takes | Median answer | Slowest |\n|---|--:|--:|--:|")
         for name, work in (
-            ("nothing else", partial(asyncio.sleep, size(3, 0))),
-            (f"a mix for {people:,} in a worker", partial(app.models.ask, ASKER, mix, slow=True)),
-            ("the same mix taking its turn", partial(app.models.ask, ASKER, mix)),
+            ("Nothing else", partial(asyncio.sleep, size(3, 0))),
+            (f"A mix for {LARGE_GROUP}, which takes its turn", partial(app.models.ask, ASKER, largest_quick)),
+            (f"A mix for {people:,}, in a worker", partial(app.models.ask, ASKER, mix, slow=True)),
+            ("The same mix, if it took its turn", partial(app.models.ask, ASKER, mix)),
         ):
             waits, seconds = await beside(app, work())
-            print(f"beside {name} ({seconds:.1f} s): median {np.median(waits):.0f} ms, slowest {max(waits):.0f} ms")
+            print(f"| {name} | {seconds:.2f} s | {np.median(waits):.0f} ms | {max(waits):.0f} ms |")
 
 
 if __name__ == "__main__":
