@@ -134,10 +134,12 @@ def test_local_time_follows_the_members_clock_changes(model):
     assert (local_times(model.corpus, 0, times) - times).tolist() == [3600, 7200]
 
 
-def test_serving_does_not_import_scikit_learn(saved):
+def test_serving_imports_neither_scipy_nor_scikit_learn(saved):
     script = (
         "import pickle, sys, datetime as d; model = pickle.load(sys.stdin.buffer);"
-        "model.skip_outlook(0, [1], d.datetime.now(d.UTC)); assert 'sklearn' not in sys.modules"
+        "now = d.datetime.now(d.UTC); model.skip_outlook(0, [1], now); model.member_taste(0);"
+        "assert model.next_songs(0, now, 3) and model.for_group([0, 1], now, 3);"
+        "assert not {'scipy', 'sklearn'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", script], input=saved, check=True, env={"PYTHONPATH": ":".join(sys.path)})
 
