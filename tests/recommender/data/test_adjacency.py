@@ -37,7 +37,7 @@ def test_playlists_agree_with_plain_python_in_batches_of_any_size(lists, batch):
         found = adjacent_songs([], [Basket(np.array(songs), None) for songs in lists])
     for song in range(13):
         shares = {other: weight / (expected[song].total() + 1) for other, weight in expected[song].items()}
-        assert weights(found, song) == pytest.approx(shares, rel=1e-5)
+        assert weights(found, song) == pytest.approx(shares, rel=1e-3)  # stored in half precision
         assert list(weights(found, song).values()) == sorted(weights(found, song).values(), reverse=True)
 
 
