@@ -47,7 +47,8 @@ async def append_to_each(conn: Connection, tables: Sequence[Table], rows: pl.Dat
     await conn.execute(CreateTable(staged, if_not_exists=True))
     await append(conn, staged, rows)
     for table in tables:
-        await conn.execute(table.insert().from_select(table.c.keys(), select(staged.c[*table.c.keys()])))
+        names = table.c.keys()
+        await conn.execute(table.insert().from_select(names, select(*(staged.c[name] for name in names))))
     await conn.execute(staged.delete())
 
 
