@@ -71,10 +71,10 @@ MOODS: dict[str, dict[str, tuple[float, float]]] = {
 }
 OCCASIONS = _listed("chill, workout, study, party, sleep, road trip, running, dinner, focus, summer, rainy day")
 IMPLIED_MOODS = {
-    **dict.fromkeys(_listed("study, focus, reading"), ("calm", "instrumental")),
+    **dict.fromkeys(_listed("study, reading"), ("calm", "instrumental")),
     **dict.fromkeys(_listed("sleep, meditation"), ("peaceful",)),
     **dict.fromkeys(_listed("workout, gym, running"), ("energetic",)),
-    "dinner": ("calm",),
+    **dict.fromkeys(_listed("chill, dinner"), ("calm",)),
 }
 
 _SYNONYMS = {
@@ -105,14 +105,14 @@ _SYNONYMS = {
     "slow": "slower, ballad, ballads",
     "danceable": "dancey, dancy",
     "instrumental": "instrumentals",
-    "study": "studying, homework, revision",
-    "focus": "concentrate, concentration",
+    "study": "focus, studying, homework, revision, concentrate, concentration, coding",
+    "chill": "chillout, chill out, chilled, chilling, chillin",
     "sleep": "sleeping, asleep, fall asleep, falling asleep, bedtime, nap",
     "meditation": "meditate, meditating",
-    "workout": "workouts, work out, working out, exercise, lifting",
+    "workout": "exercise, workouts, work out, working out, lifting",
     "running": "jog, jogging",
     "road trip": "roadtrip, road trips",
-    "breakup": "break up, heartbreak, broken heart",
+    "breakup": "heartbreak, break up, broken heart",
     "old school": "oldschool, old skool",
     "cleaning": "cleaning the house, housework, chores",
 }
@@ -149,6 +149,15 @@ def terms(text: str) -> list[str]:
         found.append(_TERMS.get(rest[:size], rest[0]))
         rest = rest[size:]
     return [term for term in found if term and term not in FILLER]
+
+
+def other_name(term: str) -> str:
+    """The term's commonest synonym, or else the term with singular and plural swapped."""
+    if term in _SYNONYMS:
+        return _listed(_SYNONYMS[term])[0]
+    if term in GENRES or not term.isalpha():
+        return term
+    return term[:-1] if term.endswith("s") else f"{term}s"
 
 
 @lru_cache(maxsize=1 << 14)

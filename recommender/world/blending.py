@@ -10,6 +10,7 @@ from recommender.world.personal import apply_feedback, personalise
 from recommender.world.taste import Taste
 
 SERVER_WEIGHT = 0.2  # of songs that only other members' listening speaks for, beside 1 for the world's
+SEED_SONGS = 5  # of a seed's artist, whose genres stand for the seed's
 
 
 def blend(context: Context, taste: Taste, world: Sequence[Candidate], local: Sequence[Candidate]) -> list[Candidate]:
@@ -26,11 +27,23 @@ def blend_on_topic(
 ) -> list[list[Candidate]]:
     """For each taste, its ranking from the world with the server's songs for the request's topic."""
     named = server.on_named_playlists(context) if context.request.wanted else []
-    shared = fuse([*map(discounted, server.like_seeds(context, recommend)), named])
+    alike = [discounted(_in_seeds_genres(context, one)) for one in server.like_seeds(context, recommend)]
     blended = []
     for taste, world in zip(context.tastes, rankings, strict=True):
         meeting = server.meeting_conditions(context, taste) if context.request.has_only_conditions else []
         own = [candidate for candidate in meeting if candidate.key in taste.known]
         others = discounted(candidate for candidate in meeting if candidate.key not in taste.known)
-        blended.append(blend(context, taste, world, fuse([personalise(context, taste, shared), own, others])))
+        blended.append(blend(context, taste, world, fuse([*alike, personalise(context, taste, named), own, others])))
     return blended
+
+
+def _in_seeds_genres(context: Context, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """Without the songs whose genres share no word with the seeds'. A shuffled session ties any two songs."""
+    catalog, request = context.corpus.catalog, context.request
+
+    def genre_words(row: int | None) -> set[str]:
+        return set() if row is None else {word for genre in catalog.describe(row)[1] for word in genre.split()}
+
+    artists = (*request.artists, *(artist for artist, _ in request.songs))
+    seeds = {word for artist in artists for row in context.songs_by(artist)[:SEED_SONGS] for word in genre_words(row)}
+    return [one for one in candidates if not (seeds and (own := genre_words(one.row)) and seeds.isdisjoint(own))]

@@ -13,6 +13,7 @@ from recommender.world.taste import Taste
 ARTISTS = 50  # whose related artists count, where a cache already holds them
 OWN_ARTIST = 3  # the most that each sort of evidence adds to a weight, as a multiple of it
 RELATED_ARTIST = 1.5
+BESIDE_SEEDS = 1 / 3  # of that, when the request names the songs or artists to be near
 OFTEN_SKIPPED = 0.2  # multipliers
 DISLIKED_ARTIST = 0.5
 IGNORED = 0.4  # for each time after the first
@@ -30,12 +31,13 @@ def personalise(context: Context, taste: Taste, candidates: Iterable[Candidate])
         related.add_ranked((artist.key for artist in context.world.artists(lookup)), 1, 10)
     keys = context.corpus.catalog.keys
     skipped = {keys[row] for row in taste.rows[(taste.plays >= 3) & (4 * taste.keeps < taste.plays)].tolist()}
+    strength = BESIDE_SEEDS if context.request.songs or context.request.artists else 1
 
     def factor(candidate: Candidate) -> float:
         own = taste.artists.get(candidate.artist_key)
         lift = OWN_ARTIST * _saturated(own.weight / 3 if own else 0)
         lift += RELATED_ARTIST * _saturated(related.get(candidate.artist_key, 0))
-        return (1 + lift) * (OFTEN_SKIPPED if candidate.key in skipped else 1)
+        return (1 + strength * lift) * (OFTEN_SKIPPED if candidate.key in skipped else 1)
 
     return best_first(candidate.scaled(factor(candidate)) for candidate in candidates)
 

@@ -9,7 +9,7 @@ from recommender.arrays import Floats
 from recommender.world.knowledge import Kind, Lookup, Track, World
 
 USUAL = 0.5  # for a song of which nothing is known
-MOST_ASKED = 600
+MOST_ASKED = 500
 FEWEST_COMPARED = 10
 HALF_POPULAR = 1_000  # listeners, where there are too few songs to compare the scales
 
@@ -31,10 +31,10 @@ class Pool:
             else:
                 self.tracks[track.key] = track
 
-    def lookups(self, tracks: Iterable[Track], share: float) -> list[Lookup]:
-        """For the listeners of the first tracks that came with no popularity. `share` is of one call's room."""
+    def lookups(self, tracks: Iterable[Track]) -> list[Lookup]:
+        """For the listeners of the first tracks that came with no popularity."""
         unrated = (self.unrated[track.key] for track in tracks if track.key in self.unrated)
-        return [track.lookup(Kind.LISTENERS) for track in islice(unrated, int(MOST_ASKED * share))]
+        return [track.lookup(Kind.LISTENERS) for track in islice(unrated, MOST_ASKED)]
 
     def popularity(self, tracks: Sequence[Track], world: World) -> Floats:
         """From 0 to 1. Listener counts are mapped by quantile, through the songs for which both are known."""

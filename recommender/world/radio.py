@@ -23,17 +23,18 @@ NEIGHBOURS = 50  # similar songs whose own similar songs are asked for
 ARTIST_SONGS = 5  # the best-known songs that stand for a seed artist
 TOP_SONGS = 10
 RESCORED = 300
+DESCRIBED = 900  # songs whose artists' genres are asked for, in one call
 UNKNOWN_GENRES = 0.6
 
 WEIGHTS = {
-    "similar": 0.15,
-    "two_steps": 0.45,
+    "similar": 0.1,
+    "two_steps": 0.4,
     "playlists": 0.44,
-    "same_artist": 0.85,
+    "same_artist": 0.8,
     "related_artist": 0.2,
-    "genres": 0.55,
+    "genres": 0.5,
     "popularity": 0.46,
-    "popularity_gap": -1.0,
+    "popularity_gap": -0.85,
 }
 ARTIST_WEIGHTS = WEIGHTS | {"related_artist": 0.9, "popularity": 0.3}
 
@@ -49,12 +50,10 @@ def radio(context: Context, seed: Seed, share: float) -> Plan[list[Candidate]]:
     evidence, playlists = yield from _gather(context, seed, share)
 
     # One song stands for each artist's genres. Only a song from the same service as the genres is quick to describe.
-    unrated = evidence.leading(list(evidence.pool.unrated.values()), scoring)
-    start = evidence.starts[:1]
-    samples = [] if context.conditions else [*reversed(unrated[: int(RESCORED * share)]), *start]
+    start, unrated = evidence.starts[:1], evidence.leading(list(evidence.pool.unrated.values()), scoring)
+    samples = [] if context.conditions else [*reversed(unrated[: int(DESCRIBED * share)]), *start]
     facts = {track.artist_key: track.lookup(Kind.FACTS) for track in samples}
-    listeners = [*(track.lookup(Kind.LISTENERS) for track in start), *evidence.pool.lookups(unrated, share)]
-    yield [*playlists, *listeners, *facts.values()]
+    yield [*playlists, *facts.values()]
     for lookup in playlists:
         evidence.add_playlist(world.tracks(lookup))
 
@@ -101,7 +100,9 @@ def _gather(context: Context, seed: Seed, share: float) -> Plan[tuple["_Evidence
         track.artist_lookup(Kind.ARTIST_PLAYLISTS)
         for track in _of_leading_artists(neighbours, seed)[: int(NEAR_ARTISTS * spare)]
     ]
-    yield [*(track.lookup(Kind.SIMILAR_SONGS) for track in neighbours), *near]
+    counted = [*evidence.starts[:1], *evidence.pool.unrated.values()]
+    listeners = [track.lookup(Kind.LISTENERS) for track in counted]
+    yield [*(track.lookup(Kind.SIMILAR_SONGS) for track in neighbours), *near, *listeners]
     for place, track in enumerate(neighbours):
         evidence.add_two_steps(track, world.tracks(track.lookup(Kind.SIMILAR_SONGS)), 30 / (30 + place))
     shared = _most_shared([world.playlists(lookup) for lookup in (own, own, *near)])  # the seed's own count twice
@@ -152,10 +153,12 @@ class _Evidence:
         self._similar_to = dict.fromkeys((track.key for track in tracks), start) | self._similar_to
 
     def add_playlist(self, tracks: tuple[Track, ...]) -> None:
+        """Every playlist votes, but only one with the seed's artist ties a song to the seed."""
         self.pool.add(tracks)
         keys = dict.fromkeys(track.key for track in tracks)
         self._playlists.add(keys, max(len(keys), 1) ** -0.5)
-        self._playlist_counts.update(keys.keys())
+        if any(track.artist_key == self.seed.artist.key for track in tracks):
+            self._playlist_counts.update(keys.keys())
 
     def nearest(self, n: int) -> list[Track]:
         """The most similar songs. Where the service knows none, the playlists' commonest stand in."""

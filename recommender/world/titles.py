@@ -8,14 +8,16 @@ from recommender.names.keys import lowered, words
 from recommender.names.kinds import is_holiday
 from recommender.request import Request
 from recommender.request.parser import Terms, read_terms
-from recommender.request.vocabulary import MOODS, is_within
+from recommender.request.vocabulary import MOODS, is_within, other_name
 from recommender.world.context import Context
 from recommender.world.knowledge import Kind, Lookup, Playlist
 
-MOST_SEARCHES = 3
 # Words of titles, in the singular, that say little about the music.
 _VAGUE = frozenset(
-    words("mix hit best top tune jam favorite favourite fav essential anthem all good great stuff vol classic vibe")
+    words(
+        """mix hit best top tune jam favorite favourite fav essential anthem all good great stuff vol classic vibe
+        like feel sound make get when you your"""
+    )
 )
 TERM_WEIGHTS = dict.fromkeys(_VAGUE, 0.2) | dict.fromkeys(MOODS, 0.5)  # moods are checked by sound as well
 
@@ -29,13 +31,13 @@ class Match(NamedTuple):
 
 
 def playlist_searches(request: Request) -> list[Lookup]:
-    """The request as typed; in its usual words; by decade and without its moods; with singular and plural swapped."""
+    """The request as typed; in its usual words; by decade and without its moods; in other words."""
     wanted = request.wanted
     nudge = ["calm"] if request.energy < 0 else ["upbeat"] if request.energy else []
     rest = [*(period.search_term() for period in wanted.years), *wanted.words, *wanted.genres]
-    inflected = [word[:-1] if word.endswith("s") else f"{word}s" for word in wanted.words if word.isalpha()]
-    texts = request.text, " ".join(dict.fromkeys([*nudge, *wanted.moods, *rest])), " ".join(rest), " ".join(inflected)
-    return [Lookup.of_text(Kind.PLAYLIST_SEARCH, text) for text in dict.fromkeys(texts) if text][:MOST_SEARCHES]
+    usual = dict.fromkeys([*nudge, *wanted.moods, *rest])
+    texts = request.text, " ".join(usual), " ".join(rest), " ".join(map(other_name, rest))
+    return [Lookup.of_text(Kind.PLAYLIST_SEARCH, text) for text in dict.fromkeys(texts) if text]
 
 
 def matching_playlists(context: Context, request: Request) -> list[Match]:

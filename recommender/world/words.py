@@ -11,6 +11,7 @@ from recommender.picks import Reason, Why
 from recommender.request import Request
 from recommender.request.parser import Terms
 from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
+from recommender.world.conditions import LIKELY
 from recommender.world.context import Context
 from recommender.world.enforcing import shares_in_mood
 from recommender.world.knowledge import Kind, Lookup, Track
@@ -28,7 +29,6 @@ PARTIAL_MATCH = 0.25  # of the fifth-best title's match, below which a playlist 
 TAG_MATCH = 5  # how many well-matched playlists a tag's own songs are worth
 TASTE_LIFT = 4  # how much more a playlist counts when it is all by the member's artists
 ENOUGH = 25  # songs on lists that have all of the request's words, from which the other lists are left out
-COVER_POWER = 2
 
 WEIGHTS = {"playlists": 0.18, "similar": 0.63, "popularity": 0.36}
 WITHOUT_SIMILAR = {"playlists": 0.7, "similar": 0, "popularity": 0.4}
@@ -55,9 +55,10 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
     lists = _lists(context, matches[:first], tags)
 
     if context.conditions.need_sound:  # it takes the same slow service as similar songs, and there is no time for both
-        if not (tags or request.songs or request.artists):  # after these, there is none for a sample either
-            shares = yield from shares_in_mood(context, [one.tracks for one in lists])
-            lists = [one._replace(match=one.match * fit) for one, fit in zip(lists, shares, strict=True)]
+        if not (
+            tags or request.songs or request.artists or context.conditions.need_facts
+        ):  # nor for these and a sample
+            lists = yield from _in_mood(context, lists)
         return _Evidence(context, lists).best(WITHOUT_SIMILAR)
 
     neighbours = _Evidence(context, lists).leading(int(NEIGHBOURS * share))
@@ -68,7 +69,7 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
         evidence.add_similar(track, world.tracks(lookup), 20 / (20 + place))
 
     weights = WEIGHTS if any(map(world.tracks, similar)) else WITHOUT_SIMILAR
-    yield evidence.pool.lookups(evidence.supported(weights), share)
+    yield evidence.pool.lookups(evidence.supported(weights))
     return evidence.best(weights)
 
 
@@ -114,6 +115,13 @@ def _lists(context: Context, matches: list[Match], tags: list[Lookup]) -> list[_
     return whole if sum(len(one.tracks) for one in whole) >= ENOUGH else lists
 
 
+def _in_mood(context: Context, lists: list[_List]) -> Plan[list[_List]]:
+    """The lists, weighted by a sample of their songs' sound. Where it is rare, those without it are left out."""
+    shares = yield from shares_in_mood(context, [one.tracks for one in lists])
+    least = LIKELY * max(shares) if sum(shares) < LIKELY * len(shares) else 0
+    return [one._replace(match=one.match * share) for one, share in zip(lists, shares, strict=True) if share >= least]
+
+
 def _votes(lists: list[_List], credits: list[dict[str, None]], own_artists: set[str]) -> list[float]:
     """A list counts by how far the others agree with it, and by how much of it is the members' own artists.
 
@@ -126,10 +134,7 @@ def _votes(lists: list[_List], credits: list[dict[str, None]], own_artists: set[
         agreement = consensus.of(artists).sum() / len(artists) ** 0.5 - one.match + 0.1
         votes.append(one.match * agreement * (1 + TASTE_LIFT * len(own_artists.intersection(artists)) / len(artists)))
         totals[one.covered] += votes[-1]
-    return [
-        vote / totals[one.covered] * weight_of(one.covered) ** COVER_POWER
-        for one, vote in zip(lists, votes, strict=True)
-    ]
+    return [vote / totals[one.covered] * weight_of(one.covered) ** 2 for one, vote in zip(lists, votes, strict=True)]
 
 
 class _Evidence:

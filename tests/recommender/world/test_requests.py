@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
-from recommender import Kind, Mode, Nudge, Request, Shortfall, Why
+from recommender import Kind, Mode, Nudge, Playlist, Request, Shortfall, Why
 from tests.recommender import worlds
 from tests.recommender.world.music import (
     IDS,
@@ -146,6 +146,26 @@ def test_a_song_that_nobody_has_played_starts_a_radio():
     assert asked.genres == {"Metal"}
     assert not {("Metal 1", "Tune 0"), ("Metal 1", "Tune 0 - Live")} & set(asked.songs)
     assert {asked.name(pick.reason.song) for pick in asked.picks if pick.reason.song} == {("Metal 1", "Tune 0")}
+
+
+def test_a_reason_counts_only_the_playlists_that_have_the_seeds_artist(monkeypatch):
+    for number in range(2):
+        monkeypatch.setitem(PLAYLISTS, f"Others {number}", [song for song in SONGS if song[0] > "Rap 0"])
+
+    def with_others(lookup):
+        if lookup.kind is Kind.ARTIST_PLAYLISTS:
+            return () if lookup.artist == "Folk 0" else tuple(Playlist(f"Others {n}", "Others") for n in range(2))
+        return reply(lookup)
+
+    monkeypatch.setattr("tests.recommender.world.music.reply", with_others)
+    asked = Asked(NOBODY, request=Request(songs=(("Folk 0", "Tune 0"),)), n=30)
+    assert Playlist("Others 0", "Others").lookup() in asked.world
+    assert asked.genres == {"Folk"}
+
+
+def test_songs_played_in_one_session_with_a_seed_must_share_its_genre():
+    shuffled = fit(plays(1, ["Folk 5", "Metal 5", "Folk 6", "Metal 6"]), described=True)
+    assert Asked(shuffled, request=Request(songs=(("Folk 5", "Tune 0"),)), down=set(Kind)).genres == {"Folk"}
 
 
 def test_stored_ids_replace_the_negative_ones():
