@@ -50,6 +50,7 @@ class UniqueEntry:
     standout: Standout
     contrast: Contrast | None = None  # none in a list, or by K-Prototypes: then the standout holds the reasons
     others: Sequence[Song] = ()  # the further songs that the entry stands for
+    among_top: bool = False  # less played songs were not compared, and may share its artist or genre
 
 
 @dataclass(frozen=True)
@@ -141,14 +142,17 @@ async def _of_most_played(
     _require_enough(len(plays))
     if method.kind is OutlierMethod.COMPANY:
         found = await app.models.ask(ctx.member, lambda model: model.knowing(own).unique_among(plays, count))
-        return Unique(await _entries(app, ctx, found), len(plays), of="server")
-    ranked = await app.models.ask(
-        ctx.member, lambda model: model.knowing(own).standouts(list(plays), method=method.kind, k=method.clusters)
-    )
-    chosen = {each.song: each for each in ranked if _stands_out(each, method)}
-    async with app.db.read() as conn:
-        varied = _varied(await songs.in_order(conn, list(chosen), viewer), ARTIST_CAP)[:count]
-    return Unique([UniqueEntry(song, chosen[song.id]) for song in varied], len(plays), of="server")
+        entries = await _entries(app, ctx, found)
+    else:
+        ranked = await app.models.ask(
+            ctx.member, lambda model: model.knowing(own).standouts(list(plays), method=method.kind, k=method.clusters)
+        )
+        chosen = {each.song: each for each in ranked if _stands_out(each, method)}
+        async with app.db.read() as conn:
+            varied = _varied(await songs.in_order(conn, list(chosen), viewer), ARTIST_CAP)[:count]
+        entries = [UniqueEntry(song, chosen[song.id]) for song in varied]
+    among_top = len(played) == MOST_COMPARED
+    return Unique([replace(each, among_top=among_top) for each in entries], len(plays), of="server")
 
 
 async def _entries(app: App, ctx: RequestContext, found: list[UniqueSong]) -> list[UniqueEntry]:

@@ -43,11 +43,11 @@ NOTHING_ALONE = "None: someone else here has played each of your favourites."
 
 def why_unique(entry: UniqueEntry, *, theirs: bool) -> str:
     """What sets the entry apart from the member's own listening (`theirs`), or from a server's or a list."""
-    contrast = entry.contrast
+    contrast, where = entry.contrast, " among the most played" if entry.among_top else " here"
     if contrast is None:
-        return _why_stands_out(entry.standout)
+        return _why_stands_out(entry.standout, where)
     count, genre, plays = len(contrast.songs), genre_name(contrast.genre or ""), counted(contrast.plays, "play")
-    your, here = ("your", "") if theirs else ("the", " here")
+    your, here = ("your", "") if theirs else ("the", where)
     match contrast.kind:
         case Apart.GENRE if count == 1:
             why = f"{your} only {genre}{here}"
@@ -89,17 +89,17 @@ def _number(count: int) -> str:
     return NUMBERS[count - 2] if 2 <= count < 2 + len(NUMBERS) else f"{count:,}"
 
 
-def _why_stands_out(standout: Standout) -> str:
+def _why_stands_out(standout: Standout, where: str) -> str:
     """Such as "the only jazz here; far slower (62 bpm) and more acoustic than the rest"."""
     reasons = []
     if standout.only_genre:
-        reasons.append(f"the only {standout.only_genre} here")
+        reasons.append(f"the only {standout.only_genre}{where}")
     if standout.traits:
         reasons.append(_unlike_the_rest(standout.traits))
     if standout.apart:
         reasons.append("seldom heard with the others")
     if standout.only_of_artist and len(reasons) < 2:
-        reasons.append("the only song by its artist")
+        reasons.append(f"the only song by its artist{where}")
     return "; ".join(reasons) or "far from the centre of its cluster"
 
 

@@ -37,6 +37,16 @@ async def test_a_lone_artist_stands_out_only_from_a_short_history(server, size, 
     assert ("only song by this artist" in reply.text) == bool(named)
 
 
+@pytest.mark.parametrize(("most", "where"), [(3_000, "here"), (25, "among the most played")])
+async def test_a_servers_only_song_is_said_to_be_so_among_those_compared(server, monkeypatch, most, where):
+    monkeypatch.setattr(unique, "MOST_COMPARED", most)
+    member, punk = await server.join(), punk_with_one_jazz_song(24).head(24)
+    stray = punk.head(1).with_columns(artist=pl.lit("Passer-by"), title=pl.lit("Stray"))
+    await listens_to(server.app, member.id, pl.concat([punk, stray]))
+    await history(server.app, member.id, {("Band 3", "Heard once"): "k"})
+    assert f"The only song by this artist {where} ·" in (await member.run("unique", of="server")).text
+
+
 async def test_k_prototypes_can_be_chosen(member):
     reply = await member.run("unique", method="k-prototypes", count=3)
     assert len(reply.titles) == 3 and reply.titles[0] == "Slow Snow"
