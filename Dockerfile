@@ -7,10 +7,10 @@ COPY . .
 RUN /opt/auxcord/bin/pip install --no-cache-dir --no-deps .
 
 FROM python:3.13-slim
-# matplotlib brings Latin, Greek and Cyrillic. These fonts add the other scripts of artists' names,
+# matplotlib brings Latin, Greek and Cyrillic. These fonts add the other scripts of artists' names and emoji,
 # and Pillow needs FriBiDi to order and join the letters of some.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends fonts-noto-core fonts-wqy-microhei libfribidi0 \
+    && apt-get install --yes --no-install-recommends fonts-noto-core fonts-wqy-microhei fonts-symbola libfribidi0 \
     && rm -rf /var/lib/apt/lists/*
 RUN useradd --uid 10001 --create-home auxcord && install --directory --owner auxcord --mode 700 /data
 COPY --from=build /opt/auxcord /opt/auxcord

@@ -10,17 +10,21 @@ from matplotlib.ft2font import FT2Font
 
 BASE_FAMILY = "DejaVu Sans"  # comes with matplotlib; has Latin, Greek, Cyrillic, Arabic and Hebrew
 BOLD = 700
-# Fonts for other scripts on Linux, macOS and Windows. Any font would not do: some draw boxes or colour bitmaps.
+# Fonts for other scripts and emoji, on Linux, macOS and Windows. Other fonts may draw boxes or colour bitmaps.
 OTHER_FAMILIES = re.compile(
     "Noto Sans|Source Han Sans|WenQuanYi|Hiragino Sans|PingFang|Apple SD Gothic|Arial Unicode|Thonburi"
-    "|Microsoft YaHei|Yu Gothic|Malgun Gothic|Nirmala UI|Leelawadee"
+    "|Microsoft YaHei|Yu Gothic|Malgun Gothic|Nirmala UI|Leelawadee|Symbola"
 )
 
 
 def drawable(name: str, width: int) -> str:
-    """The name in at most `width` letters' room, romanised where no font has its script. Empty if that cannot be."""
-    name = " ".join(unicodedata.normalize("NFC", name).split())[: 4 * width]
-    name = "".join(char for char in name if _is_wording(char) or (char.isprintable() and _family_of(char)))
+    """The name in at most `width` letters' room, romanised where no font has its script. Empty if that cannot be.
+
+    Emoji that no font has are dropped, or spelled out as in ":fire:" if the name has nothing else.
+    """
+    whole = " ".join(unicodedata.normalize("NFC", name).split())[: 4 * width]
+    name = "".join(char for char in whole if _is_wording(char) or (_is_visible(char) and _family_of(char)))
+    name = name.strip() or anyascii("".join(filter(_is_visible, whole))).replace("::", ": :")
     missing = [char for char in name if not _family_of(char)]
     if any(unicodedata.name(char, "").startswith("CJK") for char in missing):
         return ""  # an ideograph's reading depends on a language that the name does not give
@@ -43,7 +47,11 @@ def file_for(char: str, bold: bool) -> str:
 
 def _is_wording(char: str) -> bool:
     """Letters, numbers, punctuation and vowel signs, as opposed to emoji and invisible controls."""
-    return unicodedata.category(char)[0] in "LNPM" and "VARIATION SELECTOR" not in unicodedata.name(char, "")
+    return unicodedata.category(char)[0] in "LNPM" and _is_visible(char)
+
+
+def _is_visible(char: str) -> bool:
+    return char.isprintable() and "VARIATION SELECTOR" not in unicodedata.name(char, "")
 
 
 def _shortened(text: str, width: int) -> str:

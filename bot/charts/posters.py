@@ -30,7 +30,7 @@ def write(
     align: float = 0,
 ) -> None:
     """One line in any script, shortened to `room` pixels. `align` is 0 to start at `left`, 0.5 to centre, 1 to end."""
-    text = kept = fonts.drawable(text, LONGEST_NAME) or "…"
+    text = kept = legible(text)
     while (length := width(text, size, bold)) > room and kept:
         kept = kept[: min(len(kept) - 1, int(len(kept) * room / length))].rstrip(" ,-(·")
         text = f"{kept}…"
@@ -38,6 +38,11 @@ def write(
     for run, font in _runs(text, size, bold):
         draw.text((left, baseline), run, colour, font, anchor="ls")
         left += font.getlength(run)
+
+
+def legible(name: str) -> str:
+    """The name as it is drawn. A line that joins names takes each through this, so that none is lost from it."""
+    return fonts.drawable(name, LONGEST_NAME) or "…"
 
 
 def width(text: str, size: int, bold: bool = False) -> float:

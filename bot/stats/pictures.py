@@ -10,7 +10,7 @@ from bot.covers import addresses, fetching
 from bot.members.context import RequestContext
 from bot.stats import listening
 from bot.stats.listening import Item, Ranked, Top
-from bot.stats.periods import ALL_TIME
+from bot.stats.periods import ALL_TIME, Period
 from bot.stats.recaps import Recap
 from bot.stats.sql.scopes import Scope
 
@@ -26,7 +26,8 @@ class Tiles:
 
 @dataclass(frozen=True)
 class Collage:
-    title: str
+    whose: str
+    period: Period
     tiles: Tiles
 
 

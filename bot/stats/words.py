@@ -1,6 +1,7 @@
 """Periods, top lists and recaps in words."""
 
 import calendar
+from collections.abc import Callable
 from datetime import datetime
 
 from bot.stats.listening import Ranked
@@ -65,18 +66,18 @@ def totals(recap: Recap) -> list[tuple[str, str]]:
     return [(number, noun) for number, noun in map(str.split, (time, *counts))]
 
 
-def highlights(recap: Recap) -> list[tuple[str, str, str]]:
-    """Each a heading, a line, and a lesser line that may be empty."""
+def highlights(recap: Recap, shown: Callable[[str], str] = str) -> list[tuple[str, str, str]]:
+    """Each a heading, a line, and a lesser line that may be empty. Names pass through `shown`."""
     found = []
     if recap.new_artists:
-        names = ", ".join(artist for artist, _ in recap.discoveries[:3])
+        names = ", ".join(shown(artist) for artist, _ in recap.discoveries[:3])
         found.append(("Discoveries", names, f"{counted(recap.new_artists, 'artist')} heard for the first time"))
     if recap.never_given_up:
         song, skips, plays = recap.never_given_up
         detail = f"Skipped {times(skips)}, heard through {times(plays)}"
-        found.append(("Most skipped, never given up", song.title_by_artist, detail))
+        found.append(("Most skipped, never given up", f"{shown(song.title)} by {shown(song.artist)}", detail))
     if recap.shifts:
-        moves = ", ".join(f"{'more' if after > before else 'less'} {name}" for name, before, after in recap.shifts)
+        moves = ", ".join(f"{'more' if new > old else 'less'} {shown(name)}" for name, old, new in recap.shifts)
         shares = " and ".join(f"{before:.0%} → {after:.0%}" for _, before, after in recap.shifts)
         found.append(("How the taste moved", moves[0].upper() + moves[1:], f"{shares} of plays, first half to second"))
     return found

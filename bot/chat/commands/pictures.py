@@ -47,7 +47,7 @@ async def chart(
     if not top.entries:
         raise nothing_to_show(Ranked.ALBUMS, top.period)
     tiles, name = await pictures.tiles(app, top), words.period_name(top.period)
-    drawn = await charts.picture(app, ctx, charts.collage, pictures.Collage(f"{whose} · {name}", tiles))
+    drawn = await charts.picture(app, ctx, charts.collage, pictures.Collage(whose, top.period, tiles))
     alt_text = "; ".join(f"{album.title} by {album.artist}" for album, _, _ in tiles.albums)
     title, lines = f"{escape(whose)} · top albums of {name}", top_lines(ctx, top, LISTED, everyone=everyone)
     footer, picture = words.covers_to_come(tiles.pending), Attachment("chart.jpg", drawn, alt_text)

@@ -58,7 +58,7 @@ def chart(
         else:
             print_top(words.top_title("albums", top.period, everyone=everyone), Ranked.ALBUMS, top, everyone=everyone)
         if picture:
-            await _save_collage(app, picture, f"{WHOSE[who]} · {words.period_name(top.period)}", top)
+            await _save_collage(app, picture, WHOSE[who], top)
         elif not as_json:
             note("Add --picture FILE to save the collage.")
 
@@ -136,15 +136,15 @@ def artist(
         _save(picture, charts.artist_timeline, page)
 
 
-async def _save_collage(app: App, path: Path, title: str, top: listening.Top) -> None:
+async def _save_collage(app: App, path: Path, whose: str, top: listening.Top) -> None:
     """A command has no background work, so it waits for late covers itself, with the picture already saved."""
     tiles = await pictures.tiles(app, top)
     if tiles.pending:
-        _save(path, charts.collage, pictures.Collage(title, tiles))
+        _save(path, charts.collage, pictures.Collage(whose, top.period, tiles))
         note(f"Fetching {counted(tiles.pending, 'more cover')} for it. Ctrl-C keeps it as it is.")
         await fetching.finish(app)
         tiles = await pictures.tiles(app, top)
-    _save(path, charts.collage, pictures.Collage(title, tiles), tiles.pending)
+    _save(path, charts.collage, pictures.Collage(whose, top.period, tiles), tiles.pending)
 
 
 def _save(path: Path, draw: Callable[[charts.Subject, bool], bytes], subject: charts.Subject, pending: int = 0) -> None:

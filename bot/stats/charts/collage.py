@@ -8,7 +8,7 @@ from bot.charts import posters
 from bot.charts.posters import BACKGROUND, MUTED, write
 from bot.covers.cache import SIDE
 from bot.stats.pictures import Collage
-from bot.stats.words import short_title
+from bot.stats.words import period_name, short_title
 
 MOST_CAPTIONED = 5  # columns; with more, a phone could not show the names
 CAPTION = 84
@@ -25,7 +25,8 @@ def draw(collage: Collage) -> Image.Image:
     heading = whole // 13
     image = Image.new("RGB", (whole, heading + math.ceil(len(albums) / columns) * down), BACKGROUND)
     indent = gap or heading // 4
-    write(image, indent, heading * 0.66, collage.title, heading * 4 // 9, room=whole - 2 * indent, bold=True)
+    title = f"{posters.legible(collage.whose)} · {period_name(collage.period)}"
+    write(image, indent, heading * 0.66, title, heading * 4 // 9, room=whole - 2 * indent, bold=True)
     for place, (album, _, cover) in enumerate(albums):
         row, column = divmod(place, columns)
         empty = max(0, (row + 1) * columns - len(albums))

@@ -35,7 +35,7 @@ def draw(poster: RecapPoster) -> Image.Image:
         rows = [(words.step_name(start, recap.timeline), song.title, song.artist) for start, song, _ in obsessions]
         sheet.heading(f"Each {recap.timeline.unit}'s obsession")
         sheet.columns(rows[: (len(rows) + 1) // 2], rows[(len(rows) + 1) // 2 :])
-    for heading, first, second in words.highlights(recap):
+    for heading, first, second in words.highlights(recap, posters.legible):
         sheet.heading(heading)
         sheet.pair(MARGIN, sheet.top, first, second, INNER)
         sheet.top += ROW
@@ -105,7 +105,7 @@ def _rows(top: Top, everyone: bool) -> list[tuple[str, str, str]]:
             rows.append((str(rank), item, words.tally(plays, listeners, everyone=everyone)))
         else:
             count = counted(listeners, "listener") if everyone else f"{plays:,}×"
-            rows.append((str(rank), item.title, f"{count} · {item.artist}"))
+            rows.append((str(rank), item.title, f"{count} · {posters.legible(item.artist)}"))
     return rows
 
 
