@@ -1,6 +1,6 @@
 """Turns past plays into training examples for the skip models."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -13,6 +13,7 @@ from recommender.skips.svdpp import SvdPlusPlus, items_of
 from recommender.skips.timeline import SkipQueries, SkipTimeline
 
 FURTHEST_AHEAD = 50  # songs into a session
+HELD_OUT = 15 / 85  # the latest share of each history, on which the blend's weights are fitted
 
 
 def example_plays(timeline: SkipTimeline, in_session: bool) -> Ints:
@@ -62,3 +63,39 @@ class SkipInputs:
 
     def __getitem__(self, rows: Ints) -> "SkipInputs":
         return SkipInputs(self.features[rows], self.rule_of_thumb[rows], self.svd[rows])
+
+
+@dataclass(frozen=True, slots=True)
+class SkipExamples:
+    """The predictors learn from `features`, and the blend's weights from the later `held` plays."""
+
+    features: Floats
+    answers: Ints
+    held: SkipInputs
+    held_answers: Ints
+
+    @classmethod
+    def of(
+        cls,
+        timelines: Iterable[SkipTimeline],
+        chosen: Sequence[Ints],
+        in_session: bool,
+        community: CommunityResiduals,
+        svd: SvdPlusPlus,
+    ) -> Self:
+        """`chosen` has each timeline's plays in order, and at least one play in all."""
+        matrix, count, answers, held, held_answers = None, 0, [], [], []
+        for timeline, plays in zip(timelines, chosen, strict=True):
+            if not len(plays):
+                continue
+            inputs = SkipInputs.of(timeline, queries_at(timeline, plays, in_session), in_session, community, svd)
+            early = int(plays.searchsorted(len(timeline) - int(len(timeline) * HELD_OUT)))
+            if matrix is None:  # filled in place, since joining parts would hold them twice
+                matrix = np.empty((sum(map(len, chosen)), inputs.features.shape[1]), np.float32)
+            matrix[count : count + early] = inputs.features[:early]
+            count += early
+            answers.append(timeline.history.skipped[plays[:early]])
+            held.append(inputs[np.arange(early, len(plays))])
+            held_answers.append(timeline.history.skipped[plays[early:]])
+        assert matrix is not None
+        return cls(matrix[:count], np.concatenate(answers), SkipInputs.joined(held), np.concatenate(held_answers))

@@ -9,12 +9,11 @@ from recommender.arrays import Floats, Ints
 from recommender.data.corpus import Corpus
 from recommender.data.history import SESSION_GAP, History
 from recommender.skips.community import CommunityResiduals
-from recommender.skips.examples import SkipInputs, example_plays, queries_at
+from recommender.skips.examples import HELD_OUT, SkipExamples, SkipInputs, example_plays
 from recommender.skips.learners import BoostedTrees, Scaler, SkipNetwork, blend_weights, sigmoid
 from recommender.skips.svdpp import Ratings, SvdPlusPlus
 from recommender.skips.timeline import RECENT_PLAYS, SkipQueries, SkipTimeline
 
-HELD_OUT = 15 / 85  # the latest share of each history, on which the blend's weights are fitted
 MAX_EXAMPLES = 300_000
 MIN_EXAMPLES = 2_000  # with fewer, the rule of thumb does better than anything trained
 MAX_MEMBERS = 300  # in the training sample
@@ -23,15 +22,13 @@ PRIOR_WEIGHTS = np.array([0, 0.25, 0.35, 0.4, 0])
 
 
 class Blend:
-    def __init__(self, features: Floats, answers: Ints, held: SkipInputs, held_answers: Ints, in_session: bool) -> None:
-        """The predictors learn from `features`, and their weights from the `held` examples.
-
-        `features` is overwritten, since a copy would be most of a small fit's memory.
-        """
+    def __init__(self, examples: SkipExamples, in_session: bool) -> None:
+        """The examples' `features` are overwritten, since a copy would be much of a small fit's memory."""
+        features, answers = examples.features, examples.answers
         self.scaler = Scaler(features)
         self.network = SkipNetwork(self.scaler.scale_in_place(features), answers)
         self.trees = BoostedTrees.fit(features, answers, *((40, 50, 0.28) if in_session else (16, 150, 0.19)))
-        self.weights = blend_weights(self.parts(held), held_answers, PRIOR_WEIGHTS)
+        self.weights = blend_weights(self.parts(examples.held), examples.held_answers, PRIOR_WEIGHTS)
 
     def parts(self, inputs: SkipInputs) -> Floats:
         """The logits of each of PARTS, in columns."""
@@ -98,26 +95,14 @@ def _train(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blend
     for in_session in (True, False):
         plays = [example_plays(timeline, in_session) for timeline in timelines()]
         share = _per_member_cap([len(own) for own in plays], MAX_EXAMPLES)
-        features, answers, held_inputs, held_answers = [], [], [], []
-        for timeline, own in zip(timelines(), plays, strict=True):
-            if len(chosen := np.sort(rng.permutation(own)[:share])):
-                inputs = SkipInputs.of(timeline, queries_at(timeline, chosen, in_session), in_session, community, svd)
-                skipped = timeline.history.skipped[chosen]
-                is_held = chosen >= len(timeline) - int(len(timeline) * HELD_OUT)
-                features.append(inputs.features.astype(np.float16)[~is_held])
-                answers.append(skipped[~is_held])
-                held_inputs.append(inputs[np.flatnonzero(is_held)])
-                held_answers.append(skipped[is_held])
-        if sum(map(len, answers + held_answers)) < MIN_EXAMPLES or not any(map(len, held_answers)):
+        chosen = [np.sort(rng.permutation(own)[:share]) for own in plays]
+        if sum(map(len, chosen)) < MIN_EXAMPLES:
             continue
-        if np.bincount(np.concatenate(answers), minlength=2).min() >= 50:
-            training = np.concatenate(features, dtype=np.float32), np.concatenate(answers)
-            features.clear()  # they are most of a small fit's memory
+        examples = SkipExamples.of(timelines(), chosen, in_session, community, svd)
+        if len(examples.held_answers) and np.bincount(examples.answers, minlength=2).min() >= 50:
             with threadpool_limits(1):  # more threads gain little, and stall when the machine is busy
-                blends[in_session] = Blend(
-                    *training, SkipInputs.joined(held_inputs), np.concatenate(held_answers), in_session
-                )
-            del training
+                blends[in_session] = Blend(examples, in_session)
+        del examples  # before the next are made
     return blends
 
 
