@@ -8,7 +8,7 @@ from bot.catalog import world
 from bot.catalog.sql.songs import Song
 from bot.errors import UserError
 from bot.members.context import RequestContext
-from bot.members.sql import opinions
+from bot.members.sql import favourites, opinions
 from bot.outcomes import log
 from bot.recommend import answering, requests
 from bot.recommend.answering import Notes
@@ -63,8 +63,18 @@ async def mix(
         raise UserError(NOBODY)
     async with app.db.read() as conn:
         put_aside = await opinions.put_aside(conn, listeners, app.clock())
+        loved = await favourites.by_member(conn, listeners)
     options = replace(await options_for(app, ctx, listeners), rested=put_aside.union(rested), artist_cap=artist_cap)
-    question = Question(Mode.GROUP, tuple(sorted(listeners)), app.clock(), count, options, fresh=fresh, begun=(*begun,))
+    question = Question(
+        Mode.GROUP,
+        tuple(sorted(listeners)),
+        app.clock(),
+        count,
+        options,
+        fresh=fresh,
+        begun=(*begun,),
+        favourites=loved,
+    )
     async with world.fetching(app, answering.time_allowed(Mode.GROUP)) as fetcher:
         understood = await requests.interpret(app, ctx, fetcher, asked)
         return Mix(listeners, fresh, *await answering.answer(app, ctx, fetcher, question, understood))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
@@ -20,6 +21,7 @@ from recommender.world.taste import Taste
 ADVENTURE = 0.3
 NUDGED_SHARE = 0.3  # what one nudge adds to the share of new songs or artists, or takes from it
 MOST_TASTES = 20  # in a larger group, the others are served by the server's own listening
+FEW_PLAYS = 30
 SPARE_PER_ARTIST = 2  # a shortlist holds this many songs beyond the artist cap, since later steps drop some
 
 
@@ -45,7 +47,23 @@ class Context:
     def tastes(self) -> list[Taste]:
         """One for each member, or an empty one when there is no member. Likes and playlists stay out of a group's."""
         members: Sequence[int | None] = self.members[:MOST_TASTES] or [None]
-        return [Taste(self.query(member), with_saved=self.question.mode is not Mode.GROUP) for member in members]
+        if self.question.mode is not Mode.GROUP:
+            return [Taste(self.query(member), with_playlists=True) for member in members]
+        options = (replace(self.options, liked=self.newcomers.get(member, frozenset())) for member in members)
+        return [
+            Taste(Query(self.corpus, own, Task.DISCOVERY, member, seconds(self.question.at)), with_playlists=False)
+            for member, own in zip(members, options, strict=True)
+        ]
+
+    @cached_property
+    def newcomers(self) -> dict[int | None, frozenset[int]]:
+        """The favourites of a small group's members who have too few plays to go by."""
+        favourites = self.question.favourites if len(self.members) <= MOST_TASTES else {}
+        return {
+            member: favourites[member]
+            for member in self.members
+            if favourites.get(member) and self.corpus.history(member).kept.sum() < FEW_PLAYS
+        }
 
     @cached_property
     def eligibility(self) -> Eligibility:

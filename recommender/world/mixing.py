@@ -24,7 +24,7 @@ def group_picks(found: Found, picker: Picker, recommend: server.Recommend, serve
     context = found.context
     if context.request.has_topic:
         rankings = blend_on_topic(context, found.rankings, recommend)
-    elif context.request or any(found.rankings):
+    elif context.request or context.newcomers or any(found.rankings):
         rankings = _with_server_mix(found, _usable(context, server_mix(context.size)))
     else:
         picks = server_mix(context.question.n + SPARE)
@@ -51,7 +51,7 @@ def _with_server_mix(found: Found, mixed: list[tuple[Pick, Candidate]]) -> list[
         for member in pick.suits:
             suited[member].append(candidate)
     rankings = [
-        blend(context, taste, world, discounted(suited[taste.query.member]))
+        blend(context, taste, world, server.saved_songs(context, taste) + discounted(suited[taste.query.member]))
         for taste, world in zip(context.tastes, found.rankings, strict=True)
     ]
     return rankings + [enforce_on_rows(context, suited[member]) for member in context.members[len(rankings) :]]
@@ -61,7 +61,7 @@ def _credited(context: Context, pick: Pick, candidate: Candidate, places: list[i
     """The pick with whom it suits. Its reason names those who keep the song or its artist, where there are any."""
     tastes = [context.tastes[place] for place in places if place < len(context.tastes)]
     listeners = _members([taste for taste in tastes if taste.keeps_song(candidate.key)])
-    fans = [taste for taste in tastes if candidate.artist_key in taste.artists]
+    fans = [taste for taste in tastes if (own := taste.artists.get(candidate.artist_key)) and own.keeps]
     reason = pick.reason
     if listeners:
         reason = Reason(Why.LISTENERS, count=len(listeners), members=listeners)

@@ -35,6 +35,8 @@ class Question:
     """For a group, whether to keep to songs that are new to everyone."""
     begun: tuple[int, ...] = ()
     """For a group, the songs that open the list."""
+    favourites: Mapping[int, frozenset[int]] = field(default_factory=dict, hash=False)
+    """For a group, the songs that stand for each member's taste while they have few plays."""
 
     def __post_init__(self) -> None:
         if self.adventure is not None and not 0 <= self.adventure <= 1:

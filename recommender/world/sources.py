@@ -74,8 +74,14 @@ def _for_taste(context: Context, taste: Taste) -> Plan[list[Candidate]]:
     if request.has_only_conditions:
         found = yield from discoveries(context, taste, FOR_CONDITIONS.shared_by(len(context.tastes)), artists, songs)
         return found[:FOR_CHECKING]
-    if request.has_topic or (question.mode is Mode.GROUP and not question.fresh):
+    if request.has_topic:
         return []
+    if question.mode is Mode.GROUP and not question.fresh:
+        if taste.query.member not in context.newcomers:
+            return []
+        return (
+            yield from discoveries(context, taste, BEFORE_ANY_PLAY.shared_by(len(context.newcomers)), artists, songs)
+        )
     if question.options.method is not Method.RANKER:
         return []
     if question.mode is not Mode.NEXT:

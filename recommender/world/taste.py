@@ -63,11 +63,10 @@ class OwnSong(NamedTuple):
 class Taste:
     """Ages count back from the member's last play, so a break from listening fades nothing."""
 
-    def __init__(self, query: Query, *, with_saved: bool) -> None:
-        """Without `with_saved`, only plays count."""
+    def __init__(self, query: Query, *, with_playlists: bool) -> None:
         self.query, self._catalog = query, query.corpus.catalog
         lists = [one.songs for one in query.corpus.playlists if one.owner is not None and one.owner == query.member]
-        saved = query.unblocked(distinct(query.liked, *lists)) if with_saved else NO_ROWS
+        saved = query.unblocked(distinct(query.liked, *lists)) if with_playlists else query.liked
         self.saved: Ints = saved[~isin(saved, query.disliked)]
         """The rows of liked songs and of those on the member's playlists."""
 

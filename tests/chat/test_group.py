@@ -1,12 +1,16 @@
 import asyncio
 import re
+from collections import Counter
 
 import discord
+import polars as pl
 import pytest
 
 from bot.catalog import search
+from bot.catalog.sql import resolver
 from bot.groups import voting
 from bot.members import context, feedback
+from tests.support.past import played
 from tests.support.server import controls_of
 
 
@@ -187,3 +191,38 @@ async def test_a_small_servers_mix_comes_round_again_and_says_when_there_is_no_m
     assert "No more songs" in (await member.press(mix, "More")).text
     assert "No other songs" in (await member.press(mix, "Reshuffle")).text
     assert len(mix.titles) == 4
+
+
+async def test_favourites_give_newcomers_their_share_of_a_mix(online, services, server, app):
+    ana, ben, cai = [await server.join(name) for name in ("Ana", "Ben", "Cai")]
+    await ana.run("favourites", artist="Moss Band 1")
+    await ben.run("favourites", artist="Neon Band 1")
+    await ben.run("like", song="Slate Band 1 - Slate Tune 1.0")
+
+    def scenes(reply):
+        return Counter(title.split()[0] for title in reply.titles)
+
+    mix = await ana.run("group")
+    assert scenes(mix) == {"Moss": 5, "Neon": 5} and named(mix) == ids(ana, ben) and "played" not in mix.text
+    first = mix.titles
+    longer = (await ben.press(mix, "More")).titles
+    assert len(longer) == 15 and longer[:10] == first
+
+    for number in range(10):
+        await played(app, cai.id, f"Foxglen {number}", f"Kiln {number}", [1, 2, 3, 4])
+    await cai.run("favourites", artist="Slate Band 1")
+    shares = scenes(await ana.run("group", count=12))
+    assert shares.keys() == {"Moss", "Neon", "Kiln"} and min(shares.values()) >= 3
+
+    await ben.run("privacy hide")
+    assert "Neon" not in (await ana.run("group")).text
+
+
+async def test_offline_a_newcomers_share_is_the_songs_that_stand_for_their_favourites(server, app):
+    listed = pl.DataFrame({"artist": "Foxglen", "title": ["Kiln", "Ember", "Shore"]})
+    async with app.db.write() as conn:
+        await resolver.resolve(conn, listed, public=True)
+    ana = await server.join("Ana")
+    await ana.run("favourites", artist="Foxglen")
+    mix = await ana.run("group")
+    assert len(mix.titles) == 2 and set(mix.titles) < set(listed["title"]) and named(mix) == ids(ana)

@@ -1,5 +1,6 @@
 """Members' favourite artists, each stored as the few songs that stand for them."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from sqlalchemy import delete, select
@@ -14,6 +15,15 @@ async def songs_of(conn: Connection, members: Iterable[int]) -> dict[int, str]:
     """The favourite artist's name, by song."""
     query = select(favourite_songs.c.song, favourite_songs.c.favourite).where(among(favourite_songs.c.member, members))
     return {row.song: row.favourite for row in await conn.execute(query.order_by(favourite_songs.c.favourite))}
+
+
+async def by_member(conn: Connection, members: Iterable[int]) -> dict[int, frozenset[int]]:
+    """The songs that stand for each member's favourite artists."""
+    query = select(favourite_songs.c.member, favourite_songs.c.song).where(among(favourite_songs.c.member, members))
+    found = defaultdict(list)
+    for member, song in await conn.execute(query):
+        found[member].append(song)
+    return {member: frozenset(songs) for member, songs in found.items()}
 
 
 async def in_catalog(conn: Connection, artist: int, limit: int) -> list[int]:
