@@ -131,5 +131,7 @@ def _week(quarters: Iterable[tuple[int, int, int]], zone: ZoneInfo) -> SkipWeek:
 
 
 def _nothing_to_report(*, scrobbled: bool) -> str:
-    cause = "None of your plays says whether it was skipped: scrobbles never do." if scrobbled else "No plays yet."
-    return f"{cause} Skips come from your Spotify status in Discord, or from an imported Spotify history."
+    cause = (
+        "None of your plays says whether it was skipped: scrobbles alone never do." if scrobbled else "No plays yet."
+    )
+    return f"{cause} Skips come from your status in Discord, a linked player, or an imported Spotify history."

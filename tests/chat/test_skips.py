@@ -118,7 +118,7 @@ async def test_scrobbles_alone_give_no_report(server):
     member = await server.join()
     assert "No plays yet" in (await member.run("skips report")).text
     await history(server.app, member.id, {LOVED: "????"})
-    assert "scrobbles never do" in (await member.run("skips report")).text
+    assert "scrobbles alone never do" in (await member.run("skips report")).text
 
 
 async def test_warnings_are_off_until_asked_for_and_can_be_stopped(server, member):

@@ -203,10 +203,22 @@ async def test_a_quick_change_of_song_is_a_skip_unless_its_listen_follows(server
         await player.scrobbles("Nearly over", now() - 200)
     clock.advance(seconds=100)
     await player.scrobbles("Playing", now() - 100, duration_ms=200_000)
-    assert await stored(server) == [("Skipped", 20, True), ("Nearly over", None, None), ("Playing", None, None)]
+    assert await stored(server) == [("Skipped", 20, True), ("Nearly over", None, False), ("Playing", None, False)]
     assert "1:40 of 3:20 · your first play" in (await member.run("now")).text
     clock.advance(seconds=100)
     assert "Nothing is playing" in (await member.run("now")).text
+
+
+async def test_the_skip_rate_counts_listens_from_while_skips_could_show(player, member, now, clock):
+    await player.scrobbles("Unannounced", now() - 300)
+    await player.announces("Skipped", duration_ms=200_000)
+    clock.advance(seconds=20)
+    for title in ("A", "B", "C"):
+        await player.announces(title, duration_ms=200_000)
+        clock.advance(seconds=200)
+        await player.scrobbles(title, now() - 200, duration_ms=200_000)
+    await player.scrobbles("From an offline queue", now() - 9_000)
+    assert "You skipped 25% of your last 4 plays" in (await member.run("skips report")).text
 
 
 async def test_nothing_from_a_pause_or_after_withdrawing_is_kept(server, player, member, now, clock):

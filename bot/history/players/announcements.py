@@ -54,6 +54,13 @@ def listen(before: Announcement, sent: Listen) -> tuple[Announcement, Skip | Non
     return before, None
 
 
+def was_watched(state: Announcement, sent: Listen) -> bool:
+    """Whether the listen is from while the client was announcing songs, so that a skip of it would have shown."""
+    reach = max(sent.song.duration_ms or 0, UNKNOWN_LENGTH_MS)
+    long_enough = sent.played_ms is None or sent.played_ms >= skip_mark(sent.song.duration_ms)
+    return long_enough and state.first_ms - reach <= sent.started_ms <= state.latest_ms + reach
+
+
 def _describes(sent: Listen, song: SentSong, announced_ms: int) -> bool:
     """Whether the listen is of the play that was announced, and not an older one from an offline queue."""
     return sent.song.is_same(song) and sent.started_ms + (song.duration_ms or UNKNOWN_LENGTH_MS) > announced_ms

@@ -130,14 +130,15 @@ async def _store(conn: Connection, batch: list[_Delivery], now: datetime) -> Non
     for token, kind, listen in sent:
         client = client_of[token.member, listen.client]
         if kind is not ListenType.PLAYING_NOW:
-            ref = None
+            ref, skipped = None, None
             if client in states:
+                skipped = False if announcements.was_watched(states[client], listen) else None
                 states[client], disproved = announcements.listen(states[client], listen)
                 if disproved:
                     ref = disproved.started_ms  # so that the listen replaces the skip
                     corrected.add(token.member)
             ended_ms = listen.started_ms + (listen.played_ms or 0)
-            rows.append((origin[client], ref, ended_ms, listen.played_ms, None, *_described(listen.song)))
+            rows.append((origin[client], ref, ended_ms, listen.played_ms, skipped, *_described(listen.song)))
         elif token.member not in paused:  # for listens, `ingest` goes by their own times
             states[client], skip = announcements.announce(states.get(client), listen, token.label)
             if skip:
