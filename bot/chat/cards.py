@@ -18,7 +18,7 @@ from bot.members.context import RequestContext
 from bot.servers import public
 
 COLOUR = discord.Colour(0x1DB954)
-FOR_ANYONE = discord.ButtonStyle.green  # buttons that stay under a shared answer, such as Save to Spotify
+FOR_ANYONE = discord.ButtonStyle.green  # buttons that stay under a shared answer, such as Save as playlist
 TITLE_LIMIT = 256
 PAGE_LIMIT = 4096
 FOOTER_LIMIT = 1000

@@ -88,9 +88,10 @@ class Auxcord(discord.AutoShardedClient):
         await other_players.ask_once(interaction)
         await gifts.hand_over(interaction)
 
-    def first_steps(self) -> discord.ui.View:
+    async def first_steps(self, interaction: Interaction) -> discord.ui.View:
         """The buttons under an error that there is too little to go on."""
-        return cards.view_of(welcome.first_steps())
+        consented = await consent.status(self.app, interaction.user.id, interaction.guild_id)
+        return cards.view_of(welcome.first_steps(consented))
 
     def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
         """Handle a presence at once. A listener would run later, when the cache has lost the previous status."""

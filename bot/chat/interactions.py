@@ -76,7 +76,7 @@ async def report_error(interaction: Interaction, error: BaseException) -> None:
         message = cause or SURPRISE
     send = interaction.followup.send if interaction.response.is_done() else interaction.response.send_message
     too_little = isinstance(error, UserError) and error.step == BRING_HISTORY
-    view = interaction.client.first_steps() if too_little else discord.utils.MISSING
+    view = await interaction.client.first_steps(interaction) if too_little else discord.utils.MISSING
     try:
         await send(escape(message, ERROR_LIMIT)[:MESSAGE_LIMIT], ephemeral=True, view=view)
     except discord.HTTPException as refusal:

@@ -1,4 +1,4 @@
-"""Save to Spotify, under every list of songs, and what a member gets when Spotify is out of reach."""
+"""Save as playlist, under every list of songs, and what a member gets when Spotify is out of reach."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ from bot.playlists.song_files import as_csv, as_m3u, file_stem
 from bot.playlists.words import about, changes
 from bot.words import counted
 
-SAVE = "Save to Spotify"
+SAVE = "Save as playlist"
 PREVIEW = 10
 MOST_IN_CHAT = 100
 LINKS_A_BLOCK = 50

@@ -8,14 +8,12 @@ from bot.chat.interactions import Interaction
 from bot.chat.managers import fit_for_announcing, require_manager
 from bot.chat.saving import delivery_card
 from bot.chat.text import escape
-from bot.integrations.spotify_links import playlist_url
 from bot.playlists import schedules
+from bot.playlists.listing import ListedPlaylist
 from bot.playlists.options import PlaylistOptions, ScheduleOptions
-from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Timing
-from bot.playlists.sql.house_playlists import HousePlaylist
-from bot.playlists.words import when
+from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE
+from bot.playlists.words import standing, when
 from bot.servers import options
-from bot.words import counted
 
 Hour = app_commands.Range[int, 0, 23]
 Size = app_commands.Range[int, 1, 100]
@@ -47,13 +45,6 @@ async def schedule_server_mix(
     )
 
 
-def playlist_line(playlist: HousePlaylist, timing: Timing | None = None) -> str:
-    """`timing` is for when the owner's time zone may have changed since it was set."""
-    parts = [f"**{escape(playlist.name)}**"]
-    if playlist.schedule:
-        parts += [counted(len(playlist.contents.songs), "song"), escape(when(timing or playlist.schedule.timing))]
-    if playlist.spotify_id:
-        parts.append(f"[Open in Spotify]({playlist_url(playlist.spotify_id)})")
-    if playlist.pending:
-        parts.append("its latest songs are not on Spotify")
-    return " · ".join(parts)
+def playlist_line(listed: ListedPlaylist) -> str:
+    link = [f"[Open in Spotify]({listed.url})"] if listed.url else []
+    return " · ".join([f"**{escape(listed.playlist.name)}**", *map(escape, standing(listed)), *link])

@@ -6,11 +6,11 @@ from bot.app import App
 from bot.cli.output import COMMAND, note, print_json, print_table
 from bot.cli.songs import print_songs, song_json
 from bot.clock import time_text
-from bot.integrations.spotify_links import playlist_url
 from bot.members.context import RequestContext
-from bot.playlists import making, schedules
+from bot.playlists import listing
 from bot.playlists.delivery import Delivery
-from bot.playlists.words import about, changes, when
+from bot.playlists.listing import ListedPlaylist
+from bot.playlists.words import about, changes, standing, when
 
 
 def delivery_json(delivery: Delivery) -> dict[str, object]:
@@ -45,20 +45,22 @@ def print_delivery(delivery: Delivery, as_json: bool) -> None:
 
 
 async def print_playlists(app: App, ctx: RequestContext, as_json: bool) -> None:
-    rows = [
-        {
-            "id": each.id,
-            "name": each.name,
-            "schedule": when(await schedules.current_timing(app, each)) if each.schedule else None,
-            "url": each.spotify_id and playlist_url(each.spotify_id),
-            "pending": each.pending,
-        }
-        for each in await making.mine(app, ctx.id)
-    ]
+    found = [await listing.describe(app, each) for each in await listing.within_reach(app, ctx.id, ctx.guild)]
     if as_json:
-        print_json(rows)
-    elif rows:
-        cells = [(row["id"], row["name"], row["schedule"] or "", row["url"] or "not on Spotify") for row in rows]
-        print_table("Playlists", ["#", "Name", "Schedule", "Link"], cells)
+        print_json([_listed_json(each) for each in found])
+    elif found:
+        rows = [(each.playlist.id, each.playlist.name, " · ".join(standing(each)), each.url or "") for each in found]
+        print_table("Playlists", ["#", "Name", "State", "Link"], rows)
     else:
-        note((await making.why_none(app)).worded(COMMAND))
+        note((await listing.why_none(app)).worded(COMMAND))
+
+
+def _listed_json(listed: ListedPlaylist) -> dict[str, object]:
+    return {
+        "id": listed.playlist.id,
+        "name": listed.playlist.name,
+        "schedule": listed.timing and when(listed.timing),
+        "url": listed.url,
+        "pending": listed.playlist.pending,
+        "paused": listed.paused,
+    }

@@ -9,13 +9,14 @@ from bot.app import App
 from bot.catalog import enrichment
 from bot.covers import cache as cover_cache
 from bot.errors import UserError
-from bot.history.sql import listening, pauses
-from bot.members.sql import choices, erasures, members
+from bot.history.sql import links, listening, pauses, players
+from bot.members.sql import choices, erasures, favourites, members
 from bot.members.sql.erasures import SCRUB_JOB
 from bot.ops.sql import jobs
 from bot.ops.sql.jobs import Job
 from bot.stats.sql import play_counts
 
+ENOUGH_PLAYS = 30
 SCRUB_RETRY = timedelta(minutes=5)  # in case this process dies before it has scrubbed
 NOTHING_STORED = "Auxcord has nothing of yours stored."
 NOT_RECORDING = "Auxcord is not recording you. It only does so after /start."
@@ -32,15 +33,26 @@ class ConsentStatus:
     plays: int
     other_players: bool
     public_answers: bool
+    linked: bool  # an account or a player
+    has_favourites: bool
+
+    @property
+    def has_taste(self) -> bool:
+        """Whether there is enough for picks, so that asking for three artists would add little."""
+        return self.has_favourites or self.plays >= ENOUGH_PLAYS
 
 
 async def status(app: App, member: int, guild: int | None) -> ConsentStatus:
     async with app.db.read() as conn:
         stored, guilds = await members.get(conn, member), await members.guilds(conn, member)
         plays = await play_counts.count(conn, member)
+        linked = bool(await links.of(conn, member) or await players.tokens_of(conn, member))
+        has_favourites = bool(await favourites.songs_of(conn, [member]))
     paused, other_players = (stored.paused, bool(stored.other_players)) if stored else (False, False)
     public = stored is not None and stored.public_answers
-    return ConsentStatus(stored is not None, guild in guilds, bool(guilds), paused, plays, other_players, public)
+    return ConsentStatus(
+        stored is not None, guild in guilds, bool(guilds), paused, plays, other_players, public, linked, has_favourites
+    )
 
 
 async def start(app: App, member: int, guild: int) -> None:

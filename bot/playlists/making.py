@@ -87,15 +87,6 @@ async def mine(app: App, member: int) -> list[HousePlaylist]:
         return sorted(await house_playlists.of(conn, member), key=lambda playlist: not playlist.schedule)
 
 
-async def why_none(app: App) -> UserError:
-    """The error that explains why a member has no playlists."""
-    if await calls.is_set_up(app):
-        return UserError("There are no playlists yet.", NextStep("playlist create", "makes one"))
-    return UserError(
-        f"{calls.NOT_SET_UP} So only scheduled playlists are kept.", NextStep("playlist auto", "starts one")
-    )
-
-
 async def contents(app: App, ctx: RequestContext, playlist_id: int) -> tuple[str, list[Song]]:
     """The name and songs of the member's playlist, or of one that is announced on their server."""
     async with app.db.read() as conn:

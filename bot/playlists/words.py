@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from bot.catalog.sql.songs import Song
 from bot.playlists.delivery import Delivery
+from bot.playlists.listing import ListedPlaylist
 from bot.playlists.recipes import Every, Timing
 from bot.recommend.words import remarks, understood_as
+from bot.words import counted
 
 MOST_NAMED = 25
 
@@ -13,6 +15,14 @@ MOST_NAMED = 25
 def when(timing: Timing) -> str:
     day = "day" if timing.every is Every.DAY else timing.weekday.name
     return f"every {day} at {timing.hour:02}:00 {timing.zone}"
+
+
+def standing(listed: ListedPlaylist) -> list[str]:
+    """Phrases on a playlist's size and schedule, and on what holds it up."""
+    phrases = [counted(len(listed.playlist.contents.songs), "song")] * bool(listed.playlist.contents.songs)
+    phrases += [when(listed.timing)] if listed.timing else []
+    phrases += ["paused until you run /start on its server"] * listed.paused
+    return phrases + ["its latest songs are not on Spotify yet"] * listed.behind
 
 
 def about(delivery: Delivery) -> list[str]:

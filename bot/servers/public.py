@@ -12,6 +12,13 @@ async def private_members(app: App, audience: frozenset[int]) -> frozenset[int]:
         return audience - await posts.public_members(conn, audience)
 
 
+async def how_many_public(app: App, guild: int) -> tuple[int, int]:
+    """How many of a server's visible members have public answers, and how many there are."""
+    async with app.db.read() as conn:
+        visible = await members.visible(conn, guild)
+        return len(await posts.public_members(conn, visible)), len(visible)
+
+
 async def nameable(app: App, ctx: RequestContext) -> frozenset[int]:
     """Whom an answer may name that is shown as the asker chose: in the channel, or else to them alone."""
     if not ctx.member.public_answers:

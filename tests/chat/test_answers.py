@@ -100,7 +100,7 @@ async def test_share_posts_a_private_answer_to_the_channel(member):
     await member.listens(("Foxglen", "Saltwater"))
     shared = (await member.press(await member.run("top"), "Share")).messages[-1]
     assert not shared.ephemeral and "Saltwater" in shared.embeds[0].description
-    assert [control["label"] for control in controls_of(shared)] == ["Save to Spotify"]
+    assert [control["label"] for control in controls_of(shared)] == ["Save as playlist"]
 
 
 async def test_an_unexpected_fault_gets_a_private_plain_reply(server, member, monkeypatch, caplog):

@@ -33,6 +33,7 @@ LAST_COMMANDS = ["unblock", "unlink", "import undo", "admin stop", "playlist sto
 LAST_ACTION = "erase"
 UNREACHED_ACTIONS = {"import-page"}  # needs over 25 imports; /import undo runs the same function
 UNREACHED_ACTIONS |= {"other-players"}  # is for members from before other players; /privacy players runs the same
+UNREACHED_ACTIONS |= {"go public"}  # is for members with private answers, and shows a fixed text
 UNREACHED_ACTIONS |= {"rediscover"}  # needs over 10 forgotten songs; /rediscover runs the same function
 
 

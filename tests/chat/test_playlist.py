@@ -69,7 +69,7 @@ async def test_every_list_can_be_saved_even_after_a_restart(server, house, membe
     for command in ("recommend", "discover", "top", "recent", "group"):
         shown = await member.run(command)
         await server.restart()
-        saved = await member.press(shown, "Save to Spotify")
+        saved = await member.press(shown, "Save as playlist")
         assert house.made[-1]["id"] in saved.text and saved.private, command
         assert {title for _, title in house.songs_of(house.made[-1])} == set(shown.titles), command
 
@@ -79,11 +79,11 @@ async def test_a_song_that_spotify_lacks_is_named_and_replaced(server, house, me
     lost = next(song for song in server.catalog if f"**{song.title}** · {song.artist}" in shown.text)
     del house.tracks[track_id(lost.artist, lost.title)]
     house.add_track(lost.artist, f"{lost.title} - Live", lost.duration_ms // 1000)
-    saved = await member.press(shown, "Save to Spotify")
+    saved = await member.press(shown, "Save as playlist")
     assert f"Not found on Spotify: {lost.title} by {lost.artist}." in saved.text and "Added instead" in saved.text
     written = house.songs_of(house.made[0])
     assert len(written) == 6 and not any(title.endswith("Live") for _, title in written)
-    assert (await member.press(shown, "Save to Spotify")).titles == saved.titles
+    assert (await member.press(shown, "Save as playlist")).titles == saved.titles
 
 
 async def test_a_saved_mix_replaces_a_song_only_by_one_that_the_group_accepts(server, house):
@@ -97,7 +97,7 @@ async def test_a_saved_mix_replaces_a_song_only_by_one_that_the_group_accepts(se
     for artist, title in numbered(5):
         if title != lost:
             house.add_track(artist, title)
-    saved = await onlooker.press(mix, "Save to Spotify")
+    saved = await onlooker.press(mix, "Save as playlist")
     (spare,) = {title for _, title in numbered(5)} - {"Tune 2", voted_out, lost, kept}
     assert set(saved.titles) == {kept, spare}
 
@@ -109,7 +109,7 @@ async def test_without_spotify_the_same_list_comes_as_links_and_files(server, sp
         spotify.faults["POST me/playlists"].append(quota(86_000))
     member, names = await server.join(), [("@everyone", "=1+1"), ("Pia", "Tide"), ("Ivo", "Ebb")]
     await member.listens(*names)
-    reply = await member.press(await member.run("top"), "Save to Spotify")
+    reply = await member.press(await member.run("top"), "Save as playlist")
     (block,) = re.findall(r"```\n(.*?)\n```", reply.text, re.DOTALL)
     assert set(block.split()) == {f"https://open.spotify.com/track/{track_id(*name)}" for name in names}
     assert ("24 hours" in reply.text and "<t:" in reply.text) if blocked else "not set up" in reply.text
@@ -254,3 +254,10 @@ async def test_the_owner_gets_one_direct_message_before_expiry(server, house, mo
         await health.warn_operator(server.app, partial(spotify_trouble, server.bot))
     (message,) = owner.actor.user.dm_channel.history()
     assert "auxcord spotify login" in message.embeds[0].description
+
+
+async def test_without_spotify_the_list_does_not_say_that_songs_are_late(server):
+    (member,) = await server.crowd(1)
+    await member.run("playlist auto", count=5)
+    listed = (await member.run("playlist list")).text
+    assert "**Weekly mix** · 5 songs · every Monday" in listed and "Spotify" not in listed

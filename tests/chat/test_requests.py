@@ -175,7 +175,7 @@ async def test_a_playlist_of_unplayed_songs_is_extended_and_saved(member, house)
     listed = [songs[0] for songs in MUSIC.scenes["doom metal"][:4]]
     reply = await member.run("playlist extend", file=("mix.txt", "\n".join(map(named, listed)).encode()), count=6)
     assert len(reply.titles) == 6 and genres(reply) == {"doom metal"} and not set(listed) & set(picks(reply))
-    await member.press(reply, "Save to Spotify")
+    await member.press(reply, "Save as playlist")
     assert {title for _, title in house.songs_of(house.made[-1])} == set(reply.titles)
 
 

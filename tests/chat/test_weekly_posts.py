@@ -117,3 +117,14 @@ def test_reissues_and_compilations_are_not_news():
         ("Ember", 2025),
         ("Ember", 2026),
     ]
+
+
+async def test_a_manager_hears_that_private_members_do_not_count_and_one_press_changes_that(manager, people, app):
+    for person in people:
+        await consent.set_public_answers(app, person.id, False)
+    switched_on = (await manager.run("admin digest")).text
+    assert "0 of 3 members" in switched_on and "shows one now" not in switched_on
+    for person in people:
+        await person.press(await person.run("start"), "Make my answers public")
+    switched_on = (await manager.run("admin digest")).text
+    assert "of 3 members" not in switched_on and "shows one now" in switched_on

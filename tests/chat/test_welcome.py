@@ -54,7 +54,8 @@ async def test_from_the_join_button_to_ten_picks_that_go_on_counting(online, ser
 async def test_a_name_that_is_not_found_is_said_and_loses_nothing(online, services, server):
     member = await server.join()
     partly = await member.run("favourites", artist="Neon Band 1; Qqqq")
-    assert "Nothing was found for “Qqqq”" in partly.text and partly.titles
+    assert "Nothing was found for “Qqqq”" in partly.text.splitlines()[1] and partly.titles
+    assert "Nothing was found" not in (await member.fill(partly, "Name them again", "Neon Band 1", "Neon Band 2")).text
     assert "No artist was found" in (await member.fill(await member.run("favourites"), "Change", "Qqqq")).text
     assert "from one to 5" in (await member.run("favourites", artist="a;b;c;d;e;f")).text
     assert "from one to 5" in (await member.fill(await member.run("favourites"), "Change", " ")).text
@@ -106,3 +107,29 @@ async def test_help_lists_every_command_in_one_message_and_the_methods_last(serv
     assert listed == {command.name for command in server.bot.tree.get_commands()}
     assert len(reply.messages) == 1 and set(overview.METHODS) == set(Method)
     assert "markov" in reply.text.splitlines()[-1] and reply.text.count("markov") == 1
+
+
+async def test_nobody_is_asked_for_artists_who_has_named_some_or_has_a_history(online, services, server, app):
+    fan, listener = await server.join("Fan"), await server.join("Listener")
+    await fan.run("favourites", artist="Moss Band 1")
+    await played(app, listener.id, "Foxglen", "Kiln", range(1, 51))
+    for member in (fan, listener):
+        for reply in (await member.run("start"), await member.run("rediscover")):
+            labels = [control["label"] for control in controls_of(reply.messages[-1])]
+            assert labels[0] == "Bring my history" and "three artists" not in reply.text
+
+
+async def test_a_member_with_a_linked_player_is_not_told_to_mend_their_status(server):
+    member = await server.join()
+    assert "No music status" in (await member.run("help")).text
+    await member.run("link player")
+    status = (await member.run("help")).text.splitlines()[1]
+    assert "/link status" in status and "No music status" not in status
+
+
+async def test_linking_lastfm_is_suggested_only_where_it_can_work(server, monkeypatch):
+    member = await server.join()
+    welcome = await member.run("start")
+    assert "/link lastfm" not in (await member.press(welcome, "Bring my history")).text
+    monkeypatch.setenv("AUXCORD_LASTFM_API_KEY", "invented")
+    assert "/link lastfm" in (await member.press(welcome, "Bring my history")).text

@@ -45,3 +45,7 @@ def test_favourites_and_releases(friends, auxcord):
     assert auxcord("favourites", "--member", BEN, "--artist", "foxglen", "--json").json == ["Foxglen"]
     assert auxcord("favourites", "--member", BEN, "--clear", "--json").json == []
     assert "look nothing up" in auxcord("releases", "--member", BEN).err
+
+
+def test_with_nothing_to_go_on_recommend_points_to_favourites(auxcord):
+    assert "`auxcord favourites --artist NAME`" in auxcord("recommend").err

@@ -12,18 +12,20 @@ from bot.chat.managers import can_announce_in, fit_for_announcing, require_manag
 from bot.chat.requests import For, Names, request_options, typed_request
 from bot.chat.schedules import SCHEDULE_HELP, Hour, Size, playlist_line, schedule_server_mix
 from bot.chat.text import escape
-from bot.playlists import schedules
+from bot.playlists import listing, schedules
 from bot.playlists.options import PlaylistOptions, ScheduleOptions
 from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, Weekday
 from bot.playlists.words import when
-from bot.servers import options, posts
+from bot.servers import options, posts, public
 from bot.servers.posts import DIGEST_HOUR, RELEASES_HOUR, Post
 from bot.servers.words import ONLY_PUBLIC
+from bot.words import counted
 
 if TYPE_CHECKING:
     from bot.chat.client import Auxcord
 
 POSTS = {Post.DIGEST: "Weekly digest", Post.RELEASES: "Friday releases"}
+HOW_TO_COUNT = "The others keep their answers private. They can change that under **/start** or the Join button."
 POST_HELP = {"channel": "Default: this one", "off": "Stop posting it"}
 
 admin = app_commands.Group(
@@ -37,7 +39,9 @@ admin = app_commands.Group(
 async def overview(interaction: Interaction) -> None:
     app, guild = interaction.client.app, require_manager(interaction)
     mix = await schedules.server_mix(app, guild)
-    scheduled = playlist_line(mix) if mix and mix.schedule else "None. **/admin schedule** starts one."
+    scheduled = "None. **/admin schedule** starts one."
+    if mix and mix.schedule:
+        scheduled = playlist_line(await listing.describe(app, mix))
     announced = await options.announcement_channel(app, guild)
     lines = ["### Announcements", _channel_line(interaction, announced, "channel"), "### Scheduled mix", scheduled]
     for kind, title in POSTS.items():
@@ -98,7 +102,12 @@ async def _switch(
     chosen = fit_for_announcing(channel or interaction.channel)
     timing = await posts.switch_on(app, guild, kind, chosen.id, interaction.user.id, day, hour)
     lines = [f"It is posted in {chosen.mention} {escape(when(timing))}, unless there is nothing to tell."]
-    await show(interaction, Card(f"{POSTS[kind]}: on", [*lines, f"**/{kind}** shows one now."], ONLY_PUBLIC))
+    counting, visible = await public.how_many_public(app, guild)
+    if counting < visible:
+        lines.append(f"It counts **{counting:,} of {counted(visible, 'member')}** so far. {HOW_TO_COUNT}")
+    if counting:
+        lines.append(f"**/{kind}** shows one now.")
+    await show(interaction, Card(f"{POSTS[kind]}: on", lines, ONLY_PUBLIC))
 
 
 @admin.command(name="channel", description="Choose where the server's mix is announced")

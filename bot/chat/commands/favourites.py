@@ -21,7 +21,7 @@ THREE_ARTISTS = Form(
     "Three artists you love",
     [Field("An artist you love", required=True), Field("Another"), Field("And one more")],
 )
-COUNTING = "They go on counting as your taste, until you change them with /favourites."
+COUNTING = "Your favourites go on counting as your taste, until you change them with /favourites."
 
 
 @app_commands.command(name="favourites", description="Name the artists you love, and get ten picks at once")
@@ -43,13 +43,16 @@ async def choose(interaction: Interaction, *typed: str) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     chosen = await favourites.choose(app, ctx, typed)
     found = await favourites.picks(app, ctx, chosen)
-    missed = f"Nothing was found for {listed([quoted(name) for name in chosen.unknown])}. " * bool(chosen.unknown)
     if found.suggestions:
         card = await picks_card(interaction, ctx, found, favourites.FIRST_PICKS, favourites.ADVENTURE)
-        await show(interaction, replace(card, title="From the artists you love", footer=missed + COUNTING))
+        card = replace(card, title="From the artists you love", footer=COUNTING)
     else:
         lines = [_names(chosen.artists), "Nothing like them was found just now. Try **/recommend** in a while."]
-        await show(interaction, Card("Your favourite artists", lines, missed + COUNTING))
+        card = Card("Your favourite artists", lines, COUNTING)
+    if chosen.unknown:
+        missed = f"Nothing was found for {listed([quoted(escape(name)) for name in chosen.unknown])}.\n"
+        card = replace(card, lines=[missed, *card.lines], controls=[*card.controls, choose.button("Name them again")])
+    await show(interaction, card)
 
 
 @action("clear favourites", in_place=True)

@@ -29,7 +29,7 @@ from bot.chat.text import escape, shorten
 from bot.chat.who import WHO_HELP, Who, members_meant
 from bot.errors import UserError
 from bot.members.context import RequestContext
-from bot.playlists import extending, making, schedules
+from bot.playlists import extending, listing, making, schedules
 from bot.playlists.options import PlaylistOptions, ScheduleOptions
 from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, PlaylistKind, Weekday
 from bot.playlists.sql.house_playlists import HousePlaylist
@@ -163,15 +163,11 @@ async def auto(
 async def list_(interaction: Interaction) -> None:
     app, playlists = interaction.client.app, await _playlists(interaction)
     if not playlists:
-        raise await making.why_none(app)
+        raise await listing.why_none(app)
     lines = []
-    for playlist in playlists[:MOST_LISTED]:
-        timing = await schedules.current_timing(app, playlist) if playlist.schedule else None
-        lines.append(f"`#{playlist.id}` {playlist_line(playlist, timing)}")
-        if playlist.member is None:
-            lines[-1] += " · the server's"
-        elif playlist.schedule and await schedules.listener(app, playlist) is None:
-            lines[-1] += " · paused until you run /start on its server"
+    for each in playlists[:MOST_LISTED]:
+        whose = " · the server's" * (each.member is None)
+        lines.append(f"`#{each.id}` {playlist_line(await listing.describe(app, each))}{whose}")
     here = {each.id: _label(each) for each in playlists if each.guild == interaction.guild_id and each.contents.songs}
     controls = [notifications.links.menu("Links and files…", here)] if here else []
     older = len(playlists) - MOST_LISTED
@@ -196,10 +192,7 @@ async def stop(interaction: Interaction, playlist: Text, empty: bool = False) ->
 
 
 async def _playlists(interaction: Interaction) -> list[HousePlaylist]:
-    """The server's mix and the member's own, which they can reach from any server and even while hidden."""
-    app, guild = interaction.client.app, interaction.guild_id
-    shared = await schedules.server_mix(app, guild) if guild else None
-    return [*filter(None, [shared]), *await making.mine(app, interaction.user.id)]
+    return await listing.within_reach(interaction.client.app, interaction.user.id, interaction.guild_id)
 
 
 def _label(playlist: HousePlaylist) -> str:

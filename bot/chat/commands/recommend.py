@@ -122,7 +122,7 @@ async def picks_card(
         *await _repeat_buttons(interaction, ctx, found, count, adventure),
         *await list_controls(interaction, ctx, default_name(kind, request), songs, as_is=conditions),
     ]
-    footer = "For much better picks, /import your Spotify history or /link Last.fm." if found.thin else ""
+    footer = "For much better picks, bring your history with /import file or /link." if found.thin else ""
     return Card(
         escape(heading(found), TITLE_LIMIT), lines, footer, controls, shareable=True, cover=addresses.beside(songs)
     )

@@ -10,12 +10,13 @@ from bot.chat.cards import Card, show
 from bot.chat.commands.favourites import name_artists_button
 from bot.chat.commands.other_players import allow_button
 from bot.chat.controls import Control, action
-from bot.chat.interactions import Interaction
+from bot.chat.interactions import Interaction, context_of
 from bot.chat.overview import command_lines, method_line
 from bot.chat.presence import player_of, statuses
 from bot.chat.text import escape
 from bot.errors import UserError
 from bot.history.presence.tracker import SPOTIFY
+from bot.integrations.settings import ServiceSettings
 from bot.members import consent
 from bot.members.consent import ConsentStatus
 from bot.words import counted
@@ -36,23 +37,33 @@ Press **Join**, name three artists you love, and get ten picks at once. Until th
 
 FIRST_PICKS = "**Name three artists you love, and get ten picks now.** Your history can come later."
 
+WHAT_NEXT = "Try **/recommend**, **/discover** or **/recap**, and **/group** with friends."
+
 PUBLIC = """\
 **/now**, **/chart**, **/recap**, **/whoknows** and the server's **/top** answer in the channel, friends can ask for \
 yours, and the server's weekly posts may name you. **/settings public** turns that off."""
 
-PRIVATE = "Your answers are private, and the server's weekly posts leave you out. **/settings public** changes that."
+PRIVATE = """\
+Your answers are private, and the server's weekly posts leave you out. With public ones, **/now**, **/chart**, \
+**/recap** and the like answer in the channel, friends can ask for yours, and those posts may name you."""
 
 BRING_HISTORY = """\
 **From Spotify**
 Order your *Extended streaming history* at <https://www.spotify.com/account/privacy/>. It can take some days to \
 arrive. Then give the zip to **/import file**.
 **From Last.fm or ListenBrainz**
-**/link lastfm** or **/link listenbrainz** brings your scrobbles, and keeps following them.
+{scrobbles}
 **From anywhere else**
 **/import file** also reads Apple Music, YouTube Music and Deezer exports, and playlists. **/link player** lets a \
 phone or a music server send its plays here.
 
 **/settings** takes your time zone, and the service that song links lead to."""
+
+LINK_EITHER = "**/link lastfm** or **/link listenbrainz** brings your scrobbles, and keeps following them."
+
+LINK_WITHOUT_LASTFM = """\
+**/link listenbrainz** brings your scrobbles, and keeps following them. This Auxcord has no Last.fm key, so give \
+**/import file** a CSV export of those."""
 
 NOT_SHOWING = """\
 **If plays are not showing**
@@ -85,19 +96,29 @@ async def join(interaction: Interaction) -> None:
     interaction.client.record_statuses([member])
     consented = await consent.status(app, interaction.user.id, interaction.guild_id)
     seen = PUBLIC if consented.public_answers else PRIVATE
-    lines = [FIRST_PICKS, "", _status(consented, member), "", "**What others see**", seen, "", STORED]
-    controls = [*first_steps(), show_help.button("All commands"), *_offer(consented)]
+    opening = WHAT_NEXT if consented.has_taste else FIRST_PICKS
+    lines = [opening, "", _status(consented, member), "", "**What others see**", seen, "", STORED]
+    controls = [*first_steps(consented), show_help.button("All commands"), *_offer(consented)]
+    if not consented.public_answers:
+        controls.append(go_public.button("Make my answers public"))
     await show(interaction, Card("You're in", lines, controls=controls))
 
 
-def first_steps() -> list[Control]:
+@action("go public")
+async def go_public(interaction: Interaction) -> None:
+    await consent.set_public_answers(interaction.client.app, (await context_of(interaction)).id, True)
+    await show(interaction, Card("Your answers are public", [PUBLIC]))
+
+
+def first_steps(consented: ConsentStatus) -> list[Control]:
     """The ways to give Auxcord something to go on. They also stand under an answer that had too little."""
-    return [name_artists_button(), bring_history.button("Bring my history")]
+    return [*([] if consented.has_taste else [name_artists_button()]), bring_history.button("Bring my history")]
 
 
 @action("bring history")
 async def bring_history(interaction: Interaction) -> None:
-    await show(interaction, Card("Bring your history", [BRING_HISTORY]))
+    scrobbles = LINK_EITHER if ServiceSettings.load().lastfm_api_key else LINK_WITHOUT_LASTFM
+    await show(interaction, Card("Bring your history", [BRING_HISTORY.format(scrobbles=scrobbles)]))
 
 
 @app_commands.command(name="help", description="What Auxcord does, what it stores, and why plays may not be showing")
@@ -124,6 +145,8 @@ def _status(consented: ConsentStatus, member: discord.Member | None) -> str:
     if consented.paused:
         return f"Recording is paused, with {stored} **/privacy resume** starts it again."
     seen = [line for activity in (member.activities if member else ()) if (line := _verdict(consented, activity))]
+    if consented.linked:
+        seen.append("Plays come from what you linked: **/link status** has the latest.")
     nothing = "No music status is showing right now. The end of **/help** says what to check."
     return " ".join([*(list(dict.fromkeys(seen)) or [nothing]), stored])
 

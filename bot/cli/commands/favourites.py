@@ -41,5 +41,6 @@ def favourites_(
         print_json(named)
     elif named:
         print_table("Your favourite artists", ["Artist"], [[name] for name in named])
+        note("They count as your taste. Next, try `auxcord discover`.")
     else:
         typer.echo("You have no favourite artists. Name one with --artist.")

@@ -15,6 +15,7 @@ from bot.members.context import RequestContext
 from bot.recommend import recommending
 from bot.recommend.recommending import Recommendations
 from bot.recommend.words import gone_quiet, heading, nothing_found
+from recommender import Shortfall
 
 commands = typer.Typer()
 
@@ -64,6 +65,8 @@ def _print(found: Recommendations, as_json: bool) -> None:
     print_suggestions(heading(found), found.suggestions, as_json)
     if not found.suggestions:
         note(nothing_found(found.notes, found.method).worded(COMMAND))
+        if found.notes.shortfall is Shortfall.NO_TASTE:
+            note("Or start from artists you love: `auxcord favourites --artist NAME`.")
         return
     print_notes(found.notes, len(found.suggestions))
     if found.thin:
