@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from bot.app import App
 from bot.catalog import world
+from bot.catalog.sql import visibility
 from bot.catalog.sql.songs import Song
 from bot.errors import UserError
 from bot.members.context import RequestContext
@@ -63,7 +64,9 @@ async def mix(
         raise UserError(NOBODY)
     async with app.db.read() as conn:
         put_aside = await opinions.put_aside(conn, listeners, app.clock())
+        visible = await visibility.known_to(conn, ctx.audience, begun)
         loved = await favourites.by_member(conn, listeners)
+    opening = tuple(song for song in begun if song in visible)
     options = replace(await options_for(app, ctx, listeners), rested=put_aside.union(rested), artist_cap=artist_cap)
     question = Question(
         Mode.GROUP,
@@ -72,7 +75,7 @@ async def mix(
         count,
         options,
         fresh=fresh,
-        begun=(*begun,),
+        begun=opening,
         favourites=loved,
     )
     async with world.fetching(app, answering.time_allowed(Mode.GROUP)) as fetcher:

@@ -99,10 +99,13 @@ def saved_songs(context: Context, taste: Taste) -> list[Candidate]:
 
 
 def begun(context: Context) -> list[Candidate]:
-    """The songs that open a group's mix, unless they have been rested or blocked since."""
+    """The songs that open a group's mix, unless they have been rested or blocked since.
+
+    Some came from the world, so the audience's listening cannot vouch for them. The caller does.
+    """
     catalog = context.corpus.catalog
     rows = catalog.known(dict.fromkeys(context.question.begun))
-    rows = rows[Query(context.corpus, context.options).allowed(rows)]
+    rows = rows[Query(context.corpus, replace(context.options, audience=None)).allowed(rows)]
     return [_candidate(catalog.keys[row], row, 0, Reason(Why.MATCHES)) for row in rows.tolist()]
 
 

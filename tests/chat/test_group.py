@@ -226,3 +226,13 @@ async def test_offline_a_newcomers_share_is_the_songs_that_stand_for_their_favou
     await ana.run("favourites", artist="Foxglen")
     mix = await ana.run("group")
     assert len(mix.titles) == 2 and set(mix.titles) < set(listed["title"]) and named(mix) == ids(ana)
+
+
+async def test_a_vote_leaves_the_other_songs_from_the_services_in_their_order(online, services, server):
+    ana, ben = await server.join("Ana"), await server.join("Ben")
+    await ana.run("favourites", artist="Moss Band 1")
+    await ben.run("favourites", artist="Neon Band 1")
+    mix = await ana.run("group")
+    first, *others = mix.titles
+    await ben.run("favourites", artist="Slate Band 1")
+    assert (await ana.choose(mix, "Vote out", first)).titles[:-1] == others
