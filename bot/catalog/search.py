@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from rapidfuzz import process
+from rapidfuzz import fuzz, process
 
 from bot.app import App
 from bot.catalog.sql import songs, visibility
@@ -95,7 +95,8 @@ async def artists(app: App, ctx: RequestContext, text: str, count: int, least_al
 
 async def nearest_artist(app: App, ctx: RequestContext, text: str) -> str | None:
     """The known artist whom the text names, or nearly does."""
-    return next(iter(await artists(app, ctx, text, 1, CLOSE_SPELLING)), None)
+    close = await artists(app, ctx, text, CHOICES, CLOSE_SPELLING)  # these rank any name that holds the text highly
+    return max(close, key=lambda name: fuzz.ratio(artist_key(text), artist_key(name)), default=None)
 
 
 async def _decide(app: App, ctx: RequestContext, resolution: Resolution, no_match: str) -> Song:

@@ -2,6 +2,7 @@ import pytest
 
 from tests.support import exports
 from tests.support.exports import Heard
+from tests.support.past import played
 
 SALTWATER, UNDERTOW = ("Foxglen", "Saltwater"), ("Foxglen", "Undertow")
 
@@ -85,3 +86,10 @@ async def test_a_joined_credit_meets_a_listed_one_while_both_members_are_here(se
     await ana.run("privacy hide")
     assert "1 listener and 1 play" in (await ben.run("whoknows", song="Duet")).text
     assert "Who knows Rua" not in (await ben.run("whoknows", artist="Rua")).text
+
+
+async def test_a_mistyped_artist_is_the_nearest_name_and_not_a_longer_one_that_holds_it(server, app):
+    member = await server.join()
+    await played(app, member.id, "Marle", "Kiln", [1])
+    await played(app, member.id, "Marlophon", "Ember", [1])
+    assert "Who knows Marle" in (await member.run("whoknows", artist="marl")).text

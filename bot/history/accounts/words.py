@@ -24,4 +24,4 @@ def unlinked(source: Source, plays: int, *, removed: bool) -> str:
     if removed:
         return f"Its {counted(plays, 'play')} went too, except any that another source also reported."
     stopped = "Your tokens no longer work." if source == Source.PLAYER else "Nothing more is read."
-    return f"{stopped} What it brought stays: {counted(plays, 'play')}."
+    return f"{stopped} What it brought stays: {counted(plays, 'play')}." if plays else stopped
