@@ -142,7 +142,9 @@ def remarks(notes: Notes, found: int) -> list[str]:
         said.append("That request names nothing to go by. Try a mood, a genre, a decade or “like” and an artist.")
     if understood.unknown:
         said.append(f"Nothing was found for {listed([quoted(name) for name in understood.unknown])}.")
-    if notes.shortfall and not (found and notes.shortfall is Shortfall.NO_TASTE):
+    if not found and (notes.down or notes.slow) and notes.shortfall in (Shortfall.NO_MATCH, Shortfall.FEW_SIMILAR):
+        said.append("No songs.")  # the request is not to blame
+    elif notes.shortfall and not (found and notes.shortfall is Shortfall.NO_TASTE):
         said.append(
             f"{'Only ' + counted(found, 'song') if found else 'No songs'}: {_why_short(notes, notes.shortfall)}"
         )

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from recommender.names.keys import split_notes
 from recommender.request.parser import Terms, parse
+from recommender.request.vocabulary import QUIET_OCCASIONS
 from recommender.request.years import Years
 
 LONGEST_TEXT = 200
@@ -62,7 +63,8 @@ class Request:
     @property
     def has_only_conditions(self) -> bool:
         """Whether its topic is nothing but genres, years and moods, so that a song's facts settle whether it fits."""
-        return bool(self.wanted) and not (self.wanted.words or self.like or self.songs or self.artists)
+        words = set(self.wanted.words) - (QUIET_OCCASIONS if self.wanted.moods else set())
+        return bool(self.wanted) and not (words or self.like or self.songs or self.artists)
 
     def with_seeds(self, songs: Iterable[tuple[str, str]] = (), artists: Iterable[str] = ()) -> Self:
         """The request with more songs, each as artist and title, and more artists to start from."""

@@ -76,6 +76,7 @@ IMPLIED_MOODS = {
     **dict.fromkeys(_listed("workout, gym, running"), ("energetic",)),
     **dict.fromkeys(_listed("chill, dinner"), ("calm",)),
 }
+QUIET_OCCASIONS = frozenset(_listed("study, reading, sleep, meditation"))  # any song with their moods suits them
 
 _SYNONYMS = {
     "hip hop": "rap, hiphop",

@@ -1,7 +1,7 @@
 """Looks up the facts that a request's conditions need, and applies the conditions to candidates."""
 
 from collections.abc import Sequence, Set
-from math import ceil
+from heapq import nlargest
 
 import numpy as np
 
@@ -46,8 +46,8 @@ def enforce_on_rows(context: Context, candidates: Sequence[Candidate]) -> list[C
 
 
 def shares_in_mood(context: Context, lists: Sequence[Sequence[Track]]) -> Plan[list[float]]:
-    """For each list, about what share of its songs have the wanted sound, going by a few of them."""
-    samples = [tracks[:: ceil(len(tracks) / SAMPLES)] for tracks in lists]
+    """For each list, about what share of its songs have the wanted sound, going by its best-known ones."""
+    samples = [nlargest(SAMPLES, tracks, key=lambda track: track.popularity or 0) for tracks in lists]
     yield [track.lookup(Kind.SOUND) for tracks in samples for track in tracks]
     shares = []
     for tracks in samples:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from recommender.arrays import Floats, cumcount
+from recommender.names.keys import lowered, words
 from recommender.picks import Reason, Why
 from recommender.request import Request
 from recommender.request.parser import Terms
@@ -22,6 +23,7 @@ from recommender.world.titles import Match, key_terms, key_words, matching_playl
 FIRST_PLAYLISTS = 20  # what the service answers at once
 LATER_PLAYLISTS = 10  # these are fetched while the similar songs are
 FEW_PLAYLISTS = 5
+SAME_TITLE = 6  # playlists that are read before those with other titles, for a mood
 LONGEST_TAG = 3  # words
 NEIGHBOURS = 50  # leading songs whose similar songs are asked for
 RESCORED = 400
@@ -49,15 +51,16 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
     yield playlist_searches(request)
 
     matches = _worth_reading(matching_playlists(context, request), request.wanted)
+    if request.wanted.moods:
+        matches = _varied(matches)
     first, last = int(FIRST_PLAYLISTS * share), int((FIRST_PLAYLISTS + LATER_PLAYLISTS) * share)
     tags = [Lookup.of_text(Kind.GENRE_SONGS, tag) for tag in _tags(request, matches)]
     yield [*(match.playlist.lookup() for match in matches[:first]), *tags]
     lists = _lists(context, matches[:first], tags)
 
     if context.conditions.need_sound:  # it takes the same slow service as similar songs, and there is no time for both
-        if not (
-            tags or request.songs or request.artists or context.conditions.need_facts
-        ):  # nor for these and a sample
+        time_to_sample = not (tags or request.songs or request.artists or context.conditions.need_facts)
+        if time_to_sample:
             lists = yield from _in_mood(context, lists)
         return _Evidence(context, lists).best(WITHOUT_SIMILAR)
 
@@ -76,8 +79,14 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
 def _worth_reading(matches: list[Match], wanted: Terms) -> list[Match]:
     """Those with all of the request's words come first. Titles far worse than the best few are left out."""
     least = PARTIAL_MATCH * matches[FEW_PLAYLISTS - 1].closeness if len(matches) >= FEW_PLAYLISTS else 0
-    words = key_words(wanted)
-    return sorted((one for one in matches if one.closeness >= least), key=lambda one: not words <= one.covered)
+    needed = key_words(wanted)
+    return sorted((one for one in matches if one.closeness >= least), key=lambda one: not needed <= one.covered)
+
+
+def _varied(matches: list[Match]) -> list[Match]:
+    """Playlists with one title hold much the same songs, which may all lack the wanted sound."""
+    titles = np.unique([" ".join(words(lowered(one.playlist.title))) for one in matches], return_inverse=True)[1]
+    return [matches[place] for place in np.argsort(cumcount(titles) >= SAME_TITLE, kind="stable").tolist()]
 
 
 def _tags(request: Request, matches: list[Match]) -> list[str]:
@@ -110,8 +119,8 @@ def _tagged(context: Context, tag: Lookup) -> _List:
 def _lists(context: Context, matches: list[Match], tags: list[Lookup]) -> list[_List]:
     """A song's facts can make up for a genre, year or mood that a title lacks, but nothing can for a word."""
     read = [_playlist(context, match) for match in matches] + [_tagged(context, tag) for tag in tags]
-    lists, words = [one for one in read if one.tracks], key_words(context.request.wanted)
-    whole = [one for one in lists if words <= one.covered]
+    lists, needed = [one for one in read if one.tracks], key_words(context.request.wanted)
+    whole = [one for one in lists if needed <= one.covered]
     return whole if sum(len(one.tracks) for one in whole) >= ENOUGH else lists
 
 

@@ -28,7 +28,7 @@ def test_a_slow_service_is_not_waited_for(online, services, auxcord, monkeypatch
     monkeypatch.setattr(world, "REQUEST_S", 0.5)
     services.always["*"] = Held()
     done = auxcord("recommend", "--for", "folk", "--json")
-    assert done.json == [] and "did not answer in time" in done.err
+    assert done.json == [] and "did not answer in time" in done.err and "little was found" not in done.err
 
 
 @pytest.mark.parametrize(

@@ -54,6 +54,11 @@ def test_conditions_also_draw_on_the_members_own_artists():
     assert Asked(fit(plays(1, ["Rap 5"])), "calm", Mode.DISCOVER, down={Kind.SOUND}).picks == []
 
 
+def test_a_quiet_occasion_takes_the_members_own_quiet_songs():
+    asked = Asked(FOLK_FAN, "music to fall asleep to", down=set(Kind))
+    assert set(asked.songs) == {("Folk 5", "Tune 0"), ("Folk 6", "Tune 0")}
+
+
 def test_a_condition_that_cannot_be_checked_drops_nothing():
     assert len(Asked(NOBODY, "calm folk", down={Kind.SOUND, Kind.FACTS}).picks) == 10
 
