@@ -28,6 +28,7 @@ LATE_WAIT_S, FINISH_EVERY_S = 60, 1
 AT_ONCE = 12
 MOST_BYTES = 2_000_000
 MOST_REDIRECTS = 3
+NO_COVER = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN, HTTPStatus.NOT_FOUND, HTTPStatus.GONE)
 
 
 @dataclass(frozen=True)
@@ -127,7 +128,7 @@ async def _download(session: "ClientSession", address: str | None, settings: Ser
                 except ValueError:
                     break
                 continue
-            if reply.status == HTTPStatus.NOT_FOUND:
+            if reply.status in NO_COVER:
                 break
             reply.raise_for_status()
             body = bytearray()

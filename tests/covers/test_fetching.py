@@ -34,7 +34,19 @@ async def test_deezer_is_asked_in_place_of_spotify(app, services):
     assert covers.pictures[0] and services.called("search")
 
 
-@pytest.mark.parametrize("reply", [answer(b"", 404), answer(b"no picture"), answer(b"x" * (fetching.MOST_BYTES + 1))])
+def png(width, height):
+    picture = io.BytesIO()
+    Image.new("1", (width, height)).save(picture, "PNG")
+    return picture.getvalue()
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *(answer(b"", status) for status in (400, 403, 404)),
+        *map(answer, (b"no picture", b"x" * (fetching.MOST_BYTES + 1), png(2_001, 2_000))),
+    ],
+)
 async def test_an_unusable_cover_is_not_asked_for_again(app, services, reply):
     services.always["cover"] = reply
     for _ in range(2):
