@@ -11,6 +11,7 @@ from bot.gifts import sql
 from bot.gifts.sql import GiftSettings, StoredGift
 from bot.members import context
 from bot.members.context import RequestContext
+from bot.members.feedback import blocked_by
 from bot.members.sql import choices, members
 from bot.members.sql.opinions import KEPT_OUT, Verdict
 
@@ -45,13 +46,10 @@ class Inbox:
 
 async def read(app: App, ctx: RequestContext) -> Inbox:
     """The latest gifts each way. Those received now count as seen."""
-    async with app.db.write() as conn:
-        received = await sql.received(conn, ctx.id, ctx.audience, MOST_LISTED)
-        await sql.mark_seen(conn, [each.id for each in received])
+    received = await _open(app, ctx, only_unseen=False)
+    async with app.db.read() as conn:
         sent = await sql.sent(conn, ctx.id, ctx.audience, MOST_LISTED)
-        return Inbox(
-            await _named(conn, ctx, received), await _named(conn, ctx, sent), await sql.settings_of(conn, ctx.id)
-        )
+        return Inbox(received, await _named(conn, ctx, sent), await sql.settings_of(conn, ctx.id))
 
 
 async def take_unseen(app: App, member: int, guild: int) -> tuple[RequestContext, list[Gift]] | None:
@@ -61,10 +59,7 @@ async def take_unseen(app: App, member: int, guild: int) -> tuple[RequestContext
         if not (waiting and guild in await members.guilds(conn, member)):
             return None
     ctx = await context.on_discord(app, member, guild)
-    async with app.db.write() as conn:
-        unseen = [each for each in await sql.received(conn, member, ctx.audience, MOST_LISTED) if not each.seen]
-        await sql.mark_seen(conn, [each.id for each in unseen])
-        gifts = await _named(conn, ctx, unseen)
+    gifts = await _open(app, ctx, only_unseen=True)
     return (ctx, gifts) if gifts else None
 
 
@@ -81,6 +76,16 @@ async def configure(app: App, ctx: RequestContext, accept: bool | None, tell_giv
             )
             await sql.save_settings(conn, ctx.id, new)
             await choices.note(conn, [ctx.id], "gifts", app.clock())
+
+
+async def _open(app: App, ctx: RequestContext, *, only_unseen: bool) -> list[Gift]:
+    """The latest gifts to the member, less what they have blocked. All now count as seen."""
+    blocked = await blocked_by(app, ctx)
+    async with app.db.write() as conn:
+        latest = await sql.received(conn, ctx.id, ctx.audience, MOST_LISTED)
+        await sql.mark_seen(conn, [each.id for each in latest])
+        gifts = await _named(conn, ctx, [each for each in latest if not (only_unseen and each.seen)])
+    return [each for each in gifts if not blocked(each.song.id, each.song.artist)]
 
 
 async def _named(conn: Connection, ctx: RequestContext, stored: list[StoredGift]) -> list[Gift]:

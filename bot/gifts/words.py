@@ -13,7 +13,7 @@ def why_give(idea: Idea) -> str:
 
 def what_became(outcome: Outcome | None) -> str:
     if outcome is None:
-        return "they keep what they play of it private"
+        return "what became of it is private"
     if outcome.turned_down:
         return "not a match"
     if outcome.kept:

@@ -64,6 +64,15 @@ async def test_refusing_reads_like_not_being_here_and_stops_an_older_menu(server
     assert not (await ben.run("gifts")).titles
 
 
+async def test_a_gift_that_the_friend_has_blocked_is_not_shown_to_them(friends):
+    ana, ben = friends
+    ideas = await ana.run("gift", to=ben.actor)
+    await ben.run("block", artist="Gorran")
+    await ana.choose(ideas, "Give", "By Ivo", "By Gorran")
+    assert (await ben.run("help")).titles == (await ben.run("gifts")).titles == ["By Ivo"]
+    assert len((await ana.run("gifts")).titles) == 2
+
+
 async def test_one_friend_gets_ten_songs_a_week_at_most(server, friends, app, clock):
     ana, ben = friends
     for number in range(12):
