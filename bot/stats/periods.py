@@ -46,7 +46,7 @@ class Period:
 
 WEEK, MONTH, YEAR = Period("week", 7), Period("month", 30), Period("year", 365)
 ALL_TIME = Period("all time")
-NAMED = {period.name: period for period in (WEEK, MONTH, YEAR, ALL_TIME)} | {"all": ALL_TIME}
+NAMED = {period.name: period for period in (WEEK, MONTH, YEAR, ALL_TIME)} | {"all": ALL_TIME, "last week": WEEK}
 
 
 class Unit(StrEnum):
@@ -57,7 +57,7 @@ class Unit(StrEnum):
 
 def parse(text: str, now: datetime) -> Period:
     """Read "week", "month", "year", "all time", "2024", "2024-03", "March 2024", "March" or "last month"."""
-    words = " ".join(text.casefold().split())
+    words = " ".join(text.casefold().split()).removeprefix("the ").removeprefix("past ")
     if words in NAMED:
         return NAMED[words]
     last_month = now.replace(day=1) - timedelta(days=1)

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from bot.errors import UserError
 from bot.stats import periods
+from bot.stats.words import period_name
 
 NOW = datetime(2026, 1, 15, tzinfo=ZoneInfo("America/New_York"))
 
@@ -21,6 +22,7 @@ NOW = datetime(2026, 1, 15, tzinfo=ZoneInfo("America/New_York"))
         ("january", "2026-01"),
         ("last month", "2025-12"),
         ("last year", "2025"),
+        ("last week", "week"),
     ],
 )
 def test_periods_as_people_type_them(text, name):
@@ -45,4 +47,5 @@ def test_a_month_ends_where_the_next_begins(year, month):
 
 
 def test_what_is_offered_can_be_read_back():
-    assert all(periods.parse(period.name, NOW) == period for period in periods.offered(NOW))
+    for period in periods.offered(NOW):
+        assert periods.parse(period.name, NOW) == periods.parse(period_name(period), NOW) == period
