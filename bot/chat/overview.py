@@ -27,7 +27,8 @@ GROUPS = {
         "start favourites": "opt in, and name artists you love",
         "import link unlink": "bring your history, or follow Last.fm and others",
         "like unlike block unblock": "more of this, none of that",
-        "settings privacy admin help": "",
+        "settings privacy": "public answers and time zone; pause, hide or erase",
+        "admin help": "a manager's Join button and weekly posts; this list",
     },
 }
 
@@ -48,7 +49,7 @@ def command_lines() -> list[str]:
     for heading, commands in GROUPS.items():
         lines.append(f"### {heading}")
         for names, does in commands.items():
-            lines.append(" · ".join(filter(None, [" ".join(f"**/{name}**" for name in names.split()), does])))
+            lines.append(" ".join(f"**/{name}**" for name in names.split()) + f" · {does}")
     return lines
 
 
