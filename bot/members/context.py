@@ -30,6 +30,9 @@ class RequestContext:
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.member.timezone)
 
+    def linking_to(self, service: str) -> "RequestContext":
+        return replace(self, member=replace(self.member, music_service=service))
+
 
 async def on_discord(app: App, member: int, guild: int | None) -> RequestContext:
     """A member on a server where they ran /start, or alone in a direct message."""
@@ -57,7 +60,7 @@ async def of_friend(app: App, ctx: RequestContext, friend: int | None) -> Reques
         stored = await members.get(conn, friend) if friend in ctx.audience else None
     if stored is None or not stored.public_answers:
         raise UserError("That member does not show their listening here. They can, with /start and /settings public.")
-    return replace(ctx, member=replace(stored, music_service=ctx.member.music_service))
+    return replace(ctx, member=stored).linking_to(ctx.service)
 
 
 async def ensure_member(conn: Connection, ctx: RequestContext) -> None:

@@ -97,8 +97,11 @@ async def post_releases(app: App, send: SendReleases, job: Job) -> datetime | No
 
 async def _contexts(app: App, guild: int) -> tuple[RequestContext | None, RequestContext | None]:
     """For everyone who is visible on the server, and for those of them whose answers are public."""
-    everyone = await schedules.anyone_on(app, guild)
-    return everyone, everyone and await public.narrowed(app, everyone)
+    if (everyone := await schedules.anyone_on(app, guild)) is None:
+        return None, None
+    async with app.db.read() as conn:
+        everyone = everyone.linking_to(await sql.usual_service(conn, everyone.audience) or everyone.service)
+    return everyone, await public.narrowed(app, everyone)
 
 
 def _latest(app: App, timing: Timing) -> datetime:

@@ -27,8 +27,11 @@ async def nameable(app: App, ctx: RequestContext) -> frozenset[int]:
 
 
 async def narrowed(app: App, ctx: RequestContext) -> RequestContext | None:
-    """For a post that nobody asked for: the context with only those members, if any, seen as one of them."""
+    """For a post that nobody asked for: the context with only those members, if any, seen as one of them.
+
+    The music service stays that of `ctx`.
+    """
     async with app.db.read() as conn:
         audience = await posts.public_members(conn, ctx.audience)
         viewer = await members.get(conn, ctx.id if ctx.id in audience else min(audience)) if audience else None
-    return RequestContext(viewer, ctx.guild, audience) if viewer else None
+    return RequestContext(viewer, ctx.guild, audience).linking_to(ctx.service) if viewer else None

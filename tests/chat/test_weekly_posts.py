@@ -10,6 +10,7 @@ from bot.members import consent
 from bot.recommend.releases import _first_editions
 from tests.support.past import played
 from tests.support.server import Reply
+from tests.support.services import answer
 
 
 @pytest.fixture
@@ -106,6 +107,36 @@ async def test_fridays_post_has_the_weeks_releases_for_public_members(
     assert post.titles == ["Encore"] and f"for <@{ana.id}>" in post.text and str(cai.id) not in post.text
     clock.advance(days=7)
     assert await posted(server, news, "releases") is None
+
+
+async def test_fridays_post_has_what_came_out_since_someone_asked_on_thursday(
+    online, services, server, manager, people, app, clock
+):
+    clock.now = datetime(2026, 5, 28, 20, tzinfo=UTC)
+    await played(app, people[0].id, "Moss Band 1", "Moss Tune 1.0", [1])
+    await manager.run("admin releases")
+    services.faults["albums"] = [answer({"data": [{"id": 1, "title": "Old", "release_date": "2020-01-01"}]})]
+    assert "Nothing in the last" in (await people[0].run("releases")).text
+    clock.advance(hours=16)
+    assert (await posted(server, server.channel, "releases")).titles == ["Encore"]
+
+
+async def test_a_manager_is_told_when_no_releases_can_be_found(manager):
+    assert "look nothing up" in (await manager.run("admin releases")).text
+
+
+async def test_a_posts_links_follow_most_members_and_an_answers_the_asker(server, manager, people, app, clock):
+    ana, ben, cai = people
+    await server.join("Dee")
+    await ana.run("settings", service="tidal")
+    await cai.run("settings", service="deezer")
+    await manager.run("admin digest")
+    clock.advance(days=6, minutes=1)
+    await played(app, ana.id, "Foxglen", "Saltwater", [20])
+    await played(app, ben.id, "Foxglen", "Saltwater", [1, 2])
+    replies = [await posted(server, server.channel, "digest"), await ana.run("digest"), await cai.run("digest")]
+    for reply, site in zip(replies, ("spotify.com", "tidal.com", "deezer.com"), strict=True):
+        assert reply.text.count(site) == reply.text.count("▶") == 2
 
 
 def test_reissues_and_compilations_are_not_news():

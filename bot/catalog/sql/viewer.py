@@ -23,11 +23,15 @@ class Viewing(Protocol):
     @property
     def audience(self) -> frozenset[int]: ...
 
+    @property
+    def service(self) -> MusicService | None: ...
+
 
 @dataclass(frozen=True)
 class Viewer:
     id: int | None
     audience: frozenset[int]
+    service: MusicService | None = None  # none for the member's own
 
     @classmethod
     def alone(cls, member: int) -> Self:
@@ -42,6 +46,8 @@ async def operator(conn: Connection, songs: Iterable[int]) -> Viewer:
 
 async def service_of(conn: Connection, viewer: Viewing) -> MusicService:
     """Where the viewer's song links lead."""
+    if viewer.service:
+        return viewer.service
     chosen = await conn.scalar(select(members.c.music_service).where(members.c.id == viewer.id))
     return MusicService(chosen or MusicService.SPOTIFY)
 

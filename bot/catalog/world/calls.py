@@ -23,7 +23,7 @@ from recommender.names import artist_key
 Subject = TypeVar("Subject")
 Value = TypeVar("Value")
 
-FACT_DAYS, LIST_DAYS, SEARCH_DAYS, NEWS_DAYS = 90, 30, 14, 2
+FACT_DAYS, LIST_DAYS, SEARCH_DAYS, NEWS_DAYS = 90, 30, 14, 1
 DEEZER, MUSICBRAINZ = "d:", "m:"  # begin the `ref` of a record, which is then an artist's id or a recording's
 
 

@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 POSTS = {Post.DIGEST: "Weekly digest", Post.RELEASES: "Friday releases"}
 HOW_TO_COUNT = "The others keep their answers private. They can change that under **/start** or the Join button."
+PREVIEWS = {Post.DIGEST: "/digest", Post.RELEASES: "/releases who:server"}
+NOT_LOOKING = "This Auxcord is set to look nothing up, so it will find no releases until whoever runs it changes that."
 POST_HELP = {"channel": "Default: this one", "off": "Stop posting it"}
 
 admin = app_commands.Group(
@@ -105,8 +107,10 @@ async def _switch(
     counting, visible = await public.how_many_public(app, guild)
     if counting < visible:
         lines.append(f"It counts **{counting:,} of {counted(visible, 'member')}** so far. {HOW_TO_COUNT}")
-    if counting:
-        lines.append(f"**/{kind}** shows one now.")
+    if kind is Post.RELEASES and app.settings.offline:
+        lines.append(NOT_LOOKING)
+    elif counting:
+        lines.append(f"**{PREVIEWS[kind]}** shows one now.")
     await show(interaction, Card(f"{POSTS[kind]}: on", lines, ONLY_PUBLIC))
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, func, select, update
 
 from bot.db.database import Connection
 from bot.db.statements import among, upsert
@@ -42,6 +42,14 @@ async def public_members(conn: Connection, audience: Iterable[int]) -> frozenset
     return frozenset(
         await conn.scalars(select(members.c.id).where(among(members.c.id, audience), members.c.public_answers))
     )
+
+
+async def usual_service(conn: Connection, audience: Iterable[int]) -> str | None:
+    """The music service that most of the public members use."""
+    query = select(members.c.music_service).where(among(members.c.id, audience), members.c.public_answers)
+    query = query.group_by(members.c.music_service).order_by(func.count().desc(), func.min(members.c.id))
+    service: str | None = await conn.scalar(query.limit(1))
+    return service
 
 
 def _row(guild: int, kind: str) -> tuple[ColumnElement[bool], ...]:
