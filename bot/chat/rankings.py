@@ -25,7 +25,9 @@ async def complete_period(app: App, ctx: RequestContext, text: str) -> list[tupl
     return [(label, value) for label, value in offers if text.casefold().strip() in f"{label} {value}".casefold()]
 
 
-def nothing_to_show(of: Ranked, period: Period) -> UserError:
+def nothing_to_show(of: Ranked, period: Period, *, friend: bool = False) -> UserError:
+    if friend:
+        return UserError(nothing_to_rank(of, period, friend=True))
     none_at_all = period == ALL_TIME and of is not Ranked.ALBUMS
     return UserError(NO_PLAYS if none_at_all else nothing_to_rank(of, period), BRING_HISTORY)
 

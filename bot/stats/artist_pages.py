@@ -33,6 +33,7 @@ class ArtistPage:
     albums: Top
     unheard: list[Song]  # the best known; failing the services, the most played here
     listeners: dict[int, int]  # plays by member, the most first
+    blocked: bool  # by the member, whose plays then do not count
 
 
 async def page(app: App, ctx: RequestContext, text: str | None) -> ArtistPage:
@@ -51,14 +52,17 @@ async def page(app: App, ctx: RequestContext, text: str | None) -> ArtistPage:
     async with world.fetching(app, WAIT_S) as fetcher:
         tracks = await world.top_songs(fetcher, artist, here[0].title if here else "")
     best_known = [Song(UNSTORED, track.artist, track.title, service=ctx.service) for track in tracks] or here
-    if not best_known:
+    blocked = await blocked_by(app, ctx)
+    is_blocked = blocked(UNSTORED, artist)
+    if not best_known and not is_blocked:
         raise UserError(f"Nobody here has listened to {artist} yet, and no songs of theirs were found.")
 
-    blocked, unheard = await blocked_by(app, ctx), []
+    unheard = []
     seen = {version_key(artist, song.title) for song in heard.values()}
     for song in best_known:
         if (key := version_key(artist, song.title)) not in seen and not blocked(song.id, artist):
             seen.add(key)
             unheard.append(song)
     first_play = first and (first[0].astimezone(ctx.zone), heard[first[1]])
-    return ArtistPage(artist, sum(steps.plays), first_play, steps, top_songs, top_albums, unheard[:SHOWN], fans.plays)
+    plays = sum(steps.plays)
+    return ArtistPage(artist, plays, first_play, steps, top_songs, top_albums, unheard[:SHOWN], fans.plays, is_blocked)

@@ -14,6 +14,7 @@ from bot.catalog.sql.songs import UNSTORED, Song
 from bot.db.database import Connection
 from bot.history.now_playing import NowPlaying, now_playing
 from bot.members.context import RequestContext
+from bot.members.feedback import blocked_by
 from bot.stats import periods
 from bot.stats.periods import ALL_TIME, MONTH, Period
 from bot.stats.sql import play_counts, rankings
@@ -28,7 +29,7 @@ Item = Song | Album | str  # the last is an artist
 class Playing:
     track: NowPlaying
     song: Song | None  # none for a local file, or a song that nobody has finished playing yet
-    plays: int
+    plays: int | None  # before this one; none if the member has blocked it
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ async def playing_now(app: App, ctx: RequestContext) -> Playing | None:
         found = await resolver.find(conn, pl.DataFrame([row], songs.DESCRIPTION, orient="row"), ctx.id, Trust.SPOTIFY)
         song = next(iter((await visibility.known_songs(conn, ctx, found.drop_nulls())).values()), None)
         plays = await play_counts.times_played(conn, ctx.id, song.id, track.since_ms) if song else 0
-    return Playing(track, song, plays)
+    blocked = await blocked_by(app, ctx)
+    return Playing(track, song, None if song and blocked(song.id, song.artist) else plays)
 
 
 async def recent(app: App, ctx: RequestContext, count: int) -> list[tuple[Song, StoredPlay]]:

@@ -1,9 +1,10 @@
 """Who on a server plays an artist, a song, an album or a genre most."""
 
 import asyncio
+import json
 from dataclasses import dataclass
 
-from rapidfuzz import fuzz, process, utils
+from rapidfuzz import fuzz, process
 
 from bot.app import App
 from bot.catalog import search
@@ -14,6 +15,10 @@ from bot.members.context import RequestContext
 from bot.stats import listening
 from bot.stats.listening import Item
 from bot.stats.sql import listeners
+from recommender.names.keys import lowered, words
+from recommender.request import vocabulary
+
+MOST_NAMESAKES = 25
 
 
 @dataclass(frozen=True)
@@ -34,9 +39,7 @@ async def fans(
     if sum(map(bool, (song, album, genre))) > 1 or (artist and genre):
         raise UserError("Ask about one thing: an artist, a song, an album or a genre.")
     if genre:
-        genre = " ".join(genre.lower().split())
-        async with app.db.read() as conn:
-            return Fans(genre, await listeners.of_genre(conn, ctx.audience, genre, ctx.guild))
+        return await fans_of_genre(app, ctx, genre)
     if album:
         return await fans_of_album(app, ctx, f"{artist or ''} {album}")
     if not song:
@@ -51,6 +54,21 @@ async def fans_of_song(app: App, ctx: RequestContext, song: Song) -> Fans:
     return Fans(song, counted)
 
 
+async def fans_of_genre(app: App, ctx: RequestContext, text: str) -> Fans:
+    """A genre is read as in a request: under its usual name, and with its subgenres."""
+    named = vocabulary.terms(text)
+    genre = named[0] if len(named) == 1 and named[0] in vocabulary.GENRES else lowered(text)
+    async with app.db.read() as conn:
+        lists = await asyncio.to_thread(_holding, genre, await listeners.tag_lists(conn))
+        return Fans(genre, await listeners.of_tag_lists(conn, ctx.audience, lists, ctx.guild))
+
+
+def _holding(genre: str, tag_lists: list[str]) -> list[str]:
+    tags = {listed: json.loads(listed) for listed in tag_lists}
+    wanted = {tag for tag in set().union(*tags.values()) if vocabulary.is_within(tag, genre)}
+    return [listed for listed in tag_lists if not wanted.isdisjoint(tags[listed])]
+
+
 async def fans_of_album(app: App, ctx: RequestContext, text: str) -> Fans:
     """Of the album whose title, with or without its artist, is nearest to `text`. Of namesakes, the most played."""
     async with app.db.read() as conn:
@@ -63,20 +81,26 @@ async def fans_of_album(app: App, ctx: RequestContext, text: str) -> Fans:
 
 
 def _nearest_albums(text: str, names: dict[int, tuple[str, str]]) -> list[int]:
-    """The keys of the best matches. A note such as "(Deluxe)" need not be typed."""
+    """The keys of the best matches, or else of the albums whose names hold every word. "(Deluxe)" need not be typed."""
     keys, spellings = [], []
     for key, (artist, title) in names.items():
         for form in {title, title.partition(" (")[0]}:
+            plain = _plain(form)
             keys += [key, key]
-            spellings += [form, f"{artist} {form}"]
+            spellings += [plain, f"{_plain(artist)} {plain}"]
+    typed = _plain(text)
     alike = process.extract(
-        text,
-        spellings,
-        scorer=fuzz.token_sort_ratio,
-        processor=utils.default_process,
-        score_cutoff=search.CLOSE_SPELLING,
+        typed, spellings, scorer=fuzz.token_sort_ratio, score_cutoff=search.CLOSE_SPELLING, limit=None
     )
-    return [keys[place] for _, score, place in alike if score == alike[0][1]]
+    best = [keys[place] for _, score, place in alike if score == alike[0][1]]
+    wanted = set(typed.split())
+    holding = (key for key, spelling in zip(keys, spellings, strict=True) if wanted.issubset(spelling.split()))
+    return list(dict.fromkeys(best or holding))[:MOST_NAMESAKES]
+
+
+def _plain(name: str) -> str:
+    """Without case, accents or punctuation. Symbols that stand alone stay, since "÷" and "=" are titles."""
+    return " ".join(word for part in lowered(name).split() for word in words(part))
 
 
 async def fans_of_artist(app: App, ctx: RequestContext, text: str | None = None) -> Fans:
@@ -101,4 +125,4 @@ async def _current_artist(app: App, ctx: RequestContext) -> str:
         return playing.song.artist if playing.song else songs.first_artist(playing.track.artist)
     for song, _ in await listening.recent(app, ctx, 1):
         return song.artist
-    raise UserError("Name an artist or a song. You have no plays yet to take one from.", BRING_HISTORY)
+    raise UserError("Name an artist. You have no plays yet to take one from.", BRING_HISTORY)

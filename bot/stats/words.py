@@ -11,6 +11,7 @@ from bot.stats.timeline import Timeline
 from bot.words import counted, times
 
 PERIOD_HELP = "week, month (the default), year, all time, or any year or month, such as 2024 or 2024-03"
+BLOCKED_ARTIST = "You have blocked them, so your plays of them are not counted."
 
 
 def period_name(period: Period) -> str:
@@ -25,9 +26,15 @@ def top_title(of: str, period: Period, *, everyone: bool) -> str:
     return f"{whose} top {of} of {period_name(period)}"
 
 
-def nothing_to_rank(of: Ranked, period: Period) -> str:
-    plays = "No plays that name an album" if of is Ranked.ALBUMS else "No plays"
+def nothing_to_rank(of: Ranked, period: Period, *, friend: bool = False) -> str:
+    plays = ("That member has no plays" if friend else "No plays") + " that name an album" * (of is Ranked.ALBUMS)
     return f"{plays} yet." if period == ALL_TIME else f"{plays} in {period_name(period)}. Try a longer period."
+
+
+def nobody_knows(name: str, *, genre: bool) -> str:
+    if genre:
+        return f"No song played here is known to be {name}. Try a broader genre; some songs have none yet."
+    return f"Nobody here has listened to {name} yet."
 
 
 def tally(plays: int, listeners: int, *, everyone: bool) -> str:

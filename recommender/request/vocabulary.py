@@ -1,6 +1,6 @@
 """The genres, moods and filler words that a request may hold."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from math import inf
 
 from recommender.names.keys import lowered, words
@@ -168,7 +168,7 @@ def is_within(tag: str, genre: str) -> bool:
     return any(name in padded for name in _padded_names(genre))
 
 
-@cache
+@lru_cache(maxsize=1 << 10)
 def _padded_names(genre: str) -> list[str]:
     names = (genre, *SUBGENRES.get(genre, ()), *(_listed(_SYNONYMS[genre]) if genre in _SYNONYMS else ()))
     return [f" {' '.join(_split(name))} " for name in names]

@@ -87,7 +87,58 @@ async def test_who_knows_an_album_or_a_genre(pair, app):
         (moss,) = await play_counts.recent(conn, ben.id, 1)
         await facts.describe(conn, pl.DataFrame({"song": [moss.song], "genres": [["indie rock", "folk"]]}))
     assert f"1. <@{ben.id}> · 1 play" in (await ana.run("whoknows", genre="Rock")).text
-    assert "Nobody" in (await ana.run("whoknows", genre="roc")).text
+    assert "No song played here is known to be roc" in (await ana.run("whoknows", genre="roc")).text
+
+
+async def test_a_genre_is_found_however_it_is_spelled(server, app):
+    tags = [["Hip-Hop"], ["Rap/Hip Hop"], ["trap", "pop"], ["post-rock"], ["Électronique"], ["k-pop"], ["r&b", "soul"]]
+    member = await server.join()
+    await store(app, member.id, *(played(f"2026-05-0{day}", "Ivo", f"Song {day}") for day in range(1, 8)))
+    async with app.db.write() as conn:
+        songs = [play.song for play in await play_counts.recent(conn, member.id, 7)]
+        await facts.describe(conn, pl.DataFrame({"song": songs, "genres": tags}))
+    for genre, plays in {"hip hop": 3, "HipHop": 3, "rock": 1, "électronique": 1, "kpop": 1, "rnb": 1}.items():
+        assert f"1 listener and {plays} play" in (await member.run("whoknows", genre=genre)).text, genre
+    for genre in (",", "%", '"'):
+        assert "No song played here" in (await member.run("whoknows", genre=genre)).text
+
+
+async def test_an_album_is_found_by_symbols_by_part_of_its_title_and_among_many_namesakes(server, app):
+    albums = [("Ivo", "÷"), ("Ivo", "="), ("Rua", "(Where Is the) Évening Tide?")]
+    albums += [(f"Band {letter}", "Hits") for letter in "ABCDEFGH"]
+    member = await server.join()
+    runs = [played(f"2026-05-{n:02}", artist, f"Song {n}", album, n) for n, (artist, album) in enumerate(albums, 1)]
+    await store(app, member.id, *runs)
+    for options, plays in (
+        ({"album": "÷"}, 1),
+        ({"album": "÷", "artist": "ivo"}, 1),
+        ({"album": "evening tide"}, 3),
+        ({"album": "hits"}, 11),
+    ):
+        assert f"1 listener and {plays} play" in (await member.run("whoknows", **options)).text, options
+    assert "No album" in (await member.run("whoknows", album="???")).text
+
+
+async def test_a_blocked_artist_is_not_called_unplayed(pair):
+    ana, _ = pair
+    await ana.run("block", artist="Ivo")
+    await ana.starts("Ivo", "Low Tide")
+    assert "0:00 of 3:20 · Spotify" in (await ana.run("now")).text
+    assert "You have blocked them" in (await ana.run("artist", artist="Ivo")).text
+
+
+async def test_a_friends_recap_links_to_the_askers_service(pair):
+    ana, ben = pair
+    await ana.run("settings", service="tidal")
+    text = (await ana.run("recap", member=ben.actor)).text
+    assert text.count("tidal.com") == text.count("▶") > 0
+
+
+async def test_a_friends_empty_picture_does_not_ask_for_ones_own_history(server, pair):
+    newcomer = await server.join("Cai")
+    for command in ("chart", "recap"):
+        reply = await pair[0].run(command, member=newcomer.actor)
+        assert reply.text.startswith("That member has no plays") and not reply.messages[-1].components
 
 
 async def test_a_public_answer_counts_a_private_member_without_naming_them(pair):

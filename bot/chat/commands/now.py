@@ -62,7 +62,8 @@ async def _card(interaction: Interaction, ctx: RequestContext, about: RequestCon
     length = f" of {minutes(track.duration_ms)}" if track.duration_ms else ""
     position = "" if track.position_ms is None else f"{minutes(track.position_ms)}{length} · "
     lines = [song_line(song), *([f"*{escape(song.album)}*"] if song.album else [])]
-    lines.append(f"{position}{'your' if own else 'their'} {ordinal(playing.plays + 1)} play · {escape(track.source)}")
+    which = "" if playing.plays is None else f"{'your' if own else 'their'} {ordinal(playing.plays + 1)} play · "
+    lines.append(f"{position}{which}{escape(track.source)}")
     if playing.song:
         fans = (await who_knows.fans_of_song(app, about, playing.song)).plays
         if others := {fan: plays for fan, plays in fans.items() if fan != about.id}:

@@ -45,7 +45,7 @@ async def chart(
     chosen = listening.period_typed(app, ctx, period)
     top = await listening.top(app, about, Ranked.ALBUMS, chosen, size * size, everyone=everyone)
     if not top.entries:
-        raise nothing_to_show(Ranked.ALBUMS, top.period)
+        raise nothing_to_show(Ranked.ALBUMS, top.period, friend=about.id != ctx.id)
     tiles, name = await pictures.tiles(app, top), words.period_name(top.period)
     drawn = await charts.picture(app, ctx, charts.collage, pictures.Collage(whose, top.period, tiles))
     alt_text = "; ".join(f"{album.title} by {album.artist}" for album, _, _ in tiles.albums)
@@ -67,7 +67,7 @@ async def recap(
     about, whose = await _subject(interaction, ctx, member, everyone)
     found = await recaps.recap(app, about, listening.period_typed(app, ctx, period), everyone=everyone)
     if not found.plays:
-        raise nothing_to_show(Ranked.SONGS, found.period)
+        raise nothing_to_show(Ranked.SONGS, found.period, friend=about.id != ctx.id)
     poster = await pictures.poster(app, whose, found)
     totals = " · ".join(map(" ".join, words.totals(found)))
     lines = [totals]
@@ -92,7 +92,7 @@ async def recap(
 async def artist_(interaction: Interaction, artist: Text | None = None) -> None:
     app, ctx = interaction.client.app, await context_of(interaction)
     page = await artist_pages.page(app, ctx, artist)
-    lines, picture = ["You have not played them yet."], None
+    lines, picture = [words.BLOCKED_ARTIST if page.blocked else "You have not played them yet."], None
     if page.first_play:
         when, song = page.first_play
         lines = [f"{counted(page.plays, 'play')}. The first was on {format_dt(when, 'D')}:", song_line(song)]

@@ -19,6 +19,7 @@ from bot.groups.words import closeness
 from bot.servers import public
 from bot.servers.words import HOW_TO_BE_NAMED
 from bot.stats import pictures, who_knows
+from bot.stats.words import nobody_knows
 from bot.words import counted, listed
 
 if TYPE_CHECKING:
@@ -61,7 +62,7 @@ async def _answer(
         fans = await who_knows.fans(interaction.client.app, ctx, artist, song, album, genre)
         name = fans.of if isinstance(fans.of, str) else fans.of.title
         if not fans.plays:
-            raise UserError(f"Nobody here has listened to {name} yet.")
+            raise UserError(nobody_knows(name, genre=bool(genre)))
         lines = [] if isinstance(fans.of, str) else [f"{item_line(ctx, fans.of)}\n"]
         nameable = await public.nameable(interaction.client.app, ctx)
         lines += fan_lines(ctx, fans.plays, count, nameable, crowned=not (song or album or genre))

@@ -24,7 +24,7 @@ PANELS = {
     },
     "With friends": {
         "group": ("group", "A mix that is fair to everyone in a group."),
-        "whoknows": ("who_knows", "Who plays an artist or a song most."),
+        "whoknows": ("who_knows", "Who plays an artist, song, album or genre most."),
         "crowns": ("server", "The artists whom you play more than anyone."),
         "gift": ("gifts", "Songs of yours that a friend would probably keep."),
         "gifts": ("gifts", "What you were given, and what became of yours."),

@@ -125,7 +125,8 @@ def artist(
         )
     else:
         since = f" The first was {first[1].title}, on {date_text(first[0])}." if first else ""
-        note(f"{page.artist}: {counted(page.plays, 'play')}.{since}")
+        plays = words.BLOCKED_ARTIST if page.blocked else f"{counted(page.plays, 'play')}.{since}"
+        note(f"{page.artist}: {plays}")
         print_top("Your top songs", Ranked.SONGS, page.songs)
         print_top("Your top albums", Ranked.ALBUMS, page.albums)
         if page.unheard:

@@ -14,6 +14,7 @@ from bot.groups import similarity
 from bot.groups.words import closeness
 from bot.members.context import RequestContext
 from bot.stats import who_knows
+from bot.stats.words import nobody_knows
 
 commands = typer.Typer()
 
@@ -48,7 +49,7 @@ def whoknows(
             [(member_name(listener), f"{plays:,}") for listener, plays in ranked],
         )
     if not ranked:
-        note(f"Nobody here has listened to {name} yet.")
+        note(nobody_knows(name, genre=bool(genre)))
 
 
 @commands.command()

@@ -1,6 +1,5 @@
 """Who has played a song, an artist, an album or a genre. As in all statistics, skips and blocks do not count."""
 
-import json
 from collections.abc import Collection, Iterable
 
 from sqlalchemy import ColumnElement, Text, cast, exists, func, or_, select, tuple_
@@ -12,6 +11,8 @@ from bot.db.tables.members import members
 from bot.db.tables.music import albums as albums_table
 from bot.db.tables.music import aliases, credits, origins, plays, songs
 from bot.stats.sql.scopes import KEPT, Scope, within
+
+_TAGS = cast(songs.c.genres, Text)
 
 
 async def of_song(conn: Connection, audience: Collection[int], song: int, guild: int | None = None) -> dict[int, int]:
@@ -32,10 +33,16 @@ async def of_album(conn: Connection, audience: Collection[int], key: int, guild:
     return await _fans(conn, audience, guild, plays.c.song.in_(on_it) & (albums.of_play(plays.c.alias) == key))
 
 
-async def of_genre(conn: Connection, audience: Collection[int], genre: str, guild: int | None = None) -> dict[int, int]:
-    """By whole words, so that "rock" takes in "indie rock"."""
-    tags = func.replace(func.lower(cast(songs.c.genres, Text)), '"', " ", type_=Text)
-    tagged = select(songs.c.id).where(tags.contains(f" {json.dumps(genre)[1:-1]} ", autoescape=True))
+async def tag_lists(conn: Connection) -> list[str]:
+    """Each different list of genre tags that a song has, as JSON."""
+    return list(await conn.scalars(select(_TAGS).where(songs.c.genres.is_not(None)).distinct()))
+
+
+async def of_tag_lists(
+    conn: Connection, audience: Collection[int], lists: Iterable[str], guild: int | None = None
+) -> dict[int, int]:
+    """For the songs that have one of these `tag_lists`."""
+    tagged = select(songs.c.id).where(among(_TAGS, lists))
     return await _fans(conn, audience, guild, plays.c.song.in_(tagged))
 
 
