@@ -26,6 +26,9 @@ def test_rediscover_crowns_and_digest(friends, auxcord):
     (song,) = auxcord("rediscover", "--member", ANA, "--json").json
     assert (song["artist"], song["title"], song["plays"]) == ("Foxglen", "Saltwater", 25)
     assert [each["artist"] for each in auxcord("crowns", "--member", ANA, "--json").json["held"]] == ["Foxglen"]
+    assert auxcord("crowns", "--member", BEN).out == "No crown yet.\n"
+    auxcord("block", "--member", BEN, "--artist", "Foxglen")
+    assert "You have blocked them" in auxcord("artist", "Foxglen", "--member", BEN).err
     week = auxcord("digest", "--member", ANA, "--server", GUILD, "--json").json
     assert week["plays"] == 6 and [(each["finder"], each["followers"]) for each in week["spread"]] == [(ANA, [BEN])]
     for command, expected in (("rediscover", "Saltwater"), ("crowns", "1 crown"), ("digest", "Spreading")):

@@ -37,8 +37,10 @@ def crowns_(
     if as_json:
         print_json({"crowns": len(found.held), "held": held, "within_reach": near})
         return
-    rows = [(each.artist, each.plays, words.lead(each, member_name)) for each in held]
-    print_table(counted(len(found.held), "crown"), ["Artist", "Plays", "Lead"], rows)
+    if rows := [(each.artist, each.plays, words.lead(each, member_name)) for each in held]:
+        print_table(counted(len(found.held), "crown"), ["Artist", "Plays", "Lead"], rows)
+    else:
+        typer.echo("No crown yet.")
     if rows := [(each.artist, each.plays, words.to_take(each, member_name)) for each in near]:
         print_table("Within reach", ["Artist", "Plays", "Needs"], rows)
     note(words.CROWN_RULE)
