@@ -44,7 +44,7 @@ async def test_the_servers_mix_is_announced_in_the_chosen_channel_until_stopped(
 
     await server.background.run_due("playlist")
     assert await announced_next_day() == 1
-    await manager.run("admin channel", off=True)
+    assert "No schedule changes" in (await manager.run("admin channel", off=True)).text
     assert await announced_next_day() == 0
     await manager.run("admin channel", channel=news)
     await manager.run("admin stop")

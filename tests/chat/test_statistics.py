@@ -37,7 +37,8 @@ async def test_now_for_oneself_a_friend_and_everyone(pair):
     assert "your 19th play" in reply.text and f"<@{ben.id}> (4)" in reply.text and "Low Tide (album)" in reply.text
     assert reply.messages[-1].embeds[0].thumbnail.url == "https://i.scdn.co/image/cover"
     assert "their 19th play" in (await ben.run("now", member=ana.actor)).text
-    assert (await ben.run("now", who="everyone")).titles == ["Low Tide"]
+    everyone = await ben.run("now", who="everyone")
+    assert everyone.titles == ["Low Tide"] and "Last.fm or ListenBrainz, name its listener" in everyone.text
 
     await ana.run("settings", public=False, service="tidal")
     assert not (await ana.run("now")).messages[-1].embeds[0].thumbnail.url  # nothing would link back to Spotify

@@ -121,7 +121,7 @@ async def set_channel(interaction: Interaction, channel: discord.TextChannel | N
     if off:
         await options.announce_in(interaction.client.app, guild, None)
         await show(
-            interaction, Card("Announcements are off", ["The server's mix is still refreshed, but not announced."])
+            interaction, Card("Announcements are off", ["The server's mix is not announced. No schedule changes."])
         )
         return
     chosen = fit_for_announcing(channel or interaction.channel)

@@ -82,7 +82,7 @@ def _also_played(others: dict[int, int], nameable: frozenset[int]) -> str:
 async def _show_everyone(interaction: Interaction, ctx: RequestContext) -> None:
     found = await now_listening.everyone(interaction.client.app, ctx)
     lines = [f"{mention(member)}\n{song_line(song)}" for member, song in found.items()]
-    footer = "Only members with public answers are shown."
+    footer = "Only members with public answers are shown. For a song on Last.fm or ListenBrainz, name its listener."
     if lines:
         card = Card("Listening now", lines, footer, cover=addresses.beside(found.values()))
         await show_as_chosen(interaction, ctx, card)
