@@ -163,7 +163,8 @@ class _Evidence:
     def nearest(self, n: int) -> list[Track]:
         """The most similar songs. Where the service knows none, the playlists' commonest stand in."""
         votes = self._similar or {key: vote for key, vote in self._playlists.items() if self._playlist_counts[key] > 1}
-        return [self.pool.tracks[key] for key in sorted(votes, key=lambda key: -votes[key])[:n]]
+        tracks = self.pool.tracks | self.pool.unrated  # as the service of similar songs names them, which saves a call
+        return [tracks[key] for key in sorted(votes, key=lambda key: -votes[key])[:n]]
 
     def add_two_steps(self, neighbour: Track, tracks: tuple[Track, ...], vote: float) -> None:
         """The seed artist's own songs count less, since they mostly lead back to that artist."""
