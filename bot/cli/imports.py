@@ -16,9 +16,10 @@ from bot.errors import UserError
 from bot.history.files import importing
 from bot.history.files.words import account
 from bot.members.sql.members import LOCAL_LISTENER
+from bot.ops.worker import Worker
 
 
-def import_files(member: int | None, paths: Sequence[Path], as_json: bool) -> None:
+def import_files(member: int | None, paths: Sequence[Path], as_json: bool, reader: Worker | None = None) -> None:
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
     with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:
@@ -30,7 +31,7 @@ def import_files(member: int | None, paths: Sequence[Path], as_json: bool) -> No
                 note(f"{progress.name}: {progress.done:,} of {progress.total:,} rows")
 
         gc.freeze()  # an import makes many objects, and each full collection would also walk the whole program
-        outcome = run(importing.import_paths, member, paths, show)
+        outcome = run(importing.import_paths, member, paths, show, reader)
 
     if as_json and (outcome.imported or outcome.empty):
         files = [

@@ -1,15 +1,11 @@
-"""Long writes as short transactions with gaps between them, so that live recording gets its turn."""
+"""Long writes as short transactions so that live recording gets its turn."""
 
-import asyncio
 import time
-from collections.abc import AsyncIterator
+from collections.abc import Iterator
 
 import polars as pl
 
-from bot.db import file_locks
-
 TURN_S = 0.5
-GAP_S = 5 * file_locks.RETRY_S  # long enough for a waiting writer to try again
 FIRST_SIZE = 2_000
 SIZES = (2_000, 80_000)  # below that, a batch's fixed cost takes most of its time, and shrinking it only adds more
 
@@ -21,18 +17,17 @@ class Batcher:
         self.size = FIRST_SIZE
         self._began = time.monotonic()
 
-    async def rest(self) -> None:
+    def resize(self) -> None:
         """Call between two transactions."""
         took = max(time.monotonic() - self._began, 1e-3)
         self.size = min(max(int(self.size * min(TURN_S / took, 4)), SIZES[0]), SIZES[1])
-        await asyncio.sleep(GAP_S)
         self._began = time.monotonic()
 
-    async def batches(self, rows: pl.DataFrame) -> AsyncIterator[pl.DataFrame]:
+    def batches(self, rows: pl.DataFrame) -> Iterator[pl.DataFrame]:
         done = 0
         while done < rows.height:
             if done:
-                await self.rest()
+                self.resize()
             batch = rows.slice(done, self.size)
             yield batch
             done += batch.height

@@ -158,7 +158,8 @@ async def _empty_log(file: Path) -> None:
 def _checkpoint(file: Path) -> bool:
     """Returns whether the WAL is now empty. The thread takes the lock, so that cancelling cannot release it early."""
     try:
-        lock = file_locks.acquire(write_lock(file), CHECKPOINT_WAIT_S)
+        with file_locks.acquire(file_locks.queue_of(write_lock(file)), CHECKPOINT_WAIT_S):
+            lock = file_locks.acquire(write_lock(file), CHECKPOINT_WAIT_S)
     except sqlite3.OperationalError as error:
         if file_locks.is_busy(error):
             return False

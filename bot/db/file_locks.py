@@ -21,20 +21,29 @@ def acquire(path: Path, wait_s: float = 0) -> closing[sqlite3.Connection]:
     return closing(lock)
 
 
+def queue_of(path: Path) -> Path:
+    """Whoever is next holds this lock while waiting, so that one busy process cannot keep the others out."""
+    return path.with_suffix(".next.lock")
+
+
 @asynccontextmanager
 async def holding(path: Path, wait_s: float) -> AsyncIterator[None]:
-    """As `acquire`, without blocking the event loop."""
+    """As `acquire`, in turn and without blocking the event loop."""
     deadline = time.monotonic() + wait_s
+    with await _acquired(queue_of(path), deadline):
+        lock = await _acquired(path, deadline)
+    with lock:
+        yield
+
+
+async def _acquired(path: Path, deadline: float) -> closing[sqlite3.Connection]:
     while True:
         try:
-            lock = acquire(path)
-            break
+            return acquire(path)
         except sqlite3.OperationalError as error:
             if not is_busy(error) or time.monotonic() > deadline:
                 raise
         await asyncio.sleep(RETRY_S)
-    with lock:
-        yield
 
 
 def is_busy(error: sqlite3.Error) -> bool:

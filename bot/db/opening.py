@@ -3,7 +3,7 @@
 import logging
 import shutil
 
-from bot.db import backups, versions
+from bot.db import backups, file_locks, versions
 from bot.db.database import BULK_CACHE_MB, SERVING_CACHE_MB, Database, database_url, write_lock
 from bot.members.sql import erasures
 from bot.settings import Settings
@@ -16,8 +16,8 @@ async def open_database(settings: Settings, *, serving: bool = False) -> Databas
     db = Database(database_url(settings), cache_mb=SERVING_CACHE_MB if serving else BULK_CACHE_MB)
     try:
         if db.file and not db.file.exists():
-            db.file.touch(mode=0o600)  # SQLite gives its log the same permissions
-            write_lock(db.file).touch(mode=0o600)
+            for file in (db.file, write_lock(db.file), file_locks.queue_of(write_lock(db.file))):
+                file.touch(mode=0o600)  # SQLite gives its log the database's permissions
         await _migrate(db, settings)
         if await erasures.reconcile(db, settings.data_dir):  # an older copy has been put in the database's place
             await db.scrub()

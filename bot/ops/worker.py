@@ -61,11 +61,19 @@ class Worker:
         self._running: tuple[BaseProcess, Connection] | None = None
 
     async def __aenter__(self) -> Self:
-        self._start()
+        self.start()
         return self
 
     async def __aexit__(self, *_error: object) -> None:
         await self._kill()
+
+    def start(self) -> None:
+        """Start the process ahead of `async with`. Until that is entered, the caller must `close` it on an error."""
+        self._running = self._running or self._spawn()
+
+    def close(self) -> None:
+        if self._running:
+            self._running[0].kill()
 
     @overload
     async def run(self, work: AsyncWork[*Arguments, Result], /, *arguments: *Arguments, what: str = ...) -> Result: ...
@@ -73,7 +81,7 @@ class Worker:
     async def run(self, work: Callable[[*Arguments], Result], /, *arguments: *Arguments, what: str = ...) -> Result: ...
     async def run(self, work: Callable[[*Arguments], Any], /, *arguments: *Arguments, what: str = "That") -> Any:
         """Return `work(*arguments)`, awaited if it is async, or raise its error. `what` begins an `OverLimit`."""
-        process, pipe = self._running or self._start()
+        process, pipe = self._running = self._running or self._spawn()
         usage = psutil.Process(process.pid)
         try:
             await asyncio.to_thread(pipe.send, partial(work, *arguments))
@@ -100,14 +108,13 @@ class Worker:
                 raise OverLimit(f"{what} needs more than {limits.memory_mb:,.0f} MB of memory, which is the limit.")
             await asyncio.sleep(CHECK_EVERY_S)
 
-    def _start(self) -> tuple[BaseProcess, Connection]:
+    def _spawn(self) -> tuple[BaseProcess, Connection]:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         with theirs:
             process = context.Process(target=_serve, args=(theirs, self._preload))
             process.start()
-        self._running = process, ours
-        return self._running
+        return process, ours
 
     async def _kill(self) -> None:
         if self._running:

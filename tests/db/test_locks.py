@@ -1,7 +1,9 @@
+import asyncio
+
 import pytest
 from sqlalchemy.exc import DBAPIError
 
-from bot.db import faults
+from bot.db import faults, file_locks
 from bot.db.database import Database, database_url
 from bot.db.locks import single_instance
 from bot.errors import UserError
@@ -36,3 +38,18 @@ async def test_a_shard_is_taken_again_after_its_connection_was_lost(postgres_url
         with pytest.raises(UserError, match="taken"):
             async with single_instance(url, "taken", [0]):
                 pass
+
+
+async def test_a_waiting_writer_goes_before_one_who_writes_again(tmp_path):
+    lock, order = tmp_path / "write.lock", []
+
+    async def write(name):
+        async with file_locks.holding(lock, 30):
+            order.append(name)
+
+    async with file_locks.holding(lock, 30):
+        waiting = asyncio.create_task(write("waiting"))
+        await asyncio.sleep(0)
+    await write("again")
+    await waiting
+    assert order == ["waiting", "again"]

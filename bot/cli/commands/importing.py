@@ -1,14 +1,14 @@
-"""auxcord import."""
+"""auxcord import. The database's modules are imported late, so that a file's worker can load at the same time."""
 
+from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli import imports
 from bot.cli.options import JsonOption, MemberOption, implying
 from bot.errors import UserError
-from bot.members.sql.members import LOCAL_LISTENER
+from bot.history.files import capped
 
 commands = typer.Typer()
 
@@ -28,12 +28,20 @@ def file(
     """Import files, each recognised by its content. The default."""
     if not files:
         raise UserError("Give the files to import. `auxcord import list` shows the earlier ones.")
-    imports.import_files(member or LOCAL_LISTENER, files, as_json)
+    with closing(capped.reading_worker()) as reader:
+        reader.start()
+        from bot.cli import imports
+        from bot.members.sql.members import LOCAL_LISTENER
+
+        imports.import_files(member or LOCAL_LISTENER, files, as_json, reader)
 
 
 @importing.command("list")
 def list_(member: MemberOption = None, as_json: JsonOption = False) -> None:
     """The files that you have imported."""
+    from bot.cli import imports
+    from bot.members.sql.members import LOCAL_LISTENER
+
     imports.list_imports(member or LOCAL_LISTENER, as_json)
 
 
@@ -44,4 +52,7 @@ def undo(
     as_json: JsonOption = False,
 ) -> None:
     """Remove what one import brought."""
+    from bot.cli import imports
+    from bot.members.sql.members import LOCAL_LISTENER
+
     imports.undo_import(member or LOCAL_LISTENER, number, as_json)

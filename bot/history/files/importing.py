@@ -81,9 +81,13 @@ class Import:
 
 
 async def import_paths(
-    app: App, member: int | None, paths: Sequence[Path], progress: Callable[[ImportProgress], None]
+    app: App,
+    member: int | None,
+    paths: Sequence[Path],
+    progress: Callable[[ImportProgress], None],
+    reader: Worker | None = None,
 ) -> ImportOutcome:
-    """Store from this process, for a member or, with None, into the catalog."""
+    """Store from this process, for a member or, with None, into the catalog. `reader` is a `reading_worker`."""
     owner = None if member is None else await _owner(app, member)
 
     async def store(worker: Worker, path: Path) -> Imported:
@@ -94,7 +98,7 @@ async def import_paths(
             app.db, worker, owner, file, app.clock(), lambda *at: progress(ImportProgress(name, *at))
         )
 
-    async with capped.reading_worker() as worker:
+    async with reader or capped.reading_worker() as worker:
         return await _each([partial(store, worker, path) for path in paths])
 
 

@@ -164,7 +164,7 @@ class _Writer:
                 self.done += rows.height
                 return 0, 0
         added, paused = 0, 0
-        async for batch in Batcher().batches(rows.with_columns(origin=origin).sort("ended_ms", maintain_order=True)):
+        for batch in Batcher().batches(rows.with_columns(origin=origin).sort("ended_ms", maintain_order=True)):
             async with self._transaction(batch.height) as conn:
                 stored = await ingest(conn, batch, self.cache)
             added, paused = added + stored.added, paused + stored.paused
@@ -172,14 +172,14 @@ class _Writer:
 
     async def _write_artists(self, origin: int, rows: pl.DataFrame) -> int:
         added = 0
-        async for batch in Batcher().batches(rows):
+        for batch in Batcher().batches(rows):
             async with self._transaction(batch.height) as conn:
                 added += await facts.add_artist_genres(conn, batch, origin)
         return added
 
     async def _write_catalog(self, origin: int, rows: pl.DataFrame) -> int:
         added = 0
-        async for batch in Batcher().batches(_pooling_genres(rows)):
+        for batch in Batcher().batches(_pooling_genres(rows)):
             async with self._transaction(batch.height) as conn:
                 added += await facts.hold(conn, origin, (await self._identified(conn, origin, batch))["song"])
         return added
@@ -188,7 +188,7 @@ class _Writer:
         rows = imported_playlists.numbered(_pooling_genres(rows))
         added, entry = [], ["playlist", "song"]
         earlier = pl.DataFrame(schema=dict.fromkeys(entry, pl.Int64))  # of the playlist that the last batch ended in
-        async for batch in Batcher().batches(rows):
+        for batch in Batcher().batches(rows):
             async with self._transaction(batch.height) as conn:
                 batch = await self._identified(conn, origin, batch)
                 if self.owner is None:

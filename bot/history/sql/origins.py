@@ -134,13 +134,13 @@ async def undo_in_batches(db: Database, origin: int) -> None:
             if not await withdraw(conn, origin, pace.size):
                 await undo(conn, origin)
                 break
-        await pace.rest()
+        pace.resize()
     pace = Batcher()
     while True:
         async with db.write() as conn:
             if await remove_unused_songs(conn, pace.size) < pace.size:
                 return
-        await pace.rest()
+        pace.resize()
 
 
 async def forget_requests(conn: Connection, going: Collection[int]) -> None:

@@ -60,11 +60,14 @@ async def test_an_import_that_dies_is_completed_by_a_retry(importer, app, small_
 
 
 @pytest.mark.parametrize("stop", [consent.erase, lambda app, member: importing.undo(app, member, 1)])
-async def test_an_import_stops_and_leaves_nothing_when_erased_or_undone(importer, app, small_batches, stop):
+async def test_an_import_stops_and_leaves_nothing_when_erased_or_undone(importer, app, monkeypatch, stop):
+    monkeypatch.setattr(batching, "FIRST_SIZE", 30)
+    monkeypatch.setattr(batching, "SIZES", (30, 30))
     stopping = []
 
     def interrupt(progress):
         if progress.done and not stopping:
+            monkeypatch.setattr(batching, "FIRST_SIZE", len(PLAYS))  # for the undoing
             stopping.append(asyncio.create_task(stop(app, 1)))
 
     with pytest.raises(UserError, match="undone or erased"):
