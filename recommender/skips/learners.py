@@ -11,7 +11,6 @@ import numpy as np
 
 from recommender.arrays import Floats, Ints
 
-MANY_EXAMPLES = 150_000  # from here on, the network learns as much in half the epochs
 TREES = 30
 EXAMPLES_PER_TREE = 36_000
 STEPS_PER_DEVIATION = 4  # the trees learn from features rounded to these steps, which sort much faster
@@ -91,9 +90,8 @@ class SkipNetwork:
         from sklearn.neural_network import MLPClassifier
 
         network = MLPClassifier((96,), alpha=0.05, batch_size=min(512, len(skipped) // 20), random_state=0)
-        repeats = 2 if len(skipped) < MANY_EXAMPLES else 1
         with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):  # the few epochs are deliberate
-            for epochs, rate in ((3 * repeats, 0.004), (repeats, 0.0004)):
+            for epochs, rate in ((6, 0.004), (2, 0.0004)):
                 network.set_params(max_iter=epochs, learning_rate_init=rate, warm_start=True).fit(features, skipped)
         self._weights, self._biases = network.coefs_, network.intercepts_
 
