@@ -64,6 +64,8 @@ def reading_in_this_process(request, monkeypatch):
     """Starting a worker for each file would add minutes to the suite."""
 
     class InThisProcess(nullcontext):
+        start = close = staticmethod(lambda: None)
+
         async def __aenter__(self):
             return self
 
