@@ -1,5 +1,6 @@
 """Finds each song's Spotify track. An uncertain match counts as not found."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -10,7 +11,8 @@ from bot.integrations.spotify import Api, SpotifyTrack
 from bot.integrations.spotify_links import track_in
 from bot.playlists.house.calls import House, QuotaGroup, Rejected, SpotifyUnavailable
 from bot.playlists.sql import spotify_playlists
-from recommender.names import song_key
+from bot.recommend.suggestions import ARTIST_CAP
+from recommender.names import artist_key, song_key
 from recommender.names.keys import lowered, without_credits
 
 MOST_SEARCHES = 100  # for one playlist: the daily quota is shared by everyone
@@ -43,8 +45,9 @@ async def match(app: App, house: House, wanted: Sequence[Song], spares: Sequence
         if not (found := await take(song)):
             (matched.not_searched if found is None else matched.not_found).append(song)
     kept, gaps = len(matched.songs), len(matched.not_found) + len(matched.not_searched)
+    artist_cap = max([ARTIST_CAP, *_by_artist(wanted).values()])  # a list may be meant to have more
     for song in spares:
-        if len(matched.songs) < kept + gaps:
+        if len(matched.songs) < kept + gaps and _by_artist(matched.songs)[artist_key(song.artist)] < artist_cap:
             await take(song)
     matched.replacements = matched.songs[kept:]
 
@@ -67,6 +70,10 @@ def certain_track(song: Song, tracks: Sequence[SpotifyTrack]) -> str | None:
     ):
         return None
     return same[0].id if same else None
+
+
+def _by_artist(songs: Sequence[Song]) -> Counter[str]:
+    return Counter(artist_key(song.artist) for song in songs)
 
 
 def _keys(track: SpotifyTrack) -> set[str]:

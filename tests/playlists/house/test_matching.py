@@ -45,6 +45,18 @@ async def test_names_are_found_however_they_are_punctuated(app, house):
     assert [song.spotify_id for song in matched.songs] == ids
 
 
+@pytest.mark.parametrize(
+    ("listed", "replacement"),
+    [(["Pia", "Pia", "Moss"], "Nel"), (["Moss", "Pia", "Pia"], "Pia"), (["Pia", "Pia", "Pia"], "Pia")],
+)
+async def test_a_replacement_keeps_to_the_artist_cap(app, house, listed, replacement):
+    names = [(artist, f"Tune {number}") for number, artist in enumerate([*listed, "Pia", "Nel"])]
+    songs = await stored(app, names, linked=False)
+    house.stock(songs[:2] + songs[3:])
+    matched = await match(app, await House.open(app), songs[:3], songs[3:])
+    assert [song.artist for song in matched.replacements] == [replacement]
+
+
 async def test_a_missing_song_is_named_and_replaced_and_searches_are_remembered(app, clock, house):
     songs = await stored(app, numbered(6), linked=False)
     house.stock([songs[0], songs[2], songs[4], songs[5]])
