@@ -11,8 +11,9 @@ from recommender import Why
 
 # For scale: a listener scores about 0.5 against their own earlier months, and two strangers about 0.05.
 LIKENESS = ((0.5, "near twins"), (0.3, "very close"), (0.15, "close"), (0.05, "some common ground"), (0, "far apart"))
-# The reasons that say nothing of one member's listening or playlists, so that a channel may see them.
-IMPERSONAL = {Why.RELATED, Why.PLAYLISTS, Why.GENRE, Why.TOP_SONG, Why.MATCHES, Why.SIMILAR}
+# The reasons that a channel may see: those about the song alone, and those that may name what a member loves.
+IMPERSONAL = {Why.GENRE, Why.TOP_SONG, Why.MATCHES}
+FROM_TASTE = {Why.RELATED, Why.PLAYLISTS, Why.SIMILAR}
 
 
 def for_whom(
@@ -34,7 +35,8 @@ def for_whom(
         return f"For {whom}, who {verb} {'it' if pick.reason.members == pick.suits else 'it or its artist'}"
     if pick.reason.kind is Why.POPULAR:
         return f"A long shot for {whom or 'the group'}"
-    about_song = escape(why(suggestion)) if pick.reason.kind in IMPERSONAL else ""
+    shown = IMPERSONAL if any(member in private for member in pick.suits) else IMPERSONAL | FROM_TASTE
+    about_song = escape(why(suggestion)) if pick.reason.kind in shown else ""
     return " · ".join(filter(None, [whom and f"For {whom}", about_song])) or "For the group"
 
 

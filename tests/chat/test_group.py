@@ -218,6 +218,16 @@ async def test_favourites_give_newcomers_their_share_of_a_mix(online, services, 
     assert "Neon" not in (await ana.run("group")).text
 
 
+async def test_no_reason_in_a_mix_names_a_private_members_favourite(online, services, server):
+    ana, ben = await server.join("Ana"), await server.join("Ben")
+    await ana.run("favourites", artist="Moss Band 1")
+    assert "/group" in (await ben.run("favourites", artist="Neon Band 1")).text
+    await ben.run("settings", public=False)
+    mix = await ana.run("group")
+    reasons = " ".join(line for line in mix.text.splitlines() if line.startswith("-#"))
+    assert "Neon Tune" in mix.text and "For fans of Moss Band 1" in reasons and "Neon" not in reasons
+
+
 async def test_offline_a_newcomers_share_is_the_songs_that_stand_for_their_favourites(server, app):
     listed = pl.DataFrame({"artist": "Foxglen", "title": ["Kiln", "Ember", "Shore"]})
     async with app.db.write() as conn:

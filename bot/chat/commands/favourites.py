@@ -21,7 +21,7 @@ THREE_ARTISTS = Form(
     "Three artists you love",
     [Field("An artist you love", required=True), Field("Another"), Field("And one more")],
 )
-COUNTING = "Your favourites go on counting as your taste, until you change them with /favourites."
+COUNTING = "Your favourites go on counting as your taste, in /group too, until you change them with /favourites."
 
 
 @app_commands.command(name="favourites", description="Name the artists you love, and get ten picks at once")
