@@ -209,6 +209,23 @@ async def test_a_quick_change_of_song_is_a_skip_unless_its_listen_follows(server
     assert "Nothing is playing" in (await member.run("now")).text
 
 
+@pytest.mark.parametrize("listen_first", [True, False])
+@pytest.mark.parametrize(("seconds", "skipped"), [(40, None), (60, False)])
+async def test_a_listen_of_a_song_left_before_the_skip_mark_proves_nothing(
+    server, player, now, clock, listen_first, seconds, skipped
+):
+    began = now()
+    await player.announces("A", duration_ms=200_000)
+    clock.advance(seconds=35)
+    if listen_first:
+        await player.scrobbles("A", began, duration_ms=200_000)
+    clock.advance(seconds=seconds - 35)
+    await player.announces("B", duration_ms=200_000)
+    for _ in range(2):
+        await player.scrobbles("A", began, duration_ms=200_000)
+        assert await stored(server) == [("A", None, skipped)]
+
+
 async def test_the_skip_rate_counts_listens_from_while_skips_could_show(player, member, now, clock):
     await player.scrobbles("Unannounced", now() - 300)
     await player.announces("Skipped", duration_ms=200_000)

@@ -18,7 +18,7 @@ from bot.history.players import announcements
 from bot.history.players.announcements import Announcement
 from bot.history.players.submissions import UNNAMED_CLIENT, ListenType, SentSong, Submission
 from bot.history.sources import Source
-from bot.history.sql import origins, players, totals
+from bot.history.sql import origins, players, plays, totals
 from bot.history.sql.players import Token
 from bot.members.sql import members
 from bot.ops import metrics
@@ -126,13 +126,13 @@ async def _store(conn: Connection, batch: list[_Delivery], now: datetime) -> Non
     client_of, origin = await _origins(conn, {(token.member, listen.client) for token, _, listen in sent}, now)
     paused = await members.paused(conn, listeners)
     before = await announced(conn, listeners)
-    states, rows, corrected = before.copy(), [], set()
+    states, rows, early, corrected = before.copy(), [], [], set()
     for token, kind, listen in sent:
         client = client_of[token.member, listen.client]
         if kind is not ListenType.PLAYING_NOW:
             ref, skipped = None, None
             if client in states:
-                skipped = False if announcements.was_watched(states[client], listen) else None
+                skipped = False if announcements.was_kept(states[client], listen) else None
                 states[client], disproved = announcements.listen(states[client], listen)
                 if disproved:
                     ref = disproved.started_ms  # so that the listen replaces the skip
@@ -140,6 +140,8 @@ async def _store(conn: Connection, batch: list[_Delivery], now: datetime) -> Non
             ended_ms = listen.started_ms + (listen.played_ms or 0)
             rows.append((origin[client], ref, ended_ms, listen.played_ms, skipped, *_described(listen.song)))
         elif token.member not in paused:  # for listens, `ingest` goes by their own times
+            if listened_ms := announcements.early_listen(states.get(client), listen, token.label):
+                early.append((token.member, origin[client], listened_ms))
             states[client], skip = announcements.announce(states.get(client), listen, token.label)
             if skip:
                 times = skip.started_ms, skip.ended_ms, skip.ended_ms - skip.started_ms
@@ -152,6 +154,8 @@ async def _store(conn: Connection, batch: list[_Delivery], now: datetime) -> Non
     await players.mark_used(conn, {token.hash: listen.client for token, _, listen in sent}, now)
     if rows:
         metrics.RECORDED_PLAYS.inc((await ingest(conn, pl.DataFrame(rows, REPORT, orient="row"))).added)
+    for scrobble in early:
+        corrected |= await plays.forget_outcome(conn, *scrobble)
     if corrected:
         await members.touch(conn, *corrected)
 

@@ -63,6 +63,17 @@ async def settle(conn: Connection, ids: Collection[int]) -> set[int]:
     return emptied | set(changed["member"])
 
 
+async def forget_outcome(conn: Connection, member: int, origin: int, at_ms: int) -> set[int]:
+    """Make it unknown whether the origin's scrobble of that time was skipped. Returns whose plays changed."""
+    near = plays.c.member == member, plays.c.ended_ms.between(at_ms - HOUR_MS, at_ms + HOUR_MS)
+    scrobble = reports.c.origin == origin, reports.c.ended_ms == at_ms, reports.c.played_ms.is_(None)
+    ids = (await stored_reports(conn, *near, *scrobble))["play"].to_list()
+    await conn.execute(
+        update(reports).where(reports.c.origin == origin, among(reports.c.play, ids)).values(skipped=None)
+    )
+    return await settle(conn, ids)
+
+
 async def stored_reports(conn: Connection, *conditions: ColumnElement[bool]) -> pl.DataFrame:
     elsewhere = {"member": plays.c.member, "song": plays.c.song, "source": origins.c.source}
     columns = (elsewhere[name] if name in elsewhere else reports.c[name] for name in STORED)
