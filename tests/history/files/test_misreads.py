@@ -73,6 +73,15 @@ def test_two_scrobblers_report_one_play(length_s, apart_s, plays):
     assert len(read(as_json(listens))) == plays
 
 
+@pytest.mark.parametrize(
+    "names",
+    [("E\u0301la", "Marée"), ("Éla", "Mare\u0301e"), ("Éｌａ", "Marée")],
+)
+def test_two_scrobblers_may_write_the_same_letters_differently(names):
+    table = f"uts,artist,track\n1394733607,Éla,Marée\n1394733609,{','.join(names)}"
+    assert len(read(table)) == 1
+
+
 def test_a_tables_skips_and_its_header_with_an_account_name_are_understood():
     table = f"Artist;Track;Date#ana;Skipped\nIvo;Ebb;{BEGAN_MS};TRUE\nIvo;Neap;{BEGAN_MS + 5_000};FALSE"
     assert read(table, "ended_ms", "skipped") == [(BEGAN_MS, True), (BEGAN_MS + 5_000, None)]

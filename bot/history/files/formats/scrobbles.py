@@ -162,8 +162,8 @@ def finish(contents: Contents) -> Contents:
     """
     rows = contents.with_defaults(length_ms=pl.Int64, to_minute=pl.Boolean).rows.sort("ended_ms", maintain_order=True)
     # Scrobblers join a credit in different ways, so only its first word is compared.
-    first_word = pl.col("artist").str.to_lowercase().str.extract(r"^(?:the )?(\w*)")
-    rows = rows.with_columns(song=pl.struct(first_word, pl.col("title").str.to_lowercase(), "skipped").hash())
+    artist, title = (pl.col(name).str.normalize("NFKC").str.to_lowercase() for name in ("artist", "title"))
+    rows = rows.with_columns(song=pl.struct(artist.str.extract(r"^(?:the )?(\w*)"), title, "skipped").hash())
     length = pl.coalesce("duration_ms", "length_ms").min().over("song")
     soonest = (length.fill_null(0) // 2).clip(*SOONEST_AGAIN_MS)
     since_last = rows["ended_ms"] - rows.select(pl.col("ended_ms").shift().over("song")).to_series()
