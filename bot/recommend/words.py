@@ -15,6 +15,7 @@ from recommender import Highlight, Method, Mode, Reason, Shortfall, Why
 from recommender.names.keys import artist_key, split_notes
 
 SPANS = ((366, "year"), (31, "month"), (7, "week"), (1, "day"))
+AN_OUTAGE_EXPLAINS = (Shortfall.NO_MATCH, Shortfall.FEW_SIMILAR, Shortfall.CONDITIONS)
 
 
 def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
@@ -142,7 +143,7 @@ def remarks(notes: Notes, found: int) -> list[str]:
         said.append("That request names nothing to go by. Try a mood, a genre, a decade or “like” and an artist.")
     if understood.unknown:
         said.append(f"Nothing was found for {listed([quoted(name) for name in understood.unknown])}.")
-    if not found and (notes.down or notes.slow) and notes.shortfall in (Shortfall.NO_MATCH, Shortfall.FEW_SIMILAR):
+    if not found and (notes.down or notes.slow) and notes.shortfall in AN_OUTAGE_EXPLAINS:
         said.append("No songs.")  # the request is not to blame
     elif notes.shortfall and not (found and notes.shortfall is Shortfall.NO_TASTE):
         said.append(
@@ -190,6 +191,8 @@ def _why_short(notes: Notes, shortfall: Shortfall) -> str:
     match shortfall:
         case Shortfall.NO_TASTE:
             return "there is too little to go on yet. Play or like a few songs, or ask for a mood, genre or artist."
+        case Shortfall.NO_MATCH if request.wanted.genres and request.wanted.words:
+            return f"little was found for that style. {quoted(request.wanted.genres[0])} alone would bring more."
         case Shortfall.NO_MATCH:
             return "little was found for that. Try a mood, a genre, a decade or “like” and an artist."
         case Shortfall.FEW_SIMILAR if request.has_topic:

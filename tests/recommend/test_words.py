@@ -1,9 +1,11 @@
 import pytest
 
 from bot.catalog.sql.songs import Song
+from bot.recommend.answering import Notes
+from bot.recommend.requests import Interpretation
 from bot.recommend.suggestions import Suggestion
-from bot.recommend.words import why
-from recommender import Highlight, Pick, Reason, Why
+from bot.recommend.words import remarks, why
+from recommender import Highlight, Mode, Pick, Reason, Request, Shortfall, Why
 
 
 def worded(reason, related="Low Tide"):
@@ -56,3 +58,13 @@ def test_the_other_song_is_named_briefly_in_any_script(title, named):
 
 def test_a_namesake_is_told_apart_by_its_artist():
     assert worded(Reason(Why.LIKED, 2), "Saltwater") == "Because you liked “Saltwater” by Moss"
+
+
+def test_an_empty_answer_in_an_outage_does_not_blame_the_conditions():
+    notes = Notes(Mode.NEXT, Interpretation(Request.parse("happy funk")), Shortfall.CONDITIONS, frozenset({"Deezer"}))
+    assert remarks(notes, 0) == ["No songs.", "Deezer could not be reached, so try again in a minute."]
+
+
+def test_a_style_that_was_not_found_points_to_its_genre():
+    notes = Notes(Mode.NEXT, Interpretation(Request.parse("martian folk")), Shortfall.NO_MATCH)
+    assert remarks(notes, 0) == ["No songs: little was found for that style. “folk” alone would bring more."]
