@@ -1,6 +1,7 @@
 """A request's conditions on genre, year and sound, checked against whatever is known of each song."""
 
 from collections.abc import Sequence
+from itertools import permutations
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -48,13 +49,14 @@ class Conditions:
         self._this_year = this_year
         self.need_facts = any(terms.genres or terms.years for terms in (request.wanted, request.unwanted))
         self.need_sound = bool(request.wanted.moods or request.unwanted.moods or request.energy)
+        self._contradictory = _contradictory(request.wanted, request.unwanted)
 
     def __bool__(self) -> bool:
         return self.need_facts or self.need_sound
 
     def factors(self, songs: Descriptions) -> Floats:
         """What to multiply each song's weight by: 0 where it breaks a condition, and less than 1 where one is open."""
-        factors = np.ones(len(songs.year))
+        factors = np.full(len(songs.year), 0.0 if self._contradictory else 1.0)
         for terms, wanted in ((self._wanted, True), (self._unwanted, False)):
             for holds, known in self._checks(terms, songs):
                 factors *= np.where(known, holds == wanted, UNKNOWN_PENALTY)
@@ -92,6 +94,17 @@ class Conditions:
             low, high = np.array(list(MOODS[mood].values())).T
             checks.append((((low <= values) & (values <= high)).all(1), np.isfinite(values.sum(1))))
         return checks
+
+
+def _contradictory(wanted: Terms, unwanted: Terms) -> bool:
+    """Whether no song can fit, as with "calm loud" or "rock, no rock", so that unknown facts are no excuse."""
+    ranges = [(feature, *span) for mood in wanted.moods for feature, span in MOODS[mood].items()]
+    ruled_out = [any(is_within(genre, other) for other in unwanted.genres) for genre in wanted.genres]
+    return (
+        any(one == other and high < low for (one, _, high), (other, low, _) in permutations(ranges, 2))
+        or any(mood in unwanted.moods for mood in wanted.moods)
+        or (bool(ruled_out) and all(ruled_out))
+    )
 
 
 def _matching_tags(terms: Terms, songs: Descriptions) -> Bools:

@@ -1,6 +1,6 @@
 """Turns chosen candidates into picks, and numbers the songs that are not in the catalog."""
 
-from recommender.picks import Pick
+from recommender.picks import Pick, Why
 from recommender.world.candidates import Candidate
 from recommender.world.context import Context
 from recommender.world.knowledge import Track
@@ -17,6 +17,8 @@ class Picker:
         context, reason = self._context, candidate.reason
         if candidate.about:
             reason = reason._replace(song=self._id(candidate.about))
+        if reason.kind is Why.SAVED and any(reason.song in taste.query.options.liked for taste in context.tastes):
+            reason = reason._replace(kind=Why.LIKED)
         if candidate.track and candidate.row is None:
             song = self._id(candidate.track)
         else:

@@ -19,7 +19,7 @@ from recommender.world.conditions import Descriptions
 from recommender.world.context import Context
 from recommender.world.question import Mode
 from recommender.world.taste import Taste
-from recommender.world.titles import title_match
+from recommender.world.titles import key_terms, narrowing_words, title_match
 
 Recommend = Callable[[Query, int], list[Pick]]
 
@@ -81,9 +81,12 @@ def meeting_conditions(context: Context, taste: Taste) -> list[Candidate]:
 def on_named_playlists(context: Context) -> list[Candidate]:
     """The songs of the member's own playlists, and the server's public ones, whose titles match the request."""
     found, owners = [], [] if context.question.mode is Mode.GROUP else context.members
+    wanted, narrowing = context.request.wanted, narrowing_words(context.request)
     for playlist in context.corpus.playlists:
-        usable = playlist.title and (playlist.owner is None or playlist.owner in owners)
-        if usable and (match := title_match(context.request.wanted, read_terms(playlist.title))) >= CLOSE_TITLE:
+        if not playlist.title or playlist.owner not in (None, *owners):
+            continue
+        title = read_terms(playlist.title)
+        if (match := title_match(wanted, title)) >= CLOSE_TITLE and narrowing <= key_terms(title):
             reason = Reason(Why.PLAYLISTS if playlist.owner is None else Why.SAVED, count=1, playlist=playlist.title)
             found += [(row, match, reason) for row in playlist.songs[: context.size].tolist()]
     return _candidates(context, found)
@@ -93,8 +96,7 @@ def saved_songs(context: Context, taste: Taste) -> list[Candidate]:
     """The member's liked and saved songs, by weight."""
     catalog = context.corpus.catalog
     saved = SparseVector(taste.saved, taste.kept.at(taste.saved)).top(context.size)
-    liked = isin(saved.rows, taste.query.liked).tolist()
-    reasons = map(Reason, (Why.LIKED if one else Why.SAVED for one in liked), catalog.ids[saved.rows].tolist())
+    reasons = (Reason(Why.SAVED, song) for song in catalog.ids[saved.rows].tolist())
     return _candidates(context, zip(saved.rows.tolist(), saved.values.tolist(), reasons, strict=True))
 
 

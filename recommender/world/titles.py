@@ -1,14 +1,14 @@
 """Searches public playlists for a request, and tells how well a title says the same."""
 
 from collections.abc import Iterable
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
 from recommender.names.keys import lowered, words
 from recommender.names.kinds import is_holiday
-from recommender.request import Request
+from recommender.request import Request, vocabulary
 from recommender.request.parser import Terms, read_terms
-from recommender.request.vocabulary import MOODS, is_within, other_name
+from recommender.request.vocabulary import FILLER, IMPLIED_MOODS, MOODS, OCCASIONS, is_within, other_name
 from recommender.world.context import Context
 from recommender.world.knowledge import Kind, Lookup, Playlist
 
@@ -65,6 +65,14 @@ def key_terms(wanted: Terms) -> frozenset[str]:
 def key_words(wanted: Terms) -> frozenset[str]:
     """The key terms that only a title can speak for, since no fact of a song does."""
     return key_terms(wanted) & _singular(wanted.words)
+
+
+def narrowing_words(request: Request) -> frozenset[str]:
+    """The key words that stand straight before the only genre, as in "french rap". An occasion names no style."""
+    pairs = pairwise(vocabulary.terms(request.text))
+    before = {word for word, following in pairs if (following,) == request.wanted.genres}
+    apart = {word for word, following in pairwise(words(request.text)) if following in FILLER}
+    return key_words(request.wanted) & _singular(before.difference(apart, OCCASIONS, IMPLIED_MOODS))
 
 
 def unmatched_words(context: Context) -> list[str]:

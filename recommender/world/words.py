@@ -18,7 +18,15 @@ from recommender.world.enforcing import shares_in_mood
 from recommender.world.knowledge import Kind, Lookup, Track
 from recommender.world.plans import Plan
 from recommender.world.popularity import Pool, log_odds, stated_popularity
-from recommender.world.titles import Match, key_terms, key_words, matching_playlists, playlist_searches, weight_of
+from recommender.world.titles import (
+    Match,
+    key_terms,
+    key_words,
+    matching_playlists,
+    narrowing_words,
+    playlist_searches,
+    weight_of,
+)
 
 FIRST_PLAYLISTS = 20  # what the service answers at once
 LATER_PLAYLISTS = 10  # these are fetched while the similar songs are
@@ -90,14 +98,15 @@ def _varied(matches: list[Match]) -> list[Match]:
 
 
 def _tags(request: Request, matches: list[Match]) -> list[str]:
-    """Where few titles say it all, one tag to try: the whole of "delta blues", or its genre if no title has that."""
+    """Where few titles say it all, one tag to try: the whole of "delta blues", or a genre that no title has."""
     wanted = request.wanted
     if sum(match.covered == key_terms(wanted) for match in matches) >= FEW_PLAYLISTS:
         return []
     genre = Terms(genres=wanted.genres[:1])
     listed = any(key_terms(genre) <= match.covered for match in matches)
     narrowed = bool(key_words(wanted) or (wanted.moods and wanted.genres))
-    if narrowed and (listed or not genre) and not wanted.years and len(request.text.split()) <= LONGEST_TAG:
+    needs_genre = genre and not listed and not narrowing_words(request)
+    if narrowed and not needs_genre and not wanted.years and len(request.text.split()) <= LONGEST_TAG:
         return [request.text]
     return [*genre.genres]
 
@@ -119,7 +128,8 @@ def _tagged(context: Context, tag: Lookup) -> _List:
 def _lists(context: Context, matches: list[Match], tags: list[Lookup]) -> list[_List]:
     """A song's facts can make up for a genre, year or mood that a title lacks, but nothing can for a word."""
     read = [_playlist(context, match) for match in matches] + [_tagged(context, tag) for tag in tags]
-    lists, needed = [one for one in read if one.tracks], key_words(context.request.wanted)
+    narrowing, needed = narrowing_words(context.request), key_words(context.request.wanted)
+    lists = [one for one in read if one.tracks and narrowing <= one.covered]
     whole = [one for one in lists if needed <= one.covered]
     return whole if sum(len(one.tracks) for one in whole) >= ENOUGH else lists
 

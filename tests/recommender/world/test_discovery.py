@@ -115,10 +115,12 @@ def test_likes_and_playlists_are_taste_and_are_not_new():
     found = discover(model, options=options)
     assert (len(found.picks), found.genres) == (10, {"Metal", "Rap"})
     assert not {liked, listed} & set(found.songs)
+    by_own = [pick.reason for pick in found.picks if pick.reason.kind in (Why.LIKED, Why.SAVED)]
+    assert {(reason.kind, found.name(reason.song)) for reason in by_own} == {(Why.LIKED, liked), (Why.SAVED, listed)}
     now = Asked(model, options=options, urgent_only=True)
     assert (len(now.picks), now.genres) == (10, {"Metal", "Rap"})
     assert {liked, listed} <= set(now.songs[:3])
-    assert now.picks[now.songs.index(listed)].reason.kind is Why.SAVED
+    assert [now.picks[now.songs.index(song)].reason.kind for song in (liked, listed)] == [Why.LIKED, Why.SAVED]
 
 
 def test_a_member_with_no_taste_is_told_so():

@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
 
+import polars as pl
 import pytest
 
 from recommender import Kind, Mode, Nudge, Playlist, Request, Shortfall, Why
@@ -117,6 +118,26 @@ def test_songs_of_unknown_sound_are_left_out_where_few_of_the_others_have_the_mo
 
 def test_a_word_that_no_title_has_is_reported():
     assert Asked(NOBODY, "zither workouts").answer.unknown == ("zither",)
+
+
+def test_a_style_that_nothing_has_is_not_padded_with_its_wider_genre():
+    own = worlds.playlists([[IDS["Folk 5", "Tune 0"]]], member=1).with_columns(title=pl.lit("Folk"))
+    model = fit(also=[("Folk 5", "Tune 0")], playlists=own)
+    asked = Asked(model, "martian folk")
+    assert (asked.picks, asked.answer.unknown, asked.shortfall) == ([], ("martian",), Shortfall.NO_MATCH)
+    for text in ("folk for my commute", "my commute with folk", "good folk", "dinner folk"):
+        assert len(Asked(model, text).picks) == 10
+
+
+def test_a_style_with_few_songs_gives_a_short_list(monkeypatch):
+    monkeypatch.setitem(PLAYLISTS, "Harbour Folk 0", [("Folk 6", "Tune 0"), ("Folk 7", "Tune 0")])
+    asked = Asked(NOBODY, "harbour folk", down={Kind.SIMILAR_SONGS})
+    assert (set(asked.artists), asked.shortfall) == ({"Folk 6", "Folk 7"}, Shortfall.NO_MATCH)
+
+
+@pytest.mark.parametrize("text", ["calm loud workout", "calm workout, not calm", "rap workout, no rap"])
+def test_a_contradiction_is_not_met_by_songs_of_which_nothing_is_known(text):
+    assert Asked(NOBODY, text, down={Kind.SOUND, Kind.FACTS}).picks == []
 
 
 def test_an_artists_songs_are_spread_out():
