@@ -14,7 +14,7 @@ from bot.integrations.music import NamedSong
 from bot.integrations.spotify_links import artist_in
 from bot.members.context import RequestContext, ensure_member
 from bot.members.sql import members
-from recommender.names import artist_key
+from recommender.names import artist_key, linked_track, song_key, version_key
 from recommender.names.keys import lowered, split_notes, words
 
 QUOTED = 100
@@ -28,7 +28,7 @@ async def song(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str)
     """The song that a name or a Spotify link means. Raises `search.Ambiguous` rather than guess."""
     ambiguous, partly_named = None, []
     try:
-        return await search.one_song(app, ctx, text)
+        known = await search.one_song(app, ctx, text)
     except search.Ambiguous as error:
         ambiguous, partly_named = error, [one for one in error.candidates if has_every_word(one, text)]
         if any(_words(split_notes(one.title)[0]) <= _words(text) for one in partly_named):
@@ -36,6 +36,11 @@ async def song(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: str)
     except UserError:
         if search.REFERENCE.fullmatch(text):
             raise
+    else:
+        if not _is_unasked_version(known, text):
+            return known
+        from_services, clear = await _found(app, ctx, fetcher, text)
+        return from_services[0] if clear and from_services else known
     # "Hold On" may mean a song of just that name, or "Hold On To Me" that is known here.
     from_services, clear = await _found(app, ctx, fetcher, text)
     candidates = list({one.id: one for one in (*partly_named, *from_services)}.values())
@@ -86,6 +91,14 @@ async def _found(app: App, ctx: RequestContext, fetcher: world.Fetcher, text: st
             app.found_songs.put(key, app.clock(), ids[0])
     async with app.db.read() as conn:
         return await songs.in_order(conn, ids, ctx), clear
+
+
+def _is_unasked_version(known: Song, text: str) -> bool:
+    """Whether it is a live, remixed or acoustic version, where the text names only the song."""
+    if search.REFERENCE.fullmatch(text) or linked_track(text):
+        return False
+    is_version = song_key(known.artist, known.title) != version_key(known.artist, known.title)
+    return is_version and _words(text) <= _words(known.artist, split_notes(known.title)[0], "by")
 
 
 def _words(*names: str) -> set[str]:

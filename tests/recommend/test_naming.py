@@ -27,3 +27,22 @@ async def test_the_only_song_found_is_not_taken_if_it_is_merely_similar(online, 
     async with world.fetching(app, 60) as fetcher:
         with pytest.raises(search.Ambiguous, match="Saltwater Once More"):
             await naming.song(app, ctx, fetcher, "Saltwater")
+
+
+@pytest.mark.parametrize(
+    ("text", "listed", "meant"),
+    [
+        ("Rua - Saltwater", ["Saltwater"], "Saltwater"),
+        ("Rua - Saltwater acoustic", ["Saltwater"], "Saltwater - Acoustic"),
+        ("Rua - Saltwater", [], "Saltwater - Acoustic"),
+    ],
+)
+async def test_a_version_known_here_stands_in_only_for_a_song_that_the_services_lack(
+    online, services, app, text, listed, meant
+):
+    async with app.db.write() as conn:
+        await resolver.resolve(conn, pl.DataFrame({"artist": ["Rua"], "title": ["Saltwater - Acoustic"]}), public=True)
+    services.always["search"] = answer({"data": [{"artist": {"id": 1, "name": "Rua"}, "title": one} for one in listed]})
+    ctx = await on_command_line(app, None)
+    async with world.fetching(app, 60) as fetcher:
+        assert (await naming.song(app, ctx, fetcher, text)).title == meant
