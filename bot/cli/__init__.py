@@ -39,7 +39,7 @@ class LazyGroup(TyperGroup):
 def main() -> None:
     os.umask(0o077)  # everything that Auxcord writes is personal
     keep_to_one_thread()
-    gc.set_threshold(10_000)  # at Python's 700, start-up and bursts of statuses spend much of their time collecting
+    gc.set_threshold(10_000)  # at the default, start-up and bursts of statuses spend much of their time collecting
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Windows gives a pipe or a file a code page that lacks most scripts
     try:

@@ -1,4 +1,4 @@
-"""Long writes as short transactions so that live recording gets its turn."""
+"""Long writes as short transactions, so that live recording gets its turn."""
 
 import time
 from collections.abc import Iterator

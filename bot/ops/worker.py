@@ -67,9 +67,10 @@ class Worker:
     async def __aexit__(self, *_error: object) -> None:
         await self._kill()
 
-    def start(self) -> None:
-        """Start the process ahead of `async with`. Until that is entered, the caller must `close` it on an error."""
+    def start(self) -> tuple[BaseProcess, Connection]:
+        """Start the process unless it is running. Whoever starts it before `async with` must also `close` it."""
         self._running = self._running or self._spawn()
+        return self._running
 
     def close(self) -> None:
         if self._running:
@@ -81,7 +82,7 @@ class Worker:
     async def run(self, work: Callable[[*Arguments], Result], /, *arguments: *Arguments, what: str = ...) -> Result: ...
     async def run(self, work: Callable[[*Arguments], Any], /, *arguments: *Arguments, what: str = "That") -> Any:
         """Return `work(*arguments)`, awaited if it is async, or raise its error. `what` begins an `OverLimit`."""
-        process, pipe = self._running = self._running or self._spawn()
+        process, pipe = self.start()
         usage = psutil.Process(process.pid)
         try:
             await asyncio.to_thread(pipe.send, partial(work, *arguments))

@@ -11,7 +11,7 @@ from bot.stats.periods import Span, Unit
 from bot.stats.sql import timelines
 from bot.stats.sql.scopes import Scope
 
-MONTHS_IN_A_YEAR = 13  # the past 365 days touch as many
+MOST_MONTHS_IN_A_YEAR = 13  # calendar months, since the past 365 days begin and end in parts of one
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Timeline:
     @property
     def is_long(self) -> bool:
         """Whether it has so many months that their names alone would not tell them apart."""
-        return self.unit is Unit.MONTH and len(self.starts) > MONTHS_IN_A_YEAR
+        return self.unit is Unit.MONTH and len(self.starts) > MOST_MONTHS_IN_A_YEAR
 
     @property
     def middle(self) -> datetime:

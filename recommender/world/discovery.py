@@ -16,7 +16,7 @@ from recommender.world.plans import Plan
 from recommender.world.taste import OwnArtist, OwnSong, Taste
 
 GENRES_PER_ARTIST = 5
-SAME_SOURCE = 0.3  # lowers a new artist's score for each better one who is related to the same artist of the member's
+REPEAT_PENALTY = 0.3  # lowers a new artist's score for each better one related to the same artist of the member's
 
 FAMILIAR_WEIGHTS = {
     "finds": 0.45,
@@ -89,7 +89,7 @@ def discoveries(
     similar = [song.lookup(Kind.SIMILAR_SONGS, urgent=place < urgent.songs) for place, song in enumerate(songs)]
     yield [*(lookup for pair in zip(tops, related, strict=True) for lookup in pair), *similar]
 
-    evidence = Evidence(context, taste, artists, tops)
+    evidence = Evidence(context, taste, artists)
     for song, lookup in zip(songs, similar, strict=True):
         evidence.add_similar(song, world.tracks(lookup))
     for artist, lookup in zip(artists, related, strict=True):
@@ -111,7 +111,7 @@ def discoveries(
     for sort in (familiar, new):
         sort.features["similar_heard"] = evidence.similar_heard(sort.tracks, whole.checks)
     new_scores = new.scores(_new_artist_weights(context.adventure))
-    new_scores = new_scores - SAME_SOURCE * _better_from_same_source(evidence, new.tracks, new_scores)
+    new_scores = new_scores - REPEAT_PENALTY * _better_related(evidence, new.tracks, new_scores)
     candidates = [
         *map(evidence.candidate, familiar.tracks, to_weights(familiar.scores(FAMILIAR_WEIGHTS)).tolist()),
         *map(evidence.candidate, new.tracks, to_weights(new_scores).tolist()),
@@ -132,14 +132,14 @@ def _shortlist(context: Context, songs: Songs, weights: dict[str, float], size: 
     return Songs([songs.tracks[place] for place in best], features)
 
 
-def _better_from_same_source(evidence: Evidence, tracks: Sequence[Track], scores: Floats) -> Floats:
-    """For each track, how many artists with a better track come from the same artist of the member's."""
+def _better_related(evidence: Evidence, tracks: Sequence[Track], scores: Floats) -> Floats:
+    """For each track, how many artists with a better track are closest to the same artist of the member's."""
     counts, better = Counter[str](), dict[str, int]()
     for place in np.argsort(-scores, kind="stable").tolist():
         if (artist := tracks[place].artist_key) not in better:
-            source = evidence.source(artist)
-            better[artist] = counts[source]
-            counts[source] += 1
+            own = evidence.closest_own_artist(artist)
+            better[artist] = counts[own]
+            counts[own] += 1
     return np.array([better[track.artist_key] for track in tracks], float)
 
 

@@ -35,8 +35,7 @@ class Songs(NamedTuple):
 class Evidence:
     """The votes of the member's songs for similar songs, and of their artists for related artists."""
 
-    def __init__(self, context: Context, taste: Taste, artists: Sequence[OwnArtist], tops: Sequence[Lookup]) -> None:
-        """`tops` ask for the best-known songs of the member's `artists`."""
+    def __init__(self, context: Context, taste: Taste, artists: Sequence[OwnArtist]) -> None:
         self._context, self._taste = context, taste
         self._similar, self._similar_lately, self._artist_similar, self._related = Votes(), Votes(), Votes(), Votes()
         self._tracks: dict[str, Track] = {}
@@ -47,8 +46,9 @@ class Evidence:
         self._favourites = set(sorted(taste.artists, key=lambda key: -taste.artists[key].keeps)[:FAVOURITES])
         self._near_favourites: set[str] = set()
         self._related_to: dict[str, list[tuple[float, str]]] = {}
-        self._popularity: dict[str, float] = {}
-        self._own_tops = [(one, top) for one, top in zip(artists, map(self._top, tops), strict=True) if top]
+        self._popularities: dict[str, float] = {}
+        tops = ((artist, own_tracks(context.world, Lookup(Kind.TOP_SONGS, artist.key))) for artist in artists)
+        self._own_tops = [(artist, top) for artist, top in tops if top]
 
     def add_similar(self, song: OwnSong, tracks: tuple[Track, ...]) -> None:
         known = self._taste.known
@@ -105,7 +105,8 @@ class Evidence:
         return Songs(tracks, features)
 
     def by_new_artists(self, tops: Sequence[Lookup]) -> Songs:
-        placed = [pair for top in tops for pair in enumerate(self._top(top)[:SONGS_PER_NEW_ARTIST])]
+        world = self._context.world
+        placed = [pair for top in tops for pair in enumerate(own_tracks(world, top)[:SONGS_PER_NEW_ARTIST])]
         tracks, places = [track for _, track in placed], np.array([place for place, _ in placed], float)
         features = self._song_features(tracks, places) | self.new_artist_features([one.artist_key for one in tracks])
         return Songs(tracks, features)
@@ -118,8 +119,8 @@ class Evidence:
             "artist_similar": self._artist_similar.log(artists, 2),
         }
 
-    def source(self, new_artist: str) -> str:
-        """The name of the member's artist who speaks most for a new one."""
+    def closest_own_artist(self, new_artist: str) -> str:
+        """The name of the member's artist with the strongest vote for a new one."""
         return max(self._related_to[new_artist])[1]
 
     def similar_heard(self, tracks: Sequence[Track], checks: int) -> Floats:
@@ -144,7 +145,7 @@ class Evidence:
     def candidate(self, track: Track, weight: float) -> Candidate:
         own = self._taste.artists.get(track.artist_key)
         if voters := self._related_to.get(track.artist_key):
-            reason = Reason(Why.RELATED, count=len(voters), artist=self.source(track.artist_key))
+            reason = Reason(Why.RELATED, count=len(voters), artist=self.closest_own_artist(track.artist_key))
         elif track.key in self._close_to or not own:
             reason = Reason(Why.SIMILAR, (self._close_to.get(track.key) or self._similar_to[track.key][0]).song)
         elif own.kept_songs:
@@ -166,7 +167,7 @@ class Evidence:
 
     def _song_features(self, tracks: Sequence[Track], places: Floats) -> dict[str, Floats]:
         """`places` are in the list of the artist's best-known songs."""
-        artist_popularity = np.array([self._popularity[track.artist_key] for track in tracks], float)
+        artist_popularity = np.array([self._artist_popularity(track.artist_key) for track in tracks], float)
         return {
             "popularity": log_odds(stated_popularity(tracks)),
             "artist_popularity": artist_popularity,
@@ -181,16 +182,15 @@ class Evidence:
         """Of the member's own artists. Scores fall above it, so that world-famous hits do not crowd out a niche."""
         if not self._own_tops:
             return np.inf
-        popularities, weights = zip(
-            *((self._popularity[one.key], one.weight) for one, _ in self._own_tops), strict=True
-        )
-        return float(np.average(popularities, weights=weights))
+        popularities = [self._artist_popularity(artist.key) for artist, _ in self._own_tops]
+        return float(np.average(popularities, weights=[artist.weight for artist, _ in self._own_tops]))
 
-    def _top(self, lookup: Lookup) -> list[Track]:
-        """An artist's best-known songs. The artist's popularity is the log of their summed odds."""
-        tracks = own_tracks(self._context.world, lookup)
-        self._popularity[lookup.key] = float(np.log(np.exp(log_odds(stated_popularity(tracks))).sum() + 0.5))
-        return tracks
+    def _artist_popularity(self, artist: str) -> float:
+        """The log of the summed odds of the artist's best-known songs."""
+        if artist not in self._popularities:
+            top = own_tracks(self._context.world, Lookup(Kind.TOP_SONGS, artist))
+            self._popularities[artist] = float(np.log(np.exp(log_odds(stated_popularity(top))).sum() + 0.5))
+        return self._popularities[artist]
 
 
 def own_tracks(world: World, top: Lookup) -> list[Track]:

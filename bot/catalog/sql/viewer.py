@@ -31,7 +31,7 @@ class Viewing(Protocol):
 class Viewer:
     id: int | None
     audience: frozenset[int]
-    service: MusicService | None = None  # none for the member's own
+    service: MusicService | None = None  # for song links; None means the member's own setting
 
     @classmethod
     def alone(cls, member: int) -> Self:
