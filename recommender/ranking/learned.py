@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 
 from recommender.arrays import Floats, Ints, index_of
+from recommender.network import Network
 from recommender.picks import KINDS
 from recommender.query import Query
 from recommender.ranking.features.common import FeatureMatrix
-from recommender.ranking.network import RankingNetwork
 from recommender.ranking.ranker import Ranking
 from recommender.sparse import SparseVector
 
@@ -20,7 +20,7 @@ class LearnedRanker:
     features: Callable[[Query, int], FeatureMatrix]
     """Retrieves the candidates for a list of n songs, and computes their features."""
     fixed_weights: Mapping[str, float]
-    network: RankingNetwork | None = None
+    network: Network | None = None
 
     def weights(self, candidates: FeatureMatrix) -> Floats:
         """The fixed weight of each column, or 0."""

@@ -19,7 +19,7 @@ from recommender.ranking.examples import (
 )
 from recommender.ranking.features import discovery, next_track, playlist
 from recommender.ranking.learned import LearnedRanker
-from recommender.ranking.network import Batch, RankingNetwork
+from recommender.ranking.listwise import Batch, fit_network
 
 CHECKPOINTS = 6
 TRAINING_SHARE = 0.45  # examples come from this latest share of plays; earlier plays serve only as history
@@ -143,5 +143,5 @@ class Trainer:
         """The ranker with a trained network, or unchanged if there are too few examples."""
         if self._batch is None or self._count < self.config.min_examples:
             return self.ranker
-        network = RankingNetwork(self._batch[: self._count], self.config.hidden, self.config.epochs, self.rng)
+        network = fit_network(self._batch[: self._count], self.config.hidden, self.config.epochs, self.rng)
         return replace(self.ranker, network=network)

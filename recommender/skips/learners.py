@@ -1,18 +1,21 @@
 """The skip model's trees, network and blend.
 
-scikit-learn fits the trees and the network, and their public arrays are copied out. A saved estimator would import
+scikit-learn fits the trees, and their public arrays are copied out. A saved estimator would import
 scikit-learn on loading, which adds 1.5 s to a command that otherwise takes about 1 s.
 """
 
-import warnings
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 
 from recommender.arrays import Floats, Ints
+from recommender.network import Network, shuffled_batches
 
+BATCH_SIZE = 512
+WEIGHT_DECAY = 0.1
 TREES = 30
-EXAMPLES_PER_TREE = 36_000
+MAX_TREE_EXAMPLES = 64_000  # more make the trees slower to fit, and the blend no better
 STEPS_PER_DEVIATION = 4  # the trees learn from features rounded to these steps, which sort much faster
 
 
@@ -41,6 +44,8 @@ class BoostedTrees:
         """Learn from scaled features, which this rounds in place."""
         from sklearn.ensemble import GradientBoostingClassifier
 
+        every = len(skipped) // MAX_TREE_EXAMPLES + 1
+        features, skipped = features[::every], skipped[::every]
         features *= STEPS_PER_DEVIATION
         features.round(out=features)
         features /= STEPS_PER_DEVIATION
@@ -48,7 +53,7 @@ class BoostedTrees:
         booster = GradientBoostingClassifier(
             n_estimators=TREES,
             learning_rate=step * np.clip(len(skipped) / 60_000, 1 / 3, 1),
-            subsample=min(0.3, EXAMPLES_PER_TREE / len(skipped)),
+            subsample=0.3,
             max_features=0.1,
             max_leaf_nodes=leaves,
             max_depth=10,
@@ -74,31 +79,26 @@ class BoostedTrees:
 
     def logits(self, features: Floats) -> Floats:
         """The same as the classifier's `decision_function`."""
-        rows, node = np.arange(len(features))[:, None], np.tile(self._roots, (len(features), 1))
+        row_starts = np.arange(0, features.size, features.shape[1])[:, None]
+        node = np.tile(self._roots, (len(features), 1))
         for _ in range(self._depth):
-            right = features[rows, self._feature[node]] > self._threshold[node]
-            node = self._children[node, right.astype(np.intp)]
+            right = features.take(row_starts + self._feature.take(node)) > self._threshold.take(node)
+            node = self._children.take(2 * node + right)
         total: Floats = self._value[node].sum(1)
         return total + self._baseline
 
 
-class SkipNetwork:
-    """One hidden layer of rectified units, on scaled features."""
-
-    def __init__(self, features: Floats, skipped: Ints) -> None:
-        from sklearn.exceptions import ConvergenceWarning
-        from sklearn.neural_network import MLPClassifier
-
-        network = MLPClassifier((96,), alpha=0.05, batch_size=min(512, len(skipped) // 20), random_state=0)
-        with warnings.catch_warnings(category=ConvergenceWarning, action="ignore"):  # the few epochs are deliberate
-            for epochs, rate in ((6, 0.004), (2, 0.0004)):
-                network.set_params(max_iter=epochs, learning_rate_init=rate, warm_start=True).fit(features, skipped)
-        self._weights, self._biases = network.coefs_, network.intercepts_
-
-    def logits(self, features: Floats) -> Floats:
-        hidden = np.maximum(features @ self._weights[0] + self._biases[0], 0)
-        logits: Floats = hidden @ self._weights[1][:, 0] + self._biases[1]
-        return logits
+def fit_network(features: Floats, skipped: Ints, hidden: Sequence[int], epochs: int) -> Network:
+    """Learn logits from scaled features, under the logistic loss."""
+    rng = np.random.default_rng(0)
+    network = Network(features.shape[1], hidden, rng)
+    network.train(
+        shuffled_batches(len(skipped), min(BATCH_SIZE, len(skipped) // 20), epochs, rng),
+        lambda batch: features.take(batch, axis=0),
+        lambda batch, logits: sigmoid(logits) - skipped.take(batch),
+        WEIGHT_DECAY,
+    )
+    return network
 
 
 def blend_weights(logits: Floats, skipped: Ints, start: Floats) -> Floats:

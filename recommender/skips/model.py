@@ -10,7 +10,7 @@ from recommender.data.corpus import Corpus
 from recommender.data.history import SESSION_GAP, History
 from recommender.skips.community import CommunityResiduals
 from recommender.skips.examples import HELD_OUT, SkipExamples, SkipInputs, example_plays
-from recommender.skips.learners import BoostedTrees, Scaler, SkipNetwork, blend_weights, sigmoid
+from recommender.skips.learners import BoostedTrees, Scaler, blend_weights, fit_network, sigmoid
 from recommender.skips.svdpp import Ratings, SvdPlusPlus
 from recommender.skips.timeline import RECENT_PLAYS, SkipQueries, SkipTimeline
 
@@ -26,14 +26,15 @@ class Blend:
         """The examples' `features` are overwritten, since a copy would be much of a small fit's memory."""
         features, answers = examples.features, examples.answers
         self.scaler = Scaler(features)
-        self.network = SkipNetwork(self.scaler.scale_in_place(features), answers)
+        self.scaler.scale_in_place(features)
+        self.network = fit_network(features, answers, *(((64, 32), 6) if in_session else ((96,), 3)))
         self.trees = BoostedTrees.fit(features, answers, *((40, 50, 0.28) if in_session else (16, 150, 0.19)))
         self.weights = blend_weights(self.parts(examples.held), examples.held_answers, PRIOR_WEIGHTS)
 
     def parts(self, inputs: SkipInputs) -> Floats:
         """The logits of each of PARTS, in columns."""
         scaled = self.scaler.scale_in_place(inputs.features.copy())
-        return np.stack([inputs.svd, self.network.logits(scaled), self.trees.logits(scaled), inputs.rule_of_thumb], 1)
+        return np.stack([inputs.svd, self.network.scores(scaled), self.trees.logits(scaled), inputs.rule_of_thumb], 1)
 
     def risk(self, inputs: SkipInputs) -> Floats:
         return sigmoid(self.parts(inputs) @ self.weights[:-1] + self.weights[-1])

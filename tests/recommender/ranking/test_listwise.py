@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from recommender.ranking.network import Batch, RankingNetwork
+from recommender.ranking.listwise import Batch, fit_network
 
 
 @pytest.fixture(scope="module")
@@ -11,22 +11,18 @@ def trained():
     features = rng.standard_normal((1200, 8, 3), np.float32)
     right = (features[..., 0] * features[..., 1]).argmax(1)
     examples = Batch(features[:1000], np.eye(8, dtype="f4")[right[:1000]], np.zeros((1000, 8), "f4"))
-    network = RankingNetwork(examples, (32, 16), 20, rng)
+    network = fit_network(examples, (32, 16), 20, rng)
     return network, features[1000:].reshape(-1, 3), right[1000:]
-
-
-def score(network, features):
-    return network.layers(features)[-1][:, 0]
 
 
 def test_learns_an_interaction(trained):
     network, features, right = trained
-    assert (score(network, features).reshape(-1, 8).argmax(1) == right).mean() > 0.75
+    assert (network.scores(features).reshape(-1, 8).argmax(1) == right).mean() > 0.75
 
 
 def test_input_gradients_match_small_steps(trained):
     network, features, _ = trained
     steps = np.stack(
-        [(score(network, features + 1e-5 * axis) - score(network, features + 0 * axis)) / 1e-5 for axis in np.eye(3)], 1
+        [(network.scores(features + 1e-5 * axis) - network.scores(features + 0 * axis)) / 1e-5 for axis in np.eye(3)], 1
     )
     assert np.median(abs(network.input_gradients(network.layers(features)) - steps)) < 1e-3
