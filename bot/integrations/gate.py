@@ -21,6 +21,7 @@ CALLS_AT_ONCE = 24  # to one service
 NOTE_SUCCESS_EVERY = timedelta(minutes=1)
 BACKGROUND = "background work"  # names the stored time until which it waits
 CLEAR_WAY = timedelta(seconds=3)  # from a request's first call, about as long as it goes on starting others
+LONGEST_WAIT = timedelta(seconds=10)  # after which a background call books a turn among the requests'
 
 
 class ServiceUnavailable(Exception):
@@ -37,6 +38,7 @@ class StoredGate:
 
     An `urgent` caller books the next free turn and may use the service's burst. Any other takes a turn only when
     none is booked and no request has just begun, so background work gives way, in this process and in others.
+    It gives way for only so long, or a run of requests would stop it.
     """
 
     def __init__(self, app: App, pace: float, *, urgent: bool, guard: Guard | None, ignore_faults: bool) -> None:
@@ -81,16 +83,17 @@ class StoredGate:
     async def _wait_for_turn(self, service: Service) -> bool:
         """Returns whether there was any waiting."""
         gap, waited = timedelta(seconds=service.gap_s * self._pace), False
+        gives_way_until = wall_clock() + LONGEST_WAIT * self._pace
         while True:
             async with self._db.write() as conn:
                 now = wall_clock()
                 turn = await sql.next_turn(conn, service.name, now)
-                if not self._urgent:
-                    turn = max(turn, await sql.next_turn(conn, BACKGROUND, now))
-                elif not self._begun:
+                if gives_way := not self._urgent and now < gives_way_until:
+                    turn = min(max(turn, await sql.next_turn(conn, BACKGROUND, now)), gives_way_until)
+                elif self._urgent and not self._begun:
                     await sql.set_next_turn(conn, BACKGROUND, now + CLEAR_WAY * self._pace)
                     self._begun = True
-                if booked := self._urgent or turn == now:
+                if booked := not gives_way or turn == now:
                     await sql.set_next_turn(conn, service.name, turn + gap)
             early = gap * service.burst if self._urgent else timedelta()
             if (wait_s := (turn - early - wall_clock()).total_seconds()) > 0:

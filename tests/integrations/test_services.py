@@ -10,7 +10,7 @@ from sqlalchemy import event
 
 from bot.app import open_app
 from bot.clock import wall_clock
-from bot.integrations import http, lastfm, listenbrainz
+from bot.integrations import gate, http, lastfm, listenbrainz
 from bot.integrations import sql as states
 from bot.integrations.clients import ServiceUnavailable, connect
 from bot.integrations.music import Cursor, NamedSong, RecordingFacts
@@ -212,6 +212,15 @@ async def test_a_request_keeps_background_calls_from_the_services_that_it_may_ne
         await request.deezer.search_songs("Moss Band 0", 1)
         await CALLS["features"](background)
     assert wall_clock() - began > timedelta(seconds=0.29)
+
+
+async def test_requests_that_follow_one_another_do_not_stop_background_calls(services, app, monkeypatch):
+    monkeypatch.setenv("AUXCORD_SERVICE_PACE", "0.05")
+    async with connect(app) as background, asyncio.timeout(20):
+        async with app.db.write() as conn:  # as if a new request began every moment
+            await states.set_next_turn(conn, gate.BACKGROUND, wall_clock() + timedelta(minutes=1))
+        await CALLS["features"](background)
+    assert [call.route for call in services.calls] == ["features"]
 
 
 async def test_unpaced_calls_write_nothing_and_failures_at_once_count_as_one(clients, services, app, clock):
