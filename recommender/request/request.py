@@ -1,12 +1,13 @@
 """A request as a value that can be stored, repeated, nudged and described."""
 
 import json
+import re
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any, Self
 
-from recommender.names.keys import split_notes
+from recommender.names.keys import split_notes, words
 from recommender.request.parser import Terms, parse
 from recommender.request.vocabulary import QUIET_OCCASIONS
 from recommender.request.years import Years
@@ -16,6 +17,7 @@ MOST_SEEDS = 5
 STRONGEST_NUDGE = 2
 NO_TERMS = Terms()
 
+_TYPED_WORD = re.compile(r"\w+(?:['’]\w+)*")
 _ENERGY = {-2: "much calmer", -1: "calmer", 1: "livelier", 2: "much livelier"}
 _FAMILIARITY = {-2: "much less familiar", -1: "less familiar", 1: "more familiar", 2: "much more familiar"}
 
@@ -94,7 +96,7 @@ class Request:
             *wanted.moods,
             " or ".join(map(str, wanted.years)),
             " or ".join(wanted.genres),
-            f"“{' '.join(wanted.words)}”" if wanted.words else "",
+            f"“{' '.join(map(self.as_typed, wanted.words))}”" if wanted.words else "",
             f"like {', '.join(filter(None, seeds))}" if any(seeds) else "",
             *(f"not {term}" for term in (*unwanted.moods, *unwanted.years)),
             *(f"no {genre}" for genre in unwanted.genres),
@@ -103,6 +105,10 @@ class Request:
             _FAMILIARITY.get(self.familiarity),
         ]
         return " · ".join(filter(None, parts))
+
+    def as_typed(self, word: str) -> str:
+        """One of the wanted words, with the accents and apostrophes that it has in the text."""
+        return next((typed for typed in _TYPED_WORD.findall(self.text) if words(typed) == [word]), word)
 
     def to_json(self) -> str:
         fields = asdict(self) | {"wanted": self.wanted._asdict(), "unwanted": self.unwanted._asdict()}

@@ -82,7 +82,7 @@ def unmatched_words(context: Context) -> list[str]:
         return []
     found = [match.covered for match in matching_playlists(context, request)]
     missing = key_words(request.wanted).difference(*found)
-    return [word for word in request.wanted.words if found and word.removesuffix("s") in missing]
+    return [request.as_typed(word) for word in request.wanted.words if found and word.removesuffix("s") in missing]
 
 
 def title_match(wanted: Terms, title: Terms) -> float:

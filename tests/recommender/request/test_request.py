@@ -27,6 +27,7 @@ from recommender.request.vocabulary import GENRES, MOODS, is_within
         ("heavy metal", "metal"),
         ("music to fall asleep to", "peaceful · “sleep”"),
         ("música para bailar", "“bailar”"),
+        ("Chanson française d'été", "chanson · “française d'été”"),
         ("Christmas 2016", "“christmas 2016”"),
         ("soft rock", "soft rock"),
         ("no drum and bass or techno", "no drum and bass · no techno"),
