@@ -31,6 +31,8 @@ class Why(StrEnum):
     """Its artist is related to `artist`, and to `count` of the member's or the given artists in all."""
     PLAYLISTS = "playlists"
     """It is on `count` public playlists: those that feature `artist`, or those with titles such as `playlist`."""
+    INDIRECT = "indirect"
+    """It resembles `count` songs that go with `song` or `artist`, are on playlists like `playlist`, or have `genre`."""
     GENRE = "genre"
     """It is a well-known song of `genre`."""
     TOP_SONG = "top song"

@@ -12,7 +12,7 @@ from recommender import Why
 # For scale: a listener scores about 0.5 against their own earlier months, and two strangers about 0.05.
 LIKENESS = ((0.5, "near twins"), (0.3, "very close"), (0.15, "close"), (0.05, "some common ground"), (0, "far apart"))
 # The reasons that a channel may see: those about the song alone, and those that may name what a member loves.
-IMPERSONAL = {Why.GENRE, Why.TOP_SONG, Why.MATCHES}
+IMPERSONAL = {Why.INDIRECT, Why.GENRE, Why.TOP_SONG, Why.MATCHES}
 FROM_TASTE = {Why.RELATED, Why.PLAYLISTS, Why.SIMILAR}
 
 

@@ -66,6 +66,14 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
             return f"On {reason.count:,} public playlists, such as {quoted(reason.playlist.strip())}"
         case Why.PLAYLISTS:
             return f"On {counted(reason.count, 'public playlist')}"
+        case Why.INDIRECT if reason.playlist:
+            return f"Similar to {counted(reason.count, 'song')} on playlists such as {quoted(reason.playlist.strip())}"
+        case Why.INDIRECT if reason.genre:
+            return f"Similar to {counted(reason.count, 'song')} tagged {reason.genre}"
+        case Why.INDIRECT:
+            return (
+                f"Similar to {counted(reason.count, 'song that goes', 'songs that go')} with {reason.artist or other}"
+            )
         case Why.GENRE:
             return f"A well-known {reason.genre} song"
         case Why.TOP_SONG:

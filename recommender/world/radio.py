@@ -172,8 +172,6 @@ class _Evidence:
         keys = [track.key for track in tracks]
         self._two_steps.add_ranked(keys, vote * (0.2 if neighbour.artist_key == self.seed.artist.key else 1), 30)
         self._two_step_counts.update(keys)
-        for key in keys:
-            self._similar_to.setdefault(key, neighbour)
 
     def leading(self, tracks: list[Track], weights: dict[str, float]) -> list[Track]:
         """Those that the evidence so far supports, best first."""
@@ -210,8 +208,11 @@ class _Evidence:
             reason, about = Reason(Why.SIMILAR), self.seed.track
         elif track.artist_key in self.related:
             reason = Reason(Why.RELATED, count=1, artist=artist.name)
-        elif playlists > 1 and track.key not in self._similar:
+        elif track.key in self._similar:
+            reason, about = Reason(Why.SIMILAR), self._similar_to[track.key]
+        elif playlists:
             reason = Reason(Why.PLAYLISTS, count=playlists, artist=artist.name)
         else:
-            reason, about = Reason(Why.SIMILAR), self._similar_to[track.key]
+            about = self.seed.track
+            reason = Reason(Why.INDIRECT, count=self._two_step_counts[track.key], artist=None if about else artist.name)
         return Candidate(track.key, track.artist_key, float(weight), reason, track, about=about)

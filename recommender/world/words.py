@@ -165,7 +165,7 @@ class _Evidence:
         self._counts: Counter[str] = Counter()
         self._similar_counts: Counter[str] = Counter()
         self._reasons: dict[str, Reason] = {}
-        self._similar_to: dict[str, Track] = {}
+        self._leaders_reasons: dict[str, Reason] = {}
 
         credits = [dict.fromkeys(track.artist_key for track in one.tracks) for one in lists]
         for one, artists, vote in zip(lists, credits, _votes(lists, credits, self._own), strict=True):
@@ -197,7 +197,7 @@ class _Evidence:
         self._similar.add_ranked(keys, vote, 20)
         self._similar_counts.update(keys)
         for key in keys:
-            self._similar_to.setdefault(key, leader)
+            self._leaders_reasons.setdefault(key, self._reasons[leader.key])
 
     def supported(self, weights: dict[str, float]) -> list[Track]:
         """About the best of the songs that are on a list, or are similar to more than one leading song."""
@@ -225,5 +225,6 @@ class _Evidence:
     def _candidate(self, track: Track, weight: float) -> Candidate:
         if reason := self._reasons.get(track.key):
             reason = reason._replace(count=self._counts[track.key])
-        about = None if reason else self._similar_to[track.key]
-        return Candidate(track.key, track.artist_key, float(weight), reason or Reason(Why.SIMILAR), track, about=about)
+        else:
+            reason = self._leaders_reasons[track.key]._replace(kind=Why.INDIRECT, count=self._similar_counts[track.key])
+        return Candidate(track.key, track.artist_key, float(weight), reason, track)

@@ -38,6 +38,10 @@ def favourite(highlight, figure, count=9):
         (Reason(Why.SIMILAR, 2, artist="Moss"), "By the same artist as “Low Tide”"),
         (Reason(Why.SIMILAR, 2, genre="dream pop"), "Shares a genre with “Low Tide”: dream pop"),
         (Reason(Why.SIMILAR, 2), "Similar to “Low Tide” by Moss"),
+        (Reason(Why.INDIRECT, 2, 3), "Similar to 3 songs that go with “Low Tide”"),
+        (Reason(Why.INDIRECT, count=1, artist="Moss"), "Similar to 1 song that goes with Moss"),
+        (Reason(Why.INDIRECT, count=3, playlist="Dusk "), "Similar to 3 songs on playlists such as “Dusk”"),
+        (Reason(Why.INDIRECT, count=3, genre="dream pop"), "Similar to 3 songs tagged dream pop"),
     ],
 )
 def test_a_reason_says_what_its_evidence_is(reason, words):
