@@ -4,8 +4,8 @@ Usage: python -m benchmarks.memory [small | large]
 `small` takes five members through imports, fits, answers and charts, with the one worker of a 512 MB machine.
 `large` serves a million plays.
 
-A process's own memory is its anonymous pages, which only swap could free. Code is the resident pages of mapped files,
-counted once: the processes share them, and the system drops them when memory is short.
+A process's own memory is its anonymous pages, which only swap could free. The saved models and the code are mapped
+files. Their resident pages are counted once: the processes share them, and the system drops them when memory is short.
 """
 
 import asyncio
@@ -39,6 +39,7 @@ class Usage(NamedTuple):
 
     bot: float = 0
     workers: float = 0
+    models: float = 0
     code: float = 0
 
     @classmethod
@@ -48,7 +49,8 @@ class Usage(NamedTuple):
             maps = process.memory_maps()
             own.append(sum(each.anonymous for each in maps) / 1e6)
             files |= Counter({each.path: each.rss - each.anonymous for each in maps})  # keeps the larger
-        return cls(own[0], sum(own[1:]), files.total() / 1e6)
+        models = sum(resident for path, resident in files.items() if ".pickle" in path)
+        return cls(own[0], sum(own[1:]), models / 1e6, (files.total() - models) / 1e6)
 
 
 class Peaks:
@@ -70,10 +72,9 @@ class Peaks:
             await asyncio.sleep(0.05)
 
     def show(self):
-        print("| During | The bot's own | Its workers' own | Both | Code | All |\n|---|--:|--:|--:|--:|--:|")
-        for stage, (bot, workers, code) in self._by_stage.items():
-            figures = (bot, workers, bot + workers, code, bot + workers + code)
-            print(f"| {stage} |", *(f"{figure:.0f} MB |" for figure in figures))
+        print("| During | The bot's own | Its workers' own | Mapped models | Code | All |\n|---|" + "--:|" * 5)
+        for stage, usage in self._by_stage.items():
+            print(f"| {stage} |", *(f"{figure:.0f} MB |" for figure in (*usage, sum(usage))))
 
 
 @asynccontextmanager

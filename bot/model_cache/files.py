@@ -1,23 +1,31 @@
 """Saved models. They are pickles, so the data folder must be writable by its owner alone.
 
-joblib does not suit a model with several arrays for each member. At 1,000 members it takes 0.8 s to load one where
-pickle takes 0.13 s, which every command would wait for, and mapping it holds 9,000 files open.
+A file holds the code's version, the sizes of its parts, and the parts: the pickle, and then the contents of each array.
+The arrays are mapped, so a page takes time and memory only once it is read. A change to an array stays in its process.
+A file in use may be replaced or deleted, but never written to.
+
+joblib's mapping does not suit a model with several arrays for each member: it holds a file open for each array.
 """
 
 import functools
 import hashlib
 import logging
+import mmap
 import os
 import pickle
+import sys
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
+from typing import BinaryIO
 
 from bot.members.sql import members
 from bot.model_cache import sql
 from bot.model_cache.models import Model
 
 log = logging.getLogger(__name__)
+
+ALIGNMENT = 16  # each part starts at a multiple of this, as numpy needs
 
 
 def save(model: Model, path: Path) -> None:
@@ -26,7 +34,7 @@ def save(model: Model, path: Path) -> None:
     try:
         with draft.open("wb") as file:
             file.write(code_version())
-            pickle.dump(model, file, pickle.HIGHEST_PROTOCOL)
+            _write(model, file)
         with suppress(FileNotFoundError):  # an erasure has purged the folder, and the model is unwanted
             draft.replace(path)
     finally:
@@ -37,10 +45,7 @@ def load(path: Path) -> Model | None:
     """The saved model, unless it is missing, damaged or from other code."""
     try:
         with path.open("rb") as file:
-            if file.read(len(code_version())) != code_version():
-                return None
-            model: Model = pickle.load(file)
-            return model
+            return _read(file) if file.read(len(code_version())) == code_version() else None
     except FileNotFoundError:
         return None
     except Exception:
@@ -68,3 +73,33 @@ def code_version() -> bytes:
     sources = [*Path(str(files("recommender"))).rglob("*.py"), *Path(__file__).parent.glob("*.py")]
     sources += [Path(members.__file__), Path(sql.__file__)]  # what a model holds of a member, and learns from
     return hashlib.sha256(b"".join(source.read_bytes() for source in sorted(sources))).digest()
+
+
+def _write(model: Model, file: BinaryIO) -> None:
+    arrays: list[pickle.PickleBuffer] = []
+    pickled = pickle.dumps(model, protocol=5, buffer_callback=arrays.append)
+    parts = [memoryview(pickled), *(array.raw() for array in arrays)]
+    pickle.dump([len(part) for part in parts], file)
+    for part in parts:
+        file.write(bytes(-file.tell() % ALIGNMENT))
+        file.write(part)
+
+
+def _read(file: BinaryIO) -> Model:
+    sizes, end = pickle.load(file), file.tell()
+    contents, parts = _mapped(file), []
+    for size in sizes:
+        start = end + -end % ALIGNMENT
+        end = start + size
+        parts.append(contents[start:end])
+    if end != len(contents):
+        raise EOFError
+    model: Model = pickle.loads(parts[0], buffers=parts[1:])
+    return model
+
+
+def _mapped(file: BinaryIO) -> memoryview:
+    if sys.platform == "win32":  # which can neither replace nor delete a mapped file
+        file.seek(0)
+        return memoryview(bytearray(file.read()))
+    return memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY))
