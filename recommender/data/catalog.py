@@ -11,6 +11,7 @@ import polars as pl
 from recommender.arrays import NO_ROWS, Bools, Floats, Ints, with_capacity
 from recommender.names import artist_key, song_key, version_key
 from recommender.names.kinds import is_filler, is_holiday
+from recommender.strings import PackedStrings
 
 SOUND = (
     "danceability",
@@ -68,7 +69,7 @@ class Catalog:
         self._sorted = len(self.ids)  # rows up to here are found by bisection, later ones in `_added`
         self._added: dict[int, int] = {}
         self.artist: Ints = NO_ROWS
-        self.keys: list[str] = []  # strict name keys, which join songs to what outside services know
+        self.keys = PackedStrings()  # strict name keys, which join songs to what outside services know
         self.filler: Bools = np.zeros(0, bool)
         self.holiday: Bools = np.zeros(0, bool)
         self.version_group: Ints = np.zeros(0, np.int64)  # shared by the versions of one song
@@ -79,8 +80,9 @@ class Catalog:
         self.popularity: Floats = np.zeros(0, np.float32)
         self.public: Bools = np.zeros(0, bool)
         self.broken: Bools = np.zeros(0, bool)  # had an impossible value, so none of its sound is trusted
-        self._grow_arrays()
+        self._grow_arrays(len(self) + len(self) // 8)  # with room, so that a new song does not copy a mapped catalog
         self.add(songs)
+        self.keys = PackedStrings(self.keys.take(np.arange(len(self))))
 
     def __len__(self) -> int:
         return self._sorted + len(self._added)
@@ -161,7 +163,7 @@ class Catalog:
         if missing.any():
             new, start = np.unique(ids[missing]), len(self)
             self._added.update(zip(new.tolist(), range(start, start + len(new)), strict=True))
-            self._grow_arrays()
+            self._grow_arrays(len(self))
             self.ids[start : len(self)] = new
             rows[missing] = start + np.searchsorted(new, ids[missing])
         return rows
@@ -198,12 +200,11 @@ class Catalog:
                 numbers = list(dict.fromkeys(map(self.genre_names.add, names)))[:GENRES_PER_SONG]
                 self.genres[row, : len(numbers)] = numbers
 
-    def _grow_arrays(self) -> None:
-        self.keys += [""] * (len(self) - len(self.keys))
+    def _grow_arrays(self, size: int) -> None:
         for name in ("ids", "artist", "version_group", "genres", "public", "broken", "filler", "holiday"):
-            setattr(self, name, with_capacity(getattr(self, name), len(self)))
+            setattr(self, name, with_capacity(getattr(self, name), size))
         for name in ("sound", "duration_ms", "year", "popularity"):
-            setattr(self, name, with_capacity(getattr(self, name), len(self), np.nan))
+            setattr(self, name, with_capacity(getattr(self, name), size, np.nan))
 
 
 @lru_cache(maxsize=1 << 12)  # an answer asks about each of its candidates several times

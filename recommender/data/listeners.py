@@ -37,6 +37,7 @@ class Listeners:
         self._fitted = self._count = len(self._all)
         self._all = self._all[np.lexsort((-self._all["since"], self._all["song"]))]
         self._by_song = CsrMatrix.of(self._all["song"], np.arange(self._fitted))
+        self._all = with_capacity(self._all, self._fitted + 1)  # room, so that a new play does not copy mapped pairs
 
     def add(self, member: int, plays: History, earlier: History) -> None:
         pairs = self._pairs(member, plays[~isin(plays.songs, earlier.songs)][-RECENT_PLAYS:])

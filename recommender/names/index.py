@@ -12,10 +12,12 @@ from recommender.names.keys import lowered
 from recommender.names.scoring import IndexedName, score_names
 from recommender.names.text import SearchQuery, linked_track, searchable, title_parts
 from recommender.names.trigrams import Postings, padded, trigrams, whole_names
+from recommender.strings import PackedStrings
 
 SHORTLIST = 60  # the number of names that are scored
 POSTINGS_READ = 120_000  # a query reads its rarest trigrams, up to this many postings
 LARGEST_MERGE = 5_000  # added names are merged into segments of up to about this size, so that `add` stays fast
+SPOTIFY_ID_LENGTH = 22
 
 MIN_SEARCH_SCORE = 0.4
 MIN_CHOICE_SCORE = 0.62
@@ -51,11 +53,16 @@ class _Candidate(NamedTuple):
 
 
 class _Segment:
-    """Some names with their trigram index."""
+    """Some names with their trigram index, in numpy arrays, which a saved model can map."""
 
     def __init__(self, names: pl.DataFrame) -> None:
-        self.names = names.rechunk()
-        self.songs = names["song"].to_numpy()
+        self.mergeable = names if names.height <= LARGEST_MERGE else None
+        self.songs, self.popularity = names["song"].to_numpy(), names["popularity"].to_numpy()
+        self._fields = [PackedStrings(names[field]) for field in IndexedName._fields]
+        links = names.select("song", id="spotify_ids").explode("id")
+        links = links.filter(pl.col("id").str.len_bytes() == SPOTIFY_ID_LENGTH)
+        self._linked_songs = links["song"].to_numpy()
+        self._spotify_ids = np.array(links["id"].cast(pl.Binary).to_list(), f"S{SPOTIFY_ID_LENGTH}")
         text = pl.concat_str(pl.lit("  "), "artist", pl.lit("  "), "title", "notes", pl.lit(""), separator=" ")
         closed = names.select(pl.col("artist", "title").str.replace_all(" ", "", literal=True))
         self.postings = Postings(names.select(text).to_series().to_list(), *(column.to_list() for column in closed))
@@ -63,6 +70,13 @@ class _Segment:
         length = (pl.col("artist") + pl.col("title")).str.len_chars() + 0.3 * pl.col("notes").str.len_chars()
         prior = (length + 10) ** -0.25 * (1 + 0.05 * pl.col("popularity"))
         self.prior = names.select(prior.cast(pl.Float32)).to_series().to_numpy()
+
+    def names(self, rows: NDArray[np.intp]) -> list[IndexedName]:
+        return list(map(IndexedName, *(field.take(rows) for field in self._fields)))
+
+    def linked_to(self, spotify_id: str) -> list[int]:
+        songs: list[int] = self._linked_songs[self._spotify_ids == spotify_id.encode()].tolist()
+        return songs
 
 
 class SongIndex:
@@ -73,28 +87,22 @@ class SongIndex:
 
     def __init__(self, songs: pl.DataFrame) -> None:
         self._parts: list[_Segment] = []
-        self._links = pl.DataFrame(schema={"song": pl.Int64, "spotify_ids": pl.String})
         self.add(songs)
 
     def add(self, songs: pl.DataFrame) -> None:
         """Take in new songs, or further spellings and ids of known ones."""
         if songs.is_empty():
             return
-        if "spotify_ids" in songs.columns:
-            links = songs.select(pl.col("song").cast(pl.Int64), pl.col("spotify_ids").cast(pl.List(pl.String)))
-            self._links = pl.concat([self._links, links.explode("spotify_ids").drop_nulls()])
         names, parts = _names(songs), list(self._parts)
-        while parts and parts[-1].names.height <= min(2 * names.height, LARGEST_MERGE):
-            names = pl.concat([parts.pop().names, names])
-        self._parts = [
-            *parts,
-            _Segment(names),
-        ]  # one assignment, so that a search in another thread sees all or nothing
+        while parts and (last := parts[-1].mergeable) is not None and last.height <= 2 * names.height:
+            names = pl.concat([last, names])
+            parts.pop()
+        self._parts = [*parts, _Segment(names)]  # at once, so that a search in another thread sees all or nothing
 
     def search(self, text: str, n: int = 10, *, among: Songs | None = None, own: Songs = ()) -> list[Match]:
         """The best matches, one per song. Only songs in `among` are returned, and `own` songs win ties."""
         if track := linked_track(text):
-            linked = self._links.filter(pl.col("spotify_ids") == track)["song"].unique(maintain_order=True)
+            linked = dict.fromkeys(song for part in self._parts for song in part.linked_to(track))
             return [Match(song, 1.0) for song in linked if among is None or song in among][: max(n, 0)]
         query = SearchQuery.read(text)
         if n <= 0 or not query.words or not self._parts:
@@ -135,7 +143,7 @@ class SongIndex:
         if not len(order):
             return []
         read = order[np.cumsum(counts[order]) - counts[order] < POSTINGS_READ]
-        found = []
+        found: list[_Candidate] = []
         for part, span in zip(parts, spans, strict=True):
             shared = part.postings.weigh(span[read], weights[read])
             rows = np.flatnonzero(shared > (0.3 * shared.max(initial=0) if among is None else 0))
@@ -144,12 +152,9 @@ class SongIndex:
             is_own = np.isin(part.songs[rows], own)
             rough = shared[rows] * part.prior[rows] * (1 + 0.3 * is_own)
             best = np.sort(np.argpartition(-rough, size)[:size]) if len(rows) > size else slice(None)
-            for (song, popularity, *name), mine, score in zip(
-                part.names[rows[best]].iter_rows(), is_own[best].tolist(), rough[best].tolist(), strict=True
-            ):
-                found.append(
-                    _Candidate(song, IndexedName(*name), score, OWN_BONUS * mine + POPULARITY_BONUS * popularity)
-                )
+            rows = rows[best]
+            bonus = OWN_BONUS * is_own[best] + POPULARITY_BONUS * part.popularity[rows].astype(float)
+            found += map(_Candidate, part.songs[rows].tolist(), part.names(rows), rough[best].tolist(), bonus.tolist())
         return sorted(found, key=lambda row: -row.rough)[:size]
 
 
@@ -159,6 +164,7 @@ def _names(songs: pl.DataFrame) -> pl.DataFrame:
     title_names = {title: title_parts(title) for title in set(titles)}
     main, notes, credits = zip(*(title_names[title] for title in titles), strict=True)
     popularity = pl.col("popularity").cast(pl.Float32).fill_nan(None) if "popularity" in songs.columns else pl.lit(None)
+    spotify_ids = pl.col("spotify_ids") if "spotify_ids" in songs.columns else pl.lit(None)
     return songs.select(
         pl.col("song").cast(pl.Int64),
         popularity=popularity.cast(pl.Float32).fill_null(0.5).clip(0, 1),
@@ -166,6 +172,7 @@ def _names(songs: pl.DataFrame) -> pl.DataFrame:
         title=pl.Series(main),
         notes=pl.Series(notes),
         credits=pl.Series(credits),
+        spotify_ids=spotify_ids.cast(pl.List(pl.String)),
     )
 
 

@@ -141,4 +141,4 @@ class Eligibility:
         return bool(flagged[plays].sum() >= max(HABIT_SHARE * len(plays), 3 * HABIT_KEEPS))
 
     def _keys(self, rows: Ints) -> set[str]:
-        return set(map(self._catalog.keys.__getitem__, rows.tolist()))
+        return set(self._catalog.keys.take(rows))

@@ -95,8 +95,8 @@ class Taste:
     @cached_property
     def known(self) -> dict[str, int]:
         """The row of each song that the member has ever played, liked or saved, by its key."""
-        rows = distinct(self.query.plays.songs, self.query.playing, self.saved).tolist()
-        return dict(zip(map(self._catalog.keys.__getitem__, rows), rows, strict=True))
+        rows = distinct(self.query.plays.songs, self.query.playing, self.saved)
+        return dict(zip(self._catalog.keys.take(rows), rows.tolist(), strict=True))
 
     @cached_property
     def known_artists(self) -> frozenset[str]:
@@ -116,7 +116,7 @@ class Taste:
         places = places[places >= 0]
         places = places[self.weights[places] > 0]
         rows = self.rows[places]
-        keys = [self._catalog.keys[row] for row in rows.tolist()]
+        keys = self._catalog.keys.take(rows)
         numbers = self._catalog.ids[rows], self.weights[places], np.exp2(-self._first[places] / 20)
         return [
             OwnSong(key, key.partition("|")[0], *rest)

@@ -1,6 +1,8 @@
 """The saved model is a cache: reused, kept current, rebuilt, and never a way round consent or erasure."""
 
 import asyncio
+import sys
+from pathlib import Path
 
 import polars as pl
 import pytest
@@ -128,6 +130,21 @@ async def test_a_serving_app_forgets_at_once_and_answers_while_a_worker_refits(a
         await refit
     assert len(fits) == 1
     assert set(files.load(settings.data_dir / "models" / "taste.pickle").members) == {1}
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
+@pytest.mark.usefixtures("populated")
+async def test_the_refit_after_an_erasure_lets_go_of_the_deleted_file(app, settings, clock):
+    def mapped():
+        return {line.rpartition("/")[2] for line in Path("/proc/self/maps").read_text().splitlines() if folder in line}
+
+    folder = str(settings.data_dir / "models")
+    async with open_app(settings, clock, serving=True) as bot:
+        await recommended(bot, 2)
+        await consent.erase(app, 2)
+        assert mapped() == {"taste.pickle (deleted)"}
+        await bot.models.taste.refresh()
+        assert mapped() == {"taste.pickle"}
 
 
 async def test_training_takes_the_recent_plays_and_one_of_each_older_song(app, monkeypatch):

@@ -23,6 +23,18 @@ def test_arrays_come_back_as_they_were_and_can_be_changed(saved):
     np.testing.assert_equal(files.load(saved), ARRAYS)
 
 
+def test_a_loaded_model_outlasts_its_file(saved):
+    loaded = files.load(saved)
+    files.save({"rows": np.zeros(12)}, saved)
+    files.purge(saved.parent)
+    np.testing.assert_equal(loaded, ARRAYS)
+
+
+def test_arrays_are_aligned_whatever_comes_before_them(saved):
+    files.save([np.ones(size, kind) for size in range(9) for kind in (bool, float)], saved)
+    assert all(array.flags.aligned for array in files.load(saved))
+
+
 def test_a_file_cut_short_anywhere_is_no_model(saved):
     whole = saved.read_bytes()
     for length in range(len(whole)):
