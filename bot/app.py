@@ -30,6 +30,8 @@ class App:
     # For repeated requests: their answers, and the song that the services clearly found for a text.
     answers: Recent[Answer] = field(default_factory=lambda: Recent(64, timedelta(minutes=10)))
     found_songs: Recent[int] = field(default_factory=lambda: Recent(64, timedelta(minutes=10)))
+    # For a discovery that follows another. It is short-lived, since background fetching keeps adding to what is known.
+    discoveries: Recent[Answer] = field(default_factory=lambda: Recent(16, timedelta(minutes=2)))
     # The rest of the fetching for pictures that were drawn before all their covers came.
     late_covers: deque[Callable[[], Awaitable[object]]] = field(default_factory=lambda: deque(maxlen=20))
 

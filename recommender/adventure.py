@@ -1,7 +1,9 @@
 """Moves the share of new songs, and of new artists, by how a member took earlier suggestions."""
 
+from math import ceil
 from typing import NamedTuple
 
+ADVENTURE = 0.25  # the share of a discovery by new artists, until the member's record moves it
 USUAL_RATE = 0.15  # the assumed share of new songs that a member takes to
 PRIOR_SONGS = 20  # the evidence that an assumed rate is worth
 NEW_SONG_POWER = 0.6
@@ -35,6 +37,11 @@ class Reception(NamedTuple):
 
     def _rate(self) -> float:
         return Tally(*map(sum, zip(*self, strict=True))).rate(USUAL_RATE)
+
+
+def new_artists_among(count: int, adventure: float) -> int:
+    """How many of a discovery's songs are by new artists: the share, rounded up."""
+    return ceil(round(adventure * count, 1))
 
 
 def _shifted(share: float, factor: float) -> float:

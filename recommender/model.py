@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
+from dataclasses import replace
 from datetime import datetime
 from typing import Self
 from zoneinfo import ZoneInfo
@@ -36,7 +37,7 @@ from recommender.world.context import Context
 from recommender.world.knowledge import Lookup, World
 from recommender.world.plans import next_round, result
 from recommender.world.question import Answer, Question
-from recommender.world.sources import search_world
+from recommender.world.sources import Found, found_before, search_world
 
 DEFAULT_OPTIONS = Options()
 DEFAULT_OUTLIERS = OutlierMethod.COMPANY
@@ -142,6 +143,15 @@ class Recommender:
 
     def answer(self, question: Question, world: World | None = None) -> Answer:
         """Songs from the world and from the server. The list is short, and says why, rather than padded."""
+        return self._choose(result(search_world(Context(self.corpus, question, World() if world is None else world))))
+
+    def answer_again(self, question: Question, earlier: Answer) -> Answer:
+        """Pick from the world's songs that an earlier answer found, as when only rests and plays have changed since."""
+        context = Context(self.corpus, replace(question, request=earlier.request), World())
+        return self._choose(found_before(context, earlier))
+
+    def _choose(self, found: Found) -> Answer:
+        question = found.context.question
 
         def server_mix(n: int) -> list[Pick]:
             return self.for_group(
@@ -154,7 +164,6 @@ class Recommender:
                 return self._recommend(query, n, Quota.of_new_artists(query, NEW_ARTIST_CANDIDATES))
             return self._recommend(query, n, None if share is None else Quota(share, query.unheard))
 
-        found = result(search_world(Context(self.corpus, question, World() if world is None else world)))
         return make_answer(found, recommend, server_mix)
 
     def neighbours(

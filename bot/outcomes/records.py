@@ -8,7 +8,7 @@ from bot.app import App
 from bot.members.context import RequestContext
 from bot.outcomes import sql
 from recommender import Mode, Question, Reception, Tally
-from recommender.world.context import ADVENTURE
+from recommender.adventure import ADVENTURE, new_artists_among
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ async def of_member(app: App, ctx: RequestContext) -> Record:
     async with app.db.read() as conn:
         found = {row.new_song: _outcomes(row) for row in await sql.totals(conn, [ctx.id], "new_song")}
     adventure = (await reception(app, ctx)).adventure(ADVENTURE)
-    return Record(found.get(True, Outcomes()), found.get(False, Outcomes()), round(10 * adventure))
+    return Record(found.get(True, Outcomes()), found.get(False, Outcomes()), new_artists_among(10, adventure))
 
 
 async def by_source_and_method(app: App, members: Iterable[int]) -> list[Use]:

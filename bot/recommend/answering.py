@@ -39,8 +39,13 @@ async def answer(
     app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question, understood: Interpretation
 ) -> tuple[list[Suggestion], Notes]:
     """Fetch what the question needs, and pick. Picks that nobody here knows are stored for the member."""
-    question = await records.adapted(app, ctx, replace(question, request=understood.request))
-    found = await _recent_or_new(app, ctx, fetcher, question)
+    question = replace(question, request=understood.request)
+    if question.request.has_topic:
+        found = await _on_topic(app, ctx, fetcher, question)
+    elif question.mode is Mode.DISCOVER:
+        found = await _stored(app, ctx, await _discovery(app, ctx, fetcher, question))
+    else:
+        found = await _stored(app, ctx, await _new(app, ctx, fetcher, await records.adapted(app, ctx, question)))
     asked_for = [*found.request.artists, *(artist for artist, _ in found.request.songs)]
     suggestions = await describe(app, ctx, found.picks, warn=question.mode is not Mode.GROUP, asked_for=asked_for)
     understood = replace(understood, request=found.request, unknown=(*understood.unknown, *found.unknown))
@@ -48,25 +53,46 @@ async def answer(
     return suggestions, Notes(question.mode, understood, found.shortfall, down, slow, app.settings.offline)
 
 
-async def _recent_or_new(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> Answer:
-    """An answer on a topic is kept for a repeat, if no service was missed. An import, undo or erasure ends that."""
-    if not question.request.has_topic:
-        return await _new(app, ctx, fetcher, question)
-    async with app.db.read() as conn:
-        catalog = (await state.counts(conn))[state.Counter.CATALOG]
-    key = (ctx.id, ctx.member.revision, catalog, fetcher.erasures, replace(question, at=EPOCH))
+async def _on_topic(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> Answer:
+    """The answer is kept for a repeat, if no service was missed."""
+    key = await _key(app, ctx, fetcher, question)
     if (found := app.answers.get(key, question.at)) is None:
-        found = await _new(app, ctx, fetcher, question)
+        found = await _stored(app, ctx, await _new(app, ctx, fetcher, question))
         if not (fetcher.down or fetcher.slow):
             app.answers.put(key, question.at, found)
     return found
 
 
+async def _discovery(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> Answer:
+    """One that follows another picks from the songs found for that one, while they fill a list."""
+    options = replace(question.options, rested=frozenset(), ignored={})
+    key = await _key(app, ctx, fetcher, replace(question, options=options))
+    question = await records.adapted(app, ctx, question)
+    if earlier := app.discoveries.get(key, question.at):
+        found = await app.models.ask(ctx.member, partial(Recommender.answer_again, question=question, earlier=earlier))
+        if not found.shortfall:
+            return found
+    found = await _new(app, ctx, fetcher, question)
+    if not (fetcher.down or fetcher.slow or found.shortfall):
+        app.discoveries.put(key, question.at, found)
+    return found
+
+
+async def _key(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> object:
+    """What an answer is kept under. An import, undo or erasure changes it."""
+    async with app.db.read() as conn:
+        catalog = (await state.counts(conn))[state.Counter.CATALOG]
+    return ctx.id, ctx.member.revision, catalog, fetcher.erasures, replace(question, at=EPOCH)
+
+
 async def _new(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> Answer:
-    """The answer, with every song stored and under its id."""
     known = await world.gather_for(fetcher, ctx, question)
     large = len(question.members) > LARGE_GROUP
-    found = await app.models.ask(ctx.member, partial(Recommender.answer, question=question, world=known), slow=large)
+    return await app.models.ask(ctx.member, partial(Recommender.answer, question=question, world=known), slow=large)
+
+
+async def _stored(app: App, ctx: RequestContext, found: Answer) -> Answer:
+    """The answer, with every song stored and under its id."""
     tracks = [NamedSong(track.artist, track.title, duration_ms=track.duration_ms) for track in found.tracks.values()]
     ids = dict(zip(found.tracks, await naming.store(app, ctx, tracks), strict=True))
-    return replace(found, picks=found.with_ids(ids), tracks={})
+    return replace(found, picks=found.with_ids(ids), tracks={}, rankings=())

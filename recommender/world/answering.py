@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from recommender.adventure import new_artists_among
 from recommender.picks import Pick, Why
 from recommender.query import Task
 from recommender.world import selection, server
@@ -24,7 +25,7 @@ def make_answer(found: Found, recommend: server.Recommend, server_mix: ServerMix
         picks = group_picks(found, picker, recommend, server_mix)
     elif question.n > 0:
         picks = list(map(picker.pick, _for_member(found, recommend)[: question.n]))
-    return Answer(picks, picker.tracks, context.request, found.unknown, _shortfall(context, len(picks)))
+    return Answer(picks, picker.tracks, context.request, found.unknown, _shortfall(context, len(picks)), found.rankings)
 
 
 def _for_member(found: Found, recommend: server.Recommend) -> list[Candidate]:
@@ -43,14 +44,17 @@ def _for_member(found: Found, recommend: server.Recommend) -> list[Candidate]:
         ranking = blend(context, taste, world, discounted(local))
 
     if question.mode is Mode.NEXT or (request.has_topic and question.adventure is None):
-        repeat = selection.REPEAT if request.songs or request.artists else selection.THEME_REPEAT
-        return selection.spread_out(selection.varied(context, ranking, lambda _: repeat)[: question.n])
+        factor = selection.REPEAT if request.songs or request.artists else selection.THEME_REPEAT
+        return selection.spread_out(selection.varied(context, ranking, lambda _: factor)[: question.n])
 
     def by_new_artist(candidate: Candidate) -> bool:
         return candidate.artist_key not in taste.known_artists
 
-    ranking = selection.varied(context, ranking, lambda one: selection.NEW_ARTIST_REPEAT if by_new_artist(one) else 1)
-    return selection.with_share(ranking, by_new_artist, context.adventure)
+    def repeat(candidate: Candidate) -> float:
+        return selection.NEW_ARTIST_REPEAT if by_new_artist(candidate) else selection.REPEAT
+
+    share = new_artists_among(question.n, context.adventure) / question.n
+    return selection.with_share(selection.varied(context, ranking, repeat), by_new_artist, share)
 
 
 def _for_now(context: Context, world: list[Candidate], recommend: server.Recommend) -> list[Candidate]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
+from recommender.adventure import ADVENTURE
 from recommender.arrays import Floats, Ints
 from recommender.data.corpus import Corpus
 from recommender.data.history import seconds
@@ -18,7 +19,6 @@ from recommender.world.knowledge import Track, World
 from recommender.world.question import Mode, Question
 from recommender.world.taste import Taste
 
-ADVENTURE = 0.3
 NUDGED_SHARE = 0.3  # what one nudge adds to the share of new songs or artists, or takes from it
 MOST_TASTES = 20  # in a larger group, the others are served by the server's own listening
 FEW_PLAYS = 30

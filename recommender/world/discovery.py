@@ -39,6 +39,7 @@ NEW_ARTIST_WEIGHTS = {
     "closest_related": (0.15, 0.25),
     "related_to_favourite": (0.05, 0.18),
     "related_known": (0.4, 0.45),
+    "related_unplayed": (-0.25, -0.17),
     "artist_similar": (0.05, 0.24),
     "genres": (0.1, 0.5),
     "popularity": (0.62, 0.2),

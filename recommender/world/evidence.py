@@ -1,6 +1,6 @@
 """What speaks for a song that a member has not heard: features for its score, and the reason to give."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -108,8 +108,9 @@ class Evidence:
         world = self._context.world
         placed = [pair for top in tops for pair in enumerate(own_tracks(world, top)[:SONGS_PER_NEW_ARTIST])]
         tracks, places = [track for _, track in placed], np.array([place for place, _ in placed], float)
-        features = self._song_features(tracks, places) | self.new_artist_features([one.artist_key for one in tracks])
-        return Songs(tracks, features)
+        artists = [track.artist_key for track in tracks]
+        features = self._song_features(tracks, places) | self.new_artist_features(artists)
+        return Songs(tracks, features | {"related_unplayed": self._over_related(artists, self._unplayed_votes)})
 
     def new_artist_features(self, artists: list[str]) -> dict[str, Floats]:
         return {
@@ -154,16 +155,22 @@ class Evidence:
             reason = Reason(Why.SAVED, own.song)
         return Candidate(track.key, track.artist_key, weight, reason, track)
 
-    def _related_known(self, tracks: Sequence[Track]) -> Floats:
-        """The log of the share of each song's related artists whom the member has played; the median if unknown."""
-        shares = {}
-        for artist in {track.artist_key for track in tracks}:
+    def _over_related(self, artists: list[str], measure: Callable[[list[str]], float]) -> Floats:
+        """The log of a measure of each artist's related artists; the median where they are unknown."""
+        values = {}
+        for artist in set(artists):
             if others := self._context.world.artists(Lookup(Kind.RELATED_ARTISTS, artist)):
-                known = sum(other.key in self._taste.known_artists for other in others)
-                shares[artist] = (known + 0.5) / (len(others) + 3)
-        usual = np.median(list(shares.values()) or 1)
-        logs: Floats = np.log([shares.get(track.artist_key, usual) for track in tracks])
+                values[artist] = measure([other.key for other in others])
+        usual = np.median(list(values.values()) or 1)
+        logs: Floats = np.log([values.get(artist, usual) for artist in artists])
         return logs
+
+    def _known_share(self, artists: list[str]) -> float:
+        return (len(self._taste.known_artists.intersection(artists)) + 0.5) / (len(artists) + 3)
+
+    def _unplayed_votes(self, artists: list[str]) -> float:
+        """High for a group of artists that is close to the member's, and that they have still never played."""
+        return float(self._related.of(artists).sum()) / (len(artists) + 3) + 0.1
 
     def _song_features(self, tracks: Sequence[Track], places: Floats) -> dict[str, Floats]:
         """`places` are in the list of the artist's best-known songs."""
@@ -173,7 +180,7 @@ class Evidence:
             "artist_popularity": artist_popularity,
             "excess_popularity": np.maximum(artist_popularity - self._usual_popularity, 0),
             "place": np.log1p(places),
-            "related_known": self._related_known(tracks),
+            "related_known": self._over_related([track.artist_key for track in tracks], self._known_share),
             "similar": self._similar.log((track.key for track in tracks), 0.5),
         }
 

@@ -1,6 +1,6 @@
 """What is asked of `Recommender.answer`, and what it gives."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -8,6 +8,7 @@ from enum import StrEnum
 from recommender.options import Options
 from recommender.picks import Pick
 from recommender.request import Request
+from recommender.world.candidates import Candidate
 from recommender.world.knowledge import Track
 
 
@@ -30,7 +31,7 @@ class Question:
     options: Options = field(default_factory=Options)
     request: Request = field(default_factory=Request)
     adventure: float | None = None
-    """For discovery, the share by artists never played. None is 0.3, or no set share when the request has a topic."""
+    """For discovery, the share by artists never played. None is a quarter, or no set share when there is a topic."""
     fresh: bool = False
     """For a group, whether to keep to songs that are new to everyone."""
     begun: tuple[int, ...] = ()
@@ -75,6 +76,8 @@ class Answer:
     unknown: tuple[str, ...] = ()
     """The names after "like", and the words, that nothing matched."""
     shortfall: Shortfall | None = None
+    rankings: Sequence[list[Candidate]] = field(default=(), repr=False)
+    """The world's songs from which it was picked, for `Recommender.answer_again`."""
 
     def with_ids(self, ids: Mapping[int, int]) -> list[Pick]:
         """The picks, with the caller's own ids in place of the negative ones."""

@@ -12,7 +12,7 @@ from recommender.world.enforcing import enforce_on_tracks
 from recommender.world.knowledge import Artist, Track
 from recommender.world.personal import personalise, taste_lookups
 from recommender.world.plans import Plan, together
-from recommender.world.question import Mode
+from recommender.world.question import Answer, Mode
 from recommender.world.radio import Seed, radio
 from recommender.world.seeds import settle_names
 from recommender.world.taste import Taste
@@ -50,6 +50,13 @@ def search_world(context: Context) -> Plan[Found]:
     factors = {candidate.key: candidate.weight / before[candidate.key] for candidate in kept}
     rankings = [[one.scaled(factors[one.key]) for one in ranking if one.key in factors] for ranking in rankings]
     return Found(context, unknown, rankings)
+
+
+def found_before(context: Context, earlier: Answer) -> Found:
+    """The world's songs behind an earlier answer, without those that may no longer be picked."""
+    allows = context.eligibility.allows_track
+    rankings = [[one for one in ranking if one.track and allows(one.track)] for ranking in earlier.rankings]
+    return Found(context, earlier.unknown, rankings)
 
 
 def _on_topic(context: Context) -> Plan[list[Candidate]]:

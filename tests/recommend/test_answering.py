@@ -25,3 +25,19 @@ async def test_a_repeat_obeys_a_block_made_meanwhile(online, server):
     await member.run("block", song=first[0])
     again = (await member.run("recommend", song="Moss Band 1 - Moss Tune 1.1")).titles
     assert again and first[0] not in again
+
+
+async def test_a_discovery_that_follows_another_needs_no_look_ups_for_two_minutes(online, services, server, app):
+    async def discover_with_no_cache():
+        (app.settings.data_dir / "world.db").unlink(missing_ok=True)
+        services.calls.clear()
+        titles = (await member.run("discover", count=5)).titles
+        assert len(titles) == 5 and not shown.intersection(titles)
+        shown.update(titles)
+        return len(services.calls)
+
+    member, shown = await server.join(), set()
+    await member.listens(*[(f"Moss Band {number}", f"Moss Tune {number}.0") for number in range(5)])
+    assert await discover_with_no_cache() and not await discover_with_no_cache()
+    app.clock.advance(minutes=2)
+    assert await discover_with_no_cache()

@@ -41,6 +41,23 @@ def test_the_ends_of_the_adventure_keep_to_their_sort():
     assert set(discover(adventure=0).artists) == set(OWN)
 
 
+@pytest.mark.parametrize(("n", "adventure", "new"), [(8, None, 2), (9, None, 3), (10, 0.3, 3), (5, 0.1, 1)])
+def test_the_share_by_new_artists_is_rounded_up(n, adventure, new):
+    assert sum(artist not in OWN for artist in discover(n=n, adventure=adventure).artists) == new
+
+
+def test_answering_again_leaves_out_what_was_rested_or_played_since():
+    model = fit(plays(1, OWN), plays(2, ["Folk 0", "Folk 1"], ["Tune 2"]))
+    first = discover(model)
+    rested, played = ("Folk 0", "Tune 2"), ("Folk 1", "Tune 2")
+    assert {rested, played} <= set(first.songs)
+    model.update(plays=plays(1, [played[0]], [played[1]], days=1))
+    question = Question(Mode.DISCOVER, (1,), NOW, options=replace(OPTIONS, rested=frozenset({IDS[rested]})))
+    again = model.answer_again(question, first.answer)
+    songs = {(track.artist, track.title) for track in again.tracks.values()}
+    assert len(songs) == 10 and not {rested, played} & songs
+
+
 def test_bad_questions_are_refused():
     with pytest.raises(ValueError, match="between 0 and 1"):
         Question(Mode.DISCOVER, (1,), NOW, adventure=2)
@@ -87,6 +104,17 @@ def test_a_new_artist_sinks_when_those_related_to_them_are_strangers(monkeypatch
     rappers = tuple(Artist.named(f"Rap {number}") for number in range(7))
     changed_replies(monkeypatch, Kind.RELATED_ARTISTS, lambda one, usual: rappers if one.artist == first else usual)
     assert discover(adventure=1).artists.index(first) == 3
+
+
+def test_a_new_artist_sinks_among_related_artists_whom_the_member_has_passed_over(monkeypatch):
+    def related_to_first(others):
+        artists = tuple(map(Artist.named, [*OWN, *others]))
+        changed_replies(monkeypatch, Kind.RELATED_ARTISTS, lambda one, usual: artists if one.artist == first else usual)
+        asked = discover(adventure=1)
+        return asked.picks[asked.artists.index(first)].score
+
+    first, *near = discover(adventure=1).artists[:4]
+    assert related_to_first(near) < related_to_first(["Rap 0", "Rap 1", "Rap 2"])
 
 
 def test_a_famous_artist_seldom_played_does_not_lead_a_niche_taste(monkeypatch):
