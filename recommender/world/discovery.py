@@ -36,7 +36,7 @@ FAMILIAR_WEIGHTS = {
 # For songs by new artists: weights that predict keeping the song, and weights that predict keeping the artist.
 NEW_ARTIST_WEIGHTS = {
     "related": (0.12, 0.03),
-    "closest_related": (0.15, 0.25),
+    "closest_related": (0.25, 0.25),
     "related_to_favourite": (0.05, 0.18),
     "related_known": (0.4, 0.45),
     "related_unplayed": (-0.25, -0.17),
@@ -44,7 +44,7 @@ NEW_ARTIST_WEIGHTS = {
     "genres": (0.1, 0.5),
     "popularity": (0.62, 0.2),
     "artist_popularity": (-0.16, 0.1),
-    "excess_popularity": (-0.22, -0.12),
+    "excess_popularity": (-0.17, -0.15),
     "place": (-0.4, -0.1),
     "similar": (0.2, 0.0),
     "similar_heard": (0.18, 0.0),

@@ -80,8 +80,9 @@ class Evidence:
         for place, other in enumerate(others):
             if other.key not in known:
                 self.new_artists[other.key] = other
-                self._related[other.key] += vote * 10 / (10 + place)
-                self._related_to.setdefault(other.key, []).append((artist.weight * 10 / (10 + place), artist.name))
+                closeness = 10 / (10 + place)
+                self._related[other.key] += vote * closeness
+                self._related_to.setdefault(other.key, []).append((artist.share * closeness**0.5, artist.name))
 
     def by_own_artists(self) -> Songs:
         tracks, rows = [], []
@@ -115,13 +116,13 @@ class Evidence:
     def new_artist_features(self, artists: list[str]) -> dict[str, Floats]:
         return {
             "related": self._related.log(artists, 0.2),
-            "closest_related": np.log([max(self._related_to[artist])[0] + 0.3 for artist in artists]),
+            "closest_related": np.log([max(self._related_to[artist])[0] + 0.1 for artist in artists]),
             "related_to_favourite": np.array([artist in self._near_favourites for artist in artists], float),
             "artist_similar": self._artist_similar.log(artists, 2),
         }
 
     def closest_own_artist(self, new_artist: str) -> str:
-        """The name of the member's artist with the strongest vote for a new one."""
+        """The name of the member's artist who is most played among those close to a new one."""
         return max(self._related_to[new_artist])[1]
 
     def similar_heard(self, tracks: Sequence[Track], checks: int) -> Floats:
@@ -190,7 +191,7 @@ class Evidence:
         if not self._own_tops:
             return np.inf
         popularities = [self._artist_popularity(artist.key) for artist, _ in self._own_tops]
-        return float(np.average(popularities, weights=[artist.weight for artist, _ in self._own_tops]))
+        return float(np.average(popularities, weights=[artist.share for artist, _ in self._own_tops]))
 
     def _artist_popularity(self, artist: str) -> float:
         """The log of the summed odds of the artist's best-known songs."""

@@ -40,6 +40,8 @@ class OwnArtist(NamedTuple):
     """Kept plays, halving every week."""
     days: float
     """Since the member first played them."""
+    share: float
+    """Their percentage of the member's kept plays, each halving every 90 days."""
     keep_rate: float
     keeps: float
     kept_songs: int
@@ -144,11 +146,13 @@ class Taste:
         favourite[artist[by_weight]] = self.rows[by_weight]
         keep_rate = (total(self.keeps) + 1) / (total(self.plays) + 2)
         ever_kept = distinct(self.query.past.songs.compress(self.query.past.kept))  # reasons count the whole history
+        played = total(self._faded_keeps(90)) + saved
         columns = (
             weights,
             finds,
             total(self._faded_keeps(7)) + saved,
             days,
+            100 * played / (played.sum() or 1),
             keep_rate,
             total(self.keeps),
             np.bincount(catalog.artist.take(ever_kept), minlength=len(catalog.artist_names)).take(numbers),
