@@ -14,12 +14,12 @@ from bot.cli.running import run
 from bot.clock import date_text
 from bot.errors import UserError
 from bot.history.files import importing
+from bot.history.files.reader import Reader
 from bot.history.files.words import account
 from bot.members.sql.members import LOCAL_LISTENER
-from bot.ops.worker import Worker
 
 
-def import_files(member: int | None, paths: Sequence[Path], as_json: bool, reader: Worker | None = None) -> None:
+def import_files(member: int | None, paths: Sequence[Path], as_json: bool, reader: Reader | None = None) -> None:
     console = Console(stderr=True)
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn())
     with Bar(*columns, console=console, transient=True, disable=not console.is_terminal) as bar:

@@ -54,3 +54,10 @@ def test_a_guessed_code_page_is_named(auxcord):
     for encoding, named in (("cp1252", True), ("utf-8", False), ("utf-16", False)):
         Path("mix.txt").write_text(text, encoding)
         assert ("taken for Windows-1252" in auxcord("import", "mix.txt").out) is named
+
+
+def test_a_first_file_with_local_times_is_read_in_the_members_zone(auxcord):
+    Path(".scrobbler.log").write_bytes(exports.rockbox(PLAYS, "UNKNOWN"))
+    assert auxcord("settings", "--timezone", "Asia/Tokyo").code == 0
+    outcome = auxcord("import", ".scrobbler.log")
+    assert "30 added" in outcome.out and "yours was used: Asia/Tokyo" in outcome.out

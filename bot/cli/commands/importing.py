@@ -1,4 +1,4 @@
-"""auxcord import. The database's modules are imported late, so that a file's worker can load at the same time."""
+"""auxcord import. The database's modules are imported late, so that a worker can read the first file meanwhile."""
 
 from contextlib import closing
 from pathlib import Path
@@ -9,6 +9,7 @@ import typer
 from bot.cli.options import JsonOption, MemberOption, implying
 from bot.errors import UserError
 from bot.history.files import capped
+from bot.history.files.parts import File
 
 commands = typer.Typer()
 
@@ -28,8 +29,12 @@ def file(
     """Import files, each recognised by its content. The default."""
     if not files:
         raise UserError("Give the files to import. `auxcord import list` shows the earlier ones.")
-    with closing(capped.reading_worker()) as reader:
-        reader.start()
+    with closing(capped.reading_worker()) as worker:
+        worker.start()
+        from bot.history.files.reader import Reader
+
+        reader = Reader(worker)
+        reader.read_ahead(File.at(files[0]))
         from bot.cli import imports
         from bot.members.sql.members import LOCAL_LISTENER
 

@@ -17,6 +17,7 @@ from bot.errors import UserError
 from bot.history.files import capped, rereading, storing, totals
 from bot.history.files.contents import Contents
 from bot.history.files.parts import File
+from bot.history.files.reader import Reader
 from bot.history.files.reading import read_file
 from bot.history.files.storing import Imported, Owner, Progress, RowCounts, Stopped
 from bot.history.sql import origins
@@ -25,7 +26,7 @@ from bot.history.sql.origins import Origin
 from bot.members import consent
 from bot.members.sql import members
 from bot.members.sql.members import Member
-from bot.ops.worker import Worker, in_worker
+from bot.ops.worker import in_worker
 from bot.settings import Settings
 
 PROGRESS_EVERY_S = 2.0
@@ -85,21 +86,20 @@ async def import_paths(
     member: int | None,
     paths: Sequence[Path],
     progress: Callable[[ImportProgress], None],
-    reader: Worker | None = None,
+    reader: Reader | None = None,
 ) -> ImportOutcome:
-    """Store from this process, for a member or, with None, into the catalog. `reader` is a `reading_worker`."""
+    """Store from this process, for a member or, with None, into the catalog."""
     owner = None if member is None else await _owner(app, member)
+    reader = reader or Reader(capped.reading_worker())
 
-    async def store(worker: Worker, path: Path) -> Imported:
-        name = path.name.encode(errors="replace").decode() or str(path)
-        progress(ImportProgress(name))
-        file = File(name, path)
+    async def store(file: File) -> Imported:
+        progress(ImportProgress(file.name))
         return await _import_file(
-            app.db, worker, owner, file, app.clock(), lambda *at: progress(ImportProgress(name, *at))
+            app.db, reader, owner, file, app.clock(), lambda *at: progress(ImportProgress(file.name, *at))
         )
 
-    async with reader or capped.reading_worker() as worker:
-        return await _each([partial(store, worker, path) for path in paths])
+    async with reader.worker:
+        return await _each([partial(store, File.at(path)) for path in paths])
 
 
 async def import_uploads(
@@ -182,7 +182,7 @@ def _all_left_out(imported: Imported) -> str:
 
 
 async def _import_file(
-    db: Database, worker: Worker, owner: Owner | None, file: File, now: datetime, progress: Progress
+    db: Database, reader: Reader, owner: Owner | None, file: File, now: datetime, progress: Progress
 ) -> Imported:
     """A member's file is read in a capped worker, and held to their totals. The operator's catalog is neither."""
     if owner is None:
@@ -193,7 +193,7 @@ async def _import_file(
         timezone = (await members.get(conn, owner.id) or Member(owner.id)).timezone
         before, earlier = await stored_totals.of(conn, owner.id), await origins.of(conn, owner.id)
     hashing = asyncio.gather(asyncio.to_thread(lambda: file.digest), return_exceptions=True)  # while the worker reads
-    read = await capped.read_in(worker, read_file, file, timezone)
+    read = await reader.read(file, timezone)
     await hashing
     totals.check(file.name, totals.of_file(read), before)
     imported = _described(await storing.store(db, owner, file, read, now, progress), read)
@@ -248,4 +248,4 @@ async def _in_worker(
 async def _work(settings: Settings, owner: Owner, file: File, now: datetime, reporter: Connection) -> Imported:
     gc.freeze()  # as at the command line
     async with capped.reading_worker() as worker, await open_database(settings) as db:
-        return await _import_file(db, worker, owner, file, now, lambda *at: reporter.send(at))
+        return await _import_file(db, Reader(worker), owner, file, now, lambda *at: reporter.send(at))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import IO
+from typing import IO, Self
 from zipfile import BadZipFile, ZipFile, ZipInfo
 
 import chardet
@@ -33,6 +33,10 @@ WORKBOOK = "xl/workbook.xml"
 class File:
     name: str
     content: Path | bytes
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        return cls(path.name.encode(errors="replace").decode() or str(path), path)
 
     def open(self) -> io.BufferedReader | io.BytesIO:
         if isinstance(self.content, bytes):

@@ -26,10 +26,10 @@ FINISHING: dict[Source, Callable[[Contents], Contents]] = {
 }
 
 
-def read_file(file: File, timezone: str = "UTC") -> list[Contents]:
+def read_file(file: File, timezone: str | None = "UTC") -> list[Contents]:
     """Everything in the file, one `Contents` for each kind of thing. Raises `UserError` if any of it is broken.
 
-    `timezone` is the member's, for the formats that give local times.
+    `timezone` is the member's, for the formats that give local times. With None, those raise `TimezoneNeeded`.
     """
     found: list[tuple[str, Contents]] = []
     broken: list[tuple[str, UnreadableTable]] = []

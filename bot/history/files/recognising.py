@@ -42,7 +42,11 @@ class UnreadableTable(UnreadableFile):
     """The fault of a table that is no service's history, and so may be a side file of one."""
 
 
-def read_part(part: Part, timezone: str) -> list[Contents]:
+class TimezoneNeeded(Exception):
+    """The file may give local times, and was read without its member's time zone."""
+
+
+def read_part(part: Part, timezone: str | None) -> list[Contents]:
     """What one file holds: nothing, if its format is unknown."""
     if part.is_workbook:
         return _read_workbook(part)
@@ -109,17 +113,17 @@ def _read_document(document: Document, part: Part) -> list[Contents]:
     return []
 
 
-def _read_markup(part: Part, head: str, timezone: str) -> list[Contents]:
+def _read_markup(part: Part, head: str, timezone: str | None) -> list[Contents]:
     if "<plist" in head:
         return [itunes.library(part)] if "<key>Tracks</key>" in head else []
     if "<trackList" in head:
         return [xspf.from_xml(part)]
-    return youtube.from_html(part, timezone) if "mdl-" in head else []
+    return youtube.from_html(part, _known(timezone)) if "mdl-" in head else []
 
 
-def _read_text(part: Part, head: str, timezone: str) -> list[Contents]:
+def _read_text(part: Part, head: str, timezone: str | None) -> list[Contents]:
     if rockbox.is_log(head):
-        return [rockbox.log(part, timezone)]
+        return [rockbox.log(part, _known(timezone))]
     try:
         table = tables.from_text(part)
     except UnreadableFile as fault:
@@ -130,6 +134,12 @@ def _read_text(part: Part, head: str, timezone: str) -> list[Contents]:
     lines = list(islice(filter(None, stripped), limits.MAX_ROWS + 1))
     contents = m3u.playlist(lines, part.stem) if m3u.is_m3u(lines) else typed.playlist(lines, part.stem)
     return [contents] if contents else []
+
+
+def _known(timezone: str | None) -> str:
+    if timezone is None:
+        raise TimezoneNeeded
+    return timezone
 
 
 def _read_workbook(part: Part) -> list[Contents]:
