@@ -49,9 +49,7 @@ class Alias(Struct, gc=False):
 
     def set_keys(self, title_key: str) -> None:
         first = self.artists[0]
-        parts = names.parts(first)
-        self.key = names.song_key(first, title_key)
-        self.stem = names.song_key(parts[0], title_key) if len(parts) > 1 else None
+        self.key, self.stem = names.song_key(first, title_key), names.stem(first, title_key)
 
 
 def best_credit(aliases: Sequence[Alias]) -> tuple[str, ...]:

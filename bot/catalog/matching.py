@@ -23,6 +23,13 @@ class SongKey(NamedTuple):
     song: int
 
 
+class NewSong(NamedTuple):
+    key: int
+    variant: int
+    song: int
+    artist: int  # the first artist's key
+
+
 class Matcher:
     """Holds the stored aliases and keys that some new aliases could match, and notes what placing those changes."""
 
@@ -39,8 +46,7 @@ class Matcher:
         self._variants: defaultdict[int, dict[int, int]] = defaultdict(dict)
         self._bands: defaultdict[int | None, set[int]] = defaultdict(set)
         self._with_aliases: set[int | None] = set()
-        self.new_keys: list[SongKey] = []
-        self.new_songs: dict[int, int] = {}  # each with its artist's key
+        self.new_songs: list[NewSong] = []
         self.resplit: dict[int, Alias] = {}  # by id: earlier aliases whose joined name has now been split
         self.moves: list[tuple[int, int, int]] = []  # a member, a song of theirs, and the song that it proves to be
         for alias in stored:
@@ -70,8 +76,7 @@ class Matcher:
         if song is None:
             song, variant = next(spare_ids), self._variant(wanted)
             self._variants[wanted.key][variant] = song
-            self.new_keys.append(SongKey(wanted.key, variant, song))
-            self.new_songs[song] = names.artist_key(wanted.artists[0])
+            self.new_songs.append(NewSong(wanted.key, variant, song, names.artist_key(wanted.artists[0])))
         wanted.song = song
         if wanted.member is not None and wanted.trust > Trust.SERVICE:
             self._claim_vaguer(wanted, title_key)

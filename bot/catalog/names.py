@@ -34,6 +34,12 @@ def song_key(artist: str, title_key: str) -> int:
     return digest(names.artist_key(artist) + title_key)
 
 
+def stem(artist: str, title_key: str) -> int | None:
+    """The song's key under the first part of the artist's name, if that name may join several artists."""
+    cut = parts(artist)
+    return song_key(cut[0], title_key) if len(cut) > 1 else None
+
+
 @lru_cache(maxsize=1 << 16)
 def album_key(artist: str, album: str) -> int:
     return song_key(artist, title_key(album))

@@ -26,6 +26,11 @@ async def new_ids(conn: Connection, table: Table, count: int) -> range:
     return range(last + 1, last + count + 1)
 
 
+async def new_id_column(conn: Connection, table: Table, count: int) -> pl.Series:
+    ids = await new_ids(conn, table, count) if count else range(0)
+    return pl.int_range(ids.start, ids.stop, eager=True)
+
+
 async def append(conn: Connection, table: Table, rows: pl.DataFrame) -> None:
     """Insert the frame's columns that the table has. Values reach the driver as they are, and no default applies."""
     await insert(conn, table.insert(), rows)

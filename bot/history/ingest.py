@@ -6,7 +6,7 @@ import polars as pl
 
 from bot.catalog.sql import resolver
 from bot.db.database import Connection
-from bot.history.sql import late_uploads, origins, pauses, plays
+from bot.history.sql import late_uploads, pauses, plays
 from bot.members.sql import members
 
 USUAL_SONG_MS = 5 * 60_000  # stands in for the length of a scrobbled song that has none
@@ -28,14 +28,17 @@ async def ingest(conn: Connection, rows: pl.DataFrame, cache: resolver.SongCache
     A ref names a listen within its origin, so that a later report of it replaces the earlier one.
     Rows whose origin is gone are dropped. Pass one `cache` with all batches of a file to look up each song once.
     """
+    return await ingest_owned(conn, await resolver.with_owners(conn, rows), cache)
+
+
+async def ingest_owned(conn: Connection, rows: pl.DataFrame, cache: resolver.SongCache | None = None) -> Ingested:
+    """`ingest`, for rows that have their origin's member and source, as read in this transaction."""
     rows = rows.with_columns(pl.lit(None, pl.Int64).alias(name) for name in OPTIONAL if name not in rows.columns)
-    owners = await origins.owners(conn, rows["origin"].unique())
-    rows = rows.drop("member", strict=False).cast({"origin": pl.Int64}).join(owners, on="origin", maintain_order="left")
-    kept = _outside(rows, await pauses.spans(conn, owners["member"]))
+    kept = _outside(rows, await pauses.spans(conn, rows["member"].unique()))
     if kept.is_empty():
         return Ingested(0, rows.height)
 
-    reported = kept.hstack(await resolver.identify(conn, kept, cache))
+    reported = kept.hstack(await resolver.identify_owned(conn, kept, cache))
     added = await plays.report(conn, await late_uploads.reconcile(conn, reported))
     # Models read only new plays, so they would miss a live skip of a song that was first stored when it was paused.
     live_skips = reported.filter(pl.col("skipped").cast(pl.Boolean), pl.col("ref").is_not_null())

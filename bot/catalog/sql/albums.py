@@ -1,6 +1,6 @@
 """Albums, as each origin describes them and as a viewer may see them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import polars as pl
@@ -14,10 +14,11 @@ from bot.db.database import Connection
 from bot.db.statements import among, insert
 from bot.db.tables.music import albums, aliases, origins
 
-__all__ = ["Album", "add", "fill", "get", "key", "of_play", "row"]
+__all__ = ["Album", "add", "as_frame", "fill", "get", "key", "of_play"]
 
-ROW = pl.Schema({"key": int, "origin": int, "artist": str, "title": str, "year": int, "cover": str})
-Row = tuple[int | None, int, str, str, int | None, str | None]
+DESCRIBED = pl.Schema(
+    {"origin": int, "album": str, "album_key": int, "first_artist": str, "album_artist": str, "year": int, "cover": str}
+)
 
 
 @dataclass(frozen=True)
@@ -49,19 +50,27 @@ def of_play(alias: ColumnElement[int]) -> ColumnElement[int | None]:
     return select(either).where(its.c.id == alias).correlate_except(its).scalar_subquery()
 
 
-def row(alias: Alias, artist: str | None = None, year: int | None = None, cover: str | None = None) -> Row:
-    """The album of an alias that has one, for `add`."""
-    return alias.album_key, alias.origin, artist or alias.artists[0], alias.album, year or None, cover or None
+async def add(conn: Connection, described: pl.DataFrame) -> None:
+    """Store aliases' albums, given the columns of `DESCRIBED`.
+
+    One that its origin has already only gains a year or cover that it lacks.
+    """
+    if (given := described.filter(pl.col("album") != "")).is_empty():
+        return
+    artist = pl.coalesce(pl.col("album_artist").replace("", None), "first_artist")
+    known = pl.col("year").replace(0, None), pl.col("cover").replace("", None)
+    rows = given.select("origin", *known, key="album_key", artist=artist, title="album")
+    statement = insert(conn, albums)
+    gaps = {name: func.coalesce(albums.c[name], statement.excluded[name]) for name in ("year", "cover")}
+    filling = statement.on_conflict_do_update(index_elements=list(albums.primary_key), set_=gaps)
+    merged = rows.group_by("key", "origin").agg(pl.all().drop_nulls().first())
+    await bulk.insert(conn, filling, merged.sort("key", "origin"))
 
 
-async def add(conn: Connection, rows: Iterable[Row]) -> None:
-    """Store albums. One that its origin has already only gains a year or cover that it lacks."""
-    if given := list(rows):
-        merged = pl.DataFrame(given, ROW, orient="row").group_by("key", "origin").agg(pl.all().drop_nulls().first())
-        statement = insert(conn, albums)
-        gaps = {name: func.coalesce(albums.c[name], statement.excluded[name]) for name in ("year", "cover")}
-        filling = statement.on_conflict_do_update(index_elements=list(albums.primary_key), set_=gaps)
-        await bulk.insert(conn, filling, merged.sort("key", "origin"))
+def as_frame(listed: Sequence[Alias]) -> pl.DataFrame:
+    """The aliases' albums, for `add`, with nothing known of them but their names."""
+    rows = [(alias.origin, alias.album, alias.album_key, alias.artists[0], None, None, None) for alias in listed]
+    return pl.DataFrame(rows, DESCRIBED, orient="row")
 
 
 async def fill(conn: Connection, member: int, album: int, cover: str | None, year: int | None = None) -> None:

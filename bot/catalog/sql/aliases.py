@@ -1,12 +1,12 @@
 """Reading and writing aliases, with the artists, albums and credits that follow from them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from operator import attrgetter
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, delete, exists, select, union_all
+from sqlalchemy import ColumnElement, and_, delete, exists, select, union_all
 
 from bot.catalog import names
 from bot.catalog.aliases import Alias, Trust, best_credit
@@ -19,7 +19,10 @@ from bot.db.tables.music import albums, aliases, artists, credits, found_facts
 TEXTS = ("artist", "title", "album", "spotify_id", "credit")
 SCHEMA: dict[str, Any] = {name: pl.String if name in TEXTS else pl.Int64 for name in Alias.__struct_fields__}
 SCHEMA["is_split"] = pl.Boolean
-ARTIST = pl.Schema({"key": int, "origin": int, "name": str})
+ARTIST = pl.Schema({"whole": str, "position": int, "name": str, "key": int})
+CLUES = {name: SCHEMA[name] for name in ("member", "key", "stem", "spotify_id")}  # by which aliases are `alike`
+HELD = dict.fromkeys(("member", "song"), pl.Int64)
+WHOLE_CREDIT = pl.coalesce("credit", "artist").alias("whole")
 CREDIT = dict.fromkeys(("member", "song", "position", "artist"), pl.Int64)
 
 
@@ -43,28 +46,44 @@ def any_of(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
     return aliases.c.id.in_(union_all(*(select(aliases.c.id).where(one).correlate(None) for one in conditions)))
 
 
+def alike(conn: Connection, wanted: pl.DataFrame, *, own: bool = True) -> ColumnElement[bool]:
+    """The aliases that share a key, stem or Spotify id with a row: the operator's and, with `own`, its member's."""
+    joined = aliases.c.stem.is_not(None)  # as their index asks
+    conditions = []
+    for column, sought, *only in (
+        (aliases.c.key, pl.col("key")),
+        (aliases.c.stem, pl.coalesce("stem", "key"), joined),
+        (aliases.c.spotify_id, pl.col("spotify_id")),
+    ):
+        pairs = wanted.select("member", value=sought).drop_nulls("value")
+        conditions.append(and_(among(column, pairs["value"].unique()), aliases.c.member.is_(None), *only))
+        if own:
+            conditions.append(and_(among_pairs(conn, aliases.c.member, column, pairs.drop_nulls()), *only))
+    return any_of(*conditions)
+
+
 def as_frame(listed: Collection[Alias]) -> pl.DataFrame:
     return pl.DataFrame({name: list(map(attrgetter(name), listed)) for name in SCHEMA}, SCHEMA)
 
 
-async def add(conn: Connection, new: Sequence[Alias]) -> None:
-    await bulk.append(conn, aliases, as_frame(new))
+async def add(conn: Connection, new: pl.DataFrame) -> None:
+    """Given the columns of `SCHEMA`."""
+    await bulk.append(conn, aliases, new)
     await add_artists(conn, new)
 
 
 async def rewrite_keys(conn: Connection, changed: Sequence[Alias]) -> None:
     """Store these aliases' credits and keys again."""
-    await bulk.overwrite(
-        conn, aliases, as_frame(changed).select("id", "credit", "is_split", "key", "stem", "album_key")
-    )
-    await add_artists(conn, changed)
+    rows = as_frame(changed)
+    await bulk.overwrite(conn, aliases, rows.select("id", "credit", "is_split", "key", "stem", "album_key"))
+    await add_artists(conn, rows)
 
 
-async def add_artists(conn: Connection, listed: Sequence[Alias]) -> None:
+async def add_artists(conn: Connection, listed: pl.DataFrame) -> None:
     """Note how each origin spells the artists of these aliases."""
-    spelled = dict.fromkeys((one.origin, artist) for one in listed for artist in one.artists)
-    rows = pl.DataFrame([(names.artist_key(name), origin, name) for origin, name in spelled], ARTIST, orient="row")
-    await bulk.insert(conn, insert(conn, artists).on_conflict_do_nothing(), rows.sort("key", maintain_order=True))
+    given = listed.select("origin", WHOLE_CREDIT).unique(maintain_order=True)
+    spelled = given.join(_artists(given["whole"], names.listed), on="whole", maintain_order="left")
+    await bulk.insert(conn, insert(conn, artists).on_conflict_do_nothing(), spelled.sort("key", maintain_order=True))
 
 
 async def remove(conn: Connection, *conditions: ColumnElement[bool], limit: int | None = None) -> int:
@@ -86,7 +105,7 @@ async def drop_unused_names(conn: Connection, origin: int) -> None:
     """For an origin that outlives some of its aliases: remove the artists and albums that only those had."""
     left = await where(conn, aliases.c.origin == origin)
     await conn.execute(delete(artists).where(artists.c.origin == origin))
-    await add_artists(conn, left)
+    await add_artists(conn, as_frame(left))
     named = among(albums.c.key, {one.album_key for one in left if one.album_key})
     await conn.execute(delete(albums).where(albums.c.origin == origin, ~named))
 
@@ -96,21 +115,29 @@ async def add_credits(conn: Connection, listed: Iterable[Alias]) -> None:
     await bulk.append(conn, credits, _credits(listed).sort("song", "member"))
 
 
-async def credited_before(conn: Connection, new: Sequence[Alias]) -> set[tuple[int, int]]:
-    """Each member and song of these aliases, which are not yet stored, whose credit a stored alias bears on."""
-    if not (held := {(alias.member, alias.song) for alias in new if alias.member is not None}):
-        return set()
-    query = select(aliases.c.member, aliases.c.song).where(_bearing_on_credits(conn, held))
-    found = {(member, song) for member, song in await conn.execute(query)}
-    return {(member, song) for member, song in held if (member, song) in found or (None, song) in found}
+async def add_sole_credits(conn: Connection, listed: pl.DataFrame) -> None:
+    """`add_credits`, where each alias is its member's only one of its song."""
+    given = listed.select("song", "member", WHOLE_CREDIT)
+    rows = given.join(_artists(given["whole"], names.credited), on="whole").rename({"key": "artist"})
+    await bulk.append(conn, credits, rows.sort("song", "member"))
+
+
+async def credited_before(conn: Connection, held: pl.DataFrame) -> pl.DataFrame:
+    """The rows, each a member and a song, whose credit a stored alias bears on."""
+    if held.is_empty():
+        return held
+    found = await frame(conn, select(aliases.c.member, aliases.c.song).where(_bearing_on_credits(conn, held)), HELD)
+    corrected = found.filter(pl.col("member").is_null())
+    return pl.concat([found.drop_nulls(), held.join(corrected, on="song", how="semi")])
 
 
 async def refresh_credits(conn: Connection, held: Collection[tuple[int, int]]) -> None:
     """Make `credits` agree with the aliases, for each member and song."""
     if not held:
         return
-    due = _credits(await where(conn, _bearing_on_credits(conn, held)))
-    theirs = among_pairs(conn, credits.c.member, credits.c.song, held)
+    pairs = pl.DataFrame(list(held), HELD, orient="row")
+    due = _credits(await where(conn, _bearing_on_credits(conn, pairs)))
+    theirs = among_pairs(conn, credits.c.member, credits.c.song, pairs)
     stored = await frame(conn, select(*(credits.c[name] for name in CREDIT)).where(theirs), CREDIT)
     stale = stored.join(due, on=list(CREDIT), how="anti")
     for (member, position), part in stale.group_by("member", "position"):
@@ -119,11 +146,21 @@ async def refresh_credits(conn: Connection, held: Collection[tuple[int, int]]) -
     await bulk.append(conn, credits, due.join(stored, on=list(CREDIT), how="anti").sort("song", "member"))
 
 
-def _bearing_on_credits(conn: Connection, held: Collection[tuple[int, int]]) -> ColumnElement[bool]:
+def _bearing_on_credits(conn: Connection, held: pl.DataFrame) -> ColumnElement[bool]:
     """Each member's own aliases of the song, and the operator's corrections."""
     correction = aliases.c.member.is_(None) & (aliases.c.trust == Trust.CORRECTION)
     own = among_pairs(conn, aliases.c.member, aliases.c.song, held)
-    return any_of(own, correction & among(aliases.c.song, {song for _, song in held}))
+    return any_of(own, correction & among(aliases.c.song, held["song"].unique()))
+
+
+def _artists(whole: pl.Series, cut: Callable[[str], tuple[str, ...]]) -> pl.DataFrame:
+    """A row for each artist that `cut` finds in each distinct credit."""
+    rows = [
+        (credit, position, name, names.artist_key(name))
+        for credit in whole.unique().to_list()
+        for position, name in enumerate(cut(credit))
+    ]
+    return pl.DataFrame(rows, ARTIST, orient="row")
 
 
 def _credits(listed: Iterable[Alias]) -> pl.DataFrame:

@@ -95,7 +95,8 @@ async def rename(conn: Connection, to: Alias) -> None:
     origin = await resolver.standing_origin(conn, None, Source.CORRECTIONS)
     [number] = await bulk.new_ids(conn, aliases, 1)
     name = Alias(number, origin, None, Trust.CORRECTION.value, to.song, to.artist, to.title, "", None, None)
-    await aliases_sql.add(conn, [replace(name, credit=to.credit, is_split=to.is_split, key=to.key, stem=to.stem)])
+    name = replace(name, credit=to.credit, is_split=to.is_split, key=to.key, stem=to.stem)
+    await aliases_sql.add(conn, aliases_sql.as_frame([name]))
     await conn.execute(update(songs).where(songs.c.id == to.song).values(artist=names.artist_key(to.artists[0])))
     await _announce(conn, to.song)
 

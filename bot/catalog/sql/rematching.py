@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, delete, func, select
 
 from bot.catalog import names
 from bot.catalog.aliases import Alias, Trust
-from bot.catalog.sql import albums, moving, resolver
+from bot.catalog.sql import albums, moving, resolver, song_keys
 from bot.catalog.sql import aliases as aliases_sql
 from bot.catalog.sql.resolver import Wanted
 from bot.db import bulk, state
@@ -64,7 +64,7 @@ async def _read(conn: Connection, *conditions: ColumnElement[bool]) -> list[Want
 
 async def _write(conn: Connection, listed: list[Alias]) -> None:
     await aliases_sql.rewrite_keys(conn, listed)
-    await albums.add(conn, (albums.row(alias) for alias in listed if alias.album))
+    await albums.add(conn, albums.as_frame(listed))
 
 
 async def _rematch(conn: Connection, members: list[int]) -> None:
@@ -79,7 +79,7 @@ async def _rematch(conn: Connection, members: list[int]) -> None:
     for one in wanted:
         matcher.place(one.alias, one.title_key, spare_ids)
     listed = sorted((one.alias for one in wanted), key=lambda alias: alias.id)
-    await resolver.save_songs(conn, matcher, ())
+    await song_keys.add(conn, song_keys.as_frame(matcher.new_songs))
     await _write(conn, listed)
     await moving.move(conn, {alias.id: alias.song for alias in listed if alias.song != before[alias.id]})
     await aliases_sql.refresh_credits(conn, {(one.member, one.song) for one in listed if one.member is not None})

@@ -1,25 +1,25 @@
 """Storing described rows as aliases of songs, and finding the song that a description means."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
+from itertools import starmap
 
 import polars as pl
 from msgspec import Struct
-from sqlalchemy import ColumnElement, insert, select, update
+from sqlalchemy import insert, select
 
 from bot.catalog import names
 from bot.catalog.aliases import Alias, Trust
 from bot.catalog.columns import DETAILS, descriptions
-from bot.catalog.matching import Matcher, SongKey
+from bot.catalog.keying import with_keys
+from bot.catalog.matching import Matcher
 from bot.catalog.sql import albums as albums_sql
 from bot.catalog.sql import aliases as aliases_sql
-from bot.catalog.sql import facts, moving
+from bot.catalog.sql import facts, moving, song_keys, unrelated
 from bot.clock import EPOCH
 from bot.db import bulk, state
 from bot.db.database import Connection
-from bot.db.pairs import among_pairs
 from bot.db.statements import among, frame
-from bot.db.tables.music import aliases, artists, origins, song_keys, songs
+from bot.db.tables.music import aliases, artists, origins, songs
 from bot.history.sources import Source
 
 TRUST: dict[str, Trust] = {
@@ -29,14 +29,13 @@ TRUST: dict[str, Trust] = {
     Source.CORRECTIONS: Trust.CORRECTION,
 }
 IDS = {"song": pl.Int64, "alias": pl.Int64}
+OWNER = {"origin": pl.Int64, "member": pl.Int64, "source": pl.String}
+FRAMES_FROM_ROWS = 1_000  # with fewer descriptions, storing the `unrelated` ones apart costs more than it saves
 
 
 class Wanted(Struct, gc=False):
     alias: Alias
     title_key: str
-    album_artist: str | None = None
-    year: int | None = None
-    cover: str | None = None
 
 
 class SongCache:
@@ -52,16 +51,29 @@ async def identify(conn: Connection, rows: pl.DataFrame, cache: SongCache | None
 
     Rows have origin, artist and title, and may have the rest of `DESCRIPTION` and any of `DETAILS`.
     """
+    return await identify_owned(conn, await with_owners(conn, rows), cache)
+
+
+async def with_owners(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
+    """The rows whose origin still exists, with its `member` and `source`."""
+    query = select(origins.c.id, origins.c.member, origins.c.source).where(among(origins.c.id, rows["origin"].unique()))
+    given = rows.drop("member", "source", strict=False).cast({"origin": pl.Int64})
+    return given.join(await frame(conn, query, OWNER), on="origin", maintain_order="left")
+
+
+async def identify_owned(conn: Connection, rows: pl.DataFrame, cache: SongCache | None = None) -> pl.DataFrame:
+    """`identify`, for rows that are already `with_owners`."""
     described, cache = _described(rows), cache or SongCache()
     hashes = described.hash_rows().alias("hash").to_frame()
     catalog = (await state.counts(conn))[state.Counter.CATALOG]
     if cache.catalog != catalog:
         cache.catalog, cache.known = catalog, cache.known.clear()
-    new = described.hstack(hashes).filter(pl.col("hash").is_first_distinct())
+    new = described.with_columns(*hashes, rows["member"], rows["source"]).filter(pl.col("hash").is_first_distinct())
     new = new.join(cache.known, on="hash", how="anti", maintain_order="left")
     if new.height:
-        ids, moved = await _enter(conn, await _wanted(conn, new))
-        cache.known = pl.concat([cache.known, new.select("hash").hstack(ids)])
+        trust = pl.col("source").replace_strict(TRUST, default=Trust.FILE, return_dtype=pl.Int64)
+        ids, moved = await _enter(conn, with_keys(new.with_columns(trust=trust)))
+        cache.known = pl.concat([cache.known, ids])
         if moved:  # songs that were found earlier may be among them
             query = select(aliases.c.id, aliases.c.song).where(among(aliases.c.id, cache.known["alias"]))
             now = await frame(conn, query, {"alias": pl.Int64, "song": pl.Int64})
@@ -82,7 +94,7 @@ async def find(conn: Connection, rows: pl.DataFrame, member: int | None, trust: 
     """The stored song that each row would be for the member, or null. Writes nothing, and checks no audience."""
     described = _described(rows.with_columns(origin=pl.lit(0)))
     distinct = described.unique(maintain_order=True)
-    wanted = _parse(distinct, {0: (member, trust)})
+    wanted = _parse(with_keys(distinct).with_columns(member=pl.lit(member, pl.Int64), trust=int(trust)))
     matcher = await load(conn, wanted)
     found = distinct.with_columns(
         song=pl.Series([matcher.find(one.alias, one.title_key) for one in wanted], dtype=pl.Int64)
@@ -102,30 +114,16 @@ async def standing_origin(conn: Connection, member: int | None, source: Source) 
 async def load(conn: Connection, wanted: Sequence[Wanted], *, own: bool = True) -> Matcher:
     """A matcher with all that is stored and bears on these aliases. Without `own`, it leaves members' aliases out."""
     listed = [one.alias for one in wanted]
-    keys = {(alias.member, alias.key) for alias in listed} | {
-        (one.alias.member, names.song_key(first, one.title_key))
+    sought = [(alias.member, alias.key, alias.stem, alias.spotify_id) for alias in listed] + [
+        (one.alias.member, names.song_key(first, one.title_key), one.alias.stem, None)
         for one in wanted
         if one.alias.stem
         for first in names.beginnings(one.alias.artists[0])
-    }
-    alike = [
-        *_with_values(conn, aliases.c.key, keys, own),
-        *_with_values(conn, aliases.c.stem, [(one.member, one.stem or one.key) for one in listed], own),
-        *_with_values(conn, aliases.c.spotify_id, [(one.member, one.spotify_id) for one in listed], own),
     ]
-    stored = await aliases_sql.where(conn, aliases_sql.any_of(*alike))
-    variants = await conn.execute(select(song_keys).where(among(song_keys.c.key, {key for _, key in keys})))
-    return Matcher(stored, variants.all(), await _bands(conn, stored, listed))
-
-
-def _with_values(
-    conn: Connection, column: ColumnElement[Any], wanted: Collection[tuple[int | None, Any]], own: bool
-) -> Iterator[ColumnElement[bool]]:
-    """Given owners and values: the operator's aliases with any of the values, and each member's with their own."""
-    yield among(column, {value for _, value in wanted if value}) & aliases.c.member.is_(None)
-    if own:
-        theirs = [(member, value) for member, value in wanted if member is not None and value]
-        yield among_pairs(conn, aliases.c.member, column, theirs)
+    rows = pl.DataFrame(sought, aliases_sql.CLUES, orient="row")
+    stored = await aliases_sql.where(conn, aliases_sql.alike(conn, rows, own=own))
+    variants = await song_keys.variants(conn, rows["key"].unique())
+    return Matcher(stored, variants.iter_rows(), await _bands(conn, stored, listed))
 
 
 async def _bands(conn: Connection, stored: list[Alias], wanted: list[Alias]) -> list[tuple[int | None, int]]:
@@ -139,19 +137,6 @@ async def _bands(conn: Connection, stored: list[Alias], wanted: list[Alias]) -> 
     return known + [(alias.member, names.artist_key(artist)) for alias in wanted for artist in alias.artists]
 
 
-async def save_songs(conn: Connection, matcher: Matcher, named: Iterable[int]) -> None:
-    """Store the matcher's new songs and keys, and tell running models of the songs that were `named` afresh."""
-    revision = await state.bump(conn, state.Counter.SONGS)
-    new = pl.DataFrame({"id": list(matcher.new_songs), "artist": list(matcher.new_songs.values())})
-    await bulk.append(conn, songs, new.with_columns(public=False, revision=revision))
-    keys = pl.DataFrame(sorted(matcher.new_keys), dict.fromkeys(SongKey._fields, pl.Int64), orient="row")
-    await bulk.append(conn, song_keys, keys)
-    if matcher.new_songs:
-        await facts.inherit_genres(conn, matcher.new_songs, revision)
-    if renamed := set(named) - matcher.new_songs.keys():
-        await conn.execute(update(songs).where(among(songs.c.id, renamed)).values(revision=revision))
-
-
 def _described(rows: pl.DataFrame) -> pl.DataFrame:
     details = rows.select(pl.col(name).cast(kind) for name, kind in DETAILS.items() if name in rows.columns)
     if "artists" in details.columns:
@@ -159,31 +144,25 @@ def _described(rows: pl.DataFrame) -> pl.DataFrame:
     return descriptions(rows).with_columns(rows["origin"].cast(pl.Int64), *details)
 
 
-async def _wanted(conn: Connection, described: pl.DataFrame) -> list[Wanted]:
-    its = among(origins.c.id, described["origin"].unique())
-    found = await conn.execute(select(origins.c.id, origins.c.member, origins.c.source).where(its))
-    owners = {origin: (member, TRUST.get(source, Trust.FILE)) for origin, member, source in found.all()}
-    return _parse(described, owners)
+def _parse(wanted: pl.DataFrame) -> list[Wanted]:
+    unplaced = wanted.with_columns(id=0, song=0, is_split=False).select(*aliases_sql.SCHEMA)
+    return list(map(Wanted, starmap(Alias, unplaced.iter_rows()), wanted["title_key"].to_list()))
 
 
-def _parse(described: pl.DataFrame, owners: dict[int, tuple[int | None, Trust]]) -> list[Wanted]:
-    whole = described.with_columns(pl.lit(None).alias(name) for name in DETAILS if name not in described.columns)
-    wanted = []
-    for origin, artist, title, album, spotify_id, length, credit, album_artist, number, cover, year in whole.select(
-        "origin", "artist", "title", "album", "spotify_id", "duration_ms", *DETAILS
-    ).iter_rows():
-        member, trust = owners[origin]
-        listed = credit if credit and names.listed(credit) != names.listed(artist) else None
-        alias = Alias(0, origin, member, int(trust), 0, artist, title, album, spotify_id, length, number, listed)
-        alias.set_keys(title_key := names.title_key(title))
-        if album:
-            alias.album_key = names.album_key(album_artist or alias.artists[0], album)
-        wanted.append(Wanted(alias, title_key, album_artist, year, cover))
-    return wanted
+async def _enter(conn: Connection, wanted: pl.DataFrame) -> tuple[pl.DataFrame, bool]:
+    """The hash, song and alias of each row, and whether placing them moved any of their members' songs."""
+    if wanted.height < FRAMES_FROM_ROWS:
+        return await _match(conn, wanted)
+    stored = (await unrelated.store(conn, wanted)).select("hash", "song", alias="id")
+    if stored.height == wanted.height:
+        return stored, False
+    matched, moved = await _match(conn, wanted.join(stored, on="hash", how="anti", maintain_order="left"))
+    return pl.concat([stored, matched]), moved
 
 
-async def _enter(conn: Connection, wanted: list[Wanted]) -> tuple[pl.DataFrame, bool]:
-    """The song and alias of each, and whether placing them moved any of their members' songs."""
+async def _match(conn: Connection, rows: pl.DataFrame) -> tuple[pl.DataFrame, bool]:
+    """`_enter`, comparing each row with the aliases that it could be."""
+    wanted = _parse(rows)
     matcher = await load(conn, wanted)
     entered = [matcher.stored(one.alias) for one in wanted]
     new: list[Alias] = []
@@ -199,11 +178,12 @@ async def _enter(conn: Connection, wanted: list[Wanted]) -> tuple[pl.DataFrame, 
                 new.append(alias)
         await _save(conn, matcher, new)
 
-    pairs = [(alias, one) for alias, one in zip(entered, wanted, strict=True) if alias]
-    news = [(alias, one) for alias, one in pairs if alias.album and (alias is one.alias or one.year or one.cover)]
-    await albums_sql.add(conn, (albums_sql.row(alias, one.album_artist, one.year, one.cover) for alias, one in news))
-    ids = pl.DataFrame({"song": [alias.song for alias, _ in pairs], "alias": [alias.id for alias, _ in pairs]}, IDS)
-    return ids, bool(matcher.moves)
+    placed = [alias for alias in entered if alias]
+    is_new = pl.Series([alias is one.alias for alias, one in zip(placed, wanted, strict=True)])
+    albums = albums_sql.as_frame(placed).with_columns(rows.select("album_artist", "year", "cover"))
+    await albums_sql.add(conn, albums.filter(is_new | (pl.col("year") != 0) | (pl.col("cover") != "")))
+    ids = pl.DataFrame({"song": [alias.song for alias in placed], "alias": [alias.id for alias in placed]}, IDS)
+    return rows.select("hash").hstack(ids), bool(matcher.moves)
 
 
 def vagueness(alias: Alias) -> int:
@@ -212,13 +192,15 @@ def vagueness(alias: Alias) -> int:
 
 
 async def _save(conn: Connection, matcher: Matcher, new: list[Alias]) -> None:
-    changed = [*new, *matcher.resplit.values()]
-    await save_songs(conn, matcher, {alias.song for alias in changed})
-    credited = await aliases_sql.credited_before(conn, [alias for alias in new if alias.song not in matcher.new_songs])
-    await aliases_sql.add(conn, new)
-    if resplit := list(matcher.resplit.values()):
+    resplit = list(matcher.resplit.values())
+    rows, new_songs = aliases_sql.as_frame(new), song_keys.as_frame(matcher.new_songs)
+    await song_keys.add(conn, new_songs, named={alias.song for alias in (*new, *resplit)})
+    of_old_songs = rows.select("member", "song").drop_nulls().join(new_songs, on="song", how="anti")
+    credited = set((await aliases_sql.credited_before(conn, of_old_songs)).iter_rows())
+    await aliases_sql.add(conn, rows)
+    if resplit:
         await aliases_sql.rewrite_keys(conn, resplit)
-        await albums_sql.add(conn, (albums_sql.row(alias) for alias in resplit if alias.album))
+        await albums_sql.add(conn, albums_sql.as_frame(resplit))
     await aliases_sql.add_credits(conn, (alias for alias in new if (alias.member, alias.song) not in credited))
     await moving.move_songs(conn, matcher.moves)
     recredited = [alias for alias in new if (alias.member, alias.song) in credited and matcher.adds_credit(alias)]

@@ -36,6 +36,8 @@ song_keys = Table(
     sqlite_with_rowid=False,
 )
 
+_JOINED = text("stem IS NOT NULL")
+
 # Each way in which an origin described a song; see `bot.catalog.aliases`. Plays and playlists remember theirs.
 aliases = Table(
     "aliases",
@@ -59,7 +61,7 @@ aliases = Table(
     Index(None, "song", "member"),
     Index(None, "key", "member"),
     Index(None, "spotify_id", "member"),
-    Index(None, "stem", "member"),
+    Index("ix_aliases_joined", "stem", "member", sqlite_where=_JOINED, postgresql_where=_JOINED),
 )
 
 # The genres, year and features that a member's file gave. Only that member's answers use them.

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
@@ -11,7 +12,7 @@ import polars as pl
 
 from bot.clock import Clock, to_ms
 from bot.db.database import Connection, Database
-from bot.history.ingest import ingest
+from bot.history.ingest import ingest_owned
 from bot.history.presence.tracker import SPOTIFY, CurrentPlay, Play, Status, StatusEvent, advance
 from bot.history.sources import Source
 from bot.history.sql import listening, origins
@@ -22,12 +23,12 @@ log = logging.getLogger(__name__)
 
 FLUSH_EVERY_S = 0.25
 ANSWER_PATIENCE_S = 3
-BATCH_LIMIT = 5_000
+BATCH_LIMIT = 10_000
 QUEUE_LIMIT = 500_000  # hours of a large server's traffic, held while the database cannot be written
 
 REPORT = pl.Schema(
     {
-        **dict.fromkeys(("origin", "ref", "ended_ms", "played_ms"), pl.Int64),
+        **dict.fromkeys(("member", "origin", "ref", "ended_ms", "played_ms"), pl.Int64),
         "skipped": pl.Boolean,
         **dict.fromkeys(("artist", "title", "album", "spotify_id", "cover"), pl.String),
         "duration_ms": pl.Int64,
@@ -96,20 +97,24 @@ async def current_play(conn: Connection, member: int, now: datetime) -> CurrentP
 
 
 async def _record(conn: Connection, batch: list[Update], clock: Clock) -> None:
-    recorded = await listening.recorded(conn, {update.member for update in batch})
-    before = {member: _state(stored) for member, stored in recorded.items()}
-    states, now = before.copy(), clock()
-    now_ms = to_ms(now)
-    ended: dict[tuple[int, str, int], Play] = {}
+    by_member = defaultdict(list)
     for update in batch:
-        member = update.member
-        if consent := recorded.get(member):
-            shown = {status.player: status for status in update.statuses if _allows(consent, status)}
-            states[member], plays = _advance(states[member], shown, update, consent.resumed_ms, now_ms)
+        by_member[update.member].append(update)
+    recorded = await listening.recorded(conn, by_member)
+    now = clock()
+    now_ms = to_ms(now)
+    changed: dict[int, str] = {}
+    ended: dict[tuple[int, str, int], Play] = {}
+    for member, stored in recorded.items():
+        state = before = _state(stored)
+        for update in by_member[member]:
+            shown = {status.player: status for status in update.statuses if _allows(stored, status)}
+            state, plays = _advance(state, shown, update, stored.resumed_ms, now_ms)
             for play in plays:
                 ended[member, play.status.player, play.ref] = play
-    changed = {member: state for member, state in states.items() if state != before[member]}
-    await listening.save(conn, {member: _encode(state.values()) for member, state in changed.items()})
+        if state != before:
+            changed[member] = _encode(state.values())
+    await listening.save(conn, changed)
     if ended:
         await _report(conn, ended, now)
 
@@ -135,8 +140,9 @@ async def _report(conn: Connection, ended: dict[tuple[int, str, int], Play], now
     for (member, player, ref), play in ended.items():
         song = play.status
         described = song.artist, song.title, song.album, song.spotify_id, song.cover, song.length
-        rows.append((origin[member, player], ref, play.ended, play.played, play.skipped, *described))
-    metrics.RECORDED_PLAYS.inc((await ingest(conn, pl.DataFrame(rows, REPORT, orient="row"))).added)
+        rows.append((member, origin[member, player], ref, play.ended, play.played, play.skipped, *described))
+    reports = pl.DataFrame(rows, REPORT, orient="row").with_columns(source=pl.lit(Source.PRESENCE.value))
+    metrics.RECORDED_PLAYS.inc((await ingest_owned(conn, reports)).added)
 
 
 def _allows(consent: Recorded, status: Status) -> bool:

@@ -1,6 +1,8 @@
 """A pure state machine from one player's statuses to plays. All times are in milliseconds."""
 
-from msgspec import Struct
+from hashlib import blake2b
+
+from msgspec import Struct, json
 from msgspec.structs import replace
 
 from bot.history.sources import SKIP_MARK_MS
@@ -38,6 +40,10 @@ class Status(Struct, frozen=True, array_like=True, gc=False):
     def fade(self) -> int:
         return min(CROSSFADE, self.duration // 4)
 
+    @property
+    def digest(self) -> int:
+        return int.from_bytes(blake2b(json.encode(self), digest_size=8).digest())
+
     def is_same_song(self, other: "Status") -> bool:
         return (self.spotify_id, self.artist, self.title) == (other.spotify_id, other.artist, other.title)
 
@@ -65,7 +71,8 @@ class CurrentPlay(Struct, frozen=True, array_like=True, gc=False):
     seen: int  # when `status` first showed these timestamps
     reached: int  # the furthest position known
     stopped: tuple[int, int] | None = None  # when the status vanished, and at which position
-    earlier: tuple[Status, ...] = ()  # the statuses before it, which a slower server may yet relay
+    # Digests of the statuses before it, which a slower server may yet relay. 0.1.0 stored them whole.
+    earlier: tuple[int | Status, ...] = ()
 
     @property
     def started(self) -> int:
@@ -88,7 +95,7 @@ def advance(current: CurrentPlay | None, event: StatusEvent, now: int) -> tuple[
         if status is None or (event.after_gap and status.end <= at):  # it ran out before recording began
             return None, None
         return CurrentPlay(status.start, status, _skew(status, event, usual=0), seen=at, reached=0), None
-    if status in current.earlier:
+    if status and status.digest in current.earlier:
         return current, None
     if at < current.seen:
         if not _clock_was_set_back(current, status, now):
@@ -100,7 +107,7 @@ def advance(current: CurrentPlay | None, event: StatusEvent, now: int) -> tuple[
         return current, None
 
     skew = _skew(status, event, usual=current.skew)
-    earlier = current.earlier if status == current.status else (*current.earlier, current.status)[-REMEMBERED:]
+    earlier = current.earlier if status == current.status else (*current.earlier, current.status.digest)[-REMEMBERED:]
     if _continues(current, status, at, position=at - skew - status.start):
         last_watched = current.seen if current.stopped or event.after_gap else at
         reached = max(current.reached, current.position(last_watched))

@@ -4,7 +4,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
-import polars as pl
 from sqlalchemy import delete, exists, func, insert, or_, select, update
 
 from bot.catalog.sql import aliases as aliases_sql
@@ -12,7 +11,7 @@ from bot.catalog.sql import facts
 from bot.db import state
 from bot.db.batching import Batcher
 from bot.db.database import Connection, Database
-from bot.db.statements import among, frame
+from bot.db.statements import among
 from bot.db.tables import music
 from bot.db.tables.members import opinions
 from bot.db.tables.music import aliases, origins, playlist_songs, reports, songs
@@ -75,12 +74,6 @@ async def finish(conn: Connection, origin: int) -> None:
 async def get(conn: Connection, origin: int) -> Origin | None:
     row = (await conn.execute(select(origins).where(origins.c.id == origin))).first()
     return None if row is None else Origin(*row)
-
-
-async def owners(conn: Connection, ids: Iterable[int]) -> pl.DataFrame:
-    """Columns origin, member and source, for those of the origins that still exist."""
-    query = select(origins.c.id, origins.c.member, origins.c.source).where(among(origins.c.id, ids))
-    return await frame(conn, query, {"origin": pl.Int64, "member": pl.Int64, "source": pl.String})
 
 
 async def of(conn: Connection, member: int | None) -> list[Origin]:

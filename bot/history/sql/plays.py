@@ -86,8 +86,8 @@ async def _store(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
     rows = await _resume(conn, rows) if live else rows.unique(IDENTITY, keep="first", maintain_order=True)
     new, changed = await _confirm(conn, rows, await _nearby(conn, rows, others_only=live))
 
-    ids = await bulk.new_ids(conn, plays, new.height) if new.height else range(0)
-    new = new.with_columns(id=pl.int_range(ids.start, ids.stop)).with_columns(play="id")
+    ids = await bulk.new_id_column(conn, plays, new.height)
+    new = new.with_columns(id=ids, play=ids)
     await bulk.append_to_each(conn, [plays, reports], new)
 
     changed.update(new["member"].unique())
