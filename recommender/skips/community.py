@@ -1,6 +1,7 @@
 """Skip features from the other members: how much more or less than usual they skip a song and its artist."""
 
 from collections.abc import Iterable
+from itertools import accumulate, pairwise
 
 import numpy as np
 
@@ -8,27 +9,30 @@ from recommender.arrays import NO_ROWS, Floats, Ints
 from recommender.data.corpus import Corpus
 from recommender.data.history import History
 from recommender.skips.timeline import RECENT_PLAYS, SkipQueries
-from recommender.sparse import EMPTY_VECTOR, SparseVector
+from recommender.sparse import SparseVector
+
+NO_SPAN = (0, 0)
 
 
 class _ResidualTable:
     """Each member's skip rate on some songs or artists, less their usual rate. Every member has equal weight."""
 
     def __init__(self, votes: dict[int, SparseVector]) -> None:
-        self._votes = votes
         keys = np.concatenate([NO_ROWS, *(vote.rows for vote in votes.values())])
-        values = np.concatenate([np.zeros(0), *(vote.values for vote in votes.values())])
+        values = np.concatenate([np.zeros(0, np.float32), *(vote.values for vote in votes.values())])
+        self._votes = SparseVector(keys, values)  # joined, since two arrays for each member are slow to load
+        self._spans = dict(zip(votes, pairwise(accumulate(map(len, votes.values()), initial=0)), strict=True))
         size = keys.max(initial=0) + 2  # the last entry stays 0, for keys beyond the others
         self._voters, self._sums = np.bincount(keys, minlength=size), np.bincount(keys, values, size).astype(float)
 
     def forget(self, member: int) -> None:
-        vote = self._votes.pop(member, EMPTY_VECTOR)
+        vote = self._votes[slice(*self._spans.pop(member, NO_SPAN))]
         self._voters[vote.rows] -= 1
         self._sums[vote.rows] -= vote.values
 
     def without(self, member: int, keys: Ints) -> tuple[Floats, Floats]:
         """For each key, the log of how many other members know it, and their mean residual, shrunk towards 0."""
-        own = self._votes.get(member, EMPTY_VECTOR)
+        own = self._votes[slice(*self._spans.get(member, NO_SPAN))]
         place = own.rows.searchsorted(keys)
         voted = np.append(own.rows, np.int32(-1))[place] == keys
         voters = self._voters.take(keys, mode="clip") - voted

@@ -5,6 +5,7 @@ scikit-learn on loading, which adds 1.5 s to a command that otherwise takes abou
 """
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -36,19 +37,30 @@ class Scaler:
         return features.clip(-5, 5, out=features)
 
 
+@dataclass(frozen=True, slots=True)
+class TreeExamples:
+    """A sample of the examples, with each feature as a byte that counts steps."""
+
+    steps: Ints
+    skipped: Ints
+
+    @classmethod
+    def of(cls, features: Floats, skipped: Ints) -> Self:
+        """From scaled features, which this overwrites."""
+        every = len(skipped) // MAX_TREE_EXAMPLES + 1
+        sample = features[::every]
+        sample *= STEPS_PER_DEVIATION
+        return cls(sample.round(out=sample).astype(np.int8), skipped[::every])
+
+
 class BoostedTrees:
     """Gradient-boosted trees, stored as one table of nodes in which a leaf points to itself."""
 
     @classmethod
-    def fit(cls, features: Floats, skipped: Ints, leaves: int, smallest_leaf: int, step: float) -> Self:
-        """Learn from scaled features, which this rounds in place."""
+    def fit(cls, examples: TreeExamples, leaves: int, smallest_leaf: int, step: float) -> Self:
         from sklearn.ensemble import GradientBoostingClassifier
 
-        every = len(skipped) // MAX_TREE_EXAMPLES + 1
-        features, skipped = features[::every], skipped[::every]
-        features *= STEPS_PER_DEVIATION
-        features.round(out=features)
-        features /= STEPS_PER_DEVIATION
+        features, skipped = examples.steps / np.float32(STEPS_PER_DEVIATION), examples.skipped
         # HistGradientBoostingClassifier has no public view of its trees.
         booster = GradientBoostingClassifier(
             n_estimators=TREES,

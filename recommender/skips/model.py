@@ -10,7 +10,7 @@ from recommender.data.corpus import Corpus
 from recommender.data.history import SESSION_GAP, History
 from recommender.skips.community import CommunityResiduals
 from recommender.skips.examples import HELD_OUT, SkipExamples, SkipInputs, example_plays
-from recommender.skips.learners import BoostedTrees, Scaler, blend_weights, fit_network, sigmoid
+from recommender.skips.learners import BoostedTrees, Scaler, TreeExamples, blend_weights, fit_network, sigmoid
 from recommender.skips.svdpp import Ratings, SvdPlusPlus
 from recommender.skips.timeline import RECENT_PLAYS, SkipQueries, SkipTimeline
 
@@ -21,15 +21,24 @@ PARTS = ("SVD++", "network", "trees", "rule of thumb")
 PRIOR_WEIGHTS = np.array([0, 0.25, 0.35, 0.4, 0])
 
 
-class Blend:
+class BlendDraft:
+    """A blend's network, and the little that its trees and weights need of the examples."""
+
     def __init__(self, examples: SkipExamples, in_session: bool) -> None:
         """The examples' `features` are overwritten, since a copy would be much of a small fit's memory."""
         features, answers = examples.features, examples.answers
         self.scaler = Scaler(features)
         self.scaler.scale_in_place(features)
         self.network = fit_network(features, answers, *(((64, 32), 6) if in_session else ((96,), 3)))
-        self.trees = BoostedTrees.fit(features, answers, *((40, 50, 0.28) if in_session else (16, 150, 0.19)))
-        self.weights = blend_weights(self.parts(examples.held), examples.held_answers, PRIOR_WEIGHTS)
+        self.tree_examples = TreeExamples.of(features, answers)
+        self.held, self.held_answers = examples.held, examples.held_answers
+
+
+class Blend:
+    def __init__(self, draft: BlendDraft, in_session: bool) -> None:
+        self.scaler, self.network = draft.scaler, draft.network
+        self.trees = BoostedTrees.fit(draft.tree_examples, *((40, 50, 0.28) if in_session else (16, 150, 0.19)))
+        self.weights = blend_weights(self.parts(draft.held), draft.held_answers, PRIOR_WEIGHTS)
 
     def parts(self, inputs: SkipInputs) -> Floats:
         """The logits of each of PARTS, in columns."""
@@ -47,7 +56,10 @@ class SkipModel:
         """Learn from the corpus, or only from the given `histories` of it."""
         histories = corpus.histories if histories is None else histories
         histories = {member: history for member, history in histories.items() if (history.skipped >= 0).any()}
-        self.blends = _train(corpus, histories)
+        with threadpool_limits(1):  # more threads gain little, and stall when the machine is busy
+            # The trees come last: scikit-learn takes 60 MB, which should not add to the examples.
+            drafts = _drafts(corpus, histories)
+            self.blends = {in_session: Blend(drafts.pop(in_session), in_session) for in_session in list(drafts)}
         """Keyed by `in_session`. A blend with too few examples is absent."""
         self._community = CommunityResiduals(corpus, histories.items())
         self._svd = SvdPlusPlus(Ratings.of(corpus, histories.items()))
@@ -74,7 +86,7 @@ class SkipModel:
         return self.blends[in_session].risk(inputs) if in_session in self.blends else sigmoid(inputs.rule_of_thumb)
 
 
-def _train(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blend]:
+def _drafts(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, BlendDraft]:
     if sum(np.count_nonzero(history.skipped >= 0) for history in histories.values()) < MIN_EXAMPLES:
         return {}
 
@@ -92,7 +104,7 @@ def _train(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blend
         """One at a time, since a timeline is ten times the size of its history and quick to make."""
         return (SkipTimeline(corpus, member, histories[member]) for member in sample)
 
-    blends = {}
+    drafts = {}
     for in_session in (True, False):
         plays = [example_plays(timeline, in_session) for timeline in timelines()]
         share = _per_member_cap([len(own) for own in plays], MAX_EXAMPLES)
@@ -101,10 +113,9 @@ def _train(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blend
             continue
         examples = SkipExamples.of(timelines(), chosen, in_session, community, svd)
         if len(examples.held_answers) and np.bincount(examples.answers, minlength=2).min() >= 50:
-            with threadpool_limits(1):  # more threads gain little, and stall when the machine is busy
-                blends[in_session] = Blend(examples, in_session)
+            drafts[in_session] = BlendDraft(examples, in_session)
         del examples  # before the next are made
-    return blends
+    return drafts
 
 
 def _per_member_cap(sizes: Sequence[int], total: int) -> int:

@@ -84,7 +84,8 @@ class SvdPlusPlus:
                 square += (gradient**2 - square) / epoch
                 factor -= STEP * (1 - (epoch - 1) / EPOCHS) * mean / (np.sqrt(square) + 1e-6)
 
-        self._members = dict(zip(members.tolist(), zip(member_bias, p + rated @ y, strict=True), strict=True))
+        self._members = {member: row for row, member in enumerate(members.tolist())}
+        self._member_bias, self._member_factors = member_bias, p + rated @ y
         self._item_bias, self._item_factors = item_bias, q.astype(np.float16)
 
     def forget(self, member: int) -> None:
@@ -92,8 +93,10 @@ class SvdPlusPlus:
 
     def predict(self, member: int, items: Ints, otherwise: Floats | float | None = None) -> Floats:
         """The expected skip shares. `otherwise` is the mean to use for a member who was not in the fit."""
-        bias, taste = self._members.get(member, (None, np.zeros(FACTORS)))
-        mean = self._mean + bias if bias is not None else self._mean if otherwise is None else otherwise
+        if (row := self._members.get(member)) is not None:
+            mean, taste = self._mean + self._member_bias[row], self._member_factors[row]
+        else:
+            mean, taste = self._mean if otherwise is None else otherwise, np.zeros(FACTORS)
         shares = np.zeros(len(items)) + mean
         if len(self._items):
             place = self._items.searchsorted(items).clip(max=len(self._items) - 1)
