@@ -8,6 +8,7 @@ from recommender.data.catalog import Catalog
 from recommender.sparse import CsrMatrix
 
 DIMENSIONS = 96
+ITERATIONS = 4
 MIN_BASKETS = 3  # a rarer song gets only its artist's vector
 BYTE_STEPS = 127  # a song's vector is stored as a byte for each dimension, which moves a cosine by about 0.003
 
@@ -50,15 +51,18 @@ def _factorise(by_song: CsrMatrix, songs: Ints, by_artist: CsrMatrix, baskets: i
     """Unit vectors for the songs, then for every artist; and for the baskets."""
     if not baskets:
         return np.zeros((0, 1), np.float32), np.zeros((0, 1), np.float32)
-    import scipy.sparse as sp  # only a fit needs these, and they take over a second to import
-    from sklearn.utils.extmath import randomized_svd
+    import scipy.sparse as sp  # only a fit needs these, and they are slow to import
+    from scipy.linalg import qr
 
     matrix = sp.vstack([by_song.to_scipy(baskets)[songs], by_artist.to_scipy(baskets) / 2], format="csr")
     # Down-weight popular songs and long baskets, which would otherwise dominate every dimension.
     matrix = sp.diags_array((matrix.sum(1) + 10) ** -0.2) @ matrix @ sp.diags_array((matrix.sum(0) + 10) ** -0.35)
-
     matrix = matrix.astype(np.float32)
-    dimensions = min(DIMENSIONS, *matrix.shape)
-    *_, axes = randomized_svd(matrix, dimensions, n_oversamples=0, n_iter=3, transpose=False, random_state=0)
-    factors = l2_normalize(matrix @ axes.T)
+
+    # Subspace iteration. Cosines need only the span of the leading singular vectors, and scikit-learn's
+    # `randomized_svd` takes twice as long to find the vectors themselves.
+    axes = np.random.default_rng(0).standard_normal((baskets, min(DIMENSIONS, *matrix.shape)), np.float32)
+    for _ in range(ITERATIONS):
+        axes, _ = qr(matrix.T @ (matrix @ axes), mode="economic", check_finite=False)
+    factors = l2_normalize(matrix @ axes)
     return factors, l2_normalize(matrix.T @ factors)
