@@ -29,6 +29,13 @@ def time_quantiles(corpus: Corpus, shares: Sequence[float]) -> list[int]:
     return [int(at) for at in np.quantile(ended, shares)]
 
 
+def catch_up(corpus: Corpus, past: Corpus, at: int) -> None:
+    """Add to `past` the plays that it lacks, up to that time."""
+    for member, history in corpus.histories.items():
+        if len(plays := history.until(at)[len(past.history(member)) :]):
+            past.add_plays(member, plays)
+
+
 def next_track_examples(
     corpus: Corpus, past: Corpus, end: int, count: int, rng: np.random.Generator
 ) -> Iterator[Example]:

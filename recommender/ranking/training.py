@@ -11,6 +11,7 @@ from recommender.data.corpus import Corpus
 from recommender.query import END_OF_TIME, Query, Task
 from recommender.ranking.examples import (
     Example,
+    catch_up,
     discovery_examples,
     next_track_examples,
     playlist_examples,
@@ -22,6 +23,7 @@ from recommender.ranking.learned import LearnedRanker
 from recommender.ranking.listwise import Batch, fit_network
 
 CHECKPOINTS = 6
+CHECKPOINTS_PER_REBUILD = 3  # at the others, the corpus only takes in new plays, as it does between fits
 TRAINING_SHARE = 0.45  # examples come from this latest share of plays; earlier plays serve only as history
 PLAYS_PER_EXAMPLE = 20
 EXAMPLES_PER_PLAYLIST = 5
@@ -72,28 +74,39 @@ class Rankers:
 
 
 def train(corpus: Corpus) -> Rankers:
-    """A ranker for each task. The corpus is rebuilt at several checkpoints, so that no example sees its future."""
+    """A ranker for each task."""
     rng = np.random.default_rng(0)
+    return Rankers(*_train_on_plays(corpus, rng), _train_on_playlists(corpus, rng))
+
+
+def _train_on_plays(corpus: Corpus, rng: np.random.Generator) -> tuple[LearnedRanker, LearnedRanker]:
+    """The next-track and discovery rankers. Examples read the corpus as of a checkpoint, so none sees its future."""
     next_tracks = Trainer(LearnedRanker(next_track.features, next_track.FIXED_WEIGHTS), NEXT_TRACK, rng)
     discoveries = Trainer(LearnedRanker(discovery.features, discovery.FIXED_WEIGHTS), DISCOVERY, rng)
     count = min(NEXT_TRACK.max_examples, sum(map(len, corpus.histories.values())) // PLAYS_PER_EXAMPLE)
     if count >= NEXT_TRACK.min_examples:
         checkpoints = time_quantiles(corpus, np.linspace(1 - TRAINING_SHARE, 1, CHECKPOINTS + 1).tolist())
-        for start, end in pairwise(checkpoints):
-            past = corpus.before(start)
-            if len(corpus.histories) * CHECKPOINTS >= DISCOVERY.min_examples:
-                members = DISCOVERY.max_examples // CHECKPOINTS
-                discoveries.add_examples(discovery_examples(corpus, past, start, members, rng))
-            next_tracks.add_examples(next_track_examples(corpus, past, end, count // CHECKPOINTS, rng))
+        for first in range(0, CHECKPOINTS, CHECKPOINTS_PER_REBUILD):
+            past = corpus.before(checkpoints[first])
+            for start, end in pairwise(checkpoints[first : first + CHECKPOINTS_PER_REBUILD + 1]):
+                catch_up(corpus, past, start)
+                if len(corpus.histories) * CHECKPOINTS >= DISCOVERY.min_examples:
+                    members = DISCOVERY.max_examples // CHECKPOINTS
+                    discoveries.add_examples(discovery_examples(corpus, past, start, members, rng))
+                next_tracks.add_examples(next_track_examples(corpus, past, end, count // CHECKPOINTS, rng))
             del past  # frees it before the next one is built
+    return next_tracks.fit(), discoveries.fit()
 
+
+def _train_on_playlists(corpus: Corpus, rng: np.random.Generator) -> LearnedRanker:
+    """The playlist ranker. Examples come from playlists that are left out of the corpus that they read."""
     playlists = Trainer(LearnedRanker(playlist.features, playlist.FIXED_WEIGHTS), PLAYLIST, rng)
     held_out, others = split_lists(corpus.playlists, 0.2, PLAYLIST.max_examples // EXAMPLES_PER_PLAYLIST, rng)
     if len(held_out) * EXAMPLES_PER_PLAYLIST >= PLAYLIST.min_examples:
         playlists.add_examples(
             playlist_examples(corpus.before(END_OF_TIME, others), held_out * EXAMPLES_PER_PLAYLIST, rng)
         )
-    return Rankers(next_tracks.fit(), discoveries.fit(), playlists.fit())
+    return playlists.fit()
 
 
 class Trainer:

@@ -5,10 +5,16 @@ import polars as pl
 import pytest
 
 from recommender.data.corpus import Corpus
-from recommender.data.history import seconds
+from recommender.data.history import DAY, read_histories, seconds
 from recommender.options import Options
 from recommender.query import END_OF_TIME, Query, Task
-from recommender.ranking.examples import discovery_examples, next_track_examples, playlist_examples, split_lists
+from recommender.ranking.examples import (
+    catch_up,
+    discovery_examples,
+    next_track_examples,
+    playlist_examples,
+    split_lists,
+)
 from recommender.ranking.features import discovery, next_track, playlist
 from recommender.ranking.learned import LearnedRanker
 from recommender.ranking.training import Trainer, TrainingConfig, train
@@ -55,6 +61,21 @@ def test_no_feature_of_a_discovery_sees_the_future():
     corpus = read(pl.concat([plays, session(0, range(200, 400), START + timedelta(days=9))]))
     then = read(plays.filter(pl.col("ended_at").dt.epoch("s") <= CUT))
     examples = list(discovery_examples(corpus, corpus.before(CUT), CUT, 9, rng()))
+    assert len(examples) > 5
+    for query, _ in examples:
+        served = Query(then, Options(audience=frozenset(range(9))), Task.DISCOVERY, query.member, CUT)
+        assert table(discovery, query) == table(discovery, served) != {}
+
+
+def test_a_corpus_that_catches_up_is_one_that_was_updated():
+    plays, ended, earlier = worlds.listening(), pl.col("ended_at").dt.epoch("s"), CUT - 2 * DAY
+    corpus = read(pl.concat([plays, session(0, range(200, 400), START + timedelta(days=9))]))
+    past, then = corpus.before(earlier), read(plays.filter(ended <= earlier))
+    assert list(next_track_examples(corpus, past, CUT, 15, rng()))  # these widen what the audience has seen
+    catch_up(corpus, past, CUT)
+    for member, later in read_histories(plays.filter(ended > earlier, ended <= CUT), then.catalog):
+        then.add_plays(member, later)
+    examples = list(discovery_examples(corpus, past, CUT, 9, rng()))
     assert len(examples) > 5
     for query, _ in examples:
         served = Query(then, Options(audience=frozenset(range(9))), Task.DISCOVERY, query.member, CUT)
