@@ -16,6 +16,7 @@ _GUEST = re.compile(
 )
 _OTHER_ARTISTS = re.compile(r";|\s(?:feat|ft)\s(?=\w)(?<!\d\sft\s)")
 _NOTES = re.compile(r"(?<=\S)(?:\s[-–—]\s|\s?[(\[])")
+_CREDIT_OR_NOTE = re.compile(r"[-–—(\[]|feat|ft\.")  # most titles have neither, and this is quick to look for
 _REMASTER = re.compile(
     r"""(?:(?<=-\s)\d{4}\s-\s|\b\d{4}\s)?(?:digital(?:ly)?\s|versi[oó]n\s)?
         \bre-?master\w*(?:\sversion)?(?:\s(?:in\s)?\d{4}\b)?(?:\sversion)?""",
@@ -28,8 +29,8 @@ _VERSION_WORDS = re.compile(
     re.VERBOSE,
 )
 _SHARP = re.compile(r"(?<=\b[a-g])[#♯]")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
-_GAP = re.compile(r"(?<!\d) | (?!\d)")  # a gap between digits counts: "2.0" is not "20"
+_THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
+_GAP = re.compile(r" (?!(?<=\d )\d)")  # a gap between digits counts: "2.0" is not "20"
 
 
 class _Folding(dict[int, str]):
@@ -74,6 +75,8 @@ def split_notes(title: str) -> tuple[str, str]:
 
 def without_credits(title: str) -> str:
     """A lowered title without guest credits and remaster notes."""
+    if not _CREDIT_OR_NOTE.search(title):
+        return title
     main, notes = split_notes(_GUEST.sub("", title).strip() or title)
     return main + _REMASTER.sub("", notes).rstrip(" -–—()[]") if notes else main
 
