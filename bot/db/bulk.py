@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import polars as pl
-from sqlalchemy import Column, Insert, MetaData, Table, bindparam, func, select, update
+from sqlalchemy import Column, Insert, MetaData, Table, bindparam, func, literal, select, update
 from sqlalchemy.schema import CreateTable
 from sqlalchemy.sql.dml import ValuesBase
 
@@ -39,8 +39,9 @@ async def append(conn: Connection, table: Table, rows: pl.DataFrame) -> None:
 async def append_to_each(conn: Connection, tables: Sequence[Table], rows: pl.DataFrame) -> None:
     """`append` to each table in turn. The frame has all their columns.
 
-    On SQLite a large frame goes through a temporary table. Each value is then bound once, and each table takes one
-    statement: SQLite copies every page that a statement changes, and scattered rows change most pages of an index.
+    On SQLite a large frame goes through a temporary table. Each value is then bound once, as is a column that never
+    varies. Each table takes one statement, because SQLite copies every page that a statement changes, and scattered
+    rows change most pages of an index.
     """
     if conn.dialect.name != "sqlite" or rows.height < STAGED_FROM_ROWS:
         for table in tables:
@@ -49,11 +50,12 @@ async def append_to_each(conn: Connection, tables: Sequence[Table], rows: pl.Dat
     types = {column.name: column.type for table in tables for column in table.c}
     columns = (Column(name, kind) for name, kind in types.items())
     staged = Table("_".join(["staged", *map(str, tables)]), MetaData(), *columns, prefixes=["TEMPORARY"])
+    constants = {name: literal(rows[name][0], kind) for name, kind in types.items() if _is_constant(rows[name])}
     await conn.execute(CreateTable(staged, if_not_exists=True))
-    await append(conn, staged, rows)
+    await append(conn, staged, rows.drop(constants))
     for table in tables:
-        names = table.c.keys()
-        await conn.execute(table.insert().from_select(names, select(*(staged.c[name] for name in names))))
+        values = (constants.get(column.name, staged.c[column.name]) for column in table.c)
+        await conn.execute(table.insert().from_select(table.c, select(*values).select_from(staged)))
     await conn.execute(staged.delete())
 
 
@@ -87,6 +89,10 @@ async def overwrite(conn: Connection, table: Table, rows: pl.DataFrame) -> None:
     names = [name for name in rows.columns if name not in table.primary_key.columns]
     values: dict[str, Any] = {name: bindparam(f"new_{name}") for name in names}
     await _run(conn, update(table).where(*keys).values(values), rows.select(pl.all().name.prefix("new_")))
+
+
+def _is_constant(column: pl.Series) -> bool:
+    return column.eq_missing(column.head(1)).all()
 
 
 async def _run(conn: Connection, statement: ValuesBase, rows: pl.DataFrame) -> None:

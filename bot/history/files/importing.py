@@ -29,6 +29,8 @@ from bot.members.sql.members import Member
 from bot.ops.worker import in_worker
 from bot.settings import Settings
 
+Reading = Callable[[File, str], Awaitable[list[Contents]]]  # given the member's time zone
+
 PROGRESS_EVERY_S = 2.0
 MOST_NOTES = 3
 REPLACED = "It replaces your earlier import of this file, and corrects whatever that misread."
@@ -95,7 +97,7 @@ async def import_paths(
     async def store(file: File) -> Imported:
         progress(ImportProgress(file.name))
         return await _import_file(
-            app.db, reader, owner, file, app.clock(), lambda *at: progress(ImportProgress(file.name, *at))
+            app.db, reader.read, owner, file, app.clock(), lambda *at: progress(ImportProgress(file.name, *at))
         )
 
     async with reader.worker:
@@ -182,7 +184,7 @@ def _all_left_out(imported: Imported) -> str:
 
 
 async def _import_file(
-    db: Database, reader: Reader, owner: Owner | None, file: File, now: datetime, progress: Progress
+    db: Database, reading: Reading, owner: Owner | None, file: File, now: datetime, progress: Progress
 ) -> Imported:
     """A member's file is read in a capped worker, and held to their totals. The operator's catalog is neither."""
     if owner is None:
@@ -193,7 +195,7 @@ async def _import_file(
         timezone = (await members.get(conn, owner.id) or Member(owner.id)).timezone
         before, earlier = await stored_totals.of(conn, owner.id), await origins.of(conn, owner.id)
     hashing = asyncio.gather(asyncio.to_thread(lambda: file.digest), return_exceptions=True)  # while the worker reads
-    read = await reader.read(file, timezone)
+    read = await reading(file, timezone)
     await hashing
     totals.check(file.name, totals.of_file(read), before)
     imported = _described(await storing.store(db, owner, file, read, now, progress), read)
@@ -247,5 +249,6 @@ async def _in_worker(
 
 async def _work(settings: Settings, owner: Owner, file: File, now: datetime, reporter: Connection) -> Imported:
     gc.freeze()  # as at the command line
-    async with capped.reading_worker() as worker, await open_database(settings) as db:
-        return await _import_file(db, Reader(worker), owner, file, now, lambda *at: reporter.send(at))
+    reading = partial(capped.read, read_file)  # its worker ends before the rows are stored, which frees its memory
+    async with await open_database(settings) as db:
+        return await _import_file(db, reading, owner, file, now, lambda *at: reporter.send(at))
