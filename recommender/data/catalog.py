@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Collection, Iterable
 from copy import copy
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import polars as pl
@@ -173,12 +173,7 @@ class Catalog:
         if songs.is_empty():
             return NO_ROWS
         rows = self.ensure_rows(song_ids(songs))
-        self.artist[rows] = [self.artist_names.add(name) for name in songs["artist"]]
-        titles = [title or "" for title in songs["title"]]
-        self.version_group[rows] = self.artist[rows].astype(np.int64) << 32 | np.array(list(map(_title_hash, titles)))
-        self.filler[rows], self.holiday[rows] = list(map(is_filler, titles)), list(map(is_holiday, titles))
-        for row, artist, title in zip(rows.tolist(), songs["artist"], titles, strict=True):
-            self.keys[row] = song_key(artist or "", title)
+        self._set_names(rows, *([name or "" for name in songs[column]] for column in ("artist", "title")))
         numbers = {"duration_ms": self.duration_ms, "year": self.year, "popularity": self.popularity}
         columns = set(songs.columns)
         for name, array in (numbers | dict(zip(SOUND, self.sound.T, strict=True))).items():
@@ -193,11 +188,20 @@ class Catalog:
             self._set_genres(rows, songs["genres"].cast(pl.List(pl.String)))
         return rows
 
+    def _set_names(self, rows: Ints, artists: list[str], titles: list[str]) -> None:
+        self.artist[rows] = list(map(cache(self.artist_names.add), artists))
+        self.filler[rows], self.holiday[rows] = list(map(is_filler, titles)), list(map(is_holiday, titles))
+        hashes = []
+        for row, artist, title in zip(rows.tolist(), artists, titles, strict=True):
+            self.keys[row] = song_key(artist, title)
+            hashes.append(_title_hash(title))
+        self.version_group[rows] = self.artist[rows].astype(np.int64) << 32 | np.array(hashes)
+
     def _set_genres(self, rows: Ints, genres: pl.Series) -> None:
-        self.genres[rows] = 0
+        self.genres[rows], number_of = 0, cache(self.genre_names.add)
         for row, names in zip(rows.tolist(), genres.to_list(), strict=True):
             if names:
-                numbers = list(dict.fromkeys(map(self.genre_names.add, names)))[:GENRES_PER_SONG]
+                numbers = list(dict.fromkeys(map(number_of, names)))[:GENRES_PER_SONG]
                 self.genres[row, : len(numbers)] = numbers
 
     def _grow_arrays(self, size: int) -> None:

@@ -81,6 +81,12 @@ def without_credits(title: str) -> str:
     return main + _REMASTER.sub("", notes).rstrip(" -–—()[]") if notes else main
 
 
+@lru_cache(maxsize=16)  # a song's two keys are often made one after the other, mostly from the same text
+def _bare(title: str) -> str:
+    return without_credits(lowered(title))
+
+
+@lru_cache(maxsize=16)
 def _key(text: str) -> str:
     if "#" in text or "♯" in text:
         text = _SHARP.sub(" sharp", text)
@@ -96,12 +102,12 @@ def artist_key(artist: str) -> str:
 
 def song_key(artist: str, title: str) -> str:
     """Equal for spellings of one recording. Remixes and live versions have keys of their own."""
-    return f"{artist_key(artist)}|{_key(without_credits(lowered(title)))}"
+    return f"{artist_key(artist)}|{_key(_bare(title))}"
 
 
 def version_key(artist: str, title: str) -> str:
     """Equal for all versions of one song by one artist: live, remixed, acoustic, sped up. "Part 2" stays apart."""
-    main, *notes = _NOTES.split(without_credits(lowered(title)))
+    main, *notes = _NOTES.split(_bare(title))
     for note in notes:
         if _VERSION_WORDS.search(note):
             break

@@ -41,9 +41,11 @@ def next_track_examples(
 ) -> Iterator[Example]:
     """Queries just before sampled kept plays up to `end`. The next five kept songs of the session are relevant."""
     options = _past_audience(past)
+    seen = {member: len(past.history(member)) for member in corpus.histories}  # plays, by the audience
     for member, play in _draw_plays(corpus, past, end, count, rng):
         history = corpus.history(member)
-        past.audience(options.audience).add_songs(history.songs[len(past.history(member)) : play])
+        past.audience(options.audience).add_songs(history.songs[seen[member] : play])
+        seen[member] = max(seen[member], play)
         stretch = history[play - 1 : play + 100]
         opens, ahead = stretch.opens_session()[1:], stretch[1:]
         at = ahead.ended[0] - max(ahead.played_ms[0], 0) // 1000 if opens[0] else stretch.ended[0]

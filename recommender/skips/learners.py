@@ -16,7 +16,7 @@ from recommender.network import Network, shuffled_batches
 BATCH_SIZE = 512
 WEIGHT_DECAY = 0.1
 TREES = 30
-MAX_TREE_EXAMPLES = 64_000  # more make the trees slower to fit, and the blend no better
+MAX_TREE_EXAMPLES = 45_000  # more make the trees slower to fit, and the blend no better
 STEPS_PER_DEVIATION = 4  # the trees learn from features rounded to these steps, which sort much faster
 
 
