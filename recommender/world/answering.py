@@ -44,8 +44,7 @@ def _for_member(found: Found, recommend: server.Recommend) -> list[Candidate]:
         ranking = blend(context, taste, world, discounted(local))
 
     if question.mode is Mode.NEXT or (request.has_topic and question.adventure is None):
-        factor = selection.REPEAT if request.songs or request.artists else selection.THEME_REPEAT
-        return selection.spread_out(selection.varied(context, ranking, lambda _: factor)[: question.n])
+        return selection.spread_out(selection.varied(context, ranking, lambda _: selection.TOPIC_REPEAT)[: question.n])
 
     def by_new_artist(candidate: Candidate) -> bool:
         return candidate.artist_key not in taste.known_artists

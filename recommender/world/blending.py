@@ -1,11 +1,13 @@
 """Joins the world's candidates for a member with the server's."""
 
 from collections.abc import Iterable, Sequence
+from itertools import compress
 
 from recommender.world import server
 from recommender.world.candidates import Candidate, fuse
 from recommender.world.context import Context
 from recommender.world.enforcing import enforce_on_rows
+from recommender.world.genres import strangers
 from recommender.world.personal import apply_feedback, personalise
 from recommender.world.taste import Taste
 
@@ -38,12 +40,12 @@ def blend_on_topic(
 
 
 def _in_seeds_genres(context: Context, candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Without the songs whose genres share no word with the seeds'. A shuffled session ties any two songs."""
+    """Without the songs of other genres than the seeds'. A shuffled session ties any two songs."""
     catalog, request = context.corpus.catalog, context.request
 
-    def genre_words(row: int | None) -> set[str]:
-        return set() if row is None else {word for genre in catalog.describe(row)[1] for word in genre.split()}
+    def genres(row: int | None) -> Sequence[str]:
+        return () if row is None else catalog.describe(row)[1]
 
     artists = (*request.artists, *(artist for artist, _ in request.songs))
-    seeds = {word for artist in artists for row in context.songs_by(artist)[:SEED_SONGS] for word in genre_words(row)}
-    return [one for one in candidates if not (seeds and (own := genre_words(one.row)) and seeds.isdisjoint(own))]
+    seeds = {genre for artist in artists for row in context.songs_by(artist)[:SEED_SONGS] for genre in genres(row)}
+    return list(compress(candidates, ~strangers(seeds, [genres(one.row) for one in candidates])))

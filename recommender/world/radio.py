@@ -1,6 +1,8 @@
 """Songs like a given song or artist, from similar songs, related artists and the artist's public playlists."""
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from itertools import compress
 from math import ceil
 from typing import NamedTuple
 
@@ -10,7 +12,8 @@ from recommender.arrays import Floats
 from recommender.picks import Reason, Why
 from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
 from recommender.world.context import Context
-from recommender.world.knowledge import Artist, Kind, Lookup, Playlist, Track
+from recommender.world.genres import shared_genres, strangers
+from recommender.world.knowledge import Artist, Facts, Kind, Lookup, Playlist, Track
 from recommender.world.plans import Plan
 from recommender.world.popularity import Pool, log_odds, stated_popularity
 
@@ -24,61 +27,64 @@ ARTIST_SONGS = 5  # the best-known songs that stand for a seed artist
 TOP_SONGS = 10
 RESCORED = 300
 DESCRIBED = 900  # songs whose artists' genres are asked for, in one call
-UNKNOWN_GENRES = 0.6
 
 WEIGHTS = {
     "similar": 0.1,
-    "two_steps": 0.4,
-    "playlists": 0.44,
+    "two_steps": 0.38,
+    "playlists": 0.5,
     "same_artist": 0.8,
     "related_artist": 0.2,
-    "genres": 0.5,
+    "genres": 0.4,
     "popularity": 0.46,
-    "popularity_gap": -0.85,
+    "popularity_gap": -0.7,
 }
-ARTIST_WEIGHTS = WEIGHTS | {"related_artist": 0.9, "popularity": 0.3}
+ARTIST_WEIGHTS = WEIGHTS | {"related_artist": 1.3, "genres": 0.6, "popularity": 0.3}
 
 
 class Seed(NamedTuple):
     artist: Artist
     track: Track | None = None
 
+    @property
+    def weights(self) -> dict[str, float]:
+        return WEIGHTS if self.track else ARTIST_WEIGHTS
+
 
 def radio(context: Context, seed: Seed, share: float) -> Plan[list[Candidate]]:
     """`share` is this seed's part of the request's calls."""
-    world, scoring = context.world, WEIGHTS if seed.track else ARTIST_WEIGHTS
-    evidence, playlists = yield from _gather(context, seed, share)
+    world = context.world
+    evidence, playlists, facts = yield from _gather(context, seed, share)
 
-    # One song stands for each artist's genres. Only a song from the same service as the genres is quick to describe.
-    start, unrated = evidence.starts[:1], evidence.leading(list(evidence.pool.unrated.values()), scoring)
-    samples = [] if context.conditions else [*reversed(unrated[: int(DESCRIBED * share)]), *start]
-    facts = {track.artist_key: track.lookup(Kind.FACTS) for track in samples}
+    facts = facts or evidence.genre_lookups(int(DESCRIBED * share))
     yield [*playlists, *facts.values()]
     for lookup in playlists:
         evidence.add_playlist(world.tracks(lookup))
 
-    tracks = evidence.leading(list(evidence.pool.tracks.values()), scoring)[: RESCORED + context.size]
-    given = [evidence.pool.tracks.get(track.key, track) for track in start]
+    genres = defaultdict(tuple, {artist: (world.get(lookup) or Facts()).genres for artist, lookup in facts.items()})
+    tracks = evidence.without_strangers(evidence.leading(evidence.pool.tracks.values()), genres)[
+        : RESCORED + context.size
+    ]
+    given = [evidence.pool.tracks.get(track.key, track) for track in evidence.starts[:1]]
     own, popularity = np.split(evidence.pool.popularity([*given, *tracks], world), [len(given)])
-    genres = {artist: set(known.genres) for artist, lookup in facts.items() if (known := world.get(lookup))}
     features = evidence.features(tracks) | {
-        "genres": _shared_genres(genres.get(seed.artist.key), [genres.get(track.artist_key) for track in tracks]),
+        "genres": shared_genres(genres[seed.artist.key], [genres[track.artist_key] for track in tracks]),
         "popularity": log_odds(popularity),
         "popularity_gap": np.abs(popularity - own) if given else np.zeros(len(tracks)),
     }
-    weights = to_weights(linear_score(features, scoring))
+    weights = to_weights(linear_score(features, seed.weights))
     return [evidence.candidate(tracks[at], weights[at]) for at in context.shortlist(tracks, weights, context.size)]
 
 
-def _gather(context: Context, seed: Seed, share: float) -> Plan[tuple["_Evidence", list[Lookup]]]:
-    """The evidence from similar songs and related artists, and the playlists that are still to be read."""
+def _gather(context: Context, seed: Seed, share: float) -> Plan[tuple["_Evidence", list[Lookup], dict[str, Lookup]]]:
+    """The evidence from similar songs and related artists, the playlists still to be read, and any genres asked for."""
     world, spare = context.world, (share - SEED_COST) / (1 - SEED_COST)
     top, related, own = map(seed.artist.lookup, (Kind.TOP_SONGS, Kind.RELATED_ARTISTS, Kind.ARTIST_PLAYLISTS))
     yield [top, related, own, *([seed.track.lookup(Kind.SIMILAR_SONGS)] if seed.track else [])]
 
     evidence = _Evidence(seed, (seed.track,) if seed.track else world.tracks(top)[:ARTIST_SONGS])
     similar = [track.lookup(Kind.SIMILAR_SONGS) for track in evidence.starts]
-    followed = world.artists(related)[: ceil(RELATED * spare / (2 if seed.track else 1))]
+    unused = max(PLAYLISTS - len(world.playlists(own)), 0) // 2  # calls that an artist on few playlists leaves
+    followed = world.artists(related)[: ceil((RELATED / (2 if seed.track else 1) + unused) * spare)]
     tops = [artist.lookup(Kind.TOP_SONGS) for artist in followed]
     yield [*similar, *tops]
     evidence.related.update(artist.key for artist in world.artists(related))
@@ -100,13 +106,16 @@ def _gather(context: Context, seed: Seed, share: float) -> Plan[tuple["_Evidence
         track.artist_lookup(Kind.ARTIST_PLAYLISTS)
         for track in _of_leading_artists(neighbours, seed)[: int(NEAR_ARTISTS * spare)]
     ]
-    counted = [*evidence.starts[:1], *evidence.pool.unrated.values()]
+    # Conditions will take one more round, so with them the genres are asked for now, in place of the listeners.
+    facts = evidence.genre_lookups(int(DESCRIBED * share)) if context.conditions else {}
+    counted = [] if facts else [*evidence.starts[:1], *evidence.pool.unrated.values()]
     listeners = [track.lookup(Kind.LISTENERS) for track in counted]
-    yield [*(track.lookup(Kind.SIMILAR_SONGS) for track in neighbours), *near, *listeners]
+    yield [*(track.lookup(Kind.SIMILAR_SONGS) for track in neighbours), *near, *listeners, *facts.values()]
     for place, track in enumerate(neighbours):
         evidence.add_two_steps(track, world.tracks(track.lookup(Kind.SIMILAR_SONGS)), 30 / (30 + place))
     shared = _most_shared([world.playlists(lookup) for lookup in (own, own, *near)])  # the seed's own count twice
-    return evidence, [lookup for lookup in shared if lookup not in read][: int(PLAYLISTS * spare) - len(read)]
+    unread = [lookup for lookup in shared if lookup not in read]
+    return evidence, unread[: int((PLAYLISTS - unused) * spare) - len(read)], facts
 
 
 def _of_leading_artists(neighbours: list[Track], seed: Seed) -> list[Track]:
@@ -124,15 +133,6 @@ def _most_shared(listings: list[tuple[Playlist, ...]]) -> list[Lookup]:
         votes.add_ranked((playlist.key for playlist in listing), 1, 40)
     playlists = dict.fromkeys(playlist for listing in listings for playlist in listing)
     return [playlist.lookup() for playlist in sorted(playlists, key=lambda playlist: -votes[playlist.key])]
-
-
-def _shared_genres(own: set[str] | None, others: list[set[str] | None]) -> Floats:
-    """0 for no genre in common with the seed, up to 2 for the same genres, and a middling value where unknown."""
-    values = []
-    for other in others:
-        cosine = len(own & other) / (len(own) * len(other)) ** 0.5 if own and other else None
-        values.append(UNKNOWN_GENRES if cosine is None else (cosine > 0) + cosine)
-    return np.array(values, float)
 
 
 class _Evidence:
@@ -173,11 +173,27 @@ class _Evidence:
         self._two_steps.add_ranked(keys, vote * (0.2 if neighbour.artist_key == self.seed.artist.key else 1), 30)
         self._two_step_counts.update(keys)
 
-    def leading(self, tracks: list[Track], weights: dict[str, float]) -> list[Track]:
+    def leading(self, tracks: Iterable[Track]) -> list[Track]:
         """Those that the evidence so far supports, best first."""
         tracks = list(filter(self._supports, tracks))
-        scores = linear_score(self.features(tracks) | {"popularity": log_odds(stated_popularity(tracks))}, weights)
+        features = self.features(tracks) | {"popularity": log_odds(stated_popularity(tracks))}
+        scores = linear_score(features, self.seed.weights)
         return [tracks[place] for place in np.argsort(-scores, kind="stable")[: len(tracks)].tolist()]
+
+    def genre_lookups(self, n: int) -> dict[str, Lookup]:
+        """By artist, for one song of theirs. Only a song from the same service as the genres is quick to describe."""
+        samples = [*reversed(self.leading(self.pool.unrated.values())[:n]), *self.starts[:1]]
+        return {track.artist_key: track.lookup(Kind.FACTS) for track in samples}
+
+    def without_strangers(self, tracks: list[Track], genres: Mapping[str, tuple[str, ...]]) -> list[Track]:
+        """A song that is on few playlists with the seed must be of its or its related artists' genres."""
+        artists = {self.seed.artist.key, *self.related}
+        loose = [one for one in tracks if one.artist_key not in artists and self._playlist_counts[one.key] < 2]
+        apart = strangers(
+            (genre for artist in artists for genre in genres[artist]), [genres[track.artist_key] for track in loose]
+        )
+        left_out = {track.key for track in compress(loose, apart)}
+        return [track for track in tracks if track.key not in left_out]
 
     def _supports(self, track: Track) -> bool:
         """Whether there is a direct tie, or more than one indirect one."""

@@ -10,7 +10,7 @@ from recommender.world.candidates import Candidate, best_first
 from recommender.world.context import Context
 
 REPEAT = 0.8  # multiplies a song's weight for each better song by its artist
-THEME_REPEAT = 0.55  # the same for words, where many artists fit equally well
+TOPIC_REPEAT = 0.6  # the same for words and seeds, where many artists fit equally well
 NEW_ARTIST_REPEAT = 0.1  # the same in a discovery, where one song is enough to introduce an artist
 ARTIST_GAP = 4
 SERVED = 0.5  # multiplies a member's say in a group mix each time that they get their best remaining song
