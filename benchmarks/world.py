@@ -38,6 +38,7 @@ REQUESTS = {
     "Words": TypedRequest("road trip"),
     "Words with a sound": TypedRequest("workout"),
     "A sound, a decade and a genre": TypedRequest("calm 90s synth-pop"),
+    "A decade and a genre": TypedRequest("80s folk"),
     "A song": TypedRequest(songs=["Slate Band 7 - Slate Tune 7.1"]),
     "An artist": TypedRequest(artists=[f"Neon Band {ARTISTS - 1}"]),
     "Two artists in words": TypedRequest(f"like Slate Band {ARTISTS // 2} and Neon Band {ARTISTS // 2}"),

@@ -12,6 +12,7 @@ _LIKE = re.compile(
     r"\b(?:(?:that\s)?sound(?:s|ing)?\s|stuff\s|bands\s|artists\s)?(?:like|similar\sto)\s", re.IGNORECASE
 )
 _NEGATION = re.compile(r"\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)
+_FOREIGN_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без)\s(?=([^,;]+))", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
 _TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
@@ -42,7 +43,8 @@ class Parsed(NamedTuple):
 def parse(text: str) -> Parsed:
     wanted, unwanted, names = [], [], []
     in_names = False
-    for clause in filter(None, map(str.strip, _CLAUSES.split(_NO_VOCALS.sub("instrumental", " ".join(text.split()))))):
+    text = _FOREIGN_NEGATION.sub(_in_english, _NO_VOCALS.sub("instrumental", " ".join(text.split())))
+    for clause in filter(None, map(str.strip, _CLAUSES.split(text))):
         like = _LIKE.search(clause)
         if like and _NEGATION.fullmatch(clause[: like.start()]):  # "nothing like Drake"
             clause, like = f"no {clause[like.end() :]}", None
@@ -80,6 +82,11 @@ def read_terms(text: str) -> Terms:
         tuple(dict.fromkeys(years)),
         tuple(term for term in found if term not in GENRES and term not in MOODS),
     )
+
+
+def _in_english(negation: re.Match[str]) -> str:
+    """Only before a genre or a mood, so that "sin reggaeton" is an exclusion and "sin city" is not."""
+    return negation[0] if read_terms(negation[1]).words else "no "
 
 
 def _read_unwanted(phrases: list[str]) -> Terms:

@@ -69,12 +69,41 @@ MOODS: dict[str, dict[str, tuple[float, float]]] = {
     "acoustic": {"acousticness": (0.5, 1)},
     "instrumental": {"instrumentalness": (0.5, 1)},
 }
+# Even the ballads of these genres measure as loud, so a mood's highest energy is raised for them.
+LOUD_GENRES = ("rock", "metal", "punk", "edm", "alternative")
+LOUD_ALLOWANCE = 0.1
 OCCASIONS = _listed("chill, workout, study, party, sleep, road trip, running, dinner, focus, summer, rainy day")
 IMPLIED_MOODS = {
     **dict.fromkeys(_listed("study, reading"), ("calm", "instrumental")),
     **dict.fromkeys(_listed("sleep, meditation"), ("peaceful",)),
-    **dict.fromkeys(_listed("workout, gym, running"), ("energetic",)),
-    **dict.fromkeys(_listed("chill, dinner"), ("calm",)),
+    **dict.fromkeys(_listed("workout, running"), ("energetic",)),
+    **dict.fromkeys(_listed("chill, dinner, coffee, yoga"), ("calm",)),
+}
+# Words that say when or why music is played, or how good it is, and so name no style.
+STYLELESS = frozenset(
+    (
+        *OCCASIONS,
+        *IMPLIED_MOODS,
+        *_listed(
+            """driving, cleaning, cooking, work, shower, gaming, beach, wedding, birthday, breakup, love, hype,
+            dance, throwback, feel good, fun, mood, family, ride, new, morning,
+            afternoon, evening, night, day, weekend, monday, friday, saturday, sunday, rainy, spring, autumn, fall,
+            winter, january, february, march, april, may, june, july, august, september, october, november, december"""
+        ),
+    )
+)
+# The words with which a title promises a mood. The first two are also searched for.
+MOOD_HINTS = {
+    "calm": _listed("ballads, chill, acoustic, peaceful, sleep, soft rock"),
+    "peaceful": _listed("sleep, calm, meditation, ambient"),
+    "slow": _listed("love, calm, slow jams, slow dance"),
+    "energetic": _listed("workout, party, hype, running, fast, upbeat, angry"),
+    "fast": _listed("running, workout, energetic"),
+    "upbeat": _listed("happy, party, feel good"),
+    "happy": _listed("feel good, upbeat"),
+    "sad": _listed("breakup, ballads"),
+    "danceable": _listed("dance, party"),
+    "instrumental": _listed("piano, beats, ambient, classical, lo-fi"),
 }
 QUIET_OCCASIONS = frozenset(_listed("study, reading, sleep, meditation"))  # any song with their moods suits them
 
@@ -103,15 +132,26 @@ _SYNONYMS = {
     "dark": "darker, gloomy",
     "angry": "angrier, aggressive",
     "fast": "faster, uptempo",
-    "slow": "slower, ballad, ballads",
+    "slow": "ballads, ballad, slower",
     "danceable": "dancey, dancy",
     "instrumental": "instrumentals",
     "study": "focus, studying, homework, revision, concentrate, concentration, coding",
-    "chill": "chillout, chill out, chilled, chilling, chillin",
-    "sleep": "sleeping, asleep, fall asleep, falling asleep, bedtime, nap",
+    "chill": "chillout, chill out, chilled, chilling, chillin, chillen",
+    "sleep": "bedtime, sleeping, sleepy, asleep, fall asleep, falling asleep, bed time, nap, naptime",
     "meditation": "meditate, meditating",
-    "workout": "exercise, workouts, work out, working out, lifting",
-    "running": "jog, jogging",
+    "workout": "gym, exercise, workouts, work out, working out, lifting, fitness",
+    "running": "run, jog, jogging",
+    "driving": "car, drive, car ride, car rides, cruising",
+    "party": "pregame, parties, partying",
+    "hype": "pump up, turn up, turnup, pumped",
+    "dance": "dancing",
+    "feel good": "good vibes, feelgood, feeling good, good mood",
+    "throwback": "tbt, throwbacks, flashback, nostalgia, nostalgic",
+    "summer": "summertime",
+    "autumn": "autumnal",
+    "christmas": "xmas",
+    "rainy day": "rain, rainy days",
+    "female vocals": "women, female, female vocalist, female vocalists, female singers, female voices, female artists",
     "road trip": "roadtrip, road trips",
     "breakup": "heartbreak, break up, broken heart",
     "old school": "oldschool, old skool",
@@ -126,7 +166,8 @@ FILLER = frozenset(
     words(
         """a an the some something anything any me my i im want need play give please for to of from in on at and or
         with while that is it more very really too bit only just kind sort song songs music track tracks playlist
-        listen listening musica musique musik muzyka canciones chansons lieder para pour zum de en"""
+        listen listening musica musique musik muzyka canciones chansons lieder para pour zum de en puro pura algo etwas
+        musicas canzoni piosenki muzik музыка песни для что нибудь"""
     )
 )
 
@@ -139,7 +180,7 @@ _TERMS = {_split(name): name for name in (*GENRES, *MOODS, *_IDIOMS, *_SYNONYMS)
     _split(synonym): name for name, synonyms in _SYNONYMS.items() for synonym in _listed(synonyms)
 }
 _LONGEST_TERM = max(map(len, _TERMS))
-KNOWN_WORDS = tuple(dict.fromkeys(word for name in (*_TERMS, *map(_split, OCCASIONS)) for word in name))
+KNOWN_WORDS = tuple(dict.fromkeys(word for name in (*_TERMS, *map(_split, sorted(STYLELESS))) for word in name))
 
 
 def terms(text: str) -> list[str]:

@@ -8,10 +8,13 @@ RECENT = 2  # years before this one
 
 _DECADE_NAMES = ("fifties", "sixties", "seventies", "eighties", "nineties", "noughties")
 _YEAR = r"(?:19|20)\d\d"
+_DECADE_WORD = r"(?:(?:los\s)?a[nñ]os|los|ann[eé]es|anni|lata?)"  # as in "años 80"
+_SHORT_YEAR = re.compile(r"\b2k(?=\d\d\b)")
 _PERIOD = re.compile(
     rf"""(?:\b(?P<side>before|pre|until|after|post|since)[\s-](?:the\s)?)?
     (?:\b(?P<part>early|mid|late)[\s-])?
-    \b(?:(?P<decade>(?:19|20)?\d0)['’]?s | (?P<name>{"|".join(_DECADE_NAMES)})
+    (?P<word>\b{_DECADE_WORD}\s)?
+    \b(?:(?P<decade>(?:19|20)?\d0)(?(word)s?|(?:['’]?s|ern?)) | (?P<name>{"|".join(_DECADE_NAMES)})
       | (?P<first>{_YEAR})(?:\s?(?:-|–|to)\s?(?P<last>{_YEAR}))?)\b""",
     re.VERBOSE,
 )
@@ -62,7 +65,7 @@ def take_years(text: str) -> tuple[list[Years], str]:
         found.append(_period(match))
         return " "
 
-    return found, _PERIOD.sub(take, _RECENT.sub(" ", text))
+    return found, _PERIOD.sub(take, _SHORT_YEAR.sub("20", _RECENT.sub(" ", text)))
 
 
 def _period(match: re.Match[str]) -> Years:

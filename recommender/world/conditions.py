@@ -10,12 +10,12 @@ from recommender.arrays import Bools, Floats, Ints
 from recommender.data.catalog import SOUND, Catalog
 from recommender.request import Request
 from recommender.request.parser import Terms
-from recommender.request.vocabulary import MOODS, is_within
+from recommender.request.vocabulary import LOUD_ALLOWANCE, LOUD_GENRES, MOODS, is_within
 from recommender.world.knowledge import Facts
 
 MOST_GENRES = 10
 UNKNOWN_PENALTY = 0.25  # multiplies a song's weight for each condition that cannot be checked
-LIKELY = 1 / 3  # where fewer of the songs with a known sound have a mood, the others are left out
+LIKELY = 1 / 3  # where fewer songs meet a condition, of those for which it is known, the others are left out
 FEWEST_KNOWN = 10
 ENERGY_STEP = 5  # one nudge multiplies a weight by e for each 0.2 of energy
 
@@ -45,10 +45,14 @@ class Descriptions(NamedTuple):
 
 class Conditions:
     def __init__(self, request: Request, this_year: int) -> None:
-        self._wanted, self._unwanted, self._energy = request.wanted, request.unwanted, request.energy
+        self._wanted, self._unwanted = request.wanted, request.unwanted
         self._this_year = this_year
         self.need_facts = any(terms.genres or terms.years for terms in (request.wanted, request.unwanted))
         self.need_sound = bool(request.wanted.moods or request.unwanted.moods or request.energy)
+        loud = [any(is_within(genre, other) for other in LOUD_GENRES) for genre in request.wanted.genres]
+        quiet = any(MOODS[mood].get("energy", (0, 1))[1] < 1 for mood in request.wanted.moods)
+        self._allowance = LOUD_ALLOWANCE if quiet and loud and all(loud) else 0
+        self._energy = request.energy - bool(self._allowance)  # songs that need the allowance come last
         self._contradictory = _contradictory(request.wanted, request.unwanted)
 
     def __bool__(self) -> bool:
@@ -60,7 +64,7 @@ class Conditions:
         for terms, wanted in ((self._wanted, True), (self._unwanted, False)):
             for holds, known in self._checks(terms, songs):
                 factors *= np.where(known, holds == wanted, UNKNOWN_PENALTY)
-        for holds, known in self._checks(Terms(moods=self._wanted.moods), songs):
+        for holds, known in self._checks(self._wanted, songs):
             if known.sum() >= FEWEST_KNOWN and holds[known].mean() < LIKELY:
                 factors *= known
         if self._wanted.genres:  # a song with only one tag of many that is like the genre is at its edge
@@ -91,7 +95,8 @@ class Conditions:
             checks.append((holds, songs.year > 0))
         for mood in terms.moods:
             values = songs.sound[:, [SOUND.index(name) for name in MOODS[mood]]]
-            low, high = np.array(list(MOODS[mood].values())).T
+            low, high = np.array(list(MOODS[mood].values()), float).T
+            high += [self._allowance * (name == "energy") for name in MOODS[mood]]
             checks.append((((low <= values) & (values <= high)).all(1), np.isfinite(values.sum(1))))
         return checks
 

@@ -20,19 +20,19 @@ SAMPLES = 2  # from each playlist
 def enforce_on_tracks(context: Context, candidates: Sequence[Candidate], unproven: Set[str]) -> Plan[list[Candidate]]:
     """The best of the world's candidates, without those that break a condition.
 
-    `unproven` are the keys of songs that were not found by the request. They stay only if known to meet it.
+    `unproven` are the keys of songs that the request did not find directly. They stay only if known to meet it.
     """
     conditions = context.conditions
     kept = list(candidates[: max(MOST_FACTS, 4 * context.question.n)])
     if conditions.need_facts:
         yield _lookups(Kind.FACTS, kept, MOST_FACTS)
-        factors = conditions.factors(_described(context, kept, sound=False))
+        factors = conditions.factors(_described(context, [one.key for one in kept], sound=False))
         order = np.argsort(-factors * [candidate.weight for candidate in kept], kind="stable")
         kept = [kept[place] for place in order.tolist() if factors[place]]
     if conditions.need_sound:
         kept = kept[: max(MOST_SOUNDS, 3 * context.question.n)]
         yield _lookups(Kind.SOUND, kept, MOST_SOUNDS)
-    described = _described(context, kept, sound=True)
+    described = _described(context, [one.key for one in kept], sound=True)
     proven = conditions.verified(described) | np.array([one.key not in unproven for one in kept], bool)
     return _scaled(kept, (conditions.factors(described) * proven).tolist())
 
@@ -43,6 +43,14 @@ def enforce_on_rows(context: Context, candidates: Sequence[Candidate]) -> list[C
         return list(candidates)
     rows = np.array([candidate.row for candidate in candidates], np.intp)
     return _scaled(candidates, context.conditions.factors(Descriptions.of_rows(context.corpus.catalog, rows)).tolist())
+
+
+def ruled_out(context: Context, tracks: Sequence[Track]) -> Plan[set[str]]:
+    """The keys of the tracks that their genres or years rule out."""
+    yield [track.lookup(Kind.FACTS) for track in tracks]
+    keys = [track.key for track in tracks]
+    factors = context.conditions.factors(_described(context, keys, sound=False))
+    return {key for key, factor in zip(keys, factors.tolist(), strict=True) if not factor}
 
 
 def shares_in_mood(context: Context, lists: Sequence[Sequence[Track]]) -> Plan[list[float]]:
@@ -62,11 +70,11 @@ def _lookups(kind: Kind, candidates: Sequence[Candidate], urgent: int) -> list[L
     return [track.lookup(kind, urgent=place < urgent) for place, track in enumerate(tracks)]
 
 
-def _described(context: Context, candidates: Sequence[Candidate], *, sound: bool) -> Descriptions:
+def _described(context: Context, keys: Sequence[str], *, sound: bool) -> Descriptions:
     """Where the world has no reply for a song that a member knows, the catalog's facts stand in."""
     world, catalog = context.world, context.corpus.catalog
     facts, sounds = [], []
-    for key in (candidate.key for candidate in candidates):
+    for key in keys:
         known = world.get(Lookup(Kind.FACTS, key)) or Facts()
         features = (world.get(Lookup(Kind.SOUND, key)) if sound else None) or {}
         if (row := context.known_row(key)) is not None:

@@ -13,8 +13,8 @@ from recommender.request.vocabulary import OCCASIONS
 from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
-from recommender.world.titles import key_words, matching_playlists, playlist_searches
-from recommender.world.words import FEW_PLAYLISTS
+from recommender.world.titles import is_occasion, key_words, matching_playlists, playlist_searches
+from recommender.world.word_lists import FEW_PLAYLISTS
 
 _SEPARATORS = re.compile(r"(,\s*(?:and\s|or\s)?|\s(?:and|or|&|\+)\s)", re.IGNORECASE)
 LONGEST_NAME = 3  # parts, as in "Earth, Wind & Fire"
@@ -65,7 +65,7 @@ def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
 
 
 def _settle_words(context: Context) -> Plan[Request]:
-    """Words that are an artist's name become that seed. A lesser artist gives way to playlists of that name."""
+    """Words that are an artist's name become that seed. A lesser artist gives way to playlists and occasions."""
     request = context.request
     if not request.wanted.words or request.like or request.songs or request.artists or request.text in OCCASIONS:
         return request
@@ -73,7 +73,8 @@ def _settle_words(context: Context) -> Plan[Request]:
     yield [search, *playlist_searches(request)]
     titled = _titled(context, request)
     named = [artist for artist in context.world.artists(search) if _plain(artist.name) == _plain(request.text)]
-    if named and (named[0].fans or 0) >= (FAMOUS if titled >= FEW_PLAYLISTS else WELL_KNOWN):
+    everyday = titled >= FEW_PLAYLISTS or is_occasion(request.wanted)
+    if named and (named[0].fans or 0) >= (FAMOUS if everyday else WELL_KNOWN):
         return replace(request, text="", wanted=Terms(), artists=(named[0].name,))
     if titled or any(context.world.get(lookup) is None for lookup in playlist_searches(request)):
         return request
@@ -90,6 +91,8 @@ def _other_reading(context: Context, named: list[Artist]) -> Plan[Request]:
     for other in others:
         if other.wanted != request.wanted and (other.has_only_conditions or _titled(context, other)):
             return other
+    if is_occasion(request.wanted):
+        return request
     unworded = replace(request, text="", wanted=Terms())
     if named:
         return unworded.with_seeds(artists=[named[0].name])

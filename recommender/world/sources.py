@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from recommender.options import Method
+from recommender.picks import Why
 from recommender.query import Task
 from recommender.world.candidates import Candidate, fuse, place_weight
 from recommender.world.context import Context
@@ -46,7 +47,8 @@ def search_world(context: Context) -> Plan[Found]:
     # The members share one allowance of look-ups, so the conditions are checked on their rankings together.
     pooled = fuse(rankings)
     before = {candidate.key: candidate.weight for candidate in pooled}
-    kept = yield from enforce_on_tracks(context, pooled, before.keys() - {candidate.key for candidate in fitting})
+    found = {candidate.key for candidate in fitting if candidate.reason.kind is not Why.INDIRECT}
+    kept = yield from enforce_on_tracks(context, pooled, before.keys() - found)
     factors = {candidate.key: candidate.weight / before[candidate.key] for candidate in kept}
     rankings = [[one.scaled(factors[one.key]) for one in ranking if one.key in factors] for ranking in rankings]
     return Found(context, unknown, rankings)

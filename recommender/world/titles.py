@@ -1,5 +1,6 @@
 """Searches public playlists for a request, and tells how well a title says the same."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
@@ -7,8 +8,9 @@ from typing import NamedTuple
 from recommender.names.keys import lowered, words
 from recommender.names.kinds import is_holiday
 from recommender.request import Request, vocabulary
+from recommender.request.glossary import ORIGINS
 from recommender.request.parser import Terms, read_terms
-from recommender.request.vocabulary import FILLER, IMPLIED_MOODS, MOODS, OCCASIONS, is_within, other_name
+from recommender.request.vocabulary import FILLER, MOOD_HINTS, MOODS, STYLELESS, is_within, other_name
 from recommender.world.context import Context
 from recommender.world.knowledge import Kind, Lookup, Playlist
 
@@ -16,7 +18,8 @@ from recommender.world.knowledge import Kind, Lookup, Playlist
 _VAGUE = frozenset(
     words(
         """mix hit best top tune jam favorite favourite fav essential anthem all good great stuff vol classic vibe
-        like feel sound make get when you your"""
+        like feel sound make get when you your misc random mixtape banger bop jamz
+        life friend time long current now"""
     )
 )
 TERM_WEIGHTS = dict.fromkeys(_VAGUE, 0.2) | dict.fromkeys(MOODS, 0.5)  # moods are checked by sound as well
@@ -31,12 +34,17 @@ class Match(NamedTuple):
 
 
 def playlist_searches(request: Request) -> list[Lookup]:
-    """The request as typed; in its usual words; by decade and without its moods; in other words."""
+    """The request as typed; in its usual words; by decade and without its moods; in other words.
+
+    Titles seldom name a mood outright, so the words that hint at it are tried too.
+    """
     wanted = request.wanted
     nudge = ["calm"] if request.energy < 0 else ["upbeat"] if request.energy else []
     rest = [*(period.search_term() for period in wanted.years), *wanted.words, *wanted.genres]
-    usual = dict.fromkeys([*nudge, *wanted.moods, *rest])
-    texts = request.text, " ".join(usual), " ".join(rest), " ".join(map(other_name, rest))
+    usual = dict.fromkeys([*nudge, *wanted.moods, *_years(wanted), *wanted.words, *wanted.genres])
+    hints = MOOD_HINTS.get(wanted.moods[-1], ())[:2] if wanted.moods and request.has_only_conditions else ()
+    texts = [request.text, " ".join(usual), " ".join(rest), " ".join(map(other_name, rest))]
+    texts += [" ".join([hint, *rest]) for hint in hints]
     return [Lookup.of_text(Kind.PLAYLIST_SEARCH, text) for text in dict.fromkeys(texts) if text]
 
 
@@ -47,13 +55,12 @@ def matching_playlists(context: Context, request: Request) -> list[Match]:
     matches = []
     for place, playlist in enumerate(dict.fromkeys(playlist for turn in turns for playlist in turn if playlist)):
         title = read_terms(playlist.title)
-        wider = [genre for genre in request.wanted.genres if any(is_within(one, genre) for one in title.genres)]
         joined = [term for term in wanted if _is_unspaced(term) and term in lowered(playlist.title)]
-        said = _terms(title).union(_singular(wider), joined)
+        said = _terms(title).union(_implied(request.wanted, title), joined)
         out_of_season = is_holiday(playlist.title) and not context.eligibility.wants_holiday
         if said & keys and not title_match(request.unwanted, title) and not out_of_season:
             matches.append(Match(playlist, (_overlap(wanted, said) ** 2 + 0.02) * 40 / (40 + place), said & keys))
-    return sorted(matches, key=lambda match: -match.closeness)
+    return sorted(_without_accidents(matches, style_words(request.wanted)), key=lambda match: -match.closeness)
 
 
 def key_terms(wanted: Terms) -> frozenset[str]:
@@ -67,18 +74,39 @@ def key_words(wanted: Terms) -> frozenset[str]:
     return key_terms(wanted) & _singular(wanted.words)
 
 
+def style_words(wanted: Terms) -> frozenset[str]:
+    """The key words that may say what the music is, such as "french" or "female", and not when it is played."""
+    return key_words(wanted) - _VAGUE - _singular(STYLELESS)
+
+
+def is_occasion(wanted: Terms) -> bool:
+    """Whether its words say only when the music is played, as "morning coffee" does."""
+    return bool(key_words(wanted)) and not style_words(wanted)
+
+
 def narrowing_words(request: Request) -> frozenset[str]:
-    """The key words that stand straight before the only genre, as in "french rap". An occasion names no style."""
+    """The style words that stand straight before the only genre, as in "delta blues", or say where it is from."""
     pairs = pairwise(vocabulary.terms(request.text))
     before = {word for word, following in pairs if (following,) == request.wanted.genres}
     apart = {word for word, following in pairwise(words(request.text)) if following in FILLER}
-    return key_words(request.wanted) & _singular(before.difference(apart, OCCASIONS, IMPLIED_MOODS))
+    origins = ORIGINS.keys() & request.wanted.words if request.wanted.genres else set()
+    return style_words(request.wanted) & _singular((before - apart) | origins)
+
+
+def style_tag(request: Request) -> Lookup:
+    """The whole request as a tag. One for a country's genre is in English: "rap français" is "french hip hop"."""
+    match request.wanted:
+        case Terms(genres=(genre,), moods=(), words=(word,)) if word in ORIGINS and not FILLER & {
+            *request.text.split()
+        }:
+            return Lookup.of_text(Kind.GENRE_SONGS, f"{ORIGINS[word]} {genre}")
+    return Lookup.of_text(Kind.GENRE_SONGS, request.text)
 
 
 def unmatched_words(context: Context) -> list[str]:
     """The request's words that no title or tag has, when playlists were found for the rest."""
     request = context.request
-    if not request.wanted.words or context.world.tracks(Lookup.of_text(Kind.GENRE_SONGS, request.text)):
+    if not request.wanted.words or context.world.tracks(style_tag(request)):
         return []
     found = [match.covered for match in matching_playlists(context, request)]
     missing = key_words(request.wanted).difference(*found)
@@ -94,13 +122,38 @@ def weight_of(terms: Iterable[str]) -> float:
     return sum(TERM_WEIGHTS.get(term, 1) for term in terms)
 
 
+def _without_accidents(matches: list[Match], styles: frozenset[str]) -> list[Match]:
+    """A title or two with one word of a phrase, as "Phone" has of "banana phone", say nothing about the phrase."""
+    titles = Counter(match.covered for match in matches)
+    return [one for one in matches if not (one.covered < styles and len(one.covered) == 1 and titles[one.covered] <= 2)]
+
+
+def _implied(wanted: Terms, title: Terms) -> frozenset[str]:
+    """The wanted terms that a title has in other words: by a subgenre, a hint of the mood, or the year's decade."""
+    said = {*title.genres, *title.moods, *title.words}
+    return _terms(
+        Terms(
+            tuple(genre for genre in wanted.genres if any(is_within(one, genre) for one in title.genres)),
+            tuple(mood for mood in wanted.moods if said.intersection(_hints(mood)) - {*wanted.words}),
+            tuple(period for period in wanted.years if period.search_term() in _terms(title)),
+        )
+    )
+
+
+def _hints(mood: str) -> list[str]:
+    return vocabulary.terms(" and ".join(MOOD_HINTS.get(mood, ())))
+
+
 def _overlap(ours: frozenset[str], theirs: frozenset[str]) -> float:
     return weight_of(ours & theirs) / (weight_of(ours | theirs) or 1)
 
 
 def _terms(terms: Terms) -> frozenset[str]:
-    years = (str(period.first) if period.first == period.last else period.search_term() for period in terms.years)
-    return _singular((*terms.genres, *terms.words)).union(terms.moods, years)
+    return _singular((*terms.genres, *terms.words)).union(terms.moods, _years(terms))
+
+
+def _years(terms: Terms) -> list[str]:
+    return [str(period.first) if period.first == period.last else period.search_term() for period in terms.years]
 
 
 def _singular(terms: Iterable[str]) -> frozenset[str]:

@@ -1,81 +1,56 @@
 """Songs for a request's words, genres, years and moods, from the public playlists whose titles say the same."""
 
-from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections import Counter, defaultdict
+from collections.abc import Set
 
 import numpy as np
 
 from recommender.arrays import Floats, cumcount
-from recommender.names.keys import lowered, words
 from recommender.picks import Reason, Why
-from recommender.request import Request
-from recommender.request.parser import Terms
+from recommender.request.vocabulary import MOODS
 from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
-from recommender.world.conditions import LIKELY
 from recommender.world.context import Context
-from recommender.world.enforcing import shares_in_mood
-from recommender.world.knowledge import Kind, Lookup, Track
+from recommender.world.enforcing import MOST_FACTS, ruled_out
+from recommender.world.knowledge import Kind, Track
 from recommender.world.plans import Plan
 from recommender.world.popularity import Pool, log_odds, stated_popularity
-from recommender.world.titles import (
-    Match,
-    key_terms,
-    key_words,
-    matching_playlists,
-    narrowing_words,
-    playlist_searches,
-    weight_of,
-)
+from recommender.world.titles import key_terms, playlist_searches, style_words, weight_of
+from recommender.world.word_lists import WordList, in_mood, playlists_to_read, tags_to_read, word_lists
 
 FIRST_PLAYLISTS = 20  # what the service answers at once
 LATER_PLAYLISTS = 10  # these are fetched while the similar songs are
-FEW_PLAYLISTS = 5
-SAME_TITLE = 6  # playlists that are read before those with other titles, for a mood
-LONGEST_TAG = 3  # words
 NEIGHBOURS = 50  # leading songs whose similar songs are asked for
 RESCORED = 400
-PARTIAL_MATCH = 0.25  # of the fifth-best title's match, below which a playlist is left out
-TAG_MATCH = 5  # how many well-matched playlists a tag's own songs are worth
 TASTE_LIFT = 4  # how much more a playlist counts when it is all by the member's artists
-ENOUGH = 25  # songs on lists that have all of the request's words, from which the other lists are left out
 
-WEIGHTS = {"playlists": 0.18, "similar": 0.63, "popularity": 0.36}
-WITHOUT_SIMILAR = {"playlists": 0.7, "similar": 0, "popularity": 0.4}
-
-
-class _List(NamedTuple):
-    """Songs that match the words: a playlist's or a tag's."""
-
-    tracks: Sequence[Track]
-    match: float
-    covered: frozenset[str]
-    reason: Reason
+WEIGHTS = {"playlists": 0.18, "artists": 0, "terms": 2, "similar": 0.63, "popularity": 0.38}
+WITHOUT_SIMILAR = {"playlists": 0.35, "artists": 0.35, "terms": 7, "similar": 0, "popularity": 0.55}
 
 
 def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
     """`share` is the words' part of the request's calls."""
-    world, request = context.world, context.request
+    world, request, conditions = context.world, context.request, context.conditions
     yield playlist_searches(request)
 
-    matches = _worth_reading(matching_playlists(context, request), request.wanted)
-    if request.wanted.moods:
-        matches = _varied(matches)
+    matches = playlists_to_read(context)
     first, last = int(FIRST_PLAYLISTS * share), int((FIRST_PLAYLISTS + LATER_PLAYLISTS) * share)
-    tags = [Lookup.of_text(Kind.GENRE_SONGS, tag) for tag in _tags(request, matches)]
+    tags = tags_to_read(request, matches)
     yield [*(match.playlist.lookup() for match in matches[:first]), *tags]
-    lists = _lists(context, matches[:first], tags)
+    lists = word_lists(context, matches[:first], tags)
+    time_to_spare = not (tags or request.songs or request.artists)
 
-    if context.conditions.need_sound:  # it takes the same slow service as similar songs, and there is no time for both
-        time_to_sample = not (tags or request.songs or request.artists or context.conditions.need_facts)
-        if time_to_sample:
-            lists = yield from _in_mood(context, lists)
+    if conditions.need_sound:  # it takes the same slow service as similar songs, and there is no time for both
+        if time_to_spare and not conditions.need_facts:
+            lists = yield from in_mood(context, lists)
         return _Evidence(context, lists).best(WITHOUT_SIMILAR)
 
-    neighbours = _Evidence(context, lists).leading(int(NEIGHBOURS * share))
+    leading, unfit = _Evidence(context, lists).leading(MOST_FACTS), set[str]()
+    if time_to_spare and conditions.need_facts:  # songs of the right genre and years lead to more of the same
+        unfit = yield from ruled_out(context, leading)
+    neighbours = [track for track in leading if track.key not in unfit][: int(NEIGHBOURS * share)]
     similar = [track.lookup(Kind.SIMILAR_SONGS) for track in neighbours]
     yield [*similar, *(match.playlist.lookup() for match in matches[first:last])]
-    evidence = _Evidence(context, _lists(context, matches[:last], tags))
+    evidence = _Evidence(context, word_lists(context, matches[:last], tags), unfit)
     for place, (track, lookup) in enumerate(zip(neighbours, similar, strict=True)):
         evidence.add_similar(track, world.tracks(lookup), 20 / (20 + place))
 
@@ -84,64 +59,7 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
     return evidence.best(weights)
 
 
-def _worth_reading(matches: list[Match], wanted: Terms) -> list[Match]:
-    """Those with all of the request's words come first. Titles far worse than the best few are left out."""
-    least = PARTIAL_MATCH * matches[FEW_PLAYLISTS - 1].closeness if len(matches) >= FEW_PLAYLISTS else 0
-    needed = key_words(wanted)
-    return sorted((one for one in matches if one.closeness >= least), key=lambda one: not needed <= one.covered)
-
-
-def _varied(matches: list[Match]) -> list[Match]:
-    """Playlists with one title hold much the same songs, which may all lack the wanted sound."""
-    titles = np.unique([" ".join(words(lowered(one.playlist.title))) for one in matches], return_inverse=True)[1]
-    return [matches[place] for place in np.argsort(cumcount(titles) >= SAME_TITLE, kind="stable").tolist()]
-
-
-def _tags(request: Request, matches: list[Match]) -> list[str]:
-    """Where few titles say it all, one tag to try: the whole of "delta blues", or a genre that no title has."""
-    wanted = request.wanted
-    if sum(match.covered == key_terms(wanted) for match in matches) >= FEW_PLAYLISTS:
-        return []
-    genre = Terms(genres=wanted.genres[:1])
-    listed = any(key_terms(genre) <= match.covered for match in matches)
-    narrowed = bool(key_words(wanted) or (wanted.moods and wanted.genres))
-    needs_genre = genre and not listed and not narrowing_words(request)
-    if narrowed and not needs_genre and not wanted.years and len(request.text.split()) <= LONGEST_TAG:
-        return [request.text]
-    return [*genre.genres]
-
-
-def _playlist(context: Context, match: Match) -> _List:
-    reason = Reason(Why.PLAYLISTS, playlist=match.playlist.title)
-    return _List(context.world.tracks(match.playlist.lookup()), match.closeness, match.covered, reason)
-
-
-def _tagged(context: Context, tag: Lookup) -> _List:
-    wanted = context.request.wanted
-    if tag.title in wanted.genres:
-        covered, why = key_terms(Terms(genres=(tag.title,))), Why.GENRE
-    else:
-        covered, why = key_terms(wanted), Why.MATCHES
-    return _List(context.world.tracks(tag), TAG_MATCH, covered, Reason(why, genre=tag.title))
-
-
-def _lists(context: Context, matches: list[Match], tags: list[Lookup]) -> list[_List]:
-    """A song's facts can make up for a genre, year or mood that a title lacks, but nothing can for a word."""
-    read = [_playlist(context, match) for match in matches] + [_tagged(context, tag) for tag in tags]
-    narrowing, needed = narrowing_words(context.request), key_words(context.request.wanted)
-    lists = [one for one in read if one.tracks and narrowing <= one.covered]
-    whole = [one for one in lists if needed <= one.covered]
-    return whole if sum(len(one.tracks) for one in whole) >= ENOUGH else lists
-
-
-def _in_mood(context: Context, lists: list[_List]) -> Plan[list[_List]]:
-    """The lists, weighted by a sample of their songs' sound. Where it is rare, those without it are left out."""
-    shares = yield from shares_in_mood(context, [one.tracks for one in lists])
-    least = LIKELY * max(shares) if sum(shares) < LIKELY * len(shares) else 0
-    return [one._replace(match=one.match * share) for one, share in zip(lists, shares, strict=True) if share >= least]
-
-
-def _votes(lists: list[_List], credits: list[dict[str, None]], own_artists: set[str]) -> list[float]:
+def _votes(lists: list[WordList], credits: list[dict[str, None]], own_artists: set[str]) -> list[float]:
     """A list counts by how far the others agree with it, and by how much of it is the members' own artists.
 
     Lists that cover the same terms share one say, so that twenty called "Rock" do not drown one called "90s Rock".
@@ -159,13 +77,15 @@ def _votes(lists: list[_List], credits: list[dict[str, None]], own_artists: set[
 class _Evidence:
     """The lists' votes for songs and artists, and the votes of the leading songs for their similar songs."""
 
-    def __init__(self, context: Context, lists: list[_List]) -> None:
-        self.pool, self._context, self._own = Pool(), context, context.own_artists
+    def __init__(self, context: Context, lists: list[WordList], unfit: Set[str] = frozenset()) -> None:
+        """`unfit` are the keys of songs that are known to break a condition."""
+        self.pool, self._context, self._own, self._unfit = Pool(), context, context.own_artists, unfit
         self._songs, self._artists, self._similar = Votes(), Votes(), Votes()
         self._counts: Counter[str] = Counter()
         self._similar_counts: Counter[str] = Counter()
         self._reasons: dict[str, Reason] = {}
         self._leaders_reasons: dict[str, Reason] = {}
+        self._listed_under: defaultdict[str, set[str]] = defaultdict(set)  # a mood's songs, another term's artists
 
         credits = [dict.fromkeys(track.artist_key for track in one.tracks) for one in lists]
         for one, artists, vote in zip(lists, credits, _votes(lists, credits, self._own), strict=True):
@@ -176,6 +96,8 @@ class _Evidence:
             self._counts.update(keys.keys() if one.reason.kind is Why.PLAYLISTS else ())
             for key in keys:
                 self._reasons.setdefault(key, one.reason)
+            for term in one.covered:
+                self._listed_under[term].update(keys if term in MOODS else artists)
         self._song_scale, self._artist_scale = (
             np.mean(sorted(votes.values())[-20:] or [1]) for votes in (self._songs, self._artists)
         )
@@ -185,7 +107,7 @@ class _Evidence:
         tracks = list(self.pool.tracks.values())
         artists = self._artists.of(track.artist_key for track in tracks) / self._artist_scale
         scores = self._songs.of(self.pool.tracks) * (artists + 0.3) * stated_popularity(tracks)
-        scores *= [1 + (track.artist_key in self._own) for track in tracks]
+        scores *= np.exp(WEIGHTS["terms"] * self._terms(tracks)) * [1 + (one.artist_key in self._own) for one in tracks]
         order = np.argsort(-scores, kind="stable")
         artist = np.unique([track.artist_key for track in tracks], return_inverse=True)[1]
         order = order[np.argsort(cumcount(artist[order]) >= 2, kind="stable")]
@@ -200,9 +122,15 @@ class _Evidence:
             self._leaders_reasons.setdefault(key, self._reasons[leader.key])
 
     def supported(self, weights: dict[str, float]) -> list[Track]:
-        """About the best of the songs that are on a list, or are similar to more than one leading song."""
+        """About the best of the songs that are on a list, or are similar to more than one leading song.
+
+        Similar songs need not share a style such as "female vocals" or "french", so for one only the lists count.
+        """
+        alike = Counter() if style_words(self._context.request.wanted) else self._similar_counts
         tracks = [
-            track for key, track in self.pool.tracks.items() if key in self._songs or self._similar_counts[key] > 1
+            track
+            for key, track in self.pool.tracks.items()
+            if (key in self._songs or alike[key] > 1) and key not in self._unfit
         ]
         rough = linear_score(self._features(tracks, stated_popularity(tracks)), weights)
         return [
@@ -218,9 +146,21 @@ class _Evidence:
         keys = [track.key for track in tracks]
         return {
             "playlists": np.log(self._songs.of(keys) / self._song_scale + 0.1),
+            "artists": np.log(self._artists.of(track.artist_key for track in tracks) / self._artist_scale + 0.1),
+            "terms": self._terms(tracks),
             "similar": self._similar.log(keys, 0.5),
             "popularity": log_odds(popularity),
         }
+
+    def _terms(self, tracks: list[Track]) -> Floats:
+        """The share of the request's terms under which each song is listed. One term alone tells no song apart."""
+        terms = key_terms(self._context.request.wanted)
+        shares = np.zeros(len(tracks))
+        for term in terms if len(terms) > 1 else ():
+            keys = self._listed_under[term]
+            listed = np.array([track.key in keys or track.artist_key in keys for track in tracks], bool)
+            shares += listed * weight_of([term]) / weight_of(terms)
+        return shares
 
     def _candidate(self, track: Track, weight: float) -> Candidate:
         if reason := self._reasons.get(track.key):

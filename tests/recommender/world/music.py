@@ -26,7 +26,7 @@ PLAYLISTS = {
     }.items()
     for number in range(3)
 }
-TAGGED = {"hip hop": "Rap", "delta folk": ("Folk 1", "Folk 2", "Folk 3")}
+TAGGED = {"hip hop": "Rap", "polish folk": "Folk 4", "delta folk": ("Folk 1", "Folk 2", "Folk 3")}
 NOW = worlds.START + timedelta(days=100)
 OPTIONS = Options(artist_cap=2, one_version=True, new_share=1 / 3)
 

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import polars as pl
 import pytest
 
-from recommender import Kind, Mode, Nudge, Playlist, Request, Shortfall, Why
+from recommender import Artist, Kind, Mode, Nudge, Playlist, Request, Shortfall, Track, Why
 from tests.recommender import worlds
 from tests.recommender.world.music import (
     IDS,
@@ -105,6 +105,50 @@ def test_a_style_that_no_title_has_comes_from_its_tag():
     assert {(pick.reason.kind, pick.reason.genre) for pick in asked.picks} == {(Why.MATCHES, "delta folk")}
 
 
+@pytest.mark.parametrize("text", ["polish folk", "folk polski"])
+def test_a_countrys_genre_comes_from_its_tag_in_english(text):
+    assert set(Asked(NOBODY, text).artists) == {"Folk 4"}
+
+
+def test_only_an_occasion_takes_in_songs_that_are_like_those_on_its_playlists(monkeypatch):
+    for title in ("Harbour 0", "Wedding 0"):
+        monkeypatch.setitem(PLAYLISTS, title, [song for song in SONGS if song[0] in ("Folk 0", "Folk 1")])
+    assert set(Asked(NOBODY, "harbour").artists) == {"Folk 0", "Folk 1"}
+    asked = Asked(NOBODY, "wedding")
+    others = [pick.reason for pick, artist in zip(asked.picks, asked.artists, strict=True) if artist > "Folk 1"]
+    assert {(reason.kind, reason.playlist, reason.song) for reason in others} == {(Why.INDIRECT, "Wedding 0", None)}
+
+
+def test_one_title_with_a_word_of_a_phrase_does_not_answer_it(monkeypatch):
+    monkeypatch.setitem(PLAYLISTS, "Phone 0", PLAYLISTS["Workout 0"])
+    assert (Asked(NOBODY, "banana phone").picks, len(Asked(NOBODY, "phone").picks)) == ([], 10)
+
+
+def test_a_year_is_looked_for_on_the_playlists_of_its_decade():
+    assert set(map(year_of, Asked(NOBODY, "1995").artists)) == {1995}
+
+
+def test_playlists_that_hint_at_a_mood_are_searched_for(monkeypatch):
+    monkeypatch.setitem(PLAYLISTS, "Ballads 0", [song for song in SONGS if song[0] == "Rap 2"])
+    assert Asked(NOBODY, "calm").artists == ["Rap 2", "Rap 2"]
+
+
+def test_calm_allows_more_energy_in_a_loud_genre(monkeypatch):
+    def middling(lookup):
+        return {"energy": 0.55} if lookup.kind is Kind.SOUND else reply(lookup)
+
+    monkeypatch.setattr("tests.recommender.world.music.reply", middling)
+    assert (len(Asked(NOBODY, "calm metal").picks), Asked(NOBODY, "calm folk").picks) == (10, [])
+
+
+def test_an_occasion_is_not_taken_for_a_lesser_artist_of_that_name(monkeypatch):
+    def with_band(lookup):
+        return (Artist.named(lookup.title, 50_000),) if lookup.kind is Kind.ARTIST_SEARCH else reply(lookup)
+
+    monkeypatch.setattr("tests.recommender.world.music.reply", with_band)
+    assert [Asked(NOBODY, text).answer.request.artists for text in ("sunday morning", "zither")] == [(), ("zither",)]
+
+
 def test_songs_of_unknown_sound_are_left_out_where_few_of_the_others_have_the_mood(monkeypatch):
     def loud_or_unknown(lookup):
         if lookup.kind is Kind.SOUND:
@@ -187,6 +231,29 @@ def test_a_reason_counts_only_the_playlists_that_have_the_seeds_artist(monkeypat
     asked = Asked(NOBODY, request=Request(songs=(("Folk 0", "Tune 0"),)), n=30)
     assert Playlist("Others 0", "Others").lookup() in asked.world
     assert asked.genres == {"Folk"}
+
+
+@pytest.mark.parametrize("text", ["", "not sad"])
+def test_a_radio_leaves_out_similar_songs_of_other_genres(monkeypatch, text):
+    def with_stranger(lookup):
+        stranger = (Track.named("Rap 1", "Tune 0"),) if lookup.kind is Kind.SIMILAR_SONGS else ()
+        return stranger + reply(lookup) if stranger else reply(lookup)
+
+    monkeypatch.setattr("tests.recommender.world.music.reply", with_stranger)
+    asked = Asked(NOBODY, request=Request.parse(text).with_seeds([("Metal 1", "Tune 0")]), n=30)
+    assert asked.genres == {"Metal"}
+
+
+def test_a_song_two_steps_away_is_explained_by_the_seed(monkeypatch):
+    def in_a_chain(lookup):
+        if lookup.kind is not Kind.SIMILAR_SONGS:
+            return None
+        return tuple(Track.named(f"Folk {n}", "Tune 0") for n in ((1, 2) if lookup.artist == "Folk 0" else (3,)))
+
+    monkeypatch.setattr("tests.recommender.world.music.reply", in_a_chain)
+    asked = Asked(NOBODY, request=Request(songs=(("Folk 0", "Tune 0"),)))
+    reason = asked.picks[asked.artists.index("Folk 3")].reason
+    assert (reason.kind, reason.count, asked.name(reason.song)) == (Why.INDIRECT, 2, ("Folk 0", "Tune 0"))
 
 
 def test_songs_played_in_one_session_with_a_seed_must_share_its_genre():

@@ -1,0 +1,114 @@
+"""Usual words for emoji, slang, activities and words of other languages. They are tried when no title has the word."""
+
+from recommender.names.keys import words
+
+_EMOJI = {
+    "love": "❤♡♥💕💖💗💓💘💞💛💙💜💚🧡😍🥰😘🌹",
+    "breakup": "💔",
+    "hype": "🔥⚡💯💥😈🏈🏀⚽",
+    "workout": "💪🏋🥊🚴",
+    "running": "🏃",
+    "party": "🎉🎊🥳🍾🍻🍺🥂",
+    "dance": "💃🕺🪩👯",
+    "sleep": "😴💤🌙🛌",
+    "study": "📚📖✏🤓",
+    "happy": "😀😃😄😁😊🙂☺",
+    "sad": "😢😭😞😔🥺🥀",
+    "angry": "😡😠🤬🖕",
+    "chill": "😌😎🍃",
+    "sexy": "💋👅😏🍑",
+    "summer": "☀🌞🏖🌴🌊",
+    "autumn": "🍂🍁",
+    "winter": "❄☃⛄",
+    "rainy day": "🌧☔",
+    "coffee": "☕",
+    "road trip": "🚗🚙🛣",
+    "wedding": "💍👰",
+    "birthday": "🎂",
+    "pride": "🌈",
+    "yoga": "🧘",
+    "gaming": "🎮",
+    "worship": "🙏⛪✝",
+    "christmas": "🎄🎅",
+    "halloween": "🎃👻",
+    "rock": "🎸",
+    "metal": "🤘",
+    "hip hop": "💸💰🤑",
+    "country": "🤠",
+    "jazz": "🎷🎺",
+    "piano": "🎹",
+    "classical": "🎻",
+    "sing along": "🎤",
+}
+_EMOTICONS = {"<3": "love", ":)": "happy", ":-)": "happy", ":(": "sad", ":-(": "sad"}
+_WORDS = {
+    "love": "amor amour amore liebe miłość aşk любовь 恋 사랑 romántica romantique romantisch crush valentine date",
+    "breakup": "desamor despecho liebeskummer rupture dumped divorce",
+    "sad": """triste tristeza tristesse traurig smutne hüzünlü грустная грустные 悲しい 슬픈 emotional crying
+        tears lonely grief funeral sadness simp""",
+    "happy": "feliz felices alegre alegría heureux joyeux fröhlich glücklich wesołe mutlu весёлая happiness joy smile",
+    "calm": "tranquila tranquilo calma relajante relajar calme détente ruhig entspannen spokojna sakin спокойная",
+    "slow": "lento lenta lentas langsam balada",
+    "energetic": "energy energía énergie adrenaline",
+    "angry": "rage furious anger",
+    "chill": "lounging lazy unwind hangout hangover hungover cozy cosy laidback",
+    "sleep": "dormir dormire siesta sueño sommeil schlafen einschlafen snu spania uyku сна 睡眠 insomnia lullaby zzz",
+    "study": "estudiar estudar étudier réviser studiare lernen nauki ders учёбы 勉強 공부 escuela exam finals library",
+    "work": "trabajar trabajo trabalhar travailler arbeit arbeiten pracy работы office",
+    "workout": """entrenar ejercicio gimnasio treino malhar musculation palestra trening siłownia тренировки sport lift
+        cardio crossfit hiit spinning cycling boxing""",
+    "running": "correr courir laufen joggen correre biegania бега marathon treadmill sprint",
+    "party": "fiesta festa fête soirée feiern impreza parti вечеринки celebration graduation clubbing bachelorette",
+    "dance": "bailar baile dançar danser tanzen ballare tańca танцев zumba",
+    "hype": "turnt hyped crunk gameday warmup",
+    "driving": "conducir manejar dirigir conduire voiture autofahren vroom highway",
+    "road trip": "viaje viajar viagem voyage reise travel",
+    "summer": "verano verão été sommer lato лето 夏 bbq barbecue cookout poolside picnic vacation",
+    "beach": "playa praia plage strand surfing",
+    "dinner": "cena cenar jantar dîner abendessen",
+    "cooking": "cocinar cozinhar cuisiner kochen baking kitchen",
+    "rainy day": "lluvia chuva pluie regen deszcz",
+    "wedding": "boda casamento mariage hochzeit matrimonio wesele",
+    "birthday": "cumpleaños aniversário anniversaire geburtstag compleanno urodziny bday",
+    "christmas": "navidad natal noël weihnachten natale święta",
+    "kids": "niños infantil enfants kinder bambini dzieci toddler children",
+    "worship": "alabanza adoración louvor lobpreis church hymn",
+    "sexy": "sensual sexual seductive",
+    "sing along": "karaoke singalong",
+    "country": "yeehaw tailgate rodeo cowboy",
+    "edm": "rave",
+    "oldies": "viejitas antiguas retro vintage",
+    "hits": "popular trending chart éxitos sucessos tubes przeboje хиты",
+    "classical": "clásica classique klassik classica klasyczna классика",
+}
+_ORIGINS = {
+    "spanish": "español española espagnol spanisch",
+    "french": "français française francés französisch",
+    "german": "deutsch deutsche deutscher alemán allemand",
+    "italian": "italiano italiana italien italienisch",
+    "brazilian": "brasileiro brasileira brasil",
+    "portuguese": "português portuguesa",
+    "mexican": "mexicano mexicana",
+    "dutch": "nederlands nederlandse",
+    "swedish": "svensk svenska",
+    "norwegian": "norsk",
+    "danish": "dansk",
+    "finnish": "suomi",
+    "polish": "polski polska polskie",
+    "czech": "český česká",
+    "turkish": "türkçe türk",
+    "russian": "русский русская русские",
+    "ukrainian": "український українська",
+    "japanese": "日本 邦楽",
+    "korean": "한국 가요",
+    "filipino": "tagalog pinoy",
+}
+
+_SYMBOLS = str.maketrans({emoji: f" {meaning} " for meaning, all_of_them in _EMOJI.items() for emoji in all_of_them})
+ORIGINS = {word: origin for origin, all_of_them in _ORIGINS.items() for word in (origin, *words(all_of_them))}
+MEANINGS = {word: meaning for meaning, all_of_them in _WORDS.items() for word in words(all_of_them)} | ORIGINS
+USUAL_WORDS = tuple(dict.fromkeys(words(" ".join([*_EMOJI, *_WORDS]))))
+
+
+def symbols_as_words(text: str) -> str:
+    return " ".join(_EMOTICONS.get(part, part) for part in text.split()).translate(_SYMBOLS)
