@@ -2,7 +2,7 @@
 
 Usage: python -m benchmarks.memory [small | large]
 `small` takes five members through imports, fits, answers and charts, with the one worker of a 512 MB machine.
-`large` serves a million plays.
+`large` serves a million plays, with the four workers of a 2 GB machine.
 
 A process's own memory is its anonymous pages, which only swap could free. The saved models and the code are mapped
 files. Their resident pages are counted once: the processes share them, and the system drops them when memory is short.
@@ -25,6 +25,7 @@ from bot.db.opening import open_database
 from bot.settings import Settings
 from tests.support import exports
 from tests.support.gateway import loopback_discord
+from tests.support.listeners import playing
 from tests.support.process import eventually, running_bot
 
 MEMBERS, PLAYS = range(1, 1 + size(5, 2)), size(30_000, 200)
@@ -78,8 +79,8 @@ class Peaks:
 
 
 @asynccontextmanager
-async def watched_bot(folder, servers, peaks):
-    variables = {"AUXCORD_DATA_DIR": str(folder), "AUXCORD_DATABASE_URL": "", "AUXCORD_WORKERS": "1"}
+async def watched_bot(folder, servers, peaks, workers):
+    variables = {"AUXCORD_DATA_DIR": str(folder), "AUXCORD_DATABASE_URL": "", "AUXCORD_WORKERS": str(workers)}
     async with loopback_discord(servers) as discord, running_bot(discord, **variables) as bot:
         watching = asyncio.create_task(peaks.watch(bot.pid))
         try:
@@ -107,7 +108,7 @@ async def refit(discord, bot, folder, meanwhile):
 async def small(folder):
     print(f"{len(MEMBERS)} members of {PLAYS:,} plays\n")
     peaks = Peaks("Imports, and the fits that they start")
-    async with watched_bot(folder, {SERVER: [*MEMBERS, LEAVER]}, peaks) as (discord, bot):
+    async with watched_bot(folder, {SERVER: [*MEMBERS, LEAVER]}, peaks, workers=1) as (discord, bot):
         for member in MEMBERS:
             history = await asyncio.to_thread(exports.spotify_zip, exports.listening(PLAYS, member))
             await discord.run(SERVER, member, "start")
@@ -129,12 +130,14 @@ async def large(folder):
 
 async def serve_crowd(folder):
     peaks = Peaks("The first fit")
-    async with watched_bot(folder, crowd.servers(CROWD), peaks) as (discord, bot):
+    async with watched_bot(folder, crowd.servers(CROWD), peaks, workers=4) as (discord, bot):
         await eventually(bot.is_ready, PATIENCE_S, every=1)
         peaks.stage = "Recommendations"
         for member in crowd.member_ids(size(60, 2)):
             for server in (crowd.small_server_of(member), crowd.EVERYONE):
                 await ask(discord, server, member, ["recommend"])
+            for title in (f"New to {member}", "Next"):  # the model takes in a new song and a play
+                await discord.show(crowd.EVERYONE, member, playing(title, position=100))
         peaks.stage = "Other answers and charts"
         await ask(discord, crowd.small_server_of(crowd.FIRST_MEMBER), crowd.FIRST_MEMBER)
 

@@ -23,7 +23,7 @@ class App:
     db: Database
     models: Models
     clock: Clock
-    workers: asyncio.Semaphore  # held while an import, export, refit or slow question has a worker process
+    workers: asyncio.Semaphore  # held while an import, export, refit, slow question or picture has a worker process
     serving: bool = False  # as the bot or the web front, with background jobs
     transfers: MemberQueue = field(default_factory=lambda: MemberQueue("import or export", at_once=4))
     charts: MemberQueue = field(default_factory=lambda: MemberQueue("chart", places=50))

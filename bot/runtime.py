@@ -28,6 +28,7 @@ from bot.members import consent
 from bot.members.sql.erasures import SCRUB_JOB
 from bot.ops import health, maintenance, metrics
 from bot.ops.background import Background
+from bot.ops.heap import share_one_heap
 from bot.outcomes import log as suggestion_log
 from bot.playlists import delivery, editions
 from bot.playlists.house import health as house_health
@@ -88,6 +89,7 @@ def web_routes(app: App, examine: monitoring.Examine) -> list[web.AbstractRouteD
 
 async def run(settings: Settings, *, with_discord: bool) -> None:
     """Run until SIGTERM or Ctrl-C, which also work during start-up."""
+    share_one_heap()
     running = asyncio.create_task(_run(settings, with_discord))
 
     def stop() -> None:

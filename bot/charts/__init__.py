@@ -1,4 +1,4 @@
-"""Charts as picture files. The libraries are slow to load and to draw, so both happen in a thread, one at a time."""
+"""Charts as picture files. The libraries are slow to load and to draw, so both happen off the event loop."""
 
 import asyncio
 from collections.abc import Callable
@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from bot.app import App
 from bot.members.context import RequestContext
+from bot.ops.worker import in_worker
 from bot.skips.reports import SkipWeek
 from bot.stats.artist_pages import ArtistPage
 from bot.stats.pictures import Collage, RecapPoster
@@ -15,9 +16,15 @@ Subject = TypeVar("Subject")
 
 
 async def picture(app: App, ctx: RequestContext, chart: Callable[[Subject], bytes], subject: Subject) -> bytes:
-    """Draw one of the charts below."""
+    """Draw one of the charts below.
+
+    A machine with room for only one worker draws in it, so that the libraries are never in memory beside a refit.
+    """
     async with app.charts.take(ctx.id):
-        return await asyncio.to_thread(chart, subject)
+        if app.settings.workers > 1:
+            return await asyncio.to_thread(chart, subject)
+        async with app.workers:
+            return await in_worker(chart, subject)
 
 
 def skip_week(week: SkipWeek) -> bytes:

@@ -6,6 +6,7 @@ import shutil
 from bot.db import backups, file_locks, versions
 from bot.db.database import BULK_CACHE_MB, SERVING_CACHE_MB, Database, database_url, write_lock
 from bot.members.sql import erasures
+from bot.ops.worker import in_worker
 from bot.settings import Settings
 
 log = logging.getLogger(__name__)
@@ -18,7 +19,7 @@ async def open_database(settings: Settings, *, serving: bool = False) -> Databas
         if db.file and not db.file.exists():
             for file in (db.file, write_lock(db.file), file_locks.queue_of(write_lock(db.file))):
                 file.touch(mode=0o600)  # SQLite gives its log the database's permissions
-        await _migrate(db, settings)
+        await _migrate(db, settings, serving)
         if await erasures.reconcile(db, settings.data_dir):  # an older copy has been put in the database's place
             await db.scrub()
     except BaseException:
@@ -27,14 +28,20 @@ async def open_database(settings: Settings, *, serving: bool = False) -> Databas
     return db
 
 
-async def _migrate(db: Database, settings: Settings) -> None:
+async def _migrate(db: Database, settings: Settings, serving: bool) -> None:
     version = await versions.stored(db)
     if version == versions.known()[-1]:
         return
     if version is not None:
         backup = await backups.take_automatic(db, settings, "before-upgrade")
         log.info("Upgrading the database. Its present state is saved as %s", backup)
-    await versions.upgrade(db)
+    # A service would hold Alembic, and what memory the upgrade took, for as long as it runs.
+    await (in_worker(_upgrade, settings) if serving else versions.upgrade(db))
     if version is not None:  # what the upgrade dropped stays only in that backup
         shutil.rmtree(settings.data_dir / "models", ignore_errors=True)
         await db.scrub()
+
+
+async def _upgrade(settings: Settings) -> None:
+    async with Database(database_url(settings)) as db:
+        await versions.upgrade(db)

@@ -92,8 +92,7 @@ class Cache(Generic[Kind]):
         self._apart = asyncio.Lock()  # each worker holds a copy of the model
         self._model: Kind | None = None
         self._in_use = asyncio.Lock()
-        # Always the same thread, because each keeps the memory that it has freed for itself.
-        self._thread = ThreadPoolExecutor(1)
+        self._thread = ThreadPoolExecutor(1)  # so that a question waits even for one whose asker was cancelled
         self._next_build = 0.0
         self._failure: Exception | None = None
 

@@ -25,6 +25,7 @@ import psutil
 
 from bot.db.faults import explain
 from bot.errors import UserError
+from bot.ops.heap import share_one_heap
 
 Result = TypeVar("Result")
 Arguments = TypeVarTuple("Arguments")
@@ -146,6 +147,7 @@ def _memory_mb(usage: psutil.Process) -> float:
 
 def _serve(pipe: Connection, preload: str | None) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    share_one_heap()
     _end_with_parent()
     if preload:
         importlib.import_module(preload)

@@ -1,4 +1,7 @@
-"""The stored sign-in. Its tokens are encrypted with a key that is not in the database."""
+"""The stored sign-in. Its tokens are encrypted with a key that is not in the database.
+
+cryptography is imported where it is used, so that a bot with no Spotify account does not hold it in memory.
+"""
 
 import base64
 import hashlib
@@ -6,15 +9,17 @@ import secrets
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
-from cryptography.fernet import Fernet, InvalidToken
 
 from bot.app import App
 from bot.db import state
 from bot.db.database import Connection
 from bot.integrations.spotify import SpotifySettings, Tokens
+
+if TYPE_CHECKING:
+    from cryptography.fernet import Fernet
 
 STATE_NAME = "spotify account"
 KEY_FILE = "spotify.key"
@@ -71,13 +76,17 @@ def seal(app: App, settings: SpotifySettings, tokens: Tokens) -> str:
 
 def unseal(app: App, settings: SpotifySettings, account: Account) -> Tokens | None:
     """None when the tokens are dead, or the key is lost or another."""
+    from cryptography.fernet import InvalidToken
+
     try:
         return msgspec.json.decode(_cipher(app, settings).decrypt(account.sealed or ""), type=Tokens)
     except (InvalidToken, FileNotFoundError):
         return None
 
 
-def _cipher(app: App, settings: SpotifySettings) -> Fernet:
+def _cipher(app: App, settings: SpotifySettings) -> "Fernet":
+    from cryptography.fernet import Fernet
+
     secret = settings.spotify_key.get_secret_value() if settings.spotify_key else _key_file(app).read_text()
     return Fernet(base64.urlsafe_b64encode(hashlib.sha256(secret.strip().encode()).digest()))
 
