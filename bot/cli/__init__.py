@@ -5,6 +5,7 @@ import importlib
 import io
 import os
 import sys
+from types import ModuleType
 from typing import Any
 
 import typer
@@ -31,15 +32,25 @@ class LazyGroup(TyperGroup):
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:
         if module := self._modules.get(args[0]):
-            commands = importlib.import_module(f"bot.cli.commands.{module}").commands
+            commands = _imported(f"bot.cli.commands.{module}").commands
             self.add_command(typer.main.get_group(commands).commands[args[0]])
         return super().resolve_command(ctx, args)
+
+
+def _imported(module: str) -> ModuleType:
+    """What an import makes lasts as long as the program, so the garbage collector is kept from going through it."""
+    gc.disable()
+    try:
+        return importlib.import_module(module)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def main() -> None:
     os.umask(0o077)  # everything that Auxcord writes is personal
     keep_to_one_thread()
-    gc.set_threshold(10_000)  # at the default, start-up and bursts of statuses spend much of their time collecting
+    gc.set_threshold(10_000)  # at the default, bursts of statuses spend much of their time collecting
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # Windows gives a pipe or a file a code page that lacks most scripts
     try:

@@ -97,7 +97,7 @@ class SvdPlusPlus:
             mean, taste = self._mean + self._member_bias[row], self._member_factors[row]
         else:
             mean, taste = self._mean if otherwise is None else otherwise, np.zeros(FACTORS)
-        shares = np.zeros(len(items)) + mean
+        shares: Floats = np.zeros(len(items)) + mean
         if len(self._items):
             place = self._items.searchsorted(items).clip(max=len(self._items) - 1)
             shares += (self._items[place] == items) * (self._item_bias[place] + self._item_factors[place] @ taste)

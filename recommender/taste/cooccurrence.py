@@ -55,10 +55,11 @@ def lift(index: CsrMatrix, keys: Ints, sizes: Ints, usable: Bools) -> Floats:
     basket = index.items[where]
     counts = np.bincount(key, minlength=len(keys))
     # Rare songs and short baskets are better evidence of similarity.
-    votes = (np.sqrt(repeats) * (counts + 5.0) ** -0.4)[key] / np.sqrt(sizes[basket] + 20)
+    votes = (np.sqrt(repeats) * (counts + 5.0) ** -0.4)[key] / np.sqrt(sizes + 20)[basket]
     votes *= 1 if index.weights is None else index.weights[where]
     similarity = np.bincount(basket, votes, len(sizes))
-    with_own, without_own = similarity[basket] ** 3, (similarity[basket] - votes) ** 3
-    total = (similarity**3).sum() - np.bincount(key, with_own - without_own, len(keys))
+    cubed, rest = similarity**3, similarity[basket] - votes
+    with_own, without_own = cubed[basket], rest * rest * rest  # several times faster than a power
+    total = cubed.sum() - np.bincount(key, with_own - without_own, len(keys))
     share = np.bincount(key, without_own, len(keys)) / np.maximum(total, 1e-9)
     return np.where(counts > 0, np.log((share * usable.sum() + 1) / (counts + 1)), np.nan)[place]

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from datetime import UTC, datetime
+from itertools import product
 
 import numpy as np
 import pytest
@@ -39,7 +40,7 @@ async def heard(app):
 
 async def test_the_top_songs_are_the_same_by_time_by_song_and_from_a_shortlist(app, heard, monkeypatch):
     monkeypatch.setattr(rankings, "CROWD", 2)
-    for members, first_year in ((MEMBERS, 2024), (MEMBERS, 2025), ([BLOCKER], 2024), ([BLOCKER], 2025)):
+    for members, first_year in product(([*MEMBERS, OUTSIDER], MEMBERS, [BLOCKER]), (2024, 2025)):
         each = Counter((s, m) for m, year, s, skipped in heard if m in members and year >= first_year and not skipped)
         plays = {song: [count for (its, _), count in each.items() if its == song] for song, _ in each}
         expected = {f"Song {song}": (len(its), sum(its) - max(its), sum(its)) for song, its in plays.items()}

@@ -3,12 +3,12 @@
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from sqlalchemy import ColumnElement, and_, func, select, true, tuple_, union
+from sqlalchemy import ColumnElement, and_, exists, func, select, true, tuple_, union
 
 from bot.clock import to_ms
 from bot.db.database import Connection
 from bot.db.statements import among
-from bot.db.tables.members import blocked_artists, opinions
+from bot.db.tables.members import blocked_artists, members, opinions
 from bot.db.tables.music import aliases, credits, origins, plays
 from bot.history.sql import shared_accounts
 from bot.members.sql.opinions import Verdict, not_blocked
@@ -34,7 +34,7 @@ async def within(conn: Connection, scope: Scope, *, by_song: bool = False) -> Co
     # + 0 hides a column from the index by member and time.
     chosen &= in_span(scope.span, plays.c.ended_ms + 0)
     if scope.artist is None:
-        return chosen & among(plays.c.member + 0, scope.members)
+        return chosen if await _is_everyone(conn, scope.members) else chosen & among(plays.c.member + 0, scope.members)
     theirs = (credits.c.artist == scope.artist) & among(credits.c.member + 0, scope.members)
     return chosen & tuple_(plays.c.song, plays.c.member).in_(select(credits.c.song, credits.c.member).where(theirs))
 
@@ -53,6 +53,8 @@ async def for_grouping(conn: Connection, scope: Scope) -> ColumnElement[bool]:
 
 async def is_large(conn: Connection, scope: Scope) -> bool:
     """Whether the scope's members and span hold a `LARGE_SHARE` of the plays."""
+    if scope.span == Span() and await _is_everyone(conn, scope.members):
+        return True
     enough = int(LARGE_SHARE * (await conn.scalar(select(func.max(plays.c.id))) or 0))
     return await conn.scalar(select(plays.c.id).where(_by_time(scope)).offset(enough).limit(1)) is not None
 
@@ -60,6 +62,11 @@ async def is_large(conn: Connection, scope: Scope) -> bool:
 def in_span(span: Span, ended_ms: ColumnElement[int] = plays.c.ended_ms) -> ColumnElement[bool]:
     after = ended_ms >= to_ms(span.start) if span.start else true()
     return and_(after, ended_ms < to_ms(span.end) if span.end else true())
+
+
+async def _is_everyone(conn: Connection, chosen: Collection[int]) -> bool:
+    """Then no play's member needs checking, which is half the work of counting it."""
+    return not await conn.scalar(select(exists().where(~among(members.c.id, chosen))))
 
 
 def _by_time(scope: Scope) -> ColumnElement[bool]:
