@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from recommender.arrays import Floats, Ints, isin, top_indices
+from recommender.data.baskets import RECENT_PLAYS
 from recommender.data.corpus import Corpus
 from recommender.query import END_OF_TIME, Query, Task
 from recommender.ranking.examples import (
@@ -23,7 +24,7 @@ from recommender.ranking.learned import LearnedRanker
 from recommender.ranking.listwise import Batch, fit_network
 
 CHECKPOINTS = 6
-CHECKPOINTS_PER_REBUILD = 3  # at the others, the corpus only takes in new plays, as it does between fits
+MAX_REBUILT_PLAYS = 300_000  # a larger corpus is built at the first checkpoint only, and then takes in new plays
 TRAINING_SHARE = 0.45  # examples come from this latest share of plays; earlier plays serve only as history
 PLAYS_PER_EXAMPLE = 20
 EXAMPLES_PER_PLAYLIST = 5
@@ -86,15 +87,20 @@ def _train_on_plays(corpus: Corpus, rng: np.random.Generator) -> tuple[LearnedRa
     count = min(NEXT_TRACK.max_examples, sum(map(len, corpus.histories.values())) // PLAYS_PER_EXAMPLE)
     if count >= NEXT_TRACK.min_examples:
         checkpoints = time_quantiles(corpus, np.linspace(1 - TRAINING_SHARE, 1, CHECKPOINTS + 1).tolist())
-        for first in range(0, CHECKPOINTS, CHECKPOINTS_PER_REBUILD):
-            past = corpus.before(checkpoints[first])
-            for start, end in pairwise(checkpoints[first : first + CHECKPOINTS_PER_REBUILD + 1]):
+        # In a small corpus, old tables may hold one member alone, and would teach nothing about other members' plays.
+        rebuild = sum(min(len(history), RECENT_PLAYS) for history in corpus.histories.values()) <= MAX_REBUILT_PLAYS
+        past = corpus.before(checkpoints[0])
+        for start, end in pairwise(checkpoints):
+            if rebuild and start > checkpoints[0]:
+                del past  # frees it before the next one is built
+                past = corpus.before(start)
+            else:
                 catch_up(corpus, past, start)
-                if len(corpus.histories) * CHECKPOINTS >= DISCOVERY.min_examples:
-                    members = DISCOVERY.max_examples // CHECKPOINTS
-                    discoveries.add_examples(discovery_examples(corpus, past, start, members, rng))
-                next_tracks.add_examples(next_track_examples(corpus, past, end, count // CHECKPOINTS, rng))
-            del past  # frees it before the next one is built
+            if len(corpus.histories) * CHECKPOINTS >= DISCOVERY.min_examples:
+                members = DISCOVERY.max_examples // CHECKPOINTS
+                discoveries.add_examples(discovery_examples(corpus, past, start, members, rng))
+            next_tracks.add_examples(next_track_examples(corpus, past, end, count // CHECKPOINTS, rng))
+        del past
     return next_tracks.fit(), discoveries.fit()
 
 

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import timedelta
 
 import numpy as np
@@ -8,6 +9,7 @@ from recommender.data.corpus import Corpus
 from recommender.data.history import DAY, read_histories, seconds
 from recommender.options import Options
 from recommender.query import END_OF_TIME, Query, Task
+from recommender.ranking import training
 from recommender.ranking.examples import (
     catch_up,
     discovery_examples,
@@ -100,6 +102,19 @@ def test_every_fixed_weight_names_a_feature(module):
 def test_little_data_leaves_the_fixed_weights():
     rankers = train(read(worlds.listening(), worlds.playlists([range(20)] * 20)))
     assert rankers.next_track.network is rankers.discovery.network is rankers.playlist.network is None
+
+
+@pytest.mark.parametrize("rebuilt_plays", [0, 10**6])
+def test_enough_plays_train_a_network_whether_or_not_the_tables_are_rebuilt(monkeypatch, rebuilt_plays):
+    """Each member plays the same 40 songs in one order, again and again."""
+    monkeypatch.setattr(training, "MAX_REBUILT_PLAYS", rebuilt_plays)
+    monkeypatch.setattr(training, "NEXT_TRACK", replace(training.NEXT_TRACK, min_examples=30))
+    days = [START + timedelta(days=day) for day in range(10)]
+    corpus = read(pl.concat(session(member, range(40), day) for member in range(3) for day in days))
+    ranker, history = train(corpus).next_track, corpus.history(0)[:-20]
+    query = Query(corpus, Options(), Task.NEXT_TRACK, 0, int(history.ended[-1]))
+    assert ranker.network is not None
+    assert set(ranker.rank(query, 5).scores.top(3).rows.tolist()) <= set(range(20, 25))
 
 
 def test_the_network_learns_what_the_fixed_weights_miss():
