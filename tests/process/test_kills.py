@@ -23,10 +23,12 @@ from tests.support.process import eventually, running_bot
 from tests.support.samples import fill, with_next_version
 
 ROWS = 60_000
+# A script, so that the worker that upgrades the database imports it too.
 WITH_OTHER_MIGRATIONS = """
-import pathlib, sys, bot.cli, bot.db.versions
-bot.db.versions.MIGRATIONS = pathlib.Path(sys.argv.pop(1))
-bot.cli.main()
+import pathlib, bot.cli, bot.db.versions
+bot.db.versions.MIGRATIONS = pathlib.Path(__file__).with_name("migrations")
+if __name__ == "__main__":
+    bot.cli.main()
 """
 
 
@@ -90,7 +92,9 @@ async def test_a_kill_during_a_migration_leaves_the_old_version_whole(discord, a
     await fill(app)
     before, old_version = await every_row(app.db), await versions.stored(app.db)
     migrations = with_next_version(tmp_path)
-    program = [sys.executable, "-c", WITH_OTHER_MIGRATIONS, migrations]
+    script = tmp_path / "other_migrations.py"
+    script.write_text(WITH_OTHER_MIGRATIONS)
+    program = [sys.executable, script]
     async with running_bot(discord, ready=False, program=program, STALL_MIGRATION="1") as bot:
         await bot.says("Halfway through the migration")
         await bot.kill()
