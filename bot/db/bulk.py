@@ -12,7 +12,7 @@ from bot.db.database import Connection
 from bot.db.statements import upsert
 from bot.db.tables.service import counters
 
-VALUES_PER_STATEMENT = 16_000  # SQLite allows 32,766
+VALUES_PER_STATEMENT = 3_000  # rows that do not fill a statement go one at a time, so longer ones are no quicker
 STAGED_FROM_ROWS = 10_000
 
 

@@ -32,6 +32,7 @@ STAMP = (
     r" ?(?:z|utc|gmt)? ?(?:(?<sign>[-+])(?<zone_hours>\d\d):?(?<zone_minutes>\d\d)?)?$"
 )
 USUAL_STAMPS = {
+    r"^\d{4}-.{14}Z$": "%Y-%m-%dT%H:%M:%SZ",  # before the next, since a format of fixed length is far quicker
     r"^\d{4}-.*Z$": "%Y-%m-%dT%H:%M:%S%.fZ",
     r"^\d{4}-.{11}$": "%Y-%m-%d %H:%M",
     r"^\d\d \w{3} \d{4} ": "%d %b %Y %H:%M",
