@@ -17,17 +17,16 @@ class Reader:
 
     def __init__(self, worker: Worker) -> None:
         self.worker = worker
-        self._ahead: Future[list[Contents]] | None = None
+        self._ahead: dict[File, Future[list[Contents]]] = {}
 
     def read_ahead(self, file: File) -> None:
         """Start on the file that the next `read` will ask for. A thread keeps the worker to its limits meanwhile."""
         thread = ThreadPoolExecutor(1)
-        self._ahead = thread.submit(asyncio.run, capped.read_in(self.worker, read_file, file, None))
+        self._ahead[file] = thread.submit(asyncio.run, capped.read_in(self.worker, read_file, file, None))
         thread.shutdown(wait=False)
 
     async def read(self, file: File, timezone: str) -> list[Contents]:
-        ahead, self._ahead = self._ahead, None
-        if ahead:
+        if self._ahead:
             with suppress(TimezoneNeeded):
-                return await asyncio.wrap_future(ahead)
+                return await asyncio.wrap_future(self._ahead.pop(file))
         return await capped.read_in(self.worker, read_file, file, timezone)

@@ -12,7 +12,8 @@ from bot.members.sql import members
 from tests.support.samples import SAMPLES
 
 NOON = 1_780_000_000_000
-RELEASED_STATE = f'[{NOON},["id","Ivo","Low Tide","",{NOON},{NOON + 200_000}],0,{NOON},0,null,[]]'
+EARLIER = f'["other","Ivo","Ebb","",{NOON - 200_000},{NOON}]'
+RELEASED_STATE = f'[{NOON},["id","Ivo","Low Tide","",{NOON},{NOON + 200_000}],0,{NOON},0,null,[{EARLIER}]]'
 
 
 @pytest.mark.sqlite_only
