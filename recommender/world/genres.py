@@ -6,6 +6,7 @@ import numpy as np
 
 from recommender.arrays import Bools, Floats
 from recommender.names.keys import words
+from recommender.request.vocabulary import SUBGENRES
 
 UNKNOWN_GENRES = 0.6
 MOSTLY = 0.5
@@ -18,6 +19,11 @@ def shared_genres(own: Collection[str], others: Sequence[Collection[str]]) -> Fl
         cosine = len({*own} & {*other}) / (len(own) * len(other)) ** 0.5 if own and other else None
         values.append(UNKNOWN_GENRES if cosine is None else (cosine > 0) + cosine)
     return np.array(values, float)
+
+
+def narrow_genre(genres: Iterable[str]) -> str | None:
+    """The first that is not as wide as "rock" or "pop"."""
+    return next((genre for genre in genres if genre not in SUBGENRES), None)
 
 
 def strangers(own: Iterable[str], others: Sequence[Collection[str]]) -> Bools:

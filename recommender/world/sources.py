@@ -14,7 +14,8 @@ from recommender.world.knowledge import Artist, Track
 from recommender.world.personal import personalise, taste_lookups
 from recommender.world.plans import Plan, together
 from recommender.world.question import Answer, Mode
-from recommender.world.radio import Seed, radio
+from recommender.world.radio import radio
+from recommender.world.seed_evidence import Seed
 from recommender.world.seeds import settle_names
 from recommender.world.taste import Taste
 from recommender.world.titles import unmatched_words
