@@ -12,6 +12,7 @@ _HOLIDAY = re.compile(
     |mistletoe|rudolph|reindeer|snowman|winter\swonderland|let\sit\ssnow|silent\snight|holy\snight|\bno[eë]l\b(?!\sgall)
     |deck\sthe\shall|drummer\sboy|wonderful\stime\sof\sthe\syear|underneath\sthe\stree|it.?s\scold\soutside|\bgrinch
     |carol\sof\sthe|silver\sbells|hark\W+the|all\sye\sfaithful|away\sin\sa\smanger|merry\sgentlemen|auld\slang\ssyne
+    |mary,?\sdid\syou\sknow|what\schild\sis\sthis|town\sof\sbethlehem|angels\swe\shave\sheard|wenceslas|saint\snick
     |happy\sholiday|for\sthe\sholidays|navidad|navide[nñ]|weihnacht|\bnatale\b|hanukkah|chanukah|クリスマス""",
     re.VERBOSE,
 )

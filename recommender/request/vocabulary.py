@@ -69,7 +69,7 @@ MOODS: dict[str, dict[str, tuple[float, float]]] = {
     "acoustic": {"acousticness": (0.5, 1)},
     "instrumental": {"instrumentalness": (0.5, 1)},
 }
-# Even the ballads of these genres measure as loud, so a mood's highest energy is raised for them.
+# Even the ballads of these genres measure as loud, so a song's energy counts as this much less for them.
 LOUD_GENRES = ("rock", "metal", "punk", "edm", "alternative")
 LOUD_ALLOWANCE = 0.1
 OCCASIONS = _listed("chill, workout, study, party, sleep, road trip, running, dinner, focus, summer, rainy day")
@@ -77,7 +77,7 @@ IMPLIED_MOODS = {
     **dict.fromkeys(_listed("study, reading"), ("calm", "instrumental")),
     **dict.fromkeys(_listed("sleep, meditation"), ("peaceful",)),
     **dict.fromkeys(_listed("workout, running"), ("energetic",)),
-    **dict.fromkeys(_listed("chill, dinner, coffee, yoga"), ("calm",)),
+    **dict.fromkeys(_listed("chill, dinner, coffee, yoga, rainy day"), ("calm",)),
 }
 # Words that say when or why music is played, or how good it is, and so name no style.
 STYLELESS = frozenset(
@@ -87,23 +87,25 @@ STYLELESS = frozenset(
         *_listed(
             """driving, cleaning, cooking, work, shower, gaming, beach, wedding, birthday, breakup, love, hype,
             dance, throwback, feel good, fun, mood, family, ride, new, morning,
-            afternoon, evening, night, day, weekend, monday, friday, saturday, sunday, rainy, spring, autumn, fall,
+            afternoon, evening, night, day, weekend, monday, friday, saturday, sunday, spring, autumn, fall,
             winter, january, february, march, april, may, june, july, august, september, october, november, december"""
         ),
     )
 )
-# The words with which a title promises a mood. The first two are also searched for.
-MOOD_HINTS = {
+# Other words with which a title promises a mood or a style. The first two are also searched for.
+HINTS = {
     "calm": _listed("ballads, chill, acoustic, peaceful, sleep, soft rock"),
     "peaceful": _listed("sleep, calm, meditation, ambient"),
     "slow": _listed("love, calm, slow jams, slow dance"),
     "energetic": _listed("workout, party, hype, running, fast, upbeat, angry"),
+    "angry": _listed("rage, metal, hard rock, punk"),
     "fast": _listed("running, workout, energetic"),
     "upbeat": _listed("happy, party, feel good"),
     "happy": _listed("feel good, upbeat"),
     "sad": _listed("breakup, ballads"),
     "danceable": _listed("dance, party"),
     "instrumental": _listed("piano, beats, ambient, classical, lo-fi"),
+    "old school": _listed("classic, old, oldies, throwback"),
 }
 QUIET_OCCASIONS = frozenset(_listed("study, reading, sleep, meditation"))  # any song with their moods suits them
 
@@ -150,7 +152,7 @@ _SYNONYMS = {
     "summer": "summertime",
     "autumn": "autumnal",
     "christmas": "xmas",
-    "rainy day": "rain, rainy days",
+    "rainy day": "rain, rainy, rainy days",
     "female vocals": "women, female, female vocalist, female vocalists, female singers, female voices, female artists",
     "road trip": "roadtrip, road trips",
     "breakup": "heartbreak, break up, broken heart",
@@ -165,9 +167,9 @@ _IDIOMS = _listed(
 FILLER = frozenset(
     words(
         """a an the some something anything any me my i im want need play give please for to of from in on at and or
-        with while that is it more very really too bit only just kind sort song songs music track tracks playlist
-        listen listening musica musique musik muzyka canciones chansons lieder para pour zum de en puro pura algo etwas
-        musicas canzoni piosenki muzik музыка песни для что нибудь"""
+        with while by about during that is it more very really too bit only just kind sort song songs music track
+        tracks playlist listen listening musica musique musik muzyka canciones chansons lieder para pour zum de en
+        puro pura algo etwas musicas canzoni piosenki muzik музыка песни для что нибудь"""
     )
 )
 

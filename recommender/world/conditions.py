@@ -51,8 +51,8 @@ class Conditions:
         self.need_sound = bool(request.wanted.moods or request.unwanted.moods or request.energy)
         loud = [any(is_within(genre, other) for other in LOUD_GENRES) for genre in request.wanted.genres]
         quiet = any(MOODS[mood].get("energy", (0, 1))[1] < 1 for mood in request.wanted.moods)
-        self._allowance = LOUD_ALLOWANCE if quiet and loud and all(loud) else 0
-        self._energy = request.energy - bool(self._allowance)  # songs that need the allowance come last
+        self._allowance = LOUD_ALLOWANCE if loud and all(loud) else 0
+        self._energy = request.energy - bool(quiet and self._allowance)  # songs that need the allowance come last
         self._contradictory = _contradictory(request.wanted, request.unwanted)
 
     def __bool__(self) -> bool:
@@ -94,9 +94,9 @@ class Conditions:
             holds = np.any([(first <= songs.year) & (songs.year <= last) for first, last in spans], 0)
             checks.append((holds, songs.year > 0))
         for mood in terms.moods:
-            values = songs.sound[:, [SOUND.index(name) for name in MOODS[mood]]]
+            allowance = [self._allowance * (name == "energy") for name in MOODS[mood]]
+            values = (songs.sound[:, [SOUND.index(name) for name in MOODS[mood]]] - allowance).clip(0)
             low, high = np.array(list(MOODS[mood].values()), float).T
-            high += [self._allowance * (name == "energy") for name in MOODS[mood]]
             checks.append((((low <= values) & (values <= high)).all(1), np.isfinite(values.sum(1))))
         return checks
 

@@ -13,7 +13,7 @@ from recommender.request.vocabulary import OCCASIONS
 from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
-from recommender.world.titles import is_occasion, key_words, matching_playlists, playlist_searches
+from recommender.world.titles import is_from_somewhere, is_occasion, key_words, matching_playlists, playlist_searches
 from recommender.world.word_lists import FEW_PLAYLISTS
 
 _SEPARATORS = re.compile(r"(,\s*(?:and\s|or\s)?|\s(?:and|or|&|\+)\s)", re.IGNORECASE)
@@ -89,7 +89,8 @@ def _other_reading(context: Context, named: list[Artist]) -> Plan[Request]:
     songs = Lookup.of_text(Kind.SONG_SEARCH, request.text)
     yield [songs, *(playlist_searches(other)[0] for other in others)]
     for other in others:
-        if other.wanted != request.wanted and (other.has_only_conditions or _titled(context, other)):
+        needs_no_title = other.has_only_conditions or is_from_somewhere(other.wanted)
+        if other.wanted != request.wanted and (needs_no_title or _titled(context, other)):
             return other
     if is_occasion(request.wanted):
         return request

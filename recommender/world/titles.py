@@ -10,7 +10,7 @@ from recommender.names.kinds import is_holiday
 from recommender.request import Request, vocabulary
 from recommender.request.glossary import ORIGINS
 from recommender.request.parser import Terms, read_terms
-from recommender.request.vocabulary import FILLER, MOOD_HINTS, MOODS, STYLELESS, is_within, other_name
+from recommender.request.vocabulary import FILLER, HINTS, IMPLIED_MOODS, MOODS, STYLELESS, is_within, other_name
 from recommender.world.context import Context
 from recommender.world.knowledge import Kind, Lookup, Playlist
 
@@ -42,9 +42,11 @@ def playlist_searches(request: Request) -> list[Lookup]:
     nudge = ["calm"] if request.energy < 0 else ["upbeat"] if request.energy else []
     rest = [*(period.search_term() for period in wanted.years), *wanted.words, *wanted.genres]
     usual = dict.fromkeys([*nudge, *wanted.moods, *_years(wanted), *wanted.words, *wanted.genres])
-    hints = MOOD_HINTS.get(wanted.moods[-1], ())[:2] if wanted.moods and request.has_only_conditions else ()
+    hinted = wanted.moods[-1:] if request.has_only_conditions else wanted.words[-1:] if wanted.genres else ()
     texts = [request.text, " ".join(usual), " ".join(rest), " ".join(map(other_name, rest))]
-    texts += [" ".join([hint, *rest]) for hint in hints]
+    texts += [
+        " ".join([hint, *(one for one in rest if one != term)]) for term in hinted for hint in HINTS.get(term, ())[:2]
+    ]
     return [Lookup.of_text(Kind.PLAYLIST_SEARCH, text) for text in dict.fromkeys(texts) if text]
 
 
@@ -95,12 +97,16 @@ def narrowing_words(request: Request) -> frozenset[str]:
 
 def style_tag(request: Request) -> Lookup:
     """The whole request as a tag. One for a country's genre is in English: "rap français" is "french hip hop"."""
-    match request.wanted:
-        case Terms(genres=(genre,), moods=(), words=(word,)) if word in ORIGINS and not FILLER & {
-            *request.text.split()
-        }:
-            return Lookup.of_text(Kind.GENRE_SONGS, f"{ORIGINS[word]} {genre}")
-    return Lookup.of_text(Kind.GENRE_SONGS, request.text)
+    wanted, typed = request.wanted, request.text.split()
+    plain = [word for word in typed if not FILLER.issuperset(words(word))]
+    if is_from_somewhere(wanted) and (plain == typed or not wanted.genres):
+        return Lookup.of_text(Kind.GENRE_SONGS, " ".join([ORIGINS[wanted.words[0]], *wanted.genres]))
+    return Lookup.of_text(Kind.GENRE_SONGS, " ".join(typed if wanted.genres else plain))
+
+
+def is_from_somewhere(wanted: Terms) -> bool:
+    """Whether it names only a country and perhaps a genre."""
+    return len(wanted.words) == 1 and wanted.words[0] in ORIGINS and len(wanted.genres) <= 1 and not wanted.moods
 
 
 def unmatched_words(context: Context) -> list[str]:
@@ -109,7 +115,7 @@ def unmatched_words(context: Context) -> list[str]:
     if not request.wanted.words or context.world.tracks(style_tag(request)):
         return []
     found = [match.covered for match in matching_playlists(context, request)]
-    missing = key_words(request.wanted).difference(*found)
+    missing = key_words(request.wanted).difference(*found, IMPLIED_MOODS if request.wanted.moods else ())
     return [request.as_typed(word) for word in request.wanted.words if found and word.removesuffix("s") in missing]
 
 
@@ -129,19 +135,20 @@ def _without_accidents(matches: list[Match], styles: frozenset[str]) -> list[Mat
 
 
 def _implied(wanted: Terms, title: Terms) -> frozenset[str]:
-    """The wanted terms that a title has in other words: by a subgenre, a hint of the mood, or the year's decade."""
+    """The wanted terms that a title has in other words: by a subgenre, a hint, or the year's decade."""
     said = {*title.genres, *title.moods, *title.words}
     return _terms(
         Terms(
             tuple(genre for genre in wanted.genres if any(is_within(one, genre) for one in title.genres)),
             tuple(mood for mood in wanted.moods if said.intersection(_hints(mood)) - {*wanted.words}),
             tuple(period for period in wanted.years if period.search_term() in _terms(title)),
+            tuple(word for word in wanted.words if wanted.genres and said.intersection(_hints(word))),
         )
     )
 
 
-def _hints(mood: str) -> list[str]:
-    return vocabulary.terms(" and ".join(MOOD_HINTS.get(mood, ())))
+def _hints(term: str) -> list[str]:
+    return vocabulary.terms(" and ".join(HINTS.get(term, ())))
 
 
 def _overlap(ours: frozenset[str], theirs: frozenset[str]) -> float:

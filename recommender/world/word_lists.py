@@ -40,6 +40,8 @@ class WordList(NamedTuple):
     match: float
     covered: frozenset[str]
     reason: Reason
+    in_mood: float = 1
+    """The share of its songs that have the wanted sound, where a sample was taken."""
 
 
 def playlists_to_read(context: Context) -> list[Match]:
@@ -82,11 +84,12 @@ def word_lists(context: Context, matches: list[Match], tags: list[Lookup]) -> li
     return whole if style_words(context.request.wanted) and sum(len(one.tracks) for one in whole) >= ENOUGH else lists
 
 
-def in_mood(context: Context, lists: list[WordList]) -> Plan[list[WordList]]:
+def sampled_for_mood(context: Context, lists: list[WordList]) -> Plan[list[WordList]]:
     """The lists, weighted by a sample of their songs' sound. Where it is rare, those without it are left out."""
     shares = yield from shares_in_mood(context, [one.tracks for one in lists])
     least = LIKELY * max(shares) if sum(shares) < LIKELY * len(shares) else 0
-    return [one._replace(match=one.match * share) for one, share in zip(lists, shares, strict=True) if share >= least]
+    sampled = [one._replace(match=one.match * share, in_mood=share) for one, share in zip(lists, shares, strict=True)]
+    return [one for one in sampled if one.in_mood >= least]
 
 
 def _playlist(context: Context, match: Match) -> WordList:

@@ -15,7 +15,7 @@ from recommender.world.knowledge import Kind, Track
 from recommender.world.plans import Plan
 from recommender.world.popularity import Pool, log_odds, stated_popularity
 from recommender.world.titles import key_terms, playlist_searches, style_words, weight_of
-from recommender.world.word_lists import WordList, in_mood, playlists_to_read, tags_to_read, word_lists
+from recommender.world.word_lists import WordList, playlists_to_read, sampled_for_mood, tags_to_read, word_lists
 
 FIRST_PLAYLISTS = 20  # what the service answers at once
 LATER_PLAYLISTS = 10  # these are fetched while the similar songs are
@@ -23,8 +23,10 @@ NEIGHBOURS = 50  # leading songs whose similar songs are asked for
 RESCORED = 400
 TASTE_LIFT = 4  # how much more a playlist counts when it is all by the member's artists
 
-WEIGHTS = {"playlists": 0.18, "artists": 0, "terms": 2, "similar": 0.63, "popularity": 0.38}
-WITHOUT_SIMILAR = {"playlists": 0.35, "artists": 0.35, "terms": 7, "similar": 0, "popularity": 0.55}
+WEIGHTS = {"playlists": 0.18, "artists": 0, "terms": 2, "in_mood": 0, "similar": 0.63, "popularity": 0.38}
+WITHOUT_SIMILAR = {"playlists": 0.35, "artists": 0.35, "terms": 7, "in_mood": 0, "similar": 0, "popularity": 0.55}
+# Few well-known songs are instrumental, so a playlist's sound says more than its title.
+INSTRUMENTAL = WITHOUT_SIMILAR | {"terms": 1, "in_mood": 3}
 
 
 def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
@@ -41,7 +43,9 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
 
     if conditions.need_sound:  # it takes the same slow service as similar songs, and there is no time for both
         if time_to_spare and not conditions.need_facts:
-            lists = yield from in_mood(context, lists)
+            lists = yield from sampled_for_mood(context, lists)
+            if "instrumental" in request.wanted.moods:
+                return _Evidence(context, lists).best(INSTRUMENTAL)
         return _Evidence(context, lists).best(WITHOUT_SIMILAR)
 
     leading, unfit = _Evidence(context, lists).leading(MOST_FACTS), set[str]()
@@ -82,6 +86,7 @@ class _Evidence:
         self.pool, self._context, self._own, self._unfit = Pool(), context, context.own_artists, unfit
         self._songs, self._artists, self._similar = Votes(), Votes(), Votes()
         self._counts: Counter[str] = Counter()
+        self._in_mood: dict[str, float] = {}
         self._similar_counts: Counter[str] = Counter()
         self._reasons: dict[str, Reason] = {}
         self._leaders_reasons: dict[str, Reason] = {}
@@ -96,6 +101,7 @@ class _Evidence:
             self._counts.update(keys.keys() if one.reason.kind is Why.PLAYLISTS else ())
             for key in keys:
                 self._reasons.setdefault(key, one.reason)
+                self._in_mood[key] = max(self._in_mood.get(key, 0), one.in_mood)
             for term in one.covered:
                 self._listed_under[term].update(keys if term in MOODS else artists)
         self._song_scale, self._artist_scale = (
@@ -148,6 +154,7 @@ class _Evidence:
             "playlists": np.log(self._songs.of(keys) / self._song_scale + 0.1),
             "artists": np.log(self._artists.of(track.artist_key for track in tracks) / self._artist_scale + 0.1),
             "terms": self._terms(tracks),
+            "in_mood": np.log([self._in_mood.get(key, 1) for key in keys]),
             "similar": self._similar.log(keys, 0.5),
             "popularity": log_odds(popularity),
         }

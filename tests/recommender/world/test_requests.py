@@ -14,6 +14,7 @@ from tests.recommender.world.music import (
     OPTIONS,
     PLAYLISTS,
     SONGS,
+    TAGGED,
     Asked,
     fit,
     genre_of,
@@ -133,6 +134,11 @@ def test_playlists_that_hint_at_a_mood_are_searched_for(monkeypatch):
     assert Asked(NOBODY, "calm").artists == ["Rap 2", "Rap 2"]
 
 
+def test_a_style_is_found_under_its_other_names(monkeypatch):
+    monkeypatch.setitem(PLAYLISTS, "Classic Folk 0", [song for song in SONGS if song[0] in ("Folk 0", "Folk 1")])
+    assert set(Asked(NOBODY, "old school folk").artists) == {"Folk 0", "Folk 1"}
+
+
 def test_calm_allows_more_energy_in_a_loud_genre(monkeypatch):
     def middling(lookup):
         return {"energy": 0.55} if lookup.kind is Kind.SOUND else reply(lookup)
@@ -242,6 +248,13 @@ def test_a_radio_leaves_out_similar_songs_of_other_genres(monkeypatch, text):
     monkeypatch.setattr("tests.recommender.world.music.reply", with_stranger)
     asked = Asked(NOBODY, request=Request.parse(text).with_seeds([("Metal 1", "Tune 0")]), n=30)
     assert asked.genres == {"Metal"}
+
+
+def test_a_seed_that_leads_nowhere_gets_songs_of_its_genre(monkeypatch):
+    monkeypatch.setitem(TAGGED, "black metal", "Metal")
+    asked = Asked(NOBODY, "like Metal 1", down={Kind.SIMILAR_SONGS, Kind.RELATED_ARTISTS, Kind.ARTIST_PLAYLISTS})
+    assert (len(asked.picks), asked.genres) == (10, {"Metal"})
+    assert {pick.reason.genre for pick in asked.picks if pick.reason.kind is not Why.TOP_SONG} == {"black metal"}
 
 
 def test_a_song_two_steps_away_is_explained_by_the_seed(monkeypatch):
