@@ -1,7 +1,6 @@
 """K-Prototypes (Huang, 1998), which is K-Means when there are no categories, with the choice of k and PCA.
 
-scikit-learn has no K-Prototypes, and the kmodes package takes 3.3 s where this takes 0.03 s. scikit-learn is imported
-inside functions, because it takes over a second and most queries do not need it.
+scikit-learn has no K-Prototypes, and the kmodes package takes 3.3 s where this takes 0.03 s.
 """
 
 from dataclasses import dataclass, field, replace

@@ -9,6 +9,7 @@ from recommender.sparse import CsrMatrix
 
 MAX_COMPARED = 2_000  # a longer list is represented by a sample
 MAX_BASKETS = 1_000  # of each song or artist, the latest
+ROWS_AT_ONCE = 200  # compared with the sample, to bound memory
 SHARPNESS = 4  # the density kernel's concentration
 SAME_LIST = 0.7  # a basket with this share of its songs in the list is taken to be the list itself
 
@@ -19,7 +20,7 @@ def density(vectors: Floats, others: Floats | None = None) -> Floats:
     sample = np.random.default_rng(0).permutation(known)[:MAX_COMPARED]
     compared = vectors[sample] if others is None else others
     if len(compared) >= 3:
-        for part in np.array_split(known, len(known) // 1000 + 1):
+        for part in np.array_split(known, len(known) // ROWS_AT_ONCE + 1):
             counted = part[:, None] != sample if others is None else True
             result[part] = np.log(np.exp(SHARPNESS * vectors[part] @ compared.T).mean(1, where=counted))
     return result

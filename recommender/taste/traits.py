@@ -10,6 +10,7 @@ from recommender.arrays import Bools, Floats, Ints
 from recommender.data.catalog import SOUND, Catalog
 from recommender.data.embeddings import l2_normalize
 from recommender.taste.clustering import MixedPoints
+from recommender.taste.cooccurrence import ROWS_AT_ONCE
 
 FEATURES = (*SOUND, "year", "duration_ms")
 # The rough middle and spread of each feature across popular music.
@@ -67,7 +68,7 @@ class FeatureStats:
         known, result = np.flatnonzero(~np.isnan(sound).all(1)), np.full(len(sound), np.nan)
         points = MixedPoints(np.nan_to_num(sound[known]))
         sample = np.random.default_rng(0).permutation(len(known))[:2_000]
-        for part in np.array_split(np.arange(len(known)), len(known) // 1000 + 1) if len(known) > 10 else ():
+        for part in np.array_split(np.arange(len(known)), len(known) // ROWS_AT_ONCE + 1) if len(known) > 10 else ():
             nearest = np.partition(points.costs(*points.at(part), sample), 10)[:, :11]
             result[known[part]] = np.log(nearest.mean(1) + 0.1)
         return result
