@@ -17,6 +17,7 @@ from recommender.skips.timeline import RECENT_PLAYS, SkipQueries, SkipTimeline
 MAX_EXAMPLES = 300_000
 MIN_EXAMPLES = 2_000  # with fewer, the rule of thumb does better than anything trained
 MAX_MEMBERS = 300  # in the training sample
+HELD_BATCHES = 10  # to bound memory
 PARTS = ("SVD++", "network", "trees", "rule of thumb")
 PRIOR_WEIGHTS = np.array([0, 0.25, 0.35, 0.4, 0])
 
@@ -38,7 +39,9 @@ class Blend:
     def __init__(self, draft: BlendDraft, in_session: bool) -> None:
         self.scaler, self.network = draft.scaler, draft.network
         self.trees = BoostedTrees.fit(draft.tree_examples, *((40, 50, 0.28) if in_session else (16, 150, 0.19)))
-        self.weights = blend_weights(self.parts(draft.held), draft.held_answers, PRIOR_WEIGHTS)
+        batches = np.array_split(np.arange(len(draft.held_answers)), HELD_BATCHES)
+        parts = np.concatenate([self.parts(draft.held[rows]) for rows in batches])
+        self.weights = blend_weights(parts, draft.held_answers, PRIOR_WEIGHTS)
 
     def parts(self, inputs: SkipInputs) -> Floats:
         """The logits of each of PARTS, in columns."""
