@@ -28,20 +28,12 @@ class Network:
         self.weights[-1] *= 0
         self.biases = [np.zeros(size, np.float32) for size in sizes[1:]]
 
-    def layers(self, features: Floats) -> list[Floats]:
-        """The activations of each layer, from the features to a column of scores."""
-        layers = [features]
-        for weight, bias in zip(self.weights, self.biases, strict=True):
-            layer = layers[-1] @ weight
-            layer += bias
-            layers.append(layer if weight is self.weights[-1] else layer.clip(0, np.inf, out=layer))
-        return layers
-
     def scores(self, features: Floats) -> Floats:
-        return self.layers(features)[-1][:, 0]
+        return self._layers(features)[-1][:, 0]
 
-    def input_gradients(self, layers: Sequence[Floats]) -> Floats:
-        """The gradient of each row's score with respect to its features, given its activations."""
+    def input_gradients(self, features: Floats) -> Floats:
+        """The gradient of each row's score with respect to its features."""
+        layers = self._layers(features)
         slopes: Floats = self._errors(layers, np.ones_like(layers[-1]))[0] @ self.weights[0].T
         return slopes
 
@@ -60,12 +52,21 @@ class Network:
         means, squares = ([np.zeros_like(parameter) for parameter in parameters] for _ in range(2))
         for step, batch in enumerate(batches, 1):
             rate = LEARNING_RATE * min(step / WARM_UP_STEPS, 1) * (1 - step / len(batches))
-            layers = self.layers(features_of(batch))
+            layers = self._layers(features_of(batch))
             gradients = self._gradients(layers, loss_gradient(batch, layers[-1][:, 0]))
             for parameter, gradient, mean, square in zip(parameters, gradients, means, squares, strict=True):
                 mean += 0.1 * (gradient - mean)
                 square += 0.01 * (gradient**2 - square)
                 parameter -= rate * (mean / (np.sqrt(square / (1 - 0.99**step)) + 1e-6) + weight_decay * parameter)
+
+    def _layers(self, features: Floats) -> list[Floats]:
+        """The activations of each layer, from the features to a column of scores."""
+        layers = [features]
+        for weight, bias in zip(self.weights, self.biases, strict=True):
+            layer = layers[-1] @ weight
+            layer += bias
+            layers.append(layer if weight is self.weights[-1] else layer.clip(0, np.inf, out=layer))
+        return layers
 
     def _gradients(self, layers: Sequence[Floats], error: Floats) -> list[Floats]:
         """The gradients of the weights, then of the biases."""

@@ -1,4 +1,4 @@
-"""The default ranker: a weighted sum of features, corrected by a network once there is enough data to train one."""
+"""The default ranker: a weighted sum of features, corrected by networks once there is enough data to train them."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -20,7 +20,8 @@ class LearnedRanker:
     features: Callable[[Query, int], FeatureMatrix]
     """Retrieves the candidates for a list of n songs, and computes their features."""
     fixed_weights: Mapping[str, float]
-    network: Network | None = None
+    networks: tuple[Network, ...] = ()
+    """The correction is the mean of their scores."""
 
     def weights(self, candidates: FeatureMatrix) -> Floats:
         """The fixed weight of each column, or 0."""
@@ -30,16 +31,14 @@ class LearnedRanker:
         candidates = self.features(query, n)
         values, weights = candidates.values, self.weights(candidates)
         scores = values @ weights
-        layers = [values] if self.network is None else self.network.layers(values)
-        if self.network is not None:
-            scores += layers[-1][:, 0]
+        for network in self.networks:
+            scores += network.scores(values) / len(self.networks)
 
         def attribute(rows: Ints) -> Floats:
             """Gradient times the difference from the mean candidate, summed by kind of evidence."""
-            index = index_of(rows, candidates.rows)
-            own = [layer[index] for layer in layers]
-            gradients = weights if self.network is None else weights + self.network.input_gradients(own)
-            by_kind: Floats = ((own[0] - values.mean(0)) * gradients) @ _kinds(candidates.names)
+            own = values[index_of(rows, candidates.rows)]
+            gradients = weights + sum(network.input_gradients(own) / len(self.networks) for network in self.networks)
+            by_kind: Floats = ((own - values.mean(0)) * gradients) @ _kinds(candidates.names)
             return by_kind
 
         return Ranking(SparseVector(candidates.rows, scores), attribute)

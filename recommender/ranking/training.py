@@ -44,12 +44,14 @@ class TrainingConfig:
     """The number of candidates kept from each example."""
     hidden: tuple[int, ...]
     epochs: int
+    networks: int = 1
+    """The mean of several, from different random starts, ranks a little better than one."""
     weight_by_positives: bool = False
     """Whether each relevant song has equal weight, as in precision. Otherwise examples have about equal weight."""
 
 
 NEXT_TRACK = TrainingConfig(
-    min_examples=300, max_examples=10_000, list_length=20, sample_size=40, hidden=(64, 32), epochs=5
+    min_examples=300, max_examples=10_000, list_length=20, sample_size=40, hidden=(64, 32), epochs=5, networks=3
 )
 DISCOVERY = TrainingConfig(
     min_examples=100, max_examples=600, list_length=20, sample_size=400, hidden=(), epochs=5, weight_by_positives=True
@@ -116,7 +118,7 @@ def _train_on_playlists(corpus: Corpus, rng: np.random.Generator) -> LearnedRank
 
 
 class Trainer:
-    """Collects one ranker's examples, then trains its network on them."""
+    """Collects one ranker's examples, then trains its networks on them."""
 
     def __init__(self, ranker: LearnedRanker, config: TrainingConfig, rng: np.random.Generator) -> None:
         self.ranker, self.config, self.rng = ranker, config, rng
@@ -159,8 +161,9 @@ class Trainer:
         return negatives[order[:n]], np.maximum(1, threshold / weight[order[:n]])
 
     def fit(self) -> LearnedRanker:
-        """The ranker with a trained network, or unchanged if there are too few examples."""
+        """The ranker with trained networks, or unchanged if there are too few examples."""
         if self._batch is None or self._count < self.config.min_examples:
             return self.ranker
-        network = fit_network(self._batch[: self._count], self.config.hidden, self.config.epochs, self.rng)
-        return replace(self.ranker, network=network)
+        data, config = self._batch[: self._count], self.config
+        networks = tuple(fit_network(data, config.hidden, config.epochs, self.rng) for _ in range(config.networks))
+        return replace(self.ranker, networks=networks)

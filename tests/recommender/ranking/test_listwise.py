@@ -25,4 +25,4 @@ def test_input_gradients_match_small_steps(trained):
     steps = np.stack(
         [(network.scores(features + 1e-5 * axis) - network.scores(features + 0 * axis)) / 1e-5 for axis in np.eye(3)], 1
     )
-    assert np.median(abs(network.input_gradients(network.layers(features)) - steps)) < 1e-3
+    assert np.median(abs(network.input_gradients(features) - steps)) < 1e-3

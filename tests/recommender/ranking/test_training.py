@@ -101,7 +101,7 @@ def test_every_fixed_weight_names_a_feature(module):
 
 def test_little_data_leaves_the_fixed_weights():
     rankers = train(read(worlds.listening(), worlds.playlists([range(20)] * 20)))
-    assert rankers.next_track.network is rankers.discovery.network is rankers.playlist.network is None
+    assert rankers.next_track.networks == rankers.discovery.networks == rankers.playlist.networks == ()
 
 
 @pytest.mark.parametrize("rebuilt_plays", [0, 10**6])
@@ -113,7 +113,7 @@ def test_enough_plays_train_a_network_whether_or_not_the_tables_are_rebuilt(monk
     corpus = read(pl.concat(session(member, range(40), day) for member in range(3) for day in days))
     ranker, history = train(corpus).next_track, corpus.history(0)[:-20]
     query = Query(corpus, Options(), Task.NEXT_TRACK, 0, int(history.ended[-1]))
-    assert ranker.network is not None
+    assert ranker.networks
     assert set(ranker.rank(query, 5).scores.top(3).rows.tolist()) <= set(range(20, 25))
 
 
