@@ -24,7 +24,7 @@ from recommender.ranking.learned import LearnedRanker
 from recommender.ranking.listwise import Batch, fit_network
 
 CHECKPOINTS = 6
-MAX_REBUILT_PLAYS = 300_000  # a larger corpus is built at the first checkpoint only, and then takes in new plays
+SMALL_CORPUS_PLAYS = 300_000
 TRAINING_SHARE = 0.45  # examples come from this latest share of plays; earlier plays serve only as history
 PLAYS_PER_EXAMPLE = 20
 EXAMPLES_PER_PLAYLIST = 5
@@ -54,7 +54,14 @@ NEXT_TRACK = TrainingConfig(
     min_examples=300, max_examples=10_000, list_length=20, sample_size=40, hidden=(64, 32), epochs=5, networks=3
 )
 DISCOVERY = TrainingConfig(
-    min_examples=100, max_examples=600, list_length=20, sample_size=400, hidden=(), epochs=5, weight_by_positives=True
+    min_examples=100,
+    max_examples=600,
+    list_length=20,
+    sample_size=400,
+    hidden=(),
+    epochs=5,
+    networks=3,
+    weight_by_positives=True,
 )
 PLAYLIST = TrainingConfig(
     min_examples=350, max_examples=8000, list_length=400, sample_size=200, hidden=(64, 32), epochs=6
@@ -89,21 +96,26 @@ def _train_on_plays(corpus: Corpus, rng: np.random.Generator) -> tuple[LearnedRa
     count = min(NEXT_TRACK.max_examples, sum(map(len, corpus.histories.values())) // PLAYS_PER_EXAMPLE)
     if count >= NEXT_TRACK.min_examples:
         checkpoints = time_quantiles(corpus, np.linspace(1 - TRAINING_SHARE, 1, CHECKPOINTS + 1).tolist())
-        # In a small corpus, old tables may hold one member alone, and would teach nothing about other members' plays.
-        rebuild = sum(min(len(history), RECENT_PLAYS) for history in corpus.histories.values()) <= MAX_REBUILT_PLAYS
-        past = corpus.before(checkpoints[0])
-        for start, end in pairwise(checkpoints):
-            if rebuild and start > checkpoints[0]:
-                del past  # frees it before the next one is built
-                past = corpus.before(start)
-            else:
+        per_rebuild = _checkpoints_per_rebuild(corpus)
+        for first in range(0, CHECKPOINTS, per_rebuild):
+            past = corpus.before(checkpoints[first])
+            for start, end in pairwise(checkpoints[first : first + per_rebuild + 1]):
                 catch_up(corpus, past, start)
-            if len(corpus.histories) * CHECKPOINTS >= DISCOVERY.min_examples:
-                members = DISCOVERY.max_examples // CHECKPOINTS
-                discoveries.add_examples(discovery_examples(corpus, past, start, members, rng))
-            next_tracks.add_examples(next_track_examples(corpus, past, end, count // CHECKPOINTS, rng))
-        del past
+                if len(corpus.histories) * CHECKPOINTS >= DISCOVERY.min_examples:
+                    members = DISCOVERY.max_examples // CHECKPOINTS
+                    discoveries.add_examples(discovery_examples(corpus, past, start, members, rng))
+                next_tracks.add_examples(next_track_examples(corpus, past, end, count // CHECKPOINTS, rng))
+            del past  # frees it before the next one is built
     return next_tracks.fit(), discoveries.fit()
+
+
+def _checkpoints_per_rebuild(corpus: Corpus) -> int:
+    """Rebuilding a large corpus is slow, so at most checkpoints it only takes in new plays, as it does between fits.
+
+    A small one is rebuilt each time: its old tables may hold one member alone, and teach nothing about the others.
+    """
+    plays = sum(min(len(history), RECENT_PLAYS) for history in corpus.histories.values())
+    return 1 if plays <= SMALL_CORPUS_PLAYS else 3
 
 
 def _train_on_playlists(corpus: Corpus, rng: np.random.Generator) -> LearnedRanker:

@@ -104,10 +104,10 @@ def test_little_data_leaves_the_fixed_weights():
     assert rankers.next_track.networks == rankers.discovery.networks == rankers.playlist.networks == ()
 
 
-@pytest.mark.parametrize("rebuilt_plays", [0, 10**6])
-def test_enough_plays_train_a_network_whether_or_not_the_tables_are_rebuilt(monkeypatch, rebuilt_plays):
+@pytest.mark.parametrize("small_plays", [0, 10**6])
+def test_enough_plays_train_a_network_however_often_the_tables_are_rebuilt(monkeypatch, small_plays):
     """Each member plays the same 40 songs in one order, again and again."""
-    monkeypatch.setattr(training, "MAX_REBUILT_PLAYS", rebuilt_plays)
+    monkeypatch.setattr(training, "SMALL_CORPUS_PLAYS", small_plays)
     monkeypatch.setattr(training, "NEXT_TRACK", replace(training.NEXT_TRACK, min_examples=30))
     days = [START + timedelta(days=day) for day in range(10)]
     corpus = read(pl.concat(session(member, range(40), day) for member in range(3) for day in days))
