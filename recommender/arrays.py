@@ -97,6 +97,12 @@ def top_indices(values: NDArray[Any], n: int) -> Ints:
     return some.take((-values.take(some)).argsort(kind="stable"))
 
 
+def stable_order(keys: Ints) -> Ints:
+    """A stable `argsort` of keys that fit in 32 bits. Sorting each key with its position is several times faster."""
+    order: Ints = np.sort(keys.astype(np.int64) << 32 | np.arange(len(keys))) & 0xFFFFFFFF
+    return order
+
+
 def cumcount(keys: Ints) -> Ints:
     """How many equal keys come before each key."""
     order = np.argsort(keys, kind="stable")

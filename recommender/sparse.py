@@ -17,6 +17,7 @@ from recommender.arrays import (
     factorize,
     group_sums,
     index_of,
+    stable_order,
     take_or_zero,
     top_indices,
 )
@@ -94,7 +95,7 @@ class CsrMatrix:
     @classmethod
     def of(cls, keys: Ints, items: Ints, weights: Floats | None = None) -> Self:
         """Group the items by key, keeping their order."""
-        order = np.argsort(keys, kind="stable")
+        order = stable_order(keys)
         starts = np.concatenate([[0], np.cumsum(np.bincount(keys))])
         return cls(starts, items[order].astype(np.int32), None if weights is None else weights[order].astype("f4"))
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from recommender.arrays import Floats, Ints
+from recommender.arrays import Floats, Ints, stable_order
 from recommender.data.corpus import Corpus
 from recommender.data.history import DAY, HOUR, History
 from recommender.skips.rolling import prefix_sums, window_sums
@@ -115,8 +115,8 @@ class SkipTimeline:
     @cached_property
     def _by_song(self) -> tuple[Ints, Ints]:
         """The songs in order, and their plays."""
-        slots = np.sort(self.history.songs.astype(np.int64) << 32 | np.arange(len(self)))
-        return slots >> 32, slots & 0xFFFFFFFF
+        plays = stable_order(self.history.songs)
+        return self.history.songs.take(plays).astype(np.int64), plays
 
     @cached_property
     def previous_hearing(self) -> Ints:

@@ -1,6 +1,7 @@
 """The feature matrix, and the features that every task uses."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -18,15 +19,26 @@ class FeatureMatrix:
 
     A feature named "kind.detail", where kind is a value of `Why`, counts as evidence of that kind in reasons.
     A column is an array, or one number for all candidates. A short array is padded with zeros.
+    The columns are computed on first use, since training drops the examples that have no relevant candidate.
     """
 
-    def __init__(self, rows: Ints, features: Mapping[str, NDArray[Any] | float]) -> None:
-        self.rows = rows
-        self.names = tuple(features)
-        columns = np.zeros((len(features), len(rows)), np.float32)
-        for column, values in enumerate(features.values()):
-            columns[column, : len(values) if isinstance(values, np.ndarray) else None] = values
-        self.values: Floats = columns.T
+    def __init__(self, rows: Ints, columns: Callable[[], FeatureColumns]) -> None:
+        self.rows, self._compute = rows, columns
+
+    @cached_property
+    def _columns(self) -> FeatureColumns:
+        return self._compute()
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(self._columns)
+
+    @cached_property
+    def values(self) -> Floats:
+        matrix = np.zeros((len(self._columns), len(self.rows)), np.float32)
+        for column, values in enumerate(self._columns.values()):
+            matrix[column, : len(values) if isinstance(values, np.ndarray) else None] = values
+        return matrix.T
 
 
 def log_scaled(values: Floats | Ints, scale: float) -> Floats:

@@ -49,7 +49,9 @@ def features(query: Query, n: int) -> FeatureMatrix:
         "artist_covered": fans_of_heard / (corpus.artist_fans(artists) + 1),
         "version": catalog.versions(rows, profile.rows),
     }
-    return FeatureMatrix(rows, columns | content_features(retriever.content, rows) | _year_features(query, rows))
+    return FeatureMatrix(
+        rows, lambda: columns | content_features(retriever.content, rows) | _year_features(query, rows)
+    )
 
 
 def _year_features(query: Query, rows: Ints) -> FeatureColumns:

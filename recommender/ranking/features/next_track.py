@@ -49,11 +49,18 @@ def features(query: Query, n: int) -> FeatureMatrix:
     # Heard songs go first, so that their own features can be short columns.
     song = index_of(rows, query.profile.rows)
     rows, heard = rows[(song < 0).argsort(kind="stable")], song[song >= 0]
-    columns = _heard_song_features(retriever, heard) | _artist_features(retriever, rows)
-    columns |= content_features(retriever.content, rows)
-    columns["together.adjacent"] = log_scaled(retriever.adjacent.at(rows), 0.005)
-    columns["together.follows"] = log_scaled(retriever.follows.at(rows), 0.02)
-    return FeatureMatrix(rows, columns | _session_features(retriever))
+
+    def columns() -> FeatureColumns:
+        return {
+            **_heard_song_features(retriever, heard),
+            **_artist_features(retriever, rows),
+            **content_features(retriever.content, rows),
+            "together.adjacent": log_scaled(retriever.adjacent.at(rows), 0.005),
+            "together.follows": log_scaled(retriever.follows.at(rows), 0.02),
+            **_session_features(retriever),
+        }
+
+    return FeatureMatrix(rows, columns)
 
 
 def _heard_song_features(retriever: NextTrackRetriever, songs: Ints) -> FeatureColumns:

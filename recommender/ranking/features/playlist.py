@@ -45,7 +45,9 @@ def features(query: Query, n: int) -> FeatureMatrix:
         "seed_fans": np.log1p(corpus.fans(seeds.rows)) @ content.songs.values,
         "seed_artist_fans": np.log1p(corpus.artist_fans(content.artists.rows)) @ content.artists.values,
     }
-    return FeatureMatrix(rows, columns | _neighbour_features(corpus, retriever) | content_features(content, rows))
+    return FeatureMatrix(
+        rows, lambda: columns | _neighbour_features(corpus, retriever) | content_features(content, rows)
+    )
 
 
 def _neighbour_features(corpus: Corpus, retriever: PlaylistRetriever) -> FeatureColumns:
