@@ -55,7 +55,7 @@ async def append_to_each(conn: Connection, tables: Sequence[Table], rows: pl.Dat
     await append(conn, staged, rows.drop(constants))
     for table in tables:
         values = (constants.get(column.name, staged.c[column.name]) for column in table.c)
-        await conn.execute(table.insert().from_select(table.c, select(*values).select_from(staged)))
+        await conn.execute(table.insert().from_select(table.c.keys(), select(*values).select_from(staged)))
     await conn.execute(staged.delete())
 
 
