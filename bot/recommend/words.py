@@ -75,7 +75,7 @@ def why(suggestion: Suggestion, *, for_playlist: bool = False) -> str:
                 f"Similar to {counted(reason.count, 'song that goes', 'songs that go')} with {reason.artist or other}"
             )
         case Why.GENRE:
-            return f"A well-known {reason.genre} song"
+            return f"Well known, and tagged {reason.genre}"
         case Why.TOP_SONG:
             return f"One of the best-known songs by {reason.artist}"
         case Why.MATCHES:

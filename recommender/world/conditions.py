@@ -67,10 +67,8 @@ class Conditions:
         for holds, known in self._checks(self._wanted, songs):
             if known.sum() >= FEWEST_KNOWN and holds[known].mean() < LIKELY:
                 factors *= known
-        if self._wanted.genres:  # a song with only one tag of many that is like the genre is at its edge
-            exact = np.isin(songs.genre_names, self._wanted.genres).take(songs.genres)
-            share = (_matching_tags(self._wanted, songs) + 2 * exact).sum(1) / (songs.genres > 0).sum(1).clip(1)
-            factors *= np.where(share > 0, (2.5 * share).clip(0.3, 1) ** 2, 1)
+        if self._wanted.genres:
+            factors *= _closeness_to_genres(self._wanted, songs)
         energy = songs.sound[:, SOUND.index("energy")]
         if self._energy and np.isfinite(energy).any():
             lift = np.exp(self._energy * ENERGY_STEP * (energy - np.nanmean(energy)))
@@ -110,6 +108,14 @@ def _contradictory(wanted: Terms, unwanted: Terms) -> bool:
         or any(mood in unwanted.moods for mood in wanted.moods)
         or (bool(ruled_out) and all(ruled_out))
     )
+
+
+def _closeness_to_genres(terms: Terms, songs: Descriptions) -> Floats:
+    """Less than 1 for a song at the edge of the genres: few of its tags are within them, or only the least voted."""
+    weights = (songs.genres > 0) * 2 / (2 + np.arange(songs.genres.shape[1]))
+    exact = np.isin(songs.genre_names, terms.genres).take(songs.genres)
+    share = ((_matching_tags(terms, songs) + 2 * exact) * weights).sum(1) / weights.sum(1).clip(1)
+    return np.where(share > 0, (1.5 * share).clip(0.2, 1) ** 2, 1)
 
 
 def _matching_tags(terms: Terms, songs: Descriptions) -> Bools:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 import polars as pl
 import pytest
 
-from recommender import Artist, Kind, Mode, Nudge, Playlist, Request, Shortfall, Track, Why
+from recommender import Artist, Facts, Kind, Mode, Nudge, Playlist, Request, Shortfall, Track, Why
 from tests.recommender import worlds
 from tests.recommender.world.music import (
     IDS,
@@ -145,6 +145,19 @@ def test_calm_allows_more_energy_in_a_loud_genre(monkeypatch):
 
     monkeypatch.setattr("tests.recommender.world.music.reply", middling)
     assert (len(Asked(NOBODY, "calm metal").picks), Asked(NOBODY, "calm folk").picks) == (10, [])
+
+
+def test_a_genre_that_is_an_artists_least_voted_counts_for_less(monkeypatch):
+    def tagged(lookup):
+        genres = ("pop", "rock", "soul", "jazz", "funk", "folk")
+        return (
+            Facts(1995, genres[:: 1 if lookup.artist == first else -1]) if lookup.kind is Kind.FACTS else reply(lookup)
+        )
+
+    first = Asked(NOBODY, "folk").artists[0]
+    monkeypatch.setattr("tests.recommender.world.music.reply", tagged)
+    artists = Asked(NOBODY, "folk").artists
+    assert len(artists) == 10 and first not in artists[:5]
 
 
 def test_an_occasion_is_not_taken_for_a_lesser_artist_of_that_name(monkeypatch):
