@@ -95,6 +95,7 @@ class Cache(Generic[Kind]):
         self._thread = ThreadPoolExecutor(1)  # so that a question waits even for one whose asker was cancelled
         self._next_build = 0.0
         self._failure: Exception | None = None
+        self.replacements = 0  # how often a rebuilt model has taken over from one that was answering
 
     @property
     def is_loaded(self) -> bool:
@@ -131,6 +132,7 @@ class Cache(Generic[Kind]):
             rebuilt = await self._build()
         async with self._in_use:
             self._model = rebuilt
+            self.replacements += 1
 
     def _needs_rebuild(self, model: Kind) -> bool:
         return model.seen.forbid(model.built) or model.is_stale(self._clock())

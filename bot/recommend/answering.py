@@ -79,10 +79,11 @@ async def _discovery(app: App, ctx: RequestContext, fetcher: world.Fetcher, ques
 
 
 async def _key(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> object:
-    """What an answer is kept under. An import, undo or erasure changes it."""
+    """What an answer is kept under. An import, undo or erasure changes it, and so does the refit that follows."""
     async with app.db.read() as conn:
         catalog = (await state.counts(conn))[state.Counter.CATALOG]
-    return ctx.id, ctx.member.revision, catalog, fetcher.erasures, replace(question, at=EPOCH)
+    changes = ctx.member.revision, catalog, fetcher.erasures, app.models.taste.replacements
+    return ctx.id, changes, replace(question, at=EPOCH)
 
 
 async def _new(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> Answer:

@@ -1,3 +1,7 @@
+from bot.app import open_app
+from tests.support import exports
+from tests.support.music import Known
+from tests.support.server import running_server
 from tests.support.services import answer
 
 
@@ -41,3 +45,30 @@ async def test_a_discovery_that_follows_another_needs_no_look_ups_for_two_minute
     assert await discover_with_no_cache() and not await discover_with_no_cache()
     app.clock.advance(minutes=2)
     assert await discover_with_no_cache()
+
+
+async def test_a_discovery_follows_an_imported_playlist_after_the_refit(online, app):
+    await app.models.taste.refresh()
+    async with open_app(app.settings, app.clock, serving=True) as bot, running_server(bot) as server:
+        member = await server.join()
+
+        async def scenes():
+            return {title.split()[0] for title in (await member.run("discover", count=5)).titles}
+
+        await member.listens(("Moss Band 0", "Moss Tune 0.0"), ("Moss Band 1", "Moss Tune 1.0"))
+        songs = [Known(f"Slate Band {number}", f"Slate Tune {number}.0") for number in range(6)]
+        await member.run("import file", file=("heavy.txt", exports.typed(songs)))
+        assert await scenes() == {"Moss"}
+        await bot.models.taste.refresh()
+        assert "Slate" in await scenes()
+
+
+async def test_a_discovery_that_follows_another_obeys_a_block_made_meanwhile(online, server):
+    async def bands():
+        return {title.split(".")[0] for title in (await member.run("discover", count=5, adventure=0)).titles}
+
+    member = await server.join()
+    await member.listens(*[(f"Moss Band {number}", f"Moss Tune {number}.0") for number in range(4)])
+    assert "Moss Tune 1" in await bands()
+    await member.run("block", artist="Moss Band 1")
+    assert await bands() == {"Moss Tune 0", "Moss Tune 2", "Moss Tune 3"}
