@@ -86,7 +86,8 @@ def read_terms(text: str) -> Terms:
 
 def _in_english(negation: re.Match[str]) -> str:
     """Only before a genre or a mood, so that "sin reggaeton" is an exclusion and "sin city" is not."""
-    return negation[0] if read_terms(negation[1]).words else "no "
+    following = read_terms(negation[1])
+    return "no " if following and not following.words else negation[0]
 
 
 def _read_unwanted(phrases: list[str]) -> Terms:

@@ -9,7 +9,7 @@ from recommender.names.keys import lowered, split_notes, words
 from recommender.request import MOST_SEEDS, Request
 from recommender.request.parser import Terms, parse
 from recommender.request.respelling import respellings
-from recommender.request.vocabulary import OCCASIONS
+from recommender.request.vocabulary import FILLER, OCCASIONS
 from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
@@ -82,12 +82,17 @@ def _settle_words(context: Context) -> Plan[Request]:
 
 
 def _other_reading(context: Context, named: list[Artist]) -> Plan[Request]:
-    """For words that no title has: the words spelled otherwise, or else an artist or a song of just that name."""
+    """For words that no title has: the words spelled otherwise, or else an artist or a song of just that name.
+
+    A well-known artist's name may stand among filler, as in "songs by Björk".
+    """
     request = context.request
     readings = [parse(spelling) for spelling in respellings(request.text)]
     others = [replace(request, text=one.text, wanted=one.wanted) for one in readings if one.wanted]
     songs = Lookup.of_text(Kind.SONG_SEARCH, request.text)
-    yield [songs, *(playlist_searches(other)[0] for other in others)]
+    name = _trimmed(request.text)
+    artists = Lookup.of_text(Kind.ARTIST_SEARCH, name)
+    yield [songs, artists, *(playlist_searches(other)[0] for other in others)]
     for other in others:
         needs_no_title = other.has_only_conditions or is_from_somewhere(other.wanted)
         if other.wanted != request.wanted and (needs_no_title or _titled(context, other)):
@@ -95,7 +100,8 @@ def _other_reading(context: Context, named: list[Artist]) -> Plan[Request]:
     if is_occasion(request.wanted):
         return request
     unworded = replace(request, text="", wanted=Terms())
-    if named:
+    well_known = [artist for artist in context.world.artists(artists) if (artist.fans or 0) >= WELL_KNOWN]
+    if named := named or [artist for artist in well_known if _plain(_trimmed(artist.name)) == _plain(name)]:
         return unworded.with_seeds(artists=[named[0].name])
     track = _named_song(request.text, context.world.tracks(songs))
     return unworded.with_seeds([(track.artist, track.title)]) if track else request
@@ -131,6 +137,13 @@ def _named_song(text: str, tracks: tuple[Track, ...]) -> Track | None:
 def _on_server(context: Context, text: str) -> Artist | None:
     """An artist of that name whose songs the audience knows, for when the services cannot be asked."""
     return Artist.named(text) if len(context.songs_by(text)) else None
+
+
+def _trimmed(text: str) -> str:
+    """Without the filler at either end."""
+    typed = text.split()
+    places = [place for place, word in enumerate(typed) if not FILLER.issuperset(words(word))]
+    return " ".join(typed[places[0] : places[-1] + 1]) if places else text
 
 
 def _plain(name: str) -> str:

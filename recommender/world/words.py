@@ -120,6 +120,8 @@ class _Evidence:
         return [tracks[place] for place in order[:n].tolist()]
 
     def add_similar(self, leader: Track, tracks: tuple[Track, ...], vote: float) -> None:
+        if leader.key not in self._reasons:  # its list gave way to better ones that were read later
+            return
         self.pool.add(tracks)
         keys = [track.key for track in tracks]
         self._similar.add_ranked(keys, vote, 20)

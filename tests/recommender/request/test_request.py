@@ -30,6 +30,7 @@ from recommender.request.vocabulary import GENRES, MOODS, is_within
         ("Chanson française d'été", "chanson · “française d'été”"),
         ("fiesta sin reggaeton", "“fiesta” · no reggaeton"),
         ("sin city", "“sin city”"),
+        ("original sin songs", "“original sin”"),
         ("música de los años 80", "1980s"),
         ("80er Rock", "1980s · rock"),
         ("2K14", "2014"),

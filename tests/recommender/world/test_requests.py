@@ -3,6 +3,7 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import product
 
 import polars as pl
 import pytest
@@ -90,6 +91,20 @@ def test_words_that_no_title_has_are_spelled_otherwise(text, understood):
 
 def test_words_that_are_only_a_songs_name_start_from_it():
     assert Asked(NOBODY, "tune 3 rap 1", down={Kind.GENRE_SONGS}).answer.request.songs == (("Rap 1", "Tune 3"),)
+
+
+@pytest.mark.parametrize("text", ["songs by Rap 1", "play some Rap 1 please"])
+def test_words_that_are_an_artists_name_among_filler_start_from_the_artist(text):
+    assert Asked(NOBODY, text).answer.request.describe() == "like Rap 1"
+
+
+def test_later_playlists_may_displace_those_of_the_leading_songs(monkeypatch):
+    for number in range(6):
+        monkeypatch.setitem(PLAYLISTS, f"Harbour {number}", SONGS[:1] if number < 5 else SONGS[:30])
+    for title, number in product(("90s", "Metal", "90s Metal"), range(5)):
+        monkeypatch.setitem(PLAYLISTS, f"{title} {number}", [song for song in SONGS if song[0] == "Metal 0"])
+    asked = Asked(NOBODY, "90s metal from the harbour", down={Kind.FACTS})
+    assert asked.genres == {"Folk"}
 
 
 def test_many_playlists_of_a_genre_do_not_drown_one_with_the_whole_request(monkeypatch):
