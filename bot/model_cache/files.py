@@ -1,7 +1,8 @@
 """Saved models. They are pickles, so the data folder must be writable by its owner alone.
 
-A file holds the code's version, the sizes of its parts, and the parts: the pickle, and then the contents of each array.
+A file holds the code's version, the sizes of its parts, and the parts: the contents of each array, and then the pickle.
 The arrays are mapped, so a page takes time and memory only once it is read. A change to an array stays in its process.
+Nothing checks their contents, so the pickle comes last: a file with a damaged end then fails to load.
 A file in use may be replaced or deleted, but never written to.
 
 joblib's mapping does not suit a model with several arrays for each member: it holds a file open for each array.
@@ -35,6 +36,8 @@ def save(model: Model, path: Path) -> None:
         with draft.open("wb") as file:
             file.write(code_version())
             _write(model, file)
+            file.flush()
+            os.fsync(file.fileno())  # or a power cut could leave blank pages in the arrays
         with suppress(FileNotFoundError):  # an erasure has purged the folder, and the model is unwanted
             draft.replace(path)
     finally:
@@ -78,7 +81,7 @@ def code_version() -> bytes:
 def _write(model: Model, file: BinaryIO) -> None:
     arrays: list[pickle.PickleBuffer] = []
     pickled = pickle.dumps(model, protocol=5, buffer_callback=arrays.append)
-    parts = [memoryview(pickled), *(array.raw() for array in arrays)]
+    parts = [*(array.raw() for array in arrays), memoryview(pickled)]
     pickle.dump([len(part) for part in parts], file)
     for part in parts:
         file.write(bytes(-file.tell() % ALIGNMENT))
@@ -94,7 +97,7 @@ def _read(file: BinaryIO) -> Model:
         parts.append(contents[start:end])
     if end != len(contents):
         raise EOFError
-    model: Model = pickle.loads(parts[0], buffers=parts[1:])
+    model: Model = pickle.loads(parts[-1], buffers=parts[:-1])
     return model
 
 

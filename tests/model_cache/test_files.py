@@ -42,6 +42,13 @@ def test_a_file_cut_short_anywhere_is_no_model(saved):
         assert files.load(saved) is None
 
 
+def test_a_file_whose_end_is_blank_is_no_model(saved):
+    whole = saved.read_bytes()
+    for length in range(len(whole)):
+        saved.write_bytes(whole[:length].ljust(len(whole), b"\0"))
+        assert files.load(saved) is None
+
+
 def test_only_the_files_of_other_code_are_removed(saved):
     for name in ("taste-7.pickle", "names.41.draft"):
         saved.with_name(name).write_bytes(bytes(32) + pickle.dumps(ARRAYS))
