@@ -35,8 +35,12 @@ async def _migrate(db: Database, settings: Settings, serving: bool) -> None:
     if version is not None:
         backup = await backups.take_automatic(db, settings, "before-upgrade")
         log.info("Upgrading the database. Its present state is saved as %s", backup)
-    # A service would hold Alembic, and what memory the upgrade took, for as long as it runs.
-    await (in_worker(_upgrade, settings) if serving else versions.upgrade(db))
+    try:
+        # A service would hold Alembic, and what memory the upgrade took, for as long as it runs.
+        await (in_worker(_upgrade, settings) if serving else versions.upgrade(db))
+    except Exception as error:
+        error.add_note("The upgrade failed, and the database is as it was.")
+        raise
     if version is not None:  # what the upgrade dropped stays only in that backup
         shutil.rmtree(settings.data_dir / "models", ignore_errors=True)
         await db.scrub()

@@ -88,7 +88,7 @@ class Worker:
         try:
             await asyncio.to_thread(pipe.send, partial(work, *arguments))
             await self._watch(usage, pipe, what)
-            result, failure = await asyncio.to_thread(pipe.recv)
+            result, failure, trace = await asyncio.to_thread(pipe.recv)
             if _memory_mb(usage) > self.limits.memory_mb / 2:  # leftover memory would count in the next call
                 await self._kill()
         except BaseException as error:
@@ -97,6 +97,8 @@ class Worker:
                 raise UserError(DIED) from None
             raise
         if failure:
+            if trace:  # added here, because SQLAlchemy's errors lose their notes in pickling
+                failure.add_note(f"In the worker:\n{trace}")
             raise failure
         return result
 
@@ -159,17 +161,17 @@ def _serve(pipe: Connection, preload: str | None) -> None:
         pipe.send(_outcome(work))
 
 
-def _outcome(work: Callable[[], Any]) -> tuple[Any, Exception | None]:
+def _outcome(work: Callable[[], Any]) -> tuple[Any, Exception | None, str]:
+    """The result, or else the error and, if that was unexpected, its traceback."""
     try:
         result = work()
-        return asyncio.run(result) if inspect.iscoroutine(result) else result, None
+        return asyncio.run(result) if inspect.iscoroutine(result) else result, None, ""
     except UserError as refusal:
-        return None, refusal
+        return None, refusal, ""
     except Exception as error:
         if words := explain(error):  # a driver's error code would not survive pickling
-            return None, UserError(words)
-        error.add_note(f"In the worker:\n{traceback.format_exc()}")
-        return None, error
+            return None, UserError(words), ""
+        return None, error, traceback.format_exc()
 
 
 def _end_with_parent() -> None:

@@ -4,6 +4,7 @@ from contextlib import closing
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy.exc import DBAPIError
 
 from bot.app import open_app
 from bot.db import backups, versions
@@ -51,6 +52,16 @@ async def test_an_upgrade_keeps_every_row_and_takes_a_backup_first(app, tmp_path
     async with Database(sqlite_url(backup)) as saved:
         assert await versions.stored(saved) == old_version
         assert await every_row(saved) == before
+
+
+async def test_a_services_failed_upgrade_names_the_migration_and_changes_nothing(app):
+    await fill(app)
+    async with app.db.write() as conn:  # the index that 0011 drops is gone already
+        await conn.exec_driver_sql("UPDATE alembic_version SET version_num = '0010'")
+    before = await every_row(app.db)
+    with pytest.raises(DBAPIError, match=r"(?s)0011_joined_names_index\.py.*the database is as it was"):
+        await open_database(app.settings, serving=True)
+    assert (await versions.stored(app.db), await every_row(app.db)) == ("0010", before)
 
 
 @pytest.mark.sqlite_only
