@@ -1,5 +1,6 @@
 """Orders the songs that fit a request by a member's taste."""
 
+from collections import Counter
 from collections.abc import Iterable
 from itertools import islice
 
@@ -17,6 +18,7 @@ BESIDE_SEEDS = 1 / 3  # of that, when the request names the songs or artists to 
 OFTEN_SKIPPED = 0.2  # multipliers
 DISLIKED_ARTIST = 0.5
 IGNORED = 0.4  # for each time after the first
+RESTED_ARTIST = 0.8  # for each resting song of theirs
 FAMILIARITY_STEP = 2.5
 
 
@@ -60,6 +62,13 @@ def apply_feedback(context: Context, taste: Taste, candidates: Iterable[Candidat
     if not level and not disliked and not ignored:
         return list(candidates)
     return best_first(candidate.scaled(factor(candidate)) for candidate in candidates)
+
+
+def after_suggested(context: Context, candidates: Iterable[Candidate]) -> list[Candidate]:
+    """Lowers the artists of resting songs, so that a further list brings other artists too."""
+    catalog = context.corpus.catalog
+    rested = Counter(key.partition("|")[0] for key in catalog.keys.take(catalog.known(context.options.rested)))
+    return best_first(candidate.scaled(RESTED_ARTIST ** rested[candidate.artist_key]) for candidate in candidates)
 
 
 def _related_lookups(context: Context, taste: Taste) -> list[Lookup]:

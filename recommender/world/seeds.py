@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 
 from recommender.names.keys import lowered, split_notes, words
 from recommender.request import MOST_SEEDS, Request
-from recommender.request.parser import Terms, parse
+from recommender.request.parser import Terms, parse, read_terms
 from recommender.request.respelling import respellings
 from recommender.request.vocabulary import FILLER, OCCASIONS
 from recommender.world.context import Context
@@ -76,23 +76,34 @@ def _settle_words(context: Context) -> Plan[Request]:
     everyday = titled >= FEW_PLAYLISTS or is_occasion(request.wanted)
     if named and (named[0].fans or 0) >= (FAMOUS if everyday else WELL_KNOWN):
         return replace(request, text="", wanted=Terms(), artists=(named[0].name,))
-    if titled or any(context.world.get(lookup) is None for lookup in playlist_searches(request)):
+    if any(context.world.get(lookup) is None for lookup in playlist_searches(request)):
         return request
-    return (yield from _other_reading(context, named))
+    unread = not (titled or is_occasion(request.wanted) or is_from_somewhere(request.wanted))
+    if (unread or " by " in request.text) and (seeded := (yield from _with_closing_artist(context))):
+        return seeded
+    return request if titled else (yield from _other_reading(context, named))
+
+
+def _with_closing_artist(context: Context) -> Plan[Request | None]:
+    """The request with a well-known artist at its end as the seed, as in "calm songs by The Cure"."""
+    names = _closing_names(context.request.text)
+    searches = {name: Lookup.of_text(Kind.ARTIST_SEARCH, name) for name in names}
+    yield list(searches.values())
+    for name, search in searches.items():
+        for artist in context.world.artists(search):
+            if (artist.fans or 0) >= WELL_KNOWN and _plain(artist.name) == _plain(name):
+                rest = parse(names[name])
+                return replace(context.request, text=rest.text, wanted=rest.wanted, artists=(artist.name,))
+    return None
 
 
 def _other_reading(context: Context, named: list[Artist]) -> Plan[Request]:
-    """For words that no title has: the words spelled otherwise, or else an artist or a song of just that name.
-
-    A well-known artist's name may stand among filler, as in "songs by Björk".
-    """
+    """For words that no title has: the words spelled otherwise, or else an artist or a song of just that name."""
     request = context.request
     readings = [parse(spelling) for spelling in respellings(request.text)]
     others = [replace(request, text=one.text, wanted=one.wanted) for one in readings if one.wanted]
     songs = Lookup.of_text(Kind.SONG_SEARCH, request.text)
-    name = _trimmed(request.text)
-    artists = Lookup.of_text(Kind.ARTIST_SEARCH, name)
-    yield [songs, artists, *(playlist_searches(other)[0] for other in others)]
+    yield [songs, *(playlist_searches(other)[0] for other in others)]
     for other in others:
         needs_no_title = other.has_only_conditions or is_from_somewhere(other.wanted)
         if other.wanted != request.wanted and (needs_no_title or _titled(context, other)):
@@ -100,8 +111,7 @@ def _other_reading(context: Context, named: list[Artist]) -> Plan[Request]:
     if is_occasion(request.wanted):
         return request
     unworded = replace(request, text="", wanted=Terms())
-    well_known = [artist for artist in context.world.artists(artists) if (artist.fans or 0) >= WELL_KNOWN]
-    if named := named or [artist for artist in well_known if _plain(_trimmed(artist.name)) == _plain(name)]:
+    if named:
         return unworded.with_seeds(artists=[named[0].name])
     track = _named_song(request.text, context.world.tracks(songs))
     return unworded.with_seeds([(track.artist, track.title)]) if track else request
@@ -139,11 +149,19 @@ def _on_server(context: Context, text: str) -> Artist | None:
     return Artist.named(text) if len(context.songs_by(text)) else None
 
 
-def _trimmed(text: str) -> str:
-    """Without the filler at either end."""
+def _closing_names(text: str) -> dict[str, str]:
+    """Each possible name, with what stands before it: all up to "by", or else filler, or filler and conditions."""
     typed = text.split()
-    places = [place for place, word in enumerate(typed) if not FILLER.issuperset(words(word))]
-    return " ".join(typed[places[0] : places[-1] + 1]) if places else text
+    while typed[1:] and FILLER.issuperset(words(typed[-1])):
+        typed.pop()
+    if "by" in typed[:-1]:
+        starts = [typed.index("by") + 1]
+    else:
+        openings = [read_terms(" ".join(typed[:end])) for end in range(len(typed))]
+        starts = [max(at for at, terms in enumerate(openings) if not terms)]
+        starts += [max(at for at, terms in enumerate(openings) if not terms.words)]
+        starts = [at - (typed[at - 1 : at] == ["the"]) for at in starts]
+    return {" ".join(typed[at:]): " ".join(typed[:at]) for at in starts}
 
 
 def _plain(name: str) -> str:

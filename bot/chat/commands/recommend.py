@@ -68,7 +68,7 @@ async def from_song(interaction: Interaction, method: Method, count: int, more: 
 
 
 @app_commands.command(description="Songs that you have never played")
-@app_commands.describe(adventure="From 0, your artists' deep cuts, to 10, only new artists. Default: 3")
+@app_commands.describe(adventure="From 0, your artists' deep cuts, to 10, only new artists. Default: about 3")
 @app_commands.describe(count=COUNT_HELP)
 @request_options
 async def discover(

@@ -51,7 +51,7 @@ def discover(
     artists: ArtistsOption = None,
     adventure: Annotated[
         int | None,
-        typer.Option(min=0, max=10, help="From 0, your artists' deep cuts, to 10, only new artists. Default: 3."),
+        typer.Option(min=0, max=10, help="From 0, your artists' deep cuts, to 10, only new artists. Default: about 3."),
     ] = None,
     count: CountOption = 10,
     member: MemberOption = None,

@@ -58,6 +58,15 @@ def test_answering_again_leaves_out_what_was_rested_or_played_since():
     assert len(songs) == 10 and not {rested, played} & songs
 
 
+def test_an_artist_whose_songs_were_just_suggested_gives_way():
+    first = discover(adventure=1).artists[0]
+    suggested = [(first, "Tune 6"), (first, "Tune 7")]
+    options = replace(OPTIONS, rested=frozenset(IDS[song] for song in suggested))
+    model = fit(plays(1, OWN), also=suggested)
+    assert discover(model, adventure=1).artists[0] == first
+    assert discover(model, adventure=1, options=options).artists[0] != first
+
+
 def test_bad_questions_are_refused():
     with pytest.raises(ValueError, match="between 0 and 1"):
         Question(Mode.DISCOVER, (1,), NOW, adventure=2)

@@ -93,6 +93,22 @@ def test_words_that_are_only_a_songs_name_start_from_it():
     assert Asked(NOBODY, "tune 3 rap 1", down={Kind.GENRE_SONGS}).answer.request.songs == (("Rap 1", "Tune 3"),)
 
 
+def test_conditions_before_an_artists_name_hold(monkeypatch):
+    def searched(lookup):
+        if lookup.kind is Kind.ARTIST_SEARCH and lookup.key == "the tides":
+            return (Artist.named("The Tides", 50_000),)
+        return reply(lookup)
+
+    def understood(text):
+        return Asked(NOBODY, text).answer.request.describe()
+
+    monkeypatch.setattr("tests.recommender.world.music.reply", searched)
+    assert understood("calm The Tides") == "calm · like The Tides"
+    monkeypatch.setitem(PLAYLISTS, "Tides 0", PLAYLISTS["Workout 0"])
+    assert understood("calm The Tides") == "calm · “tides”"
+    assert understood("90s rock by The Tides") == "1990s · rock · like The Tides"
+
+
 @pytest.mark.parametrize("text", ["songs by Rap 1", "play some Rap 1 please"])
 def test_words_that_are_an_artists_name_among_filler_start_from_the_artist(text):
     assert Asked(NOBODY, text).answer.request.describe() == "like Rap 1"
