@@ -32,13 +32,15 @@ async def _migrate(db: Database, settings: Settings, serving: bool) -> None:
     version = await versions.stored(db)
     if version == versions.known()[-1]:
         return
-    if version is not None:
-        backup = await backups.take_automatic(db, settings, "before-upgrade")
+    backup = None if version is None else await backups.take_automatic(db, settings, "before-upgrade")
+    if backup:
         log.info("Upgrading the database. Its present state is saved as %s", backup)
     try:
         # A service would hold Alembic, and what memory the upgrade took, for as long as it runs.
         await (in_worker(_upgrade, settings) if serving else versions.upgrade(db))
     except Exception as error:
+        if backup and await versions.stored(db) == version:  # or else each restart would leave another copy
+            backup.unlink()
         error.add_note("The upgrade failed, and the database is as it was.")
         raise
     if version is not None:  # what the upgrade dropped stays only in that backup

@@ -62,6 +62,7 @@ async def test_a_services_failed_upgrade_names_the_migration_and_changes_nothing
     with pytest.raises(DBAPIError, match=r"(?s)0011_joined_names_index\.py.*the database is as it was"):
         await open_database(app.settings, serving=True)
     assert (await versions.stored(app.db), await every_row(app.db)) == ("0010", before)
+    assert not list(backups.automatic_folder(app.settings).iterdir())
 
 
 @pytest.mark.sqlite_only
