@@ -11,9 +11,6 @@ from recommender.network import Network, shuffled_batches
 
 BATCH_SIZE = 32
 WEIGHT_DECAY = 0.4
-# Every half-precision number, by its bits. Looking one up takes a fifth of the time that numpy takes to convert it.
-with np.errstate(invalid="ignore"):  # some are NaN
-    HALVES = np.arange(1 << 16, dtype=np.uint16).view(np.float16).astype(np.float32)
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +43,7 @@ def fit_network(data: Batch, hidden: Sequence[int], epochs: int, rng: np.random.
     centre, scale = sample.mean(0), 1 / np.maximum(sample.std(0), 0.05)
 
     def standardised(lists: Ints) -> Floats:
-        features: Floats = (HALVES.take(data.features[lists].view(np.uint16)).reshape(-1, width) - centre) * scale
+        features: Floats = (data.features[lists].reshape(-1, width) - centre) * scale
         return features
 
     def loss_gradient(lists: Ints, scores: Floats) -> Floats:

@@ -10,7 +10,7 @@ def trained():
     rng = np.random.default_rng(0)
     features = rng.standard_normal((1200, 8, 3), np.float32)
     right = (features[..., 0] * features[..., 1]).argmax(1)
-    examples = Batch(features[:1000].astype("f2"), np.eye(8, dtype="f4")[right[:1000]], np.zeros((1000, 8), "f4"))
+    examples = Batch(features[:1000], np.eye(8, dtype="f4")[right[:1000]], np.zeros((1000, 8), "f4"))
     network = fit_network(examples, (32, 16), 20, rng)
     return network, features[1000:].reshape(-1, 3), right[1000:]
 
