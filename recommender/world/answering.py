@@ -11,7 +11,7 @@ from recommender.world.candidates import Candidate, fuse
 from recommender.world.context import Context
 from recommender.world.enforcing import enforce_on_rows
 from recommender.world.mixing import ServerMix, group_picks
-from recommender.world.personal import after_suggested
+from recommender.world.personal import lower_rested_artists
 from recommender.world.picker import Picker
 from recommender.world.question import Answer, Mode, Shortfall
 from recommender.world.sources import Found
@@ -42,7 +42,7 @@ def _for_member(found: Found, recommend: server.Recommend) -> list[Candidate]:
     else:
         query = replace(taste.query, adventurous=True)
         local = server.tied_picks(context, query, recommend(query, context.size), taste.kept)
-        ranking = after_suggested(context, blend(context, taste, world, discounted(local)))
+        ranking = lower_rested_artists(context, blend(context, taste, world, discounted(local)))
 
     if question.mode is Mode.NEXT or (request.has_topic and question.adventure is None):
         return selection.spread_out(selection.varied(context, ranking, lambda _: selection.TOPIC_REPEAT)[: question.n])

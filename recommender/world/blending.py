@@ -7,7 +7,7 @@ from recommender.world import server
 from recommender.world.candidates import Candidate, fuse
 from recommender.world.context import Context
 from recommender.world.enforcing import enforce_on_rows
-from recommender.world.genres import strangers
+from recommender.world.genres import of_other_genres
 from recommender.world.personal import apply_feedback, personalise
 from recommender.world.taste import Taste
 
@@ -48,4 +48,4 @@ def _in_seeds_genres(context: Context, candidates: Sequence[Candidate]) -> list[
 
     artists = (*request.artists, *(artist for artist, _ in request.songs))
     seeds = {genre for artist in artists for row in context.songs_by(artist)[:SEED_SONGS] for genre in genres(row)}
-    return list(compress(candidates, ~strangers(seeds, [genres(one.row) for one in candidates])))
+    return list(compress(candidates, ~of_other_genres(seeds, [genres(one.row) for one in candidates])))

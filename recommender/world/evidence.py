@@ -111,7 +111,7 @@ class Evidence:
         tracks, places = [track for _, track in placed], np.array([place for place, _ in placed], float)
         artists = [track.artist_key for track in tracks]
         features = self._song_features(tracks, places) | self.new_artist_features(artists)
-        return Songs(tracks, features | {"related_unplayed": self._over_related(artists, self._unplayed_votes)})
+        return Songs(tracks, features | {"related_unplayed": self._of_related(artists, self._unplayed_votes)})
 
     def new_artist_features(self, artists: list[str]) -> dict[str, Floats]:
         return {
@@ -156,7 +156,7 @@ class Evidence:
             reason = Reason(Why.SAVED, own.song)
         return Candidate(track.key, track.artist_key, weight, reason, track)
 
-    def _over_related(self, artists: list[str], measure: Callable[[list[str]], float]) -> Floats:
+    def _of_related(self, artists: list[str], measure: Callable[[list[str]], float]) -> Floats:
         """The log of a measure of each artist's related artists; the median where they are unknown."""
         values = {}
         for artist in set(artists):
@@ -181,7 +181,7 @@ class Evidence:
             "artist_popularity": artist_popularity,
             "excess_popularity": np.maximum(artist_popularity - self._usual_popularity, 0),
             "place": np.log1p(places),
-            "related_known": self._over_related([track.artist_key for track in tracks], self._known_share),
+            "related_known": self._of_related([track.artist_key for track in tracks], self._known_share),
             "similar": self._similar.log((track.key for track in tracks), 0.5),
         }
 

@@ -26,7 +26,7 @@ def narrow_genre(genres: Iterable[str]) -> str | None:
     return next((genre for genre in genres if genre not in SUBGENRES), None)
 
 
-def strangers(own: Iterable[str], others: Sequence[Collection[str]]) -> Bools:
+def of_other_genres(own: Iterable[str], others: Sequence[Collection[str]]) -> Bools:
     """Which have no genre of the seed's, nor a wider or narrower one. Where that is most, the unknown count too."""
     seeds = [set(words(genre)) for genre in {*own}]
     tags = {genre: set(words(genre)) for genre in set[str]().union(*others)}

@@ -64,7 +64,7 @@ def apply_feedback(context: Context, taste: Taste, candidates: Iterable[Candidat
     return best_first(candidate.scaled(factor(candidate)) for candidate in candidates)
 
 
-def after_suggested(context: Context, candidates: Iterable[Candidate]) -> list[Candidate]:
+def lower_rested_artists(context: Context, candidates: Iterable[Candidate]) -> list[Candidate]:
     """Lowers the artists of resting songs, so that a further list brings other artists too."""
     catalog = context.corpus.catalog
     rested = Counter(key.partition("|")[0] for key in catalog.keys.take(catalog.known(context.options.rested)))

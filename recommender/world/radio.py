@@ -42,7 +42,7 @@ def radio(context: Context, seed: Seed, share: float) -> Plan[list[Candidate]]:
         evidence.add_genre(genre, world.tracks(tag))
 
     tracks = evidence.leading(evidence.pool.tracks.values())
-    tracks = evidence.without_strangers(tracks, genres)[: RESCORED + context.size]
+    tracks = evidence.without_other_genres(tracks, genres)[: RESCORED + context.size]
     given = [evidence.pool.tracks.get(track.key, track) for track in evidence.starts[:1]]
     own, popularity = np.split(evidence.pool.popularity([*given, *tracks], world), [len(given)])
     features = evidence.features(tracks) | {

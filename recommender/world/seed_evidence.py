@@ -10,7 +10,7 @@ import numpy as np
 from recommender.arrays import Floats
 from recommender.picks import Reason, Why
 from recommender.world.candidates import Candidate, Votes, linear_score
-from recommender.world.genres import strangers
+from recommender.world.genres import of_other_genres
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.popularity import Pool, log_odds, stated_popularity
 
@@ -99,11 +99,11 @@ class SeedEvidence:
         samples = [*reversed(self.leading(self.pool.unrated.values())[:n]), *self.starts[:1]]
         return {track.artist_key: track.lookup(Kind.FACTS) for track in samples}
 
-    def without_strangers(self, tracks: list[Track], genres: Mapping[str, tuple[str, ...]]) -> list[Track]:
+    def without_other_genres(self, tracks: list[Track], genres: Mapping[str, tuple[str, ...]]) -> list[Track]:
         """A song that is on few playlists with the seed must be of its or its related artists' genres."""
         artists = {self.seed.artist.key, *self.related}
         loose = [one for one in tracks if one.artist_key not in artists and self._playlist_counts[one.key] < 2]
-        apart = strangers(
+        apart = of_other_genres(
             (genre for artist in artists for genre in genres[artist]), [genres[track.artist_key] for track in loose]
         )
         left_out = {track.key for track in compress(loose, apart)}

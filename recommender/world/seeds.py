@@ -78,15 +78,15 @@ def _settle_words(context: Context) -> Plan[Request]:
         return replace(request, text="", wanted=Terms(), artists=(named[0].name,))
     if any(context.world.get(lookup) is None for lookup in playlist_searches(request)):
         return request
-    unread = not (titled or is_occasion(request.wanted) or is_from_somewhere(request.wanted))
-    if (unread or " by " in request.text) and (seeded := (yield from _with_closing_artist(context))):
+    unmatched = not (titled or is_occasion(request.wanted) or is_from_somewhere(request.wanted))
+    if (unmatched or " by " in request.text) and (seeded := (yield from _with_artist_at_end(context))):
         return seeded
     return request if titled else (yield from _other_reading(context, named))
 
 
-def _with_closing_artist(context: Context) -> Plan[Request | None]:
+def _with_artist_at_end(context: Context) -> Plan[Request | None]:
     """The request with a well-known artist at its end as the seed, as in "calm songs by The Cure"."""
-    names = _closing_names(context.request.text)
+    names = _names_at_end(context.request.text)
     searches = {name: Lookup.of_text(Kind.ARTIST_SEARCH, name) for name in names}
     yield list(searches.values())
     for name, search in searches.items():
@@ -149,7 +149,7 @@ def _on_server(context: Context, text: str) -> Artist | None:
     return Artist.named(text) if len(context.songs_by(text)) else None
 
 
-def _closing_names(text: str) -> dict[str, str]:
+def _names_at_end(text: str) -> dict[str, str]:
     """Each possible name, with what stands before it: all up to "by", or else filler, or filler and conditions."""
     typed = text.split()
     while typed[1:] and FILLER.issuperset(words(typed[-1])):
