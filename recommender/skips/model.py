@@ -10,9 +10,10 @@ from recommender.data.corpus import Corpus
 from recommender.data.history import SESSION_GAP, History
 from recommender.skips.community import CommunityResiduals
 from recommender.skips.examples import HELD_OUT, SkipExamples, SkipInputs, example_plays
-from recommender.skips.learners import BoostedTrees, Scaler, TreeExamples, blend_weights, fit_network, sigmoid
+from recommender.skips.learners import Scaler, blend_weights, fit_network, sigmoid
 from recommender.skips.svdpp import Ratings, SvdPlusPlus
 from recommender.skips.timeline import RECENT_PLAYS, SkipQueries, SkipTimeline
+from recommender.skips.trees import BoostedTrees
 
 MAX_EXAMPLES = 300_000
 MIN_EXAMPLES = 2_000  # with fewer, the rule of thumb does better than anything trained
@@ -22,26 +23,16 @@ PARTS = ("SVD++", "network", "trees", "rule of thumb")
 PRIOR_WEIGHTS = np.array([0, 0.25, 0.35, 0.4, 0])
 
 
-class BlendDraft:
-    """A blend's network, and the little that its trees and weights need of the examples."""
-
+class Blend:
     def __init__(self, examples: SkipExamples, in_session: bool) -> None:
         """The examples' `features` are overwritten, since a copy would be much of a small fit's memory."""
-        features, answers = examples.features, examples.answers
-        self.scaler = Scaler(features)
-        self.scaler.scale_in_place(features)
-        self.network = fit_network(features, answers, *(((64, 32), 6) if in_session else ((96,), 3)))
-        self.tree_examples = TreeExamples.of(features, answers)
-        self.held, self.held_answers = examples.held, examples.held_answers
-
-
-class Blend:
-    def __init__(self, draft: BlendDraft, in_session: bool) -> None:
-        self.scaler, self.network = draft.scaler, draft.network
-        self.trees = BoostedTrees.fit(draft.tree_examples, *((40, 50, 0.28) if in_session else (16, 150, 0.19)))
-        batches = np.array_split(np.arange(len(draft.held_answers)), HELD_BATCHES)
-        parts = np.concatenate([self.parts(draft.held[rows]) for rows in batches])
-        self.weights = blend_weights(parts, draft.held_answers, PRIOR_WEIGHTS)
+        self.scaler = Scaler(examples.features)
+        scaled = self.scaler.scale_in_place(examples.features)
+        self.network = fit_network(scaled, examples.answers, *(((64, 32), 8) if in_session else ((96,), 3)))
+        self.trees = BoostedTrees(scaled, examples.answers)
+        batches = np.array_split(np.arange(len(examples.held_answers)), HELD_BATCHES)
+        parts = np.concatenate([self.parts(examples.held[rows]) for rows in batches])
+        self.weights = blend_weights(parts, examples.held_answers, PRIOR_WEIGHTS)
 
     def parts(self, inputs: SkipInputs) -> Floats:
         """The logits of each of PARTS, in columns."""
@@ -60,9 +51,7 @@ class SkipModel:
         histories = corpus.histories if histories is None else histories
         histories = {member: history for member, history in histories.items() if (history.skipped >= 0).any()}
         with threadpool_limits(1):  # more threads gain little, and stall when the machine is busy
-            # The trees come last: scikit-learn takes 60 MB, which should not add to the examples.
-            drafts = _drafts(corpus, histories)
-            self.blends = {in_session: Blend(drafts.pop(in_session), in_session) for in_session in list(drafts)}
+            self.blends = _blends(corpus, histories)
         """Keyed by `in_session`. A blend with too few examples is absent."""
         self._community = CommunityResiduals(corpus, histories.items())
         self._svd = SvdPlusPlus(Ratings.of(corpus, histories.items()))
@@ -89,7 +78,7 @@ class SkipModel:
         return self.blends[in_session].risk(inputs) if in_session in self.blends else sigmoid(inputs.rule_of_thumb)
 
 
-def _drafts(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, BlendDraft]:
+def _blends(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blend]:
     if sum(np.count_nonzero(history.skipped >= 0) for history in histories.values()) < MIN_EXAMPLES:
         return {}
 
@@ -107,7 +96,7 @@ def _drafts(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blen
         """One at a time, since a timeline is ten times the size of its history and quick to make."""
         return (SkipTimeline(corpus, member, histories[member]) for member in sample)
 
-    drafts = {}
+    blends = {}
     for in_session in (True, False):
         plays = [example_plays(timeline, in_session) for timeline in timelines()]
         share = _per_member_cap([len(own) for own in plays], MAX_EXAMPLES)
@@ -116,9 +105,9 @@ def _drafts(corpus: Corpus, histories: Mapping[int, History]) -> dict[bool, Blen
             continue
         examples = SkipExamples.of(timelines(), chosen, in_session, community, svd)
         if len(examples.held_answers) and np.bincount(examples.answers, minlength=2).min() >= 50:
-            drafts[in_session] = BlendDraft(examples, in_session)
+            blends[in_session] = Blend(examples, in_session)
         del examples  # before the next are made
-    return drafts
+    return blends
 
 
 def _per_member_cap(sizes: Sequence[int], total: int) -> int:
