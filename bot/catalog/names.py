@@ -27,7 +27,7 @@ def artist_key(name: str) -> int:
 @lru_cache(maxsize=1 << 14)
 def title_key(title: str) -> str:
     """The title's half of a song's strict key, for `song_key`."""
-    return names.song_key("", title)
+    return names.title_key(title)
 
 
 def song_key(artist: str, title_key: str) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 
 from recommender.arrays import NO_ROWS, Bools, Floats, Ints, with_capacity
-from recommender.names import artist_key, song_key, version_key
+from recommender.names import artist_key, title_keys
 from recommender.names.kinds import is_filler, is_holiday
 from recommender.strings import PackedStrings
 
@@ -193,8 +193,9 @@ class Catalog:
         self.filler[rows], self.holiday[rows] = list(map(is_filler, titles)), list(map(is_holiday, titles))
         hashes = []
         for row, artist, title in zip(rows.tolist(), artists, titles, strict=True):
-            self.keys[row] = song_key(artist, title)
-            hashes.append(_title_hash(title))
+            strict, version = title_keys(title)
+            self.keys[row] = artist_key(artist) + strict
+            hashes.append(zlib.crc32(version.encode()))
         self.version_group[rows] = self.artist[rows].astype(np.int64) << 32 | np.array(hashes)
 
     def _set_genres(self, rows: Ints, genres: pl.Series) -> None:
@@ -213,7 +214,7 @@ class Catalog:
 
 @lru_cache(maxsize=1 << 12)  # an answer asks about each of its candidates several times
 def _title_hash(title: str) -> int:
-    return zlib.crc32(version_key("", title).encode())
+    return zlib.crc32(title_keys(title)[1].encode())
 
 
 def song_ids(frame: pl.DataFrame, column: str = "song") -> Ints:

@@ -16,7 +16,7 @@ _GUEST = re.compile(
 )
 _OTHER_ARTISTS = re.compile(r";|\s(?:feat|ft)\s(?=\w)(?<!\d\sft\s)")
 _NOTES = re.compile(r"(?<=\S)(?:\s[-–—]\s|\s?[(\[])")
-_CREDIT_OR_NOTE = re.compile(r"[-–—(\[]|feat|ft\.")  # most titles have neither, and this is quick to look for
+_GUEST_WORD = re.compile("feat|ft|prod|with")  # most titles have none, and this is far quicker to look for
 _REMASTER = re.compile(
     r"""(?:(?<=-\s)\d{4}\s-\s|\b\d{4}\s)?(?:digital(?:ly)?\s|versi[oó]n\s)?
         \bre-?master\w*(?:\sversion)?(?:\s(?:in\s)?\d{4}\b)?(?:\sversion)?""",
@@ -75,22 +75,20 @@ def split_notes(title: str) -> tuple[str, str]:
 
 def without_credits(title: str) -> str:
     """A lowered title without guest credits and remaster notes."""
-    if not _CREDIT_OR_NOTE.search(title):
-        return title
-    main, notes = split_notes(_GUEST.sub("", title).strip() or title)
-    return main + _REMASTER.sub("", notes).rstrip(" -–—()[]") if notes else main
+    if _GUEST_WORD.search(title):
+        title = _GUEST.sub("", title).strip() or title
+    main, notes = split_notes(title)
+    if "master" in notes:
+        notes = _REMASTER.sub("", notes)
+    return main + notes.rstrip(" -–—()[]")
 
 
-@lru_cache(maxsize=16)  # a song's two keys are often made one after the other, mostly from the same text
-def _bare(title: str) -> str:
-    return without_credits(lowered(title))
-
-
-@lru_cache(maxsize=16)
 def _key(text: str) -> str:
     if "#" in text or "♯" in text:
         text = _SHARP.sub(" sharp", text)
-    return _GAP.sub("", " ".join(words(_THOUSANDS.sub("", text))))
+    if "," in text:
+        text = _THOUSANDS.sub("", text)
+    return _GAP.sub("", " ".join(words(text)))
 
 
 @lru_cache(maxsize=1 << 16)
@@ -102,14 +100,26 @@ def artist_key(artist: str) -> str:
 
 def song_key(artist: str, title: str) -> str:
     """Equal for spellings of one recording. Remixes and live versions have keys of their own."""
-    return f"{artist_key(artist)}|{_key(_bare(title))}"
+    return artist_key(artist) + title_key(title)
 
 
 def version_key(artist: str, title: str) -> str:
     """Equal for all versions of one song by one artist: live, remixed, acoustic, sped up. "Part 2" stays apart."""
-    main, *notes = _NOTES.split(_bare(title))
+    return artist_key(artist) + title_keys(title)[1]
+
+
+def title_key(title: str) -> str:
+    """What follows the artist's key in `song_key`."""
+    return f"|{_key(without_credits(lowered(title)))}"
+
+
+def title_keys(title: str) -> tuple[str, str]:
+    """What follows the artist's key in `song_key` and in `version_key`, which for most titles is the same."""
+    bare = without_credits(lowered(title))
+    main, *notes = _NOTES.split(bare)
     for note in notes:
         if _VERSION_WORDS.search(note):
             break
         main += f" {note}"
-    return f"{artist_key(artist)}|{_key(main)}"
+    strict = f"|{_key(bare)}"
+    return strict, strict if main == bare else f"|{_key(main)}"
