@@ -14,9 +14,11 @@ import sys
 import threading
 import time
 import traceback
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing import resource_tracker
 from multiprocessing.connection import Connection, wait
 from multiprocessing.process import BaseProcess
 from typing import Any, Self, TypeAlias, TypeVar, TypeVarTuple, overload
@@ -117,7 +119,8 @@ class Worker:
         ours, theirs = context.Pipe()
         with theirs:
             process = context.Process(target=_serve, args=(theirs, self._preload))
-            process.start()
+            with _ctrl_c_held_back():
+                process.start()
         return process, ours
 
     async def _kill(self) -> None:
@@ -145,6 +148,20 @@ async def in_worker(
 
 def _memory_mb(usage: psutil.Process) -> float:
     return float(usage.memory_info().rss / 2**20)
+
+
+@contextmanager
+def _ctrl_c_held_back() -> Iterator[None]:
+    """A process started meanwhile inherits this, so that Ctrl-C cannot interrupt it before it has reached `_serve`."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # which the first process would start, and that lets Ctrl-C through again
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 def _serve(pipe: Connection, preload: str | None) -> None:

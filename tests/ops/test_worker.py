@@ -36,6 +36,14 @@ async def test_one_process_serves_plain_and_async_calls_and_their_errors():
     assert ended(pid)
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it cannot send Ctrl-C to one process")
+async def test_ctrl_c_is_left_to_the_parent_even_while_the_worker_starts():
+    async with Worker() as worker:
+        process, _ = worker.start()
+        os.kill(process.pid, signal.SIGINT)
+        assert await worker.run(os.getpid) == process.pid
+
+
 async def test_work_past_the_time_limit_is_refused():
     with pytest.raises(OverLimit, match=r"^Reading a\.csv takes more than 0\.3 seconds, which is the limit\.$"):
         await in_worker(work.spin, limits=Limits(seconds=0.3), what="Reading a.csv")
