@@ -1,19 +1,35 @@
-"""Writing whole frames, without SQLAlchemy's cost for each row."""
+"""Reading and writing whole frames, without SQLAlchemy's cost for each row."""
 
 from collections.abc import Sequence
 from typing import Any
 
+import msgspec
 import polars as pl
-from sqlalchemy import Column, Insert, MetaData, Table, bindparam, func, literal, select, update
+from sqlalchemy import Column, Insert, MetaData, Select, Table, bindparam, func, literal, select, update
 from sqlalchemy.schema import CreateTable
-from sqlalchemy.sql.dml import ValuesBase
 
 from bot.db.database import Connection
 from bot.db.statements import upsert
 from bot.db.tables.service import counters
 
-VALUES_PER_STATEMENT = 3_000  # rows that do not fill a statement go one at a time, so longer ones are no quicker
+VALUES_PER_STATEMENT = (10_000, 1_000)  # few lengths, as each is prepared once and then kept
 STAGED_FROM_ROWS = 10_000
+
+
+async def columns(conn: Connection, query: Select[*tuple[Any, ...]]) -> list[list[Any]]:
+    """Each column of the result as a list, for a query of whole numbers and text with no order, limit or grouping.
+
+    The database sends them as one row, which takes a third of the time. Booleans may arrive as 0 and 1.
+    """
+    in_json = conn.dialect.name == "sqlite"
+    listed = map(func.json_group_array if in_json else func.array_agg, query.selected_columns)
+    row = (await conn.execute(query.with_only_columns(*listed, maintain_column_froms=True))).one()
+    return [msgspec.json.decode(column) if in_json else column or [] for column in row]
+
+
+async def read(conn: Connection, query: Select[*tuple[Any, ...]], schema: dict[str, Any]) -> pl.DataFrame:
+    """`columns` as a frame, named and typed by `schema` in order. For a result of any size, use `statements.frame`."""
+    return pl.DataFrame(dict(zip(schema, await columns(conn, query), strict=True)), schema, strict=False)
 
 
 async def new_ids(conn: Connection, table: Table, count: int) -> range:
@@ -65,22 +81,13 @@ async def insert(conn: Connection, statement: Insert, rows: pl.DataFrame) -> Non
         return
     names = [name for name in rows.columns if name in statement.table.c and rows[name].count()]
     statement = statement.inline().values({name: bindparam(name) for name in names})
-    at_once = VALUES_PER_STATEMENT // len(names)
-    if conn.dialect.name != "sqlite" or rows.height < at_once:
-        await _run(conn, statement, rows)
-        return
-    # SQLite spends as long on starting a statement as on inserting a row, and its driver is slow to bind a bool.
     compiled = statement.compile(dialect=conn.dialect)
-    whole = rows.height - rows.height % at_once
-    given = rows.head(whole).select(compiled.positiontup).cast({pl.Boolean: pl.Int8})
-    values: list[Any] = [None] * (whole * given.width)
-    for place, column in enumerate(given):
-        values[place :: given.width] = column.to_list()
-    each = at_once * given.width
-    marks = f"({', '.join('?' * given.width)})"
-    longer = compiled.string.replace(f"VALUES {marks}", f"VALUES {', '.join([marks] * at_once)}")
-    await conn.exec_driver_sql(longer, [tuple(values[start : start + each]) for start in range(0, len(values), each)])
-    await _run(conn, statement, rows.slice(whole))
+    given = rows.select(compiled.positiontup)
+    if conn.dialect.name == "sqlite":
+        for length in VALUES_PER_STATEMENT:
+            given = await _insert_together(conn, compiled.string, given, length // given.width)
+    if given.height:
+        await conn.exec_driver_sql(compiled.string, given.rows())
 
 
 async def overwrite(conn: Connection, table: Table, rows: pl.DataFrame) -> None:
@@ -88,14 +95,28 @@ async def overwrite(conn: Connection, table: Table, rows: pl.DataFrame) -> None:
     keys = [column == bindparam(f"new_{column.name}") for column in table.primary_key]
     names = [name for name in rows.columns if name not in table.primary_key.columns]
     values: dict[str, Any] = {name: bindparam(f"new_{name}") for name in names}
-    await _run(conn, update(table).where(*keys).values(values), rows.select(pl.all().name.prefix("new_")))
+    if rows.height:
+        compiled = update(table).where(*keys).values(values).compile(dialect=conn.dialect)
+        given = rows.select(pl.all().name.prefix("new_")).select(compiled.positiontup)
+        await conn.exec_driver_sql(compiled.string, given.rows())
 
 
 def _is_constant(column: pl.Series) -> bool:
     return column.eq_missing(column.head(1)).all()
 
 
-async def _run(conn: Connection, statement: ValuesBase, rows: pl.DataFrame) -> None:
-    if rows.height:
-        compiled = statement.compile(dialect=conn.dialect)
-        await conn.exec_driver_sql(compiled.string, rows.select(compiled.positiontup).rows())
+async def _insert_together(conn: Connection, sql: str, rows: pl.DataFrame, at_once: int) -> pl.DataFrame:
+    """Insert `at_once` rows with each statement, and return those that are left over.
+
+    SQLite spends as long on starting a statement as on inserting a row, and its driver is slow to bind a bool.
+    """
+    if not (whole := rows.height - rows.height % at_once):
+        return rows
+    values: list[Any] = [None] * (whole * rows.width)
+    for place, column in enumerate(rows.head(whole).cast({pl.Boolean: pl.Int8})):
+        values[place :: rows.width] = column.to_list()
+    each = at_once * rows.width
+    marks = f"({', '.join('?' * rows.width)})"
+    longer = sql.replace(f"VALUES {marks}", f"VALUES {', '.join([marks] * at_once)}")
+    await conn.exec_driver_sql(longer, [tuple(values[start : start + each]) for start in range(0, len(values), each)])
+    return rows.slice(whole)

@@ -28,7 +28,8 @@ async def recorded(conn: Connection, candidates: Iterable[int]) -> dict[int, Rec
         .where(among(members.c.id, candidates), ~members.c.paused)
         .where(exists().where(memberships.c.member == members.c.id))
     )
-    return {member: Recorded(*rest) for member, *rest in (await conn.execute(query)).all()}
+    ids, *fields = await bulk.columns(conn, query)
+    return dict(zip(ids, map(Recorded, *fields), strict=True))
 
 
 async def save(conn: Connection, states: dict[int, str]) -> None:

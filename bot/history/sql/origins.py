@@ -4,11 +4,13 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+import polars as pl
 from sqlalchemy import delete, exists, func, insert, or_, select, update
 
 from bot.catalog.sql import aliases as aliases_sql
 from bot.catalog.sql import facts
-from bot.db import state
+from bot.clock import to_ms
+from bot.db import bulk, state
 from bot.db.batching import Batcher
 from bot.db.database import Connection, Database
 from bot.db.statements import among
@@ -42,7 +44,8 @@ async def named(conn: Connection, source: Source, listeners: Iterable[int]) -> d
     query = select(origins.c.member, origins.c.name, origins.c.id).where(
         among(origins.c.member, listeners), origins.c.source == source, origins.c.finished
     )
-    return {(member, name): origin for member, name, origin in (await conn.execute(query)).all()}
+    found = await bulk.columns(conn, query)
+    return {(member, name): origin for member, name, origin in zip(*found, strict=True)}
 
 
 async def ensure_named(
@@ -51,8 +54,8 @@ async def ensure_named(
     """`named`, after making the origins that are missing."""
     found = await named(conn, source, {member for member, _ in wanted})
     if missing := wanted - found.keys():
-        rows = [{"member": member, "source": source, "name": name, "created_at": now} for member, name in missing]
-        await conn.execute(insert(origins), rows)
+        rows = pl.DataFrame(sorted(missing), ["member", "name"], orient="row")
+        await bulk.append(conn, origins, rows.with_columns(source=pl.lit(source), created_at=to_ms(now), finished=True))
         found |= await named(conn, source, {member for member, _ in missing})
     return found
 

@@ -6,8 +6,9 @@ from datetime import datetime
 import polars as pl
 from sqlalchemy import BigInteger, select, type_coerce, update
 
+from bot.db import bulk
 from bot.db.database import Connection
-from bot.db.statements import among, frame, upsert
+from bot.db.statements import among, upsert
 from bot.db.tables.integrations import pauses
 
 
@@ -29,4 +30,4 @@ async def spans(conn: Connection, members: Iterable[int]) -> pl.DataFrame:
     """The members' pauses, as columns member, since and until, in milliseconds. One that lasts has no `until`."""
     times = (type_coerce(column, BigInteger) for column in (pauses.c.since, pauses.c.until))
     query = select(pauses.c.member, *times).where(among(pauses.c.member, members))
-    return await frame(conn, query, dict.fromkeys(("member", "since", "until"), pl.Int64))
+    return await bulk.read(conn, query, dict.fromkeys(("member", "since", "until"), pl.Int64))

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, delete, exists, select, update
 from bot.clock import HOUR_MS
 from bot.db import bulk
 from bot.db.database import Connection
-from bot.db.statements import among, frame
+from bot.db.statements import among
 from bot.db.tables.music import aliases, origins, plays, reports
 from bot.history import duplicates
 from bot.history.sources import Source
@@ -52,7 +52,7 @@ async def settle(conn: Connection, ids: Collection[int]) -> set[int]:
     unreported = delete(plays).where(chosen, ~exists().where(reports.c.play == plays.c.id))
     emptied = set(await conn.scalars(unreported.returning(plays.c.member)))
     best = duplicates.richest(await stored_reports(conn, chosen)).rename({"play": "id"}).select(list(PLAY))
-    current = await frame(conn, select(*(plays.c[name] for name in PLAY)).where(chosen), PLAY)
+    current = await bulk.read(conn, select(*(plays.c[name] for name in PLAY)).where(chosen), PLAY)
     changed = best.join(current, on=list(PLAY), how="anti", nulls_equal=True)
     await bulk.overwrite(conn, plays, changed.drop("member", "song"))
     # After a split, two reports of one play can name different songs.
@@ -78,12 +78,12 @@ async def stored_reports(conn: Connection, *conditions: ColumnElement[bool]) -> 
     elsewhere = {"member": plays.c.member, "song": plays.c.song, "source": origins.c.source}
     columns = (elsewhere[name] if name in elsewhere else reports.c[name] for name in STORED)
     joined = plays.join(reports).join(origins, origins.c.id == reports.c.origin)
-    return await frame(conn, select(*columns).select_from(joined).where(*conditions), STORED)
+    return await bulk.read(conn, select(*columns).select_from(joined).where(*conditions), STORED)
 
 
 async def _store(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
     live = rows["ref"].is_not_null().all()
-    rows = await _resume(conn, rows) if live else rows.unique(IDENTITY, keep="first", maintain_order=True)
+    rows = await _resume(conn, rows) if live else rows.filter(pl.struct(IDENTITY).is_first_distinct())
     new, changed = await _confirm(conn, rows, await _nearby(conn, rows, others_only=live))
 
     ids = await bulk.new_id_column(conn, plays, new.height)
@@ -139,7 +139,7 @@ async def _resume(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
             reports.c.ref.between(group["ref"].min(), group["ref"].max()),
             among(reports.c.ref + 0, group["ref"]),
         )
-        parts.append(await frame(conn, query, dict.fromkeys(["origin", "ref", "play", "first_start"], pl.Int64)))
+        parts.append(await bulk.read(conn, query, dict.fromkeys(["origin", "ref", "play", "first_start"], pl.Int64)))
     earlier = pl.concat(parts)
     if earlier.is_empty():
         return rows

@@ -42,7 +42,7 @@ async def test_a_large_batch_is_stored_as_a_small_one_is(importer, monkeypatch, 
         return (await importer.export(member))["plays"], [(song, key) for song, who, key in credited if who == member]
 
     plays, credits = await stored(1)
-    monkeypatch.setattr(bulk, "VALUES_PER_STATEMENT", 70)
+    monkeypatch.setattr(bulk, "VALUES_PER_STATEMENT", (700, 70))
     monkeypatch.setattr(bulk, "STAGED_FROM_ROWS", 100)
     assert await stored(2) == (plays, credits)
     assert len(plays) == 900 and len(credits) == len({play.title for play in PLAYS})
