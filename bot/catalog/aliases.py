@@ -52,17 +52,14 @@ class Alias(Struct, gc=False):
         self.key, self.stem = names.song_key(first, title_key), names.stem(first, title_key)
 
 
-def best_credit(aliases: Sequence[Alias]) -> tuple[str, ...]:
-    """The fullest credit among one owner's aliases of a song, under the first artist that the operator chose, if any.
-
-    It is empty where they say only "Various Artists".
-    """
+def best_credit(aliases: Sequence[Alias]) -> str:
+    """The fullest credit among one owner's aliases of a song, under any first artist that the operator chose."""
     if len({one.credit or one.artist for one in aliases}) > 1:
         if chosen := [one for one in aliases if one.trust == Trust.CORRECTION]:
             first = names.artist_key(chosen[0].artists[0])
             aliases = [one for one in aliases if names.artist_key(one.artists[0]) == first]
         aliases = [max(aliases, key=_fullness)]
-    return names.credited(aliases[0].credit or aliases[0].artist)
+    return aliases[0].credit or aliases[0].artist
 
 
 def _fullness(alias: Alias) -> tuple[int, ...]:

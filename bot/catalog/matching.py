@@ -82,12 +82,6 @@ class Matcher:
             self._claim_vaguer(wanted, title_key)
         self._index(wanted)
 
-    def adds_credit(self, placed: Alias) -> bool:
-        """False if the owner's first alias of that key already gives the same song the same artists."""
-        first = self._by_key[placed.member, placed.key][0]
-        same = (first.song, first.artists, first.is_split) == (placed.song, placed.artists, placed.is_split)
-        return first is placed or first.trust == Trust.SERVICE or not same
-
     def _index(self, alias: Alias) -> None:
         self._with_aliases.add(alias.member)
         self._by_key[alias.member, alias.key].append(alias)

@@ -6,14 +6,14 @@ from operator import attrgetter
 from typing import Any
 
 import polars as pl
-from sqlalchemy import ColumnElement, and_, delete, exists, select, union_all
+from sqlalchemy import ColumnElement, and_, delete, exists, func, select, union_all
 
 from bot.catalog import names
 from bot.catalog.aliases import Alias, Trust, best_credit
 from bot.db import bulk
 from bot.db.database import Connection
 from bot.db.pairs import among_pairs
-from bot.db.statements import among, frame, insert
+from bot.db.statements import among, insert
 from bot.db.tables.music import albums, aliases, artists, credits, found_facts
 
 TEXTS = ("artist", "title", "album", "spotify_id", "credit")
@@ -23,6 +23,7 @@ ARTIST = pl.Schema({"whole": str, "position": int, "name": str, "key": int})
 CLUES = {name: SCHEMA[name] for name in ("member", "key", "stem", "spotify_id")}  # by which aliases are `alike`
 HELD = dict.fromkeys(("member", "song"), pl.Int64)
 WHOLE_CREDIT = pl.coalesce("credit", "artist").alias("whole")
+CREDITED: dict[str, Any] = {**HELD, "whole": pl.String}
 CREDIT = dict.fromkeys(("member", "song", "position", "artist"), pl.Int64)
 
 
@@ -66,10 +67,21 @@ def as_frame(listed: Collection[Alias]) -> pl.DataFrame:
     return pl.DataFrame({name: list(map(attrgetter(name), listed)) for name in SCHEMA}, SCHEMA)
 
 
-async def add(conn: Connection, new: pl.DataFrame) -> None:
-    """Given the columns of `SCHEMA`."""
+async def add(conn: Connection, new: pl.DataFrame, new_songs: Collection[int] = ()) -> None:
+    """Store aliases with their artists and credits, given the columns of `SCHEMA`. `new_songs` have no others."""
+    counted = new.filter(pl.col("member").is_not_null(), pl.col("trust") > Trust.SERVICE)
+    earlier = await _stored_credits(conn, counted.select(*HELD).filter(~pl.col("song").is_in(new_songs)))
     await bulk.append(conn, aliases, new)
     await add_artists(conn, new)
+
+    # Most songs have one credit, however many aliases give it. Only the others need their aliases compared.
+    given = counted.select(*HELD, WHOLE_CREDIT)
+    corrected = given.select(*HELD).join(earlier.filter(pl.col("member").is_null()).drop("member"), on="song")
+    said = pl.concat([given, earlier.drop_nulls(), corrected]).unique()
+    is_sole = said.select(*HELD).is_unique()
+    first = said.filter(is_sole).join(earlier, on=list(HELD), how="anti")
+    await bulk.append(conn, credits, _credit_rows(first))
+    await refresh_credits(conn, set(said.filter(~is_sole).select(*HELD).iter_rows()))
 
 
 async def rewrite_keys(conn: Connection, changed: Sequence[Alias]) -> None:
@@ -110,40 +122,28 @@ async def drop_unused_names(conn: Connection, origin: int) -> None:
     await conn.execute(delete(albums).where(albums.c.origin == origin, ~named))
 
 
-async def add_credits(conn: Connection, listed: Iterable[Alias]) -> None:
-    """For songs that had no alias that bears on their members' credits, given all those that they now have."""
-    await bulk.append(conn, credits, _credits(listed).sort("song", "member"))
-
-
-async def add_sole_credits(conn: Connection, listed: pl.DataFrame) -> None:
-    """`add_credits`, where each alias is its member's only one of its song."""
-    given = listed.select("song", "member", WHOLE_CREDIT)
-    rows = given.join(_artists(given["whole"], names.credited), on="whole").rename({"key": "artist"})
-    await bulk.append(conn, credits, rows.sort("song", "member"))
-
-
-async def credited_before(conn: Connection, held: pl.DataFrame) -> pl.DataFrame:
-    """The rows, each a member and a song, whose credit a stored alias bears on."""
-    if held.is_empty():
-        return held
-    found = await frame(conn, select(aliases.c.member, aliases.c.song).where(_bearing_on_credits(conn, held)), HELD)
-    corrected = found.filter(pl.col("member").is_null())
-    return pl.concat([found.drop_nulls(), held.join(corrected, on="song", how="semi")])
-
-
 async def refresh_credits(conn: Connection, held: Collection[tuple[int, int]]) -> None:
     """Make `credits` agree with the aliases, for each member and song."""
     if not held:
         return
     pairs = pl.DataFrame(list(held), HELD, orient="row")
-    due = _credits(await where(conn, _bearing_on_credits(conn, pairs)))
+    due = _credit_rows(_best_credits(await where(conn, _bearing_on_credits(conn, pairs))))
     theirs = among_pairs(conn, credits.c.member, credits.c.song, pairs)
-    stored = await frame(conn, select(*(credits.c[name] for name in CREDIT)).where(theirs), CREDIT)
+    stored = await bulk.read(conn, select(*(credits.c[name] for name in CREDIT)).where(theirs), CREDIT)
     stale = stored.join(due, on=list(CREDIT), how="anti")
     for (member, position), part in stale.group_by("member", "position"):
         place = (credits.c.member == member) & (credits.c.position == position)
         await conn.execute(delete(credits).where(place, among(credits.c.song, part["song"])))
     await bulk.append(conn, credits, due.join(stored, on=list(CREDIT), how="anti").sort("song", "member"))
+
+
+async def _stored_credits(conn: Connection, held: pl.DataFrame) -> pl.DataFrame:
+    """`CREDITED` for each alias that bears on the credit of a row's member and song."""
+    if held.is_empty():
+        return pl.DataFrame(schema=CREDITED)
+    query = select(aliases.c.member, aliases.c.song, func.coalesce(aliases.c.credit, aliases.c.artist))
+    counted = _bearing_on_credits(conn, held), aliases.c.trust > Trust.SERVICE
+    return await bulk.read(conn, query.where(*counted), CREDITED)
 
 
 def _bearing_on_credits(conn: Connection, held: pl.DataFrame) -> ColumnElement[bool]:
@@ -163,16 +163,21 @@ def _artists(whole: pl.Series, cut: Callable[[str], tuple[str, ...]]) -> pl.Data
     return pl.DataFrame(rows, ARTIST, orient="row")
 
 
-def _credits(listed: Iterable[Alias]) -> pl.DataFrame:
-    """The rows of `credits` that follow from members' aliases and the operator's corrections."""
+def _best_credits(listed: Iterable[Alias]) -> pl.DataFrame:
+    """`CREDITED` for each member and song, from members' aliases and the operator's corrections."""
     named: defaultdict[tuple[int | None, int], list[Alias]] = defaultdict(list)
     for alias in listed:
         if alias.trust > Trust.SERVICE:
             named[alias.member, alias.song].append(alias)
     rows = [
-        (member, song, position, names.artist_key(artist))
+        (member, song, best_credit(own + named.get((None, song), [])))
         for (member, song), own in named.items()
         if member is not None
-        for position, artist in enumerate(best_credit(own + named.get((None, song), [])))
     ]
-    return pl.DataFrame(rows, CREDIT, orient="row")
+    return pl.DataFrame(rows, CREDITED, orient="row")
+
+
+def _credit_rows(credited: pl.DataFrame) -> pl.DataFrame:
+    """The rows of `credits`, in its order."""
+    rows = credited.join(_artists(credited["whole"], names.credited), on="whole")
+    return rows.select(*HELD, "position", artist="key").sort("song", "member")

@@ -6,6 +6,7 @@ import polars as pl
 from sqlalchemy import Column, ColumnElement, Table, delete, exists, select, update
 
 from bot.catalog.sql import aliases as aliases_sql
+from bot.catalog.sql import song_keys
 from bot.db import bulk, state
 from bot.db.database import Connection
 from bot.db.statements import among, frame
@@ -54,9 +55,7 @@ async def move(conn: Connection, targets: Mapping[int, int]) -> None:
     await aliases_sql.refresh_credits(conn, {(row[0], song) for row in owned.rows() for song in row[1:]})
     await members.touch(conn, *owned["member"].unique())
     await state.bump(conn, state.Counter.CATALOG)
-    revision = await state.bump(conn, state.Counter.SONGS)
-    changed = among(songs.c.id, {*moving["song"], *moving["target"]})
-    await conn.execute(update(songs).where(changed).values(revision=revision))
+    await song_keys.touch(conn, {*moving["song"], *moving["target"]}, await state.bump(conn, state.Counter.SONGS))
 
 
 def references() -> list[tuple[Table, Column[int]]]:

@@ -14,11 +14,11 @@ from bot.catalog.keying import with_keys
 from bot.catalog.matching import Matcher
 from bot.catalog.sql import albums as albums_sql
 from bot.catalog.sql import aliases as aliases_sql
-from bot.catalog.sql import facts, moving, song_keys, unrelated
+from bot.catalog.sql import facts, moving, song_keys, usual
 from bot.clock import EPOCH
 from bot.db import bulk, state
 from bot.db.database import Connection
-from bot.db.statements import among, frame
+from bot.db.statements import among
 from bot.db.tables.music import aliases, artists, origins, songs
 from bot.history.sources import Source
 
@@ -30,7 +30,7 @@ TRUST: dict[str, Trust] = {
 }
 IDS = {"song": pl.Int64, "alias": pl.Int64}
 OWNER = {"origin": pl.Int64, "member": pl.Int64, "source": pl.String}
-FRAMES_FROM_ROWS = 1_000  # with fewer descriptions, storing the `unrelated` ones apart costs more than it saves
+FRAMES_FROM_ROWS = 1_000  # with fewer descriptions, placing the `usual` ones apart costs more than it saves
 
 
 class Wanted(Struct, gc=False):
@@ -58,7 +58,7 @@ async def with_owners(conn: Connection, rows: pl.DataFrame) -> pl.DataFrame:
     """The rows whose origin still exists, with its `member` and `source`."""
     query = select(origins.c.id, origins.c.member, origins.c.source).where(among(origins.c.id, rows["origin"].unique()))
     given = rows.drop("member", "source", strict=False).cast({"origin": pl.Int64})
-    return given.join(await frame(conn, query, OWNER), on="origin", maintain_order="left")
+    return given.join(await bulk.read(conn, query, OWNER), on="origin", maintain_order="left")
 
 
 async def identify_owned(conn: Connection, rows: pl.DataFrame, cache: SongCache | None = None) -> pl.DataFrame:
@@ -76,7 +76,7 @@ async def identify_owned(conn: Connection, rows: pl.DataFrame, cache: SongCache 
         cache.known = pl.concat([cache.known, ids])
         if moved:  # songs that were found earlier may be among them
             query = select(aliases.c.id, aliases.c.song).where(among(aliases.c.id, cache.known["alias"]))
-            now = await frame(conn, query, {"alias": pl.Int64, "song": pl.Int64})
+            now = await bulk.read(conn, query, {"alias": pl.Int64, "song": pl.Int64})
             cache.known = cache.known.update(now, on="alias")
     return hashes.join(cache.known, on="hash", maintain_order="left").select(list(IDS))
 
@@ -153,7 +153,11 @@ async def _enter(conn: Connection, wanted: pl.DataFrame) -> tuple[pl.DataFrame, 
     """The hash, song and alias of each row, and whether placing them moved any of their members' songs."""
     if wanted.height < FRAMES_FROM_ROWS:
         return await _match(conn, wanted)
-    stored = (await unrelated.store(conn, wanted)).select("hash", "song", alias="id")
+    placed, new_songs = await usual.place(conn, wanted)
+    placed = placed.with_columns(id=await bulk.new_id_column(conn, aliases, placed.height), is_split=False)
+    await _save(conn, placed, new_songs)
+    await albums_sql.add(conn, placed)
+    stored = placed.select("hash", "song", alias="id")
     if stored.height == wanted.height:
         return stored, False
     matched, moved = await _match(conn, wanted.join(stored, on="hash", how="anti", maintain_order="left"))
@@ -176,7 +180,8 @@ async def _match(conn: Connection, rows: pl.DataFrame) -> tuple[pl.DataFrame, bo
                 alias.id = next(alias_ids)
                 matcher.place(alias, wanted[index].title_key, song_ids)
                 new.append(alias)
-        await _save(conn, matcher, new)
+        await _save(conn, aliases_sql.as_frame(new), song_keys.as_frame(matcher.new_songs))
+        await _revise(conn, matcher)
 
     placed = [alias for alias in entered if alias]
     is_new = pl.Series([alias is one.alias for alias, one in zip(placed, wanted, strict=True)])
@@ -191,18 +196,16 @@ def vagueness(alias: Alias) -> int:
     return names.MOST_ARTISTS + 2 if alias.is_various else len(names.parts(alias.artists[0]))
 
 
-async def _save(conn: Connection, matcher: Matcher, new: list[Alias]) -> None:
-    resplit = list(matcher.resplit.values())
-    rows, new_songs = aliases_sql.as_frame(new), song_keys.as_frame(matcher.new_songs)
-    await song_keys.add(conn, new_songs, named={alias.song for alias in (*new, *resplit)})
-    of_old_songs = rows.select("member", "song").drop_nulls().join(new_songs, on="song", how="anti")
-    credited = set((await aliases_sql.credited_before(conn, of_old_songs)).iter_rows())
-    await aliases_sql.add(conn, rows)
-    if resplit:
+async def _save(conn: Connection, new: pl.DataFrame, new_songs: pl.DataFrame) -> None:
+    await song_keys.add(conn, new_songs, named=new["song"].to_list())
+    await aliases_sql.add(conn, new, new_songs["song"].to_list())
+
+
+async def _revise(conn: Connection, matcher: Matcher) -> None:
+    """Store what the new aliases have shown about earlier ones."""
+    if resplit := list(matcher.resplit.values()):
+        await song_keys.touch(conn, {alias.song for alias in resplit}, await state.bump(conn, state.Counter.SONGS))
         await aliases_sql.rewrite_keys(conn, resplit)
         await albums_sql.add(conn, albums_sql.as_frame(resplit))
-    await aliases_sql.add_credits(conn, (alias for alias in new if (alias.member, alias.song) not in credited))
     await moving.move_songs(conn, matcher.moves)
-    recredited = [alias for alias in new if (alias.member, alias.song) in credited and matcher.adds_credit(alias)]
-    held = {(alias.member, alias.song) for alias in (*recredited, *resplit) if alias.member is not None}
-    await aliases_sql.refresh_credits(conn, held)
+    await aliases_sql.refresh_credits(conn, {(one.member, one.song) for one in resplit if one.member is not None})

@@ -9,7 +9,7 @@ from bot.catalog.matching import NewSong
 from bot.catalog.sql import facts
 from bot.db import bulk, state
 from bot.db.database import Connection
-from bot.db.statements import among, frame
+from bot.db.statements import among
 from bot.db.tables.music import song_keys, songs
 
 KEY = dict.fromkeys(("key", "variant", "song"), pl.Int64)
@@ -17,7 +17,7 @@ KEY = dict.fromkeys(("key", "variant", "song"), pl.Int64)
 
 async def variants(conn: Connection, keys: Iterable[int]) -> pl.DataFrame:
     """Columns key, variant and song."""
-    return await frame(conn, select(song_keys).where(among(song_keys.c.key, keys)), KEY)
+    return await bulk.read(conn, select(song_keys).where(among(song_keys.c.key, keys)), KEY)
 
 
 def as_frame(new: Iterable[NewSong]) -> pl.DataFrame:
@@ -32,4 +32,8 @@ async def add(conn: Connection, new: pl.DataFrame, named: Iterable[int] = ()) ->
     if ids := new["song"].to_list():
         await facts.inherit_genres(conn, ids, revision)
     if renamed := set(named).difference(ids):
-        await conn.execute(update(songs).where(among(songs.c.id, renamed)).values(revision=revision))
+        await touch(conn, renamed, revision)
+
+
+async def touch(conn: Connection, ids: Iterable[int], revision: int) -> None:
+    await conn.execute(update(songs).where(among(songs.c.id, ids)).values(revision=revision))

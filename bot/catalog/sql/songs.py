@@ -134,7 +134,8 @@ def _song(said: list[_Said], found: Row[Any] | None, viewer: Viewing, service: M
         said.sort(key=lambda one: _precedence(one.alias, viewer))
     name = said[0].alias
     owner = next((one.alias.member for one in said if one.alias.trust != Trust.CORRECTION), None)
-    artists = best_credit([one.alias for one in said if one.alias is name or one.alias.member == owner])
+    credit = best_credit([one.alias for one in said if one.alias is name or one.alias.member == owner])
+    artists = names.credited(credit)
     spotify_id = duration_ms = album = year = cover = None
     for one in said:
         spotify_id, duration_ms = spotify_id or one.alias.spotify_id, duration_ms or one.alias.duration_ms

@@ -1,4 +1,4 @@
-"""Storing aliases as whole frames gives what matching each of them does."""
+"""Placing aliases as whole frames gives what matching each of them does."""
 
 import random
 
@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 from sqlalchemy import select
 
-from bot.catalog.sql import corrections, resolver, unrelated
+from bot.catalog.sql import corrections, resolver, usual
 from bot.clock import EPOCH
 from bot.db.tables.music import albums, aliases, artists, credits, song_keys, songs
 from bot.history.sources import Source
@@ -60,19 +60,19 @@ async def stored(conn, found):
 
 @pytest.mark.parametrize("seed", range(3))
 async def test_frames_store_what_matching_does(db, monkeypatch, seed):
-    store, taken, outcomes = unrelated.store, [], []
+    place, taken, outcomes = usual.place, [], []
 
     async def counting(conn, wanted):
-        taken.append(await store(conn, wanted))
+        taken.append(await place(conn, wanted))
         return taken[-1]
 
-    monkeypatch.setattr(unrelated, "store", counting)
+    monkeypatch.setattr(usual, "place", counting)
     for least in (10**9, 0):
         monkeypatch.setattr(resolver, "FRAMES_FROM_ROWS", least)
         async with db.write() as conn:
             outcomes.append(await stored(conn, await fill(conn, seed)))
             await conn.rollback()
-    assert sum(map(len, taken)) > 30
+    assert sum(len(placed) for placed, _ in taken) > 30
     for matched, framed in zip(*outcomes, strict=True):
         assert framed == matched
 
