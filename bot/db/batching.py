@@ -6,8 +6,8 @@ from collections.abc import Iterator
 import polars as pl
 
 TURN_S = 0.5
-FIRST_SIZE = 2_000
-SIZES = (2_000, 80_000)  # below that, a batch's fixed cost takes most of its time, and shrinking it only adds more
+FIRST_SIZE = 8_000
+SIZES = (2_000, 100_000)  # below that, a batch's fixed cost takes most of its time, and shrinking it only adds more
 
 
 class Batcher:

@@ -118,18 +118,20 @@ def _with_free_time(stored: pl.DataFrame) -> pl.DataFrame:
 
 
 def _neighbours(new: pl.DataFrame, stored: pl.DataFrame) -> pl.DataFrame:
-    """Each new report beside the reports of the nearest stored plays of its song."""
-    song, place = ["member", "song"], pl.col("place")
-    plays = stored.select(*song, "play", "ended_ms").sort("ended_ms").unique("play", keep="last")
-    places = plays.sort(*song, "ended_ms", "play").with_columns(place=pl.int_range(pl.len()))
-    places = places.with_columns(first=place.min().over(song), last=place.max().over(song))
-    new = new.with_row_index("report")
-    times = new.select("report", *song, "ended_ms").sort("ended_ms")
+    """Each new report beside the reports of the nearest stored plays of its song, if they are close enough to fit."""
+    song, place, ended = ["member", "song"], pl.col("place"), pl.col("ended_ms")
+    since = pl.min_horizontal(_earliest_scrobble(""), "started_ms", ended)
+    plays = stored.with_columns(since=since).group_by(*song, "play").agg(ended.max(), pl.col("since").min())
+    plays = plays.sort(*song, "ended_ms", "play").with_columns(place=pl.int_range(pl.len()))
+    places = plays.select(*song, ended, place, first=place.min().over(song), last=place.max().over(song))
+    times = new.select(*song, ended, since=since).with_row_index("report").sort("ended_ms")
     nearest = times.join_asof(places, on="ended_ms", by=song, strategy="nearest", check_sortedness=False)
     around = pl.int_ranges((place - NEIGHBOURS).clip("first"), (place + NEIGHBOURS).clip(upper_bound="last") + 1)
-    pairs = nearest.drop_nulls("place").select("report", place=around).explode("place")
-    pairs = pairs.join(places.select("place", "play"), on="place")
-    return pairs.join(new, on="report").join(stored, on="play", suffix="_stored")
+    pairs = nearest.drop_nulls("place").select("report", "since", ended, place=around).explode("place")
+    its = plays.select("play", "since", ended)[pairs["place"]]
+    gap = pl.max_horizontal(pl.col("since") - its["ended_ms"], pl.lit(its["since"]) - ended)
+    pairs = pairs.with_columns(its["play"]).filter(gap <= START_TO_END_MS)
+    return new[pairs["report"]].with_columns(pairs["play"]).join(stored, on="play", suffix="_stored")
 
 
 def _cost() -> pl.Expr:

@@ -94,7 +94,7 @@ def checked_songs(contents: Contents) -> Contents:
     names = pl.col("artist", "title", "album")
     too_long = pl.any_horizontal(names.str.len_chars() > MAX_NAME_LENGTH)
     named = contents.with_columns(*descriptions(contents.rows)).leave_out("name too long", too_long)
-    tidied = _for_distinct(
+    tidied = for_distinct(
         named.rows.select(names, "spotify_id"),
         tidy(pl.col("artist")).str.replace(TOPIC, ""),
         tidy(pl.col("title", "album")),
@@ -107,11 +107,21 @@ def checked_songs(contents: Contents) -> Contents:
     )
 
 
-def _for_distinct(rows: pl.DataFrame, *columns: pl.Expr) -> pl.DataFrame:
+def for_distinct(rows: pl.DataFrame, *columns: pl.Expr) -> pl.DataFrame:
     """`rows.select(columns)`, worked out once for each distinct row. A history names most songs many times."""
     hashes = rows.hash_rows().alias("hash").to_frame()
     distinct = rows.hstack(hashes).filter(pl.col("hash").is_first_distinct()).select("hash", *columns)
     return hashes.join(distinct, on="hash", maintain_order="left").drop("hash")
+
+
+def preceding(rows: pl.DataFrame, *alike: str) -> pl.DataFrame:
+    """For each row, the last earlier one with the same values in `alike`, or nulls. Quicker than `shift().over()`."""
+    row, group = pl.col("row"), pl.col("group")
+    grouped = pl.DataFrame({"group": rows.select(alike).hash_rows()}).with_row_index("row")
+    linked = grouped.sort(group, maintain_order=True).select(
+        row, last=pl.when(group == group.shift()).then(row.shift())
+    )
+    return rows.select(pl.all().gather(linked.sort(row)["last"]))
 
 
 def checked_plays(contents: Contents) -> Contents:

@@ -57,7 +57,7 @@ class Document:
             return msgspec.json.Decoder(msgspec.Raw).decode_lines(data)
 
     def _utf8(self) -> bytes:
-        limit_objects(self._data.count(b"{"))  # before any is decoded, since each then takes far more than its text
+        limit_objects(self._data)  # before any is decoded, since each then takes far more than its text
         return self._data if self._encoding == "utf-8" else self._data.decode(self._encoding).encode()
 
 

@@ -43,6 +43,6 @@ def limit_rows(count: int) -> None:
         raise UnreadableFile(f"it has over {MAX_ROWS:,} rows, which is the limit. Split it into smaller files.")
 
 
-def limit_objects(count: int) -> None:
-    if count > MAX_JSON_OBJECTS:
+def limit_objects(json: bytes) -> None:
+    if len(json) > 2 * MAX_JSON_OBJECTS and json.count(b"{") > MAX_JSON_OBJECTS:  # the shortest is {}
         raise UnreadableFile(f"it has over {MAX_JSON_OBJECTS:,} JSON objects, which is the limit.")

@@ -101,8 +101,9 @@ def _frame(rows: Iterable[list[str]], top: list[list[str]], layout: Layout) -> p
         faults = [None if len(row) == width else _fit(row, width, longest) for row in batch]
         cells = {name: [row[place] for row in batch] for name, place in places.items()}
         frames.append(pl.DataFrame({**cells, "fault": faults}, schema))
+    table, cell = pl.concat(frames).select(pl.all().str.strip_chars().replace("", None)), pl.all()
     # An apostrophe before = + - or @ is there only to keep a spreadsheet from seeing a formula.
-    return pl.concat(frames).with_columns(pl.all().str.strip_chars().str.replace("^'([-=+@])", "$1").replace("", None))
+    return table.select(pl.when(cell.str.contains("^'[-=+@]")).then(cell.str.slice(1)).otherwise(cell))
 
 
 def _fit(row: list[str], width: int, longest: int | None) -> str | None:

@@ -7,7 +7,7 @@ import polars as pl
 
 from bot.clock import MINUTE_MS
 from bot.history.files import documents, values
-from bot.history.files.contents import Contents, checked_plays, left_early
+from bot.history.files.contents import Contents, checked_plays, for_distinct, left_early, preceding
 from bot.history.files.documents import Document, Whole
 from bot.history.sources import Source
 
@@ -163,12 +163,14 @@ def finish(contents: Contents) -> Contents:
     rows = contents.with_defaults(length_ms=pl.Int64, to_minute=pl.Boolean).rows.sort("ended_ms", maintain_order=True)
     # Scrobblers join a credit in different ways, so only its first word is compared.
     artist, title = (pl.col(name).str.normalize("NFKC").str.to_lowercase() for name in ("artist", "title"))
-    rows = rows.with_columns(song=pl.struct(artist.str.extract(r"^(?:the )?(\w*)"), title, "skipped").hash())
+    song = pl.struct(artist.str.extract(r"^(?:the )?(\w*)"), title, "skipped").hash().alias("song")
+    rows = rows.hstack(for_distinct(rows.select("artist", "title", "skipped"), song))
     length = pl.coalesce("duration_ms", "length_ms").min().over("song")
     soonest = (length.fill_null(0) // 2).clip(*SOONEST_AGAIN_MS)
-    since_last = rows["ended_ms"] - rows.select(pl.col("ended_ms").shift().over("song")).to_series()
-    too_soon = pl.lit(since_last) < pl.when("skipped").then(1).otherwise(soonest)
-    rounded = pl.col("to_minute").shift().over("song") & ~pl.col("to_minute")
+    last = preceding(rows.select("song", "ended_ms", "to_minute"), "song")
+    since_last = pl.col("ended_ms") - last["ended_ms"]
+    too_soon = since_last < pl.when("skipped").then(1).otherwise(soonest)
+    rounded = ~pl.col("to_minute") & last["to_minute"]
     repeat = too_soon | (rounded & (since_last < MINUTE_MS))
     return contents.without_repeats(rows.filter(~repeat.fill_null(False)).drop("song", "length_ms", "to_minute"))
 

@@ -7,7 +7,7 @@ import polars as pl
 
 from bot.clock import MINUTE_MS
 from bot.history.files import documents, values
-from bot.history.files.contents import FIRST_PLAY_MS, Contents, checked_plays, left_early, tidy
+from bot.history.files.contents import FIRST_PLAY_MS, Contents, checked_plays, left_early, preceding, tidy
 from bot.history.files.documents import Document, Whole
 from bot.history.sources import Source
 
@@ -90,8 +90,8 @@ def finish_extended(contents: Contents) -> Contents:
     skipped = pl.when(ran_out | ~left_early(pl.col("length"))).then(False).when("moved").then(True)
     songs = songs.with_columns(skipped=skipped, logged_ms=pl.when(UPLOADED_LATE).then("logged_ms"))
     # Spotify logs some plays twice, closer together than they could have been played.
-    since_twin = pl.col("ended_ms") - pl.col("ended_ms").shift().over("song", "played_ms")
-    echo = since_twin < pl.min_horizontal("played_ms", ECHO_MS)
+    twin = preceding(songs.rows.select("song", "played_ms", "ended_ms"), "song", "played_ms")
+    echo = pl.col("ended_ms") - twin["ended_ms"] < pl.min_horizontal("played_ms", ECHO_MS)
     return songs.without_repeats(songs.rows.filter(~echo.fill_null(False))).select(*STORED)
 
 
