@@ -2,8 +2,6 @@
 
 import asyncio
 import logging
-from collections import defaultdict
-from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -97,37 +95,30 @@ async def current_play(conn: Connection, member: int, now: datetime) -> CurrentP
 
 
 async def _record(conn: Connection, batch: list[Update], clock: Clock) -> None:
-    by_member = defaultdict(list)
-    for update in batch:
-        by_member[update.member].append(update)
-    recorded = await listening.recorded(conn, by_member)
+    recorded = await listening.recorded(conn, {update.member for update in batch})
     now = clock()
     now_ms = to_ms(now)
-    changed: dict[int, str] = {}
+    before = {member: _state(stored) for member, stored in recorded.items()}
+    states = dict(before)
     ended: dict[tuple[int, str, int], Play] = {}
-    for member, stored in recorded.items():
-        state = before = _state(stored)
-        for update in by_member[member]:
-            shown = {status.player: status for status in update.statuses if _allows(stored, status)}
-            state, plays = _advance(state, shown, update, stored.resumed_ms, now_ms)
+    for update in batch:
+        if stored := recorded.get(member := update.member):
+            states[member], plays = _advance(states[member], update, stored, now_ms)
             for play in plays:
                 ended[member, play.status.player, play.ref] = play
-        if state != before:
-            changed[member] = _encode(state.values())
-    await listening.save(conn, changed)
+    await listening.save(conn, {member: _encode(state) for member, state in states.items() if state != before[member]})
     if ended:
         await _report(conn, ended, now)
 
 
-def _advance(
-    state: State, shown: dict[str, Status], update: Update, resumed_ms: int | None, now: int
-) -> tuple[State, list[Play]]:
+def _advance(state: State, update: Update, consent: Recorded, now: int) -> tuple[State, list[Play]]:
     """Each player has a state machine of its own. Where two show one song, `ingest` makes their reports one play."""
+    shown = {status.player: status for status in update.statuses if _allows(consent, status)}
     following, plays = {}, []
     for player in state | shown:
         current, play = advance(state.get(player), StatusEvent(update.at, shown.get(player), update.after_gap), now)
         # A pause in recording clears the state, and a song that began during the pause must not enter it.
-        if current and (player in state or resumed_ms is None or current.started >= resumed_ms):
+        if current and (player in state or consent.resumed_ms is None or current.started >= consent.resumed_ms):
             following[player] = current
         if play:
             plays.append(play)
@@ -154,5 +145,5 @@ def _state(stored: Recorded) -> State:
     return {play.status.player: play for play in plays if _allows(stored, play.status)}
 
 
-def _encode(plays: Iterable[CurrentPlay]) -> str:
-    return msgspec.json.encode(list(plays)).decode()
+def _encode(state: State) -> str:
+    return msgspec.json.encode(list(state.values())).decode()

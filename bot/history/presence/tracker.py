@@ -1,8 +1,8 @@
 """A pure state machine from one player's statuses to plays. All times are in milliseconds."""
 
-from hashlib import blake2b
+from zlib import crc32
 
-from msgspec import Struct, json
+from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from bot.history.sources import SKIP_MARK_MS
@@ -42,7 +42,7 @@ class Status(Struct, frozen=True, array_like=True, gc=False):
 
     @property
     def digest(self) -> int:
-        return int.from_bytes(blake2b(json.encode(self), digest_size=8).digest())
+        return crc32(msgpack.encode(self))
 
     def is_same_song(self, other: "Status") -> bool:
         return (self.spotify_id, self.artist, self.title) == (other.spotify_id, other.artist, other.title)
