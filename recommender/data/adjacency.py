@@ -15,7 +15,7 @@ STEPS = np.array([*range(-MAX_DISTANCE, 0), *range(1, MAX_DISTANCE + 1)])
 PLAYS_PER_MEMBER = 3  # plays of one song that count, so that several members outweigh one member's repeats
 PLAYS_PER_SONG = 100
 MAX_ADJACENT = 100
-BATCH_SIZE = 10_000  # plays per batch, to bound memory
+BATCH_SIZE = 3_000  # plays per batch, to bound memory
 GAP = -1
 
 

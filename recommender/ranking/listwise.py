@@ -39,7 +39,7 @@ class Batch:
 
 def fit_network(data: Batch, hidden: Sequence[int], epochs: int, rng: np.random.Generator) -> Network:
     width = data.features.shape[2]
-    sample = data.features[:: len(data) // 1000 + 1].reshape(-1, width).astype(np.float32)
+    sample = data.features[:: len(data) // 250 + 1].reshape(-1, width).astype(np.float32)
     centre, scale = sample.mean(0), 1 / np.maximum(sample.std(0), 0.05)
 
     def standardised(lists: Ints) -> Floats:

@@ -37,6 +37,7 @@ class SkipInputs:
     """The skip models' inputs, with a row for each query."""
 
     features: Floats
+    """Half precision, because these take most of a small fit's memory."""
     rule_of_thumb: Floats
     svd: Floats
     """`rule_of_thumb` and `svd` are logits."""
@@ -54,7 +55,7 @@ class SkipInputs:
         shares = svd.predict(
             timeline.member, items_of(queries.songs, timeline.local(queries.at)), timeline.usual[queries.cuts]
         )
-        matrix = np.stack(list(columns.values()), axis=1, dtype=np.float32)
+        matrix = np.stack(list(columns.values()), axis=1, dtype=np.float16)
         return cls(matrix, columns["rule of thumb"], logit(shares))
 
     @classmethod
@@ -91,7 +92,7 @@ class SkipExamples:
             inputs = SkipInputs.of(timeline, queries_at(timeline, plays, in_session), in_session, community, svd)
             early = int(plays.searchsorted(len(timeline) - int(len(timeline) * HELD_OUT)))
             if matrix is None:  # filled in place, since joining parts would hold them twice
-                matrix = np.empty((sum(map(len, chosen)), inputs.features.shape[1]), np.float32)
+                matrix = np.empty((sum(map(len, chosen)), inputs.features.shape[1]), np.float16)
             matrix[count : count + early] = inputs.features[:early]
             count += early
             answers.append(timeline.history.skipped[plays[:early]])

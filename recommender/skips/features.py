@@ -1,6 +1,7 @@
 """Skip features, from what is known before a play. Training and serving both call these functions."""
 
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -31,20 +32,20 @@ def features(
     )
     of_song = PriorPlays.find(songs, quantities, queries.songs, queries.cuts)
     of_artist = PriorPlays.find(timeline.artists, quantities, np.where(artists > 0, artists, -1), queries.cuts)
-    columns = (
-        dict(_member(timeline, queries)) | dict(_clock(timeline, queries)) | dict(_song(timeline, queries, of_song))
+    columns = chain(
+        _member(timeline, queries),
+        _clock(timeline, queries),
+        _song(timeline, queries, of_song),
+        ((f"song {what}", column) for what, column in _record(timeline, queries, of_song)),
+        ((f"artist {what}", column) for what, column in _record(timeline, queries, of_artist)),
+        community.features(timeline.member, queries, artists).items(),
+        chain(_session(timeline, queries), _transition(timeline, queries, of_song))
+        if in_session
+        else _ahead(timeline, queries, of_song),
     )
-    for name, prior in (("song", of_song), ("artist", of_artist)):
-        columns |= {f"{name} {what}": column for what, column in _record(timeline, queries, prior)}
-    columns |= community.features(timeline.member, queries, artists)
-    if in_session:
-        columns |= dict(_session(timeline, queries)) | dict(_transition(timeline, queries, of_song))
-    else:
-        columns |= dict(_ahead(timeline, queries, of_song))
-    columns["rule of thumb"] = _rule_of_thumb(
-        timeline, queries, of_song, of_artist, columns["others on song"], in_session
-    )
-    return columns
+    named = {name: column.astype(np.float16) for name, column in columns}
+    named["rule of thumb"] = _rule_of_thumb(timeline, queries, of_song, of_artist, named["others on song"], in_session)
+    return named
 
 
 def _rule_of_thumb(

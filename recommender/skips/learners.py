@@ -9,6 +9,7 @@ from recommender.network import Network, shuffled_batches
 
 BATCH_SIZE = 512
 WEIGHT_DECAY = 0.1
+STEPS_PER_DEVIATION = np.float32(32)
 
 
 def sigmoid(logits: Floats) -> Floats:
@@ -16,25 +17,29 @@ def sigmoid(logits: Floats) -> Floats:
 
 
 class Scaler:
-    """Puts features in standard deviations from their mean, up to 5."""
+    """Rounds each feature to a signed byte, which spans four standard deviations on either side of its mean."""
 
     def __init__(self, features: Floats) -> None:
-        sample = features[:: len(features) // 10_000 + 1]
-        self._centre, self._scale = sample.mean(0), sample.std(0).clip(0.05)
+        sample = features[:: len(features) // 10_000 + 1].astype(np.float32)
+        self._centre, self._scale = sample.mean(0), STEPS_PER_DEVIATION / sample.std(0).clip(0.05)
 
-    def scale_in_place(self, features: Floats) -> Floats:
-        features -= self._centre
-        features /= self._scale
-        return features.clip(-5, 5, out=features)
+    def steps(self, features: Floats) -> Ints:
+        steps: Ints = np.rint((features - self._centre) * self._scale).clip(-128, 127).astype(np.int8)
+        return steps
 
 
-def fit_network(features: Floats, skipped: Ints, hidden: Sequence[int], epochs: int) -> Network:
-    """Learn logits from scaled features, under the logistic loss."""
+def deviations(steps: Ints) -> Floats:
+    """The network's inputs, from a `Scaler`'s steps."""
+    return steps / STEPS_PER_DEVIATION
+
+
+def fit_network(steps: Ints, skipped: Ints, hidden: Sequence[int], epochs: int) -> Network:
+    """Learn logits under the logistic loss."""
     rng = np.random.default_rng(0)
-    network = Network(features.shape[1], hidden, rng)
+    network = Network(steps.shape[1], hidden, rng)
     network.train(
         shuffled_batches(len(skipped), min(BATCH_SIZE, len(skipped) // 20), epochs, rng),
-        lambda batch: features.take(batch, axis=0),
+        lambda batch: deviations(steps.take(batch, axis=0)),
         lambda batch, logits: sigmoid(logits) - skipped.take(batch),
         WEIGHT_DECAY,
     )

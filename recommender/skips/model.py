@@ -10,7 +10,7 @@ from recommender.data.corpus import Corpus
 from recommender.data.history import SESSION_GAP, History
 from recommender.skips.community import CommunityResiduals
 from recommender.skips.examples import HELD_OUT, SkipExamples, SkipInputs, example_plays
-from recommender.skips.learners import Scaler, blend_weights, fit_network, sigmoid
+from recommender.skips.learners import Scaler, blend_weights, deviations, fit_network, sigmoid
 from recommender.skips.svdpp import Ratings, SvdPlusPlus
 from recommender.skips.timeline import RECENT_PLAYS, SkipQueries, SkipTimeline
 from recommender.skips.trees import BoostedTrees
@@ -18,26 +18,26 @@ from recommender.skips.trees import BoostedTrees
 MAX_EXAMPLES = 300_000
 MIN_EXAMPLES = 2_000  # with fewer, the rule of thumb does better than anything trained
 MAX_MEMBERS = 300  # in the training sample
-HELD_BATCHES = 10  # to bound memory
+BATCHES = 20  # to bound memory
 PARTS = ("SVD++", "network", "trees", "rule of thumb")
 PRIOR_WEIGHTS = np.array([0, 0.25, 0.35, 0.4, 0])
 
 
 class Blend:
     def __init__(self, examples: SkipExamples, in_session: bool) -> None:
-        """The examples' `features` are overwritten, since a copy would be much of a small fit's memory."""
         self.scaler = Scaler(examples.features)
-        scaled = self.scaler.scale_in_place(examples.features)
-        self.network = fit_network(scaled, examples.answers, *(((64, 32), 8) if in_session else ((96,), 3)))
-        self.trees = BoostedTrees(scaled, examples.answers)
-        batches = np.array_split(np.arange(len(examples.held_answers)), HELD_BATCHES)
+        steps = np.concatenate([self.scaler.steps(some) for some in np.array_split(examples.features, BATCHES)])
+        self.network = fit_network(steps, examples.answers, *(((64, 32), 8) if in_session else ((96,), 3)))
+        self.trees = BoostedTrees(steps, examples.answers)
+        batches = np.array_split(np.arange(len(examples.held_answers)), BATCHES)
         parts = np.concatenate([self.parts(examples.held[rows]) for rows in batches])
         self.weights = blend_weights(parts, examples.held_answers, PRIOR_WEIGHTS)
 
     def parts(self, inputs: SkipInputs) -> Floats:
         """The logits of each of PARTS, in columns."""
-        scaled = self.scaler.scale_in_place(inputs.features.copy())
-        return np.stack([inputs.svd, self.network.scores(scaled), self.trees.logits(scaled), inputs.rule_of_thumb], 1)
+        steps = self.scaler.steps(inputs.features)
+        learned = self.network.scores(deviations(steps)), self.trees.logits(steps)
+        return np.stack([inputs.svd, *learned, inputs.rule_of_thumb], 1)
 
     def risk(self, inputs: SkipInputs) -> Floats:
         return sigmoid(self.parts(inputs) @ self.weights[:-1] + self.weights[-1])

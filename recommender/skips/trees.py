@@ -1,6 +1,6 @@
-"""Gradient-boosted trees under the logistic loss, grown level by level from histograms of rounded features.
+"""Gradient-boosted trees under the logistic loss, grown level by level from histograms of the features.
 
-Importing scikit-learn for its trees would add 80 MB to a small fit, which needs about 120 MB in all.
+Importing scikit-learn for its trees would add 80 MB to a small fit, which needs about 150 MB in all.
 """
 
 import numpy as np
@@ -13,7 +13,7 @@ DEPTH = 6
 LEAVES = 2**DEPTH
 LEARNING_RATE = 0.2
 PENALTY = 100  # shrinks the value of a leaf that has few examples
-STEPS, STEPS_PER_DEVIATION = 32, 4  # to which each feature is rounded
+BINS = 32  # for each feature
 MAX_EXAMPLES = 130_000  # more make the trees slower to fit, and the blend no better
 EXAMPLES_PER_TREE, FEATURES_PER_LEVEL = 20_000, 12  # the random samples from which splits are chosen
 
@@ -21,10 +21,10 @@ EXAMPLES_PER_TREE, FEATURES_PER_LEVEL = 20_000, 12  # the random samples from wh
 class BoostedTrees:
     """Complete binary trees. In each, the root is node 1 and the children of node n are 2n and 2n + 1."""
 
-    def __init__(self, features: Floats, skipped: Ints) -> None:
-        """Learn logits from scaled features."""
+    def __init__(self, steps: Ints, skipped: Ints) -> None:
+        """Learn logits from features that are signed bytes."""
         rng, every = np.random.default_rng(0), len(skipped) // MAX_EXAMPLES + 1
-        columns, skipped = np.stack([_rounded(column) for column in features[::every].T]), skipped[::every]
+        columns, skipped = np.stack([_bins(column) for column in steps[::every].T]), skipped[::every]
         logits, trees = np.zeros(len(skipped)), []
         for _ in range(TREES):
             risk = sigmoid(logits)
@@ -35,17 +35,17 @@ class BoostedTrees:
             trees.append((feature, threshold, value))
         self._feature, self._threshold, self._value = map(np.stack, zip(*trees, strict=True))
 
-    def logits(self, features: Floats) -> Floats:
-        steps, tree = _rounded(features), np.arange(TREES)
+    def logits(self, steps: Ints) -> Floats:
+        bins, tree = _bins(steps), np.arange(TREES)
         node = np.ones((len(steps), TREES), np.intp)
         for _ in range(DEPTH):
-            node = 2 * node + (np.take_along_axis(steps, self._feature[tree, node], 1) > self._threshold[tree, node])
+            node = 2 * node + (np.take_along_axis(bins, self._feature[tree, node], 1) > self._threshold[tree, node])
         total: Floats = self._value[tree, node - LEAVES].sum(1)
         return total
 
 
-def _rounded(features: Floats) -> Ints:
-    return (features * STEPS_PER_DEVIATION + STEPS / 2).clip(0, STEPS - 1).astype(np.uint8)
+def _bins(steps: Ints) -> Ints:
+    return steps // (256 // BINS) + BINS // 2
 
 
 def _grow(columns: Ints, error: Floats, curvature: Floats, rng: np.random.Generator) -> tuple[Ints, Ints, Ints]:
@@ -56,18 +56,18 @@ def _grow(columns: Ints, error: Floats, curvature: Floats, rng: np.random.Genera
     error, curvature = error.take(sample), curvature.take(sample)
     for width in (2**depth for depth in range(DEPTH)):
         level, tried = slice(width, 2 * width), rng.permutation(len(columns))[:FEATURES_PER_LEVEL]
-        first_cell = (node.take(sample) - width) * STEPS
+        first_cell = (node.take(sample) - width) * BINS
         gains = [_gains(first_cell + columns[each].take(sample), error, curvature, width) for each in tried]
-        best, threshold[level] = np.divmod(np.hstack(gains).argmax(1), STEPS)
+        best, threshold[level] = np.divmod(np.hstack(gains).argmax(1), BINS)
         feature[level] = tried[best]
         node = 2 * node + (columns.take(feature.take(node) * len(examples) + examples) > threshold.take(node))
     return feature, threshold, node - LEAVES
 
 
 def _gains(cell: Ints, error: Floats, curvature: Floats, nodes: int) -> Floats:
-    """By node and step, how much a split above that step would lower the loss. A cell is one step of one node."""
+    """By node and bin, how much a split above that bin would lower the loss. A cell is one bin of one node."""
     errors, curvatures = (
-        group_sums(cell, values, nodes * STEPS).reshape(nodes, STEPS).cumsum(1) for values in (error, curvature)
+        group_sums(cell, values, nodes * BINS).reshape(nodes, BINS).cumsum(1) for values in (error, curvature)
     )
     below = errors**2 / (curvatures + PENALTY)
     above = (errors[:, -1:] - errors) ** 2 / (curvatures[:, -1:] - curvatures + PENALTY)

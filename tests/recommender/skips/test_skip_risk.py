@@ -14,6 +14,7 @@ from recommender.evaluation.skips import evaluate_skips, figures
 from recommender.skips.community import CommunityResiduals
 from recommender.skips.examples import example_plays, queries_at
 from recommender.skips.features import features
+from recommender.skips.learners import Scaler
 from recommender.skips.svdpp import Ratings, SvdPlusPlus
 from recommender.skips.timeline import SkipTimeline, local_times
 from recommender.skips.trees import BoostedTrees
@@ -147,15 +148,15 @@ def test_serving_imports_neither_scipy_nor_scikit_learn(saved):
 def test_trees_learn_an_interaction_as_well_as_scikit_learn():
     points = np.random.default_rng(0).standard_normal((6000, 4), np.float32)
     answers = (points[:, 0] * points[:, 1] > 0.3).astype(np.int8)
-    known, new = slice(5000), slice(5000, None)
-    ours = BoostedTrees(points[known], answers[known]).logits(points[new])
+    steps, known, new = Scaler(points).steps(points), slice(5000), slice(5000, None)
+    ours = BoostedTrees(steps[known], answers[known]).logits(steps[new])
     theirs = GradientBoostingClassifier(n_estimators=30, max_depth=6).fit(points[known], answers[known])
     assert roc_auc_score(answers[new], ours) > roc_auc_score(answers[new], theirs.decision_function(points[new])) - 0.01
     assert np.mean((ours > 0) == answers[new]) > 0.93
 
 
 def test_trees_with_nothing_to_go_by_give_the_common_rate():
-    blank, answers = np.zeros((4000, 3), np.float32), (np.arange(4000) % 4 == 0).astype(np.int8)
+    blank, answers = np.zeros((4000, 3), np.int8), (np.arange(4000) % 4 == 0).astype(np.int8)
     assert BoostedTrees(blank, answers).logits(blank[:1]) == pytest.approx(np.log(1 / 3), abs=0.01)
 
 
