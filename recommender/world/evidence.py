@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from functools import cached_property
+from math import sqrt
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +21,7 @@ SONGS_PER_NEW_ARTIST = 8
 FAVOURITES = 100  # the artists with the most kept plays
 CLOSE = 5  # the places in a list of similar songs that are worth naming as a reason
 WIDE_TASTE = 100  # artists
+USUAL_FANS = 100_000  # of a member's artists, where none is known
 LAST_RESORT = 0.02  # the weight of songs that only lists of similar songs speak for
 
 
@@ -46,6 +49,7 @@ class Evidence:
         self._favourites = set(sorted(taste.artists, key=lambda key: -taste.artists[key].keeps)[:FAVOURITES])
         self._near_favourites: set[str] = set()
         self._related_to: dict[str, list[tuple[float, str]]] = {}
+        self._known_fans: dict[str, int] = {}
         self._popularities: dict[str, float] = {}
         tops = ((artist, own_tracks(context.world, Lookup(Kind.TOP_SONGS, artist.key))) for artist in artists)
         self._own_tops = [(artist, top) for artist, top in tops if top]
@@ -56,9 +60,9 @@ class Evidence:
             if (key := track.key) in known:
                 continue
             closeness = 20 / (20 + place)
-            self._similar[key] += song.weight * closeness
             self._similar_lately[key] += song.novelty * closeness
             if track.artist_key != song.artist_key:
+                self._similar[key] += song.weight * closeness
                 self._artist_similar[track.artist_key] += song.weight * closeness
                 self._similar_to.setdefault(key, []).append(song)
                 self._tracks[key] = track
@@ -74,6 +78,7 @@ class Evidence:
         shared = sum(other.key in known for other in others)
         if not shared and len(known) >= WIDE_TASTE:
             return
+        self._known_fans.update((other.key, other.fans) for other in others if other.fans and other.key in known)
         vote = artist.weight**0.5 * (shared + 1) / (len(others) + 1)
         if artist.key in self._favourites:
             self._near_favourites.update(other.key for other in others)
@@ -89,7 +94,7 @@ class Evidence:
         for artist, top in self._own_tops:
             unheard = [place for place, track in enumerate(top) if track.key not in self._taste.known]
             for before, place in enumerate(unheard):
-                if before < UNHEARD_PER_ARTIST or top[place].key in self._similar:
+                if before < UNHEARD_PER_ARTIST or top[place].key in self._similar_lately:
                     deeper = len(top) - place
                     heard = deeper - (len(unheard) - before)
                     tracks.append(top[place])
@@ -111,7 +116,7 @@ class Evidence:
         tracks, places = [track for _, track in placed], np.array([place for place, _ in placed], float)
         artists = [track.artist_key for track in tracks]
         features = self._song_features(tracks, places) | self.new_artist_features(artists)
-        return Songs(tracks, features | {"related_unplayed": self._of_related(artists, self._unplayed_votes)})
+        return Songs(tracks, features | {"related_known": self._of_related(artists, self._known_share)})
 
     def new_artist_features(self, artists: list[str]) -> dict[str, Floats]:
         return {
@@ -126,13 +131,16 @@ class Evidence:
         return max(self._related_to[new_artist])[1]
 
     def similar_heard(self, tracks: Sequence[Track], checks: int) -> Floats:
-        """The log of the share of each song's similar songs that the member knows; the lower quartile if unchecked."""
-        shares = np.full(len(tracks), np.nan)
+        """The log of the share of each song's similar songs that the member knows, counting rare ones for more.
+
+        An unchecked song gets the lower quartile.
+        """
+        shares, rarity = np.full(len(tracks), np.nan), self._taste.rarity
         for place, track in enumerate(tracks[:checks]):
             if similar := self._context.world.tracks(Lookup(Kind.SIMILAR_SONGS, track.key)):
-                shares[place] = sum(other.key in self._taste.known for other in similar) / (len(similar) + 5)
+                shares[place] = sum(rarity.get(other.key, 0) for other in similar) / (len(similar) + 5)
         usual = np.nanquantile(shares, 0.25) if np.isfinite(shares).any() else 0
-        logs: Floats = np.log(np.nan_to_num(shares, nan=usual) + 0.05)
+        logs: Floats = np.log(np.nan_to_num(shares, nan=usual) + 0.03)
         return logs
 
     def last_resorts(self, taken: set[str]) -> list[Candidate]:
@@ -156,34 +164,47 @@ class Evidence:
             reason = Reason(Why.SAVED, own.song)
         return Candidate(track.key, track.artist_key, weight, reason, track)
 
-    def _of_related(self, artists: list[str], measure: Callable[[list[str]], float]) -> Floats:
+    def _of_related(self, artists: list[str], measure: Callable[[Sequence[Artist]], float]) -> Floats:
         """The log of a measure of each artist's related artists; the median where they are unknown."""
         values = {}
         for artist in set(artists):
             if others := self._context.world.artists(Lookup(Kind.RELATED_ARTISTS, artist)):
-                values[artist] = measure([other.key for other in others])
+                values[artist] = measure(others)
         usual = np.median(list(values.values()) or 1)
         logs: Floats = np.log([values.get(artist, usual) for artist in artists])
         return logs
 
-    def _known_share(self, artists: list[str]) -> float:
-        return (len(self._taste.known_artists.intersection(artists)) + 0.5) / (len(artists) + 3)
+    def _known_share(self, artists: Sequence[Artist]) -> float:
+        return (sum(artist.key in self._taste.known_artists for artist in artists) + 0.5) / (len(artists) + 3)
 
-    def _unplayed_votes(self, artists: list[str]) -> float:
+    def _unplayed_votes(self, artists: Sequence[Artist]) -> float:
         """High for a group of artists that is close to the member's, and that they have still never played."""
-        return float(self._related.of(artists).sum()) / (len(artists) + 3) + 0.1
+        return sum(self._related.get(artist.key, 0) for artist in artists) / (len(artists) + 3) + 0.1
+
+    def _unplayed_fame(self, artists: Sequence[Artist]) -> float:
+        """High for a group of famous artists whom the member has never played: they have had every chance to."""
+        usual, known = self._usual_fans, self._taste.known_artists
+        fame = (sqrt((artist.fans or usual) / usual) for artist in artists if artist.key not in known)
+        return sum(fame) / (len(artists) + 3) + 0.2
 
     def _song_features(self, tracks: Sequence[Track], places: Floats) -> dict[str, Floats]:
         """`places` are in the list of the artist's best-known songs."""
-        artist_popularity = np.array([self._artist_popularity(track.artist_key) for track in tracks], float)
+        artists = [track.artist_key for track in tracks]
+        artist_popularity = np.array([self._artist_popularity(artist) for artist in artists], float)
         return {
             "popularity": log_odds(stated_popularity(tracks)),
             "artist_popularity": artist_popularity,
             "excess_popularity": np.maximum(artist_popularity - self._usual_popularity, 0),
             "place": np.log1p(places),
-            "related_known": self._of_related([track.artist_key for track in tracks], self._known_share),
+            "related_unplayed": self._of_related(artists, self._unplayed_votes),
+            "famous_unplayed": self._of_related(artists, self._unplayed_fame),
             "similar": self._similar.log((track.key for track in tracks), 0.5),
         }
+
+    @cached_property
+    def _usual_fans(self) -> float:
+        """Of the member's own artists, as far as the lists of related artists name them."""
+        return median(self._known_fans.values() or [USUAL_FANS])
 
     @cached_property
     def _usual_popularity(self) -> float:

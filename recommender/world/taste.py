@@ -22,9 +22,11 @@ from recommender.query import Query
 from recommender.sparse import SparseVector
 from recommender.taste.artists import real_artists
 from recommender.world.knowledge import Kind, Lookup
+from recommender.world.popularity import log_odds
 
 MOST_ARTISTS = 200
 MOST_SONGS = 500
+RAREST = 2
 OCCASION = 2 * DAY  # songs first heard within one such stretch count as one find
 
 
@@ -103,6 +105,14 @@ class Taste:
     @cached_property
     def known_artists(self) -> frozenset[str]:
         return frozenset(key.partition("|")[0] for key in self.known)
+
+    @cached_property
+    def rarity(self) -> dict[str, float]:
+        """For each known song, how many times rarer it is than the member's usual one; 1 if nobody has said."""
+        odds = log_odds(self._catalog.popularity[list(self.known.values())])
+        usual = np.nanmedian(odds) if np.isfinite(odds).any() else 0
+        rarity = np.nan_to_num(np.exp(usual - odds), nan=1).clip(max=RAREST)
+        return dict(zip(self.known, rarity.tolist(), strict=True))
 
     @cached_property
     def songs(self) -> list[OwnSong]:

@@ -86,8 +86,8 @@ def plays(member, artists, titles=("Tune 0", "Tune 1"), days=4, start=worlds.STA
     return pl.concat(worlds.session(member, played, start + timedelta(days=day)) for day in range(days))
 
 
-def fit(*histories, also=(), playlists=None, described=False):
-    """A model whose catalog holds only the played songs and those of `also`."""
+def fit(*histories, also=(), playlists=None, described=False, popularity=None):
+    """A model whose catalog holds only the played songs and those of `also`. `popularity` is by artist."""
     history = pl.concat(histories) if histories else None
     ids = sorted({*(history["song"] if histories else ()), *(IDS[song] for song in also)})
     rows = [(song, *SONGS[song]) for song in ids]
@@ -97,6 +97,8 @@ def fit(*histories, also=(), playlists=None, described=False):
             genres=pl.Series([[GENRES[genre_of(artist)]] for _, artist, _ in rows]),
             energy=pl.Series([0.2 if is_calm(title) else 0.9 for *_, title in rows]),
         )
+    if popularity:
+        songs = songs.with_columns(popularity=pl.col("artist").replace_strict(popularity, default=None))
     return Recommender.fit(songs, history, playlists)
 
 

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from recommender import Artist, Kind, Mode, Options, Question, Shortfall, Why
+from recommender import Artist, Kind, Mode, Options, Question, Shortfall, Track, Why
 from tests.recommender import worlds
 from tests.recommender.world import music
 from tests.recommender.world.music import IDS, NOW, OPTIONS, Asked, fit, genre_of, is_calm, plays
@@ -124,6 +124,35 @@ def test_a_new_artist_sinks_among_related_artists_whom_the_member_has_passed_ove
 
     first, *near = discover(adventure=1).artists[:4]
     assert related_to_first(near) < related_to_first(["Rap 0", "Rap 1", "Rap 2"])
+
+
+def test_a_new_artist_sinks_when_famous_related_artists_were_never_played(monkeypatch):
+    def score_beside(fans):
+        def related(one, usual):
+            others = [Artist.named(f"Rap {number}", fans) for number in range(3)] if one.artist == first else []
+            return (*(artist._replace(fans=1000) for artist in usual), *others)
+
+        with monkeypatch.context() as patch:
+            changed_replies(patch, Kind.RELATED_ARTISTS, related)
+            asked = discover(adventure=1)
+        return asked.picks[asked.artists.index(first)].score
+
+    first = discover(adventure=1).artists[0]
+    assert score_beside(fans=1_000_000) < 0.7 * score_beside(fans=1000)
+
+
+@pytest.mark.parametrize(("first", "second"), [("Folk 6", "Folk 7"), ("Folk 7", "Folk 6")])
+def test_a_song_like_a_rare_one_of_the_members_beats_a_song_like_a_hit(monkeypatch, first, second):
+    like = {(first, "Tune 0"): "Folk 0", (second, "Tune 0"): "Folk 1"}
+
+    def similar(one, _):
+        own = like.get((one.artist, one.title))
+        return tuple(Track.named(own, title) for title in ("Tune 0", "Tune 1")) if own else ()
+
+    changed_replies(monkeypatch, Kind.SIMILAR_SONGS, similar)
+    model = fit(plays(1, OWN), popularity={"Folk 0": 0.1, "Folk 1": 0.9})
+    artists = discover(model, adventure=1).artists
+    assert artists.index(first) < artists.index(second)
 
 
 def test_a_famous_artist_seldom_played_does_not_lead_a_niche_taste(monkeypatch):
