@@ -37,9 +37,10 @@ FAMILIAR_WEIGHTS = {
 # For songs by new artists: weights that predict keeping the song, and weights that predict keeping the artist.
 NEW_ARTIST_WEIGHTS = {
     "related": (0.12, 0.03),
-    "closest_related": (0.05, 0.25),
+    "closest_related": (0.08, 0.17),
     "related_to_favourite": (0.1, 0.18),
     "related_known": (0.15, 0.35),
+    "related_played": (0.15, 0.15),
     "related_unplayed": (-0.1, -0.17),
     "famous_unplayed": (-0.55, -0.35),
     "artist_similar": (0.0, 0.24),
@@ -96,7 +97,7 @@ def discoveries(
     for song, lookup in zip(songs, similar, strict=True):
         evidence.add_similar(song, world.tracks(lookup))
     for artist, lookup in zip(artists, related, strict=True):
-        evidence.add_related(artist, world.artists(lookup))
+        evidence.related.add(artist, world.artists(lookup))
     strangers = _best_new_artists(evidence)[: whole.new_artists]
     new_tops = [artist.lookup(Kind.TOP_SONGS, urgent=at < urgent.new_artists) for at, artist in enumerate(strangers)]
     yield [*new_tops, *(artist.lookup(Kind.RELATED_ARTISTS, urgent=False) for artist in strangers if whole.checks)]
@@ -123,8 +124,8 @@ def discoveries(
 
 
 def _best_new_artists(evidence: Evidence) -> list[Artist]:
-    artists = list(evidence.new_artists.values())
-    features = evidence.new_artist_features(list(evidence.new_artists))
+    artists = list(evidence.related.new.values())
+    features = evidence.new_artist_features(list(evidence.related.new))
     scores = linear_score(features, _new_artist_weights(0.5))[: len(artists)]
     return [artists[place] for place in np.argsort(-scores, kind="stable").tolist()]
 
@@ -140,7 +141,7 @@ def _better_related(evidence: Evidence, tracks: Sequence[Track], scores: Floats)
     counts, better = Counter[str](), dict[str, int]()
     for place in np.argsort(-scores, kind="stable").tolist():
         if (artist := tracks[place].artist_key) not in better:
-            own = evidence.closest_own_artist(artist)
+            own = evidence.related.closest(artist)
             better[artist] = counts[own]
             counts[own] += 1
     return np.array([better[track.artist_key] for track in tracks], float)

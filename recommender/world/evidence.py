@@ -1,9 +1,7 @@
 """What speaks for a song that a member has not heard: features for its score, and the reason to give."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
-from math import sqrt
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +10,14 @@ from recommender.arrays import Floats
 from recommender.picks import Reason, Why
 from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
 from recommender.world.context import Context
-from recommender.world.knowledge import Artist, Kind, Lookup, Track, World
+from recommender.world.knowledge import Kind, Lookup, Track, World
 from recommender.world.popularity import log_odds, stated_popularity
+from recommender.world.related_artists import RelatedArtists
 from recommender.world.taste import OwnArtist, OwnSong, Taste
 
 UNHEARD_PER_ARTIST = 12  # deeper songs are candidates only when they are similar to the member's
 SONGS_PER_NEW_ARTIST = 8
-FAVOURITES = 100  # the artists with the most kept plays
 CLOSE = 5  # the places in a list of similar songs that are worth naming as a reason
-WIDE_TASTE = 100  # artists
-USUAL_FANS = 100_000  # of a member's artists, where none is known
 LAST_RESORT = 0.02  # the weight of songs that only lists of similar songs speak for
 
 
@@ -40,16 +36,11 @@ class Evidence:
 
     def __init__(self, context: Context, taste: Taste, artists: Sequence[OwnArtist]) -> None:
         self._context, self._taste = context, taste
-        self._similar, self._similar_lately, self._artist_similar, self._related = Votes(), Votes(), Votes(), Votes()
+        self.related = RelatedArtists(context.world, taste)
+        self._similar, self._similar_lately, self._artist_similar = Votes(), Votes(), Votes()
         self._tracks: dict[str, Track] = {}
         self._close_to: dict[str, OwnSong] = {}
         self._similar_to: dict[str, list[OwnSong]] = {}
-        self.new_artists: dict[str, Artist] = {}
-        """The related artists whom the member has never played."""
-        self._favourites = set(sorted(taste.artists, key=lambda key: -taste.artists[key].keeps)[:FAVOURITES])
-        self._near_favourites: set[str] = set()
-        self._related_to: dict[str, list[tuple[float, str]]] = {}
-        self._known_fans: dict[str, int] = {}
         self._popularities: dict[str, float] = {}
         tops = ((artist, own_tracks(context.world, Lookup(Kind.TOP_SONGS, artist.key))) for artist in artists)
         self._own_tops = [(artist, top) for artist, top in tops if top]
@@ -68,26 +59,6 @@ class Evidence:
                 self._tracks[key] = track
                 if place < CLOSE:
                     self._close_to.setdefault(key, song)
-
-    def add_related(self, artist: OwnArtist, others: tuple[Artist, ...]) -> None:
-        """An artist counts for more when the member already plays many of those related to them.
-
-        A list with nobody from a wide taste in it is dropped, since it may be a namesake's.
-        """
-        known = self._taste.known_artists
-        shared = sum(other.key in known for other in others)
-        if not shared and len(known) >= WIDE_TASTE:
-            return
-        self._known_fans.update((other.key, other.fans) for other in others if other.fans and other.key in known)
-        vote = artist.weight**0.5 * (shared + 1) / (len(others) + 1)
-        if artist.key in self._favourites:
-            self._near_favourites.update(other.key for other in others)
-        for place, other in enumerate(others):
-            if other.key not in known:
-                self.new_artists[other.key] = other
-                closeness = 10 / (10 + place)
-                self._related[other.key] += vote * closeness
-                self._related_to.setdefault(other.key, []).append((artist.share * closeness**0.5, artist.name))
 
     def by_own_artists(self) -> Songs:
         tracks, rows = [], []
@@ -116,19 +87,10 @@ class Evidence:
         tracks, places = [track for _, track in placed], np.array([place for place, _ in placed], float)
         artists = [track.artist_key for track in tracks]
         features = self._song_features(tracks, places) | self.new_artist_features(artists)
-        return Songs(tracks, features | {"related_known": self._of_related(artists, self._known_share)})
+        return Songs(tracks, features | self.related.played_features(artists))
 
     def new_artist_features(self, artists: list[str]) -> dict[str, Floats]:
-        return {
-            "related": self._related.log(artists, 0.2),
-            "closest_related": np.log([max(self._related_to[artist])[0] + 0.1 for artist in artists]),
-            "related_to_favourite": np.array([artist in self._near_favourites for artist in artists], float),
-            "artist_similar": self._artist_similar.log(artists, 2),
-        }
-
-    def closest_own_artist(self, new_artist: str) -> str:
-        """The name of the member's artist who is most played among those close to a new one."""
-        return max(self._related_to[new_artist])[1]
+        return self.related.vote_features(artists) | {"artist_similar": self._artist_similar.log(artists, 2)}
 
     def similar_heard(self, tracks: Sequence[Track], checks: int) -> Floats:
         """The log of the share of each song's similar songs that the member knows, counting rare ones for more.
@@ -154,8 +116,8 @@ class Evidence:
 
     def candidate(self, track: Track, weight: float) -> Candidate:
         own = self._taste.artists.get(track.artist_key)
-        if voters := self._related_to.get(track.artist_key):
-            reason = Reason(Why.RELATED, count=len(voters), artist=self.closest_own_artist(track.artist_key))
+        if track.artist_key in self.related.new:
+            reason = self.related.reason(track.artist_key)
         elif track.key in self._close_to or not own:
             reason = Reason(Why.SIMILAR, (self._close_to.get(track.key) or self._similar_to[track.key][0]).song)
         elif own.kept_songs:
@@ -164,47 +126,17 @@ class Evidence:
             reason = Reason(Why.SAVED, own.song)
         return Candidate(track.key, track.artist_key, weight, reason, track)
 
-    def _of_related(self, artists: list[str], measure: Callable[[Sequence[Artist]], float]) -> Floats:
-        """The log of a measure of each artist's related artists; the median where they are unknown."""
-        values = {}
-        for artist in set(artists):
-            if others := self._context.world.artists(Lookup(Kind.RELATED_ARTISTS, artist)):
-                values[artist] = measure(others)
-        usual = np.median(list(values.values()) or 1)
-        logs: Floats = np.log([values.get(artist, usual) for artist in artists])
-        return logs
-
-    def _known_share(self, artists: Sequence[Artist]) -> float:
-        return (sum(artist.key in self._taste.known_artists for artist in artists) + 0.5) / (len(artists) + 3)
-
-    def _unplayed_votes(self, artists: Sequence[Artist]) -> float:
-        """High for a group of artists that is close to the member's, and that they have still never played."""
-        return sum(self._related.get(artist.key, 0) for artist in artists) / (len(artists) + 3) + 0.1
-
-    def _unplayed_fame(self, artists: Sequence[Artist]) -> float:
-        """High for a group of famous artists whom the member has never played: they have had every chance to."""
-        usual, known = self._usual_fans, self._taste.known_artists
-        fame = (sqrt((artist.fans or usual) / usual) for artist in artists if artist.key not in known)
-        return sum(fame) / (len(artists) + 3) + 0.2
-
     def _song_features(self, tracks: Sequence[Track], places: Floats) -> dict[str, Floats]:
         """`places` are in the list of the artist's best-known songs."""
         artists = [track.artist_key for track in tracks]
         artist_popularity = np.array([self._artist_popularity(artist) for artist in artists], float)
-        return {
+        return self.related.unplayed_features(artists) | {
             "popularity": log_odds(stated_popularity(tracks)),
             "artist_popularity": artist_popularity,
             "excess_popularity": np.maximum(artist_popularity - self._usual_popularity, 0),
             "place": np.log1p(places),
-            "related_unplayed": self._of_related(artists, self._unplayed_votes),
-            "famous_unplayed": self._of_related(artists, self._unplayed_fame),
             "similar": self._similar.log((track.key for track in tracks), 0.5),
         }
-
-    @cached_property
-    def _usual_fans(self) -> float:
-        """Of the member's own artists, as far as the lists of related artists name them."""
-        return median(self._known_fans.values() or [USUAL_FANS])
 
     @cached_property
     def _usual_popularity(self) -> float:

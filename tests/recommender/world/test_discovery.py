@@ -99,7 +99,7 @@ def test_a_wide_taste_follows_no_related_artists_who_are_all_strangers(monkeypat
 
     model = fit(plays(1, ["Folk 0", "Folk 1", "Metal 0"]))
     assert followed() == {"Folk", "Metal"}
-    monkeypatch.setattr("recommender.world.evidence.WIDE_TASTE", 3)
+    monkeypatch.setattr("recommender.world.related_artists.WIDE_TASTE", 3)
     assert followed() == {"Folk"}
 
 
@@ -112,7 +112,7 @@ def test_a_new_artist_sinks_when_those_related_to_them_are_strangers(monkeypatch
     first = discover(adventure=1).artists[0]
     rappers = tuple(Artist.named(f"Rap {number}") for number in range(7))
     changed_replies(monkeypatch, Kind.RELATED_ARTISTS, lambda one, usual: rappers if one.artist == first else usual)
-    assert discover(adventure=1).artists.index(first) == 3
+    assert set(discover(adventure=1).artists[:3]) == {"Folk 4", "Folk 5", "Folk 6", "Folk 7"} - {first}
 
 
 def test_a_new_artist_sinks_among_related_artists_whom_the_member_has_passed_over(monkeypatch):
@@ -124,6 +124,14 @@ def test_a_new_artist_sinks_among_related_artists_whom_the_member_has_passed_ove
 
     first, *near = discover(adventure=1).artists[:4]
     assert related_to_first(near) < related_to_first(["Rap 0", "Rap 1", "Rap 2"])
+
+
+@pytest.mark.parametrize(("first", "second"), [("Folk 6", "Folk 7"), ("Folk 7", "Folk 6")])
+def test_a_new_artist_rises_when_their_related_artists_are_much_played(monkeypatch, first, second):
+    theirs = {first: (Artist.named("Folk 0"),), second: (Artist.named("Folk 1"),)}
+    changed_replies(monkeypatch, Kind.RELATED_ARTISTS, lambda one, usual: theirs.get(one.artist, usual))
+    artists = discover(fit(plays(1, ["Folk 0"], days=20), plays(1, ["Folk 1"], days=1)), adventure=1).artists
+    assert artists.index(first) < artists.index(second)
 
 
 def test_a_new_artist_sinks_when_famous_related_artists_were_never_played(monkeypatch):
