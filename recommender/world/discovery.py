@@ -20,7 +20,7 @@ REPEAT_PENALTY = 0.3  # lowers a new artist's score for each better one related 
 
 FAMILIAR_WEIGHTS = {
     "finds": 0.35,
-    "recent": 0.1,
+    "recent": 0.16,
     "days": 0.1,
     "keep_rate": 0.45,
     "related_unplayed": -0.07,
