@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 FLUSH_EVERY_S = 0.25
 ANSWER_PATIENCE_S = 3
-BATCH_LIMIT = 10_000
+BATCH_LIMIT = 20_000  # under a second of writing
 QUEUE_LIMIT = 500_000  # hours of a large server's traffic, held while the database cannot be written
 
 REPORT = pl.Schema(
