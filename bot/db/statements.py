@@ -1,9 +1,9 @@
 """The few pieces of SQL that differ between databases, and rows as frames."""
 
+import json
 from collections.abc import Iterable
 from typing import Any
 
-import msgspec
 import polars as pl
 from sqlalchemy import (
     ARRAY,
@@ -74,7 +74,7 @@ class _Values(TypeDecorator[Iterable[Any]]):
 
     def process_bind_param(self, value: Iterable[Any] | None, dialect: Dialect) -> Any:
         values = [] if value is None else list(value)
-        return msgspec.json.encode(values).decode() if dialect.name == "sqlite" else values
+        return json.dumps(values) if dialect.name == "sqlite" else values
 
 
 async def frame(conn: AsyncConnection, query: Executable, schema: dict[str, Any], **values: Any) -> pl.DataFrame:
