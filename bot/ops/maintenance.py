@@ -50,6 +50,8 @@ async def rewrite(app: App, _job: Job) -> None:
 
 async def tidy(app: App) -> None:
     """The part that every process does, since each may have a data folder of its own."""
+    for recent in (app.answers, app.found_songs, app.discoveries):
+        recent.expire(app.clock())
     await erasures.reconcile(app.db, app.settings.data_dir)
     async with app.db.read() as conn:
         job = await jobs.get(conn, NIGHTLY_JOB, "")

@@ -19,3 +19,8 @@ class Recent(Generic[Value]):
 
     def put(self, key: object, now: datetime, value: Value) -> None:
         self._entries.appendleft((key, now, value))
+
+    def expire(self, now: datetime) -> None:
+        """Let go of the values whose time is up. They may tell of a member who has since been erased."""
+        while self._entries and now - self._entries[-1][1] >= self._lifetime:
+            self._entries.pop()
