@@ -1,6 +1,8 @@
 """One model as a cache of the database: loaded or built on first use, current at every use, rebuilt when stale."""
 
 import asyncio
+import os
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -22,6 +24,7 @@ Kind = TypeVar("Kind", bound=Model)
 Answer = TypeVar("Answer")
 
 PAUSE_PER_BUILD_SECOND = 10  # rebuilding takes at most a tenth of one core
+REFIT_NICENESS = 10  # while the old model answers, commands come first
 
 
 @dataclass(frozen=True)
@@ -30,18 +33,16 @@ class ModelSpec(Generic[Kind]):
     owner: int | None
     path: Path
 
-    async def build(self, db: Database, now: datetime) -> Kind:
-        """Build and save the model, starting over if a member was erased meanwhile."""
-        while True:
-            model = await self.kind.build(db, self.owner, now)
-            await asyncio.to_thread(files.save, model, self.path)
-            async with db.read() as conn:
-                if not (await Watermark.read(conn)).forbid(model.built):
-                    return model
-            self.path.unlink(missing_ok=True)
+    async def build(self, db: Database, now: datetime) -> Kind | None:
+        """Build and save the model. None, with nothing saved, if a member was erased meanwhile."""
+        model = await self.kind.build(db, self.owner, now)
+        await asyncio.to_thread(files.save, model, self.path)
+        return await self._unless_forbidden(model, db)
 
-    async def build_apart(self, settings: Settings, now: datetime) -> bytes:
+    async def build_apart(self, settings: Settings, now: datetime, give_way: bool) -> bytes:
         """For a worker process. Returns the version of the code that it ran."""
+        if give_way and sys.platform != "win32":
+            os.nice(REFIT_NICENESS)
         async with Database(database_url(settings), cache_mb=SERVING_CACHE_MB) as db:
             await self.build(db, now)
         return files.code_version()
@@ -52,14 +53,17 @@ class ModelSpec(Generic[Kind]):
             model = await self.load(db)
             return (question(model),) if model and await catch_up(model, db) else None
 
-    async def load(self, db: Database) -> Kind | None:
+    async def load(self, db: Database, *, verify: bool = False) -> Kind | None:
         """The saved model, unless it may hold an erased member."""
-        model = await asyncio.to_thread(files.load, self.path)
+        model = await asyncio.to_thread(files.load, self.path, verify=verify)
+        return await self._unless_forbidden(cast(Kind, model), db) if model else None
+
+    async def _unless_forbidden(self, saved: Kind, db: Database) -> Kind | None:
         async with db.read() as conn:
-            if model and (await Watermark.read(conn)).forbid(model.built):
+            if (await Watermark.read(conn)).forbid(saved.built):
                 self.path.unlink(missing_ok=True)
                 return None
-        return cast(Kind | None, model)
+        return saved
 
 
 async def catch_up(model: Model, db: Database) -> bool:
@@ -138,25 +142,31 @@ class Cache(Generic[Kind]):
         return model.seen.forbid(model.built) or model.is_stale(self._clock())
 
     async def _current(self) -> Kind:
-        model = self._model = self._model or await self._spec.load(self._db) or await self._build()
+        model = self._model = self._model or await self._load() or await self._build()
         if await catch_up(model, self._db):
             return model
         self._model = None
         return await self._current()
 
+    async def _load(self) -> Kind | None:
+        """A server keeps its model for hours, and can afford to verify it. A single command cannot."""
+        return await self._spec.load(self._db, verify=self._serving)
+
     async def _build(self) -> Kind:
+        """An erasure meanwhile means starting over, after those who were waiting for a worker."""
         if not self._serving:
-            return await self._spec.build(self._db, self._clock())
+            return await self._spec.build(self._db, self._clock()) or await self._build()
         if self._failure and time.monotonic() < self._next_build:
             raise self._failure
         async with self._workers:
             await self._build_in_worker()
-        return await self._spec.load(self._db) or await self._build()  # an erasure may have just purged it
+        return await self._load() or await self._build()
 
     async def _build_in_worker(self) -> None:
         started, self._failure = time.monotonic(), None
         try:
-            if await in_worker(self._spec.build_apart, self._settings, self._clock()) != files.code_version():
+            version = await in_worker(self._spec.build_apart, self._settings, self._clock(), self.is_loaded)
+            if version != files.code_version():
                 raise UserError("Auxcord's code has changed since it started. Whoever runs it should restart it.")
         except Exception as error:
             self._failure = error

@@ -1,8 +1,8 @@
 """Saved models. They are pickles, so the data folder must be writable by its owner alone.
 
-A file holds the code's version, the sizes of its parts, and the parts: the contents of each array, and then the pickle.
+A file holds the code's version, the sizes and checksum of its parts, and the parts: each array, then the pickle.
 The arrays are mapped, so a page takes time and memory only once it is read. A change to an array stays in its process.
-Nothing checks their contents, so the pickle comes last: a file with a damaged end then fails to load.
+Verifying reads the whole file, so it is optional. The pickle comes last, so that a damaged end always fails to load.
 A file in use may be replaced or deleted, but never written to.
 
 joblib's mapping does not suit a model with several arrays for each member: it holds a file open for each array.
@@ -15,6 +15,7 @@ import mmap
 import os
 import pickle
 import sys
+import zlib
 from contextlib import suppress
 from importlib.resources import files
 from pathlib import Path
@@ -27,6 +28,7 @@ from bot.model_cache.models import Model
 log = logging.getLogger(__name__)
 
 ALIGNMENT = 16  # each part starts at a multiple of this, as numpy needs
+CHUNK_BYTES = 1 << 20
 
 
 def save(model: Model, path: Path) -> None:
@@ -44,11 +46,11 @@ def save(model: Model, path: Path) -> None:
         draft.unlink(missing_ok=True)
 
 
-def load(path: Path) -> Model | None:
-    """The saved model, unless it is missing, damaged or from other code."""
+def load(path: Path, *, verify: bool = False) -> Model | None:
+    """The saved model, unless it is missing, damaged or from other code. Only `verify` finds damage in an array."""
     try:
         with path.open("rb") as file:
-            return _read(file) if file.read(len(code_version())) == code_version() else None
+            return _read(file, verify) if file.read(len(code_version())) == code_version() else None
     except FileNotFoundError:
         return None
     except Exception:
@@ -82,23 +84,35 @@ def _write(model: Model, file: BinaryIO) -> None:
     arrays: list[pickle.PickleBuffer] = []
     pickled = pickle.dumps(model, protocol=5, buffer_callback=arrays.append)
     parts = [*(array.raw() for array in arrays), memoryview(pickled)]
-    pickle.dump([len(part) for part in parts], file)
+    checksum = functools.reduce(lambda so_far, part: zlib.crc32(part, so_far), parts, 0)
+    pickle.dump(([len(part) for part in parts], checksum), file)
     for part in parts:
         file.write(bytes(-file.tell() % ALIGNMENT))
         file.write(part)
 
 
-def _read(file: BinaryIO) -> Model:
-    sizes, end = pickle.load(file), file.tell()
-    contents, parts = _mapped(file), []
+def _read(file: BinaryIO, verify: bool) -> Model:
+    (sizes, checksum), end = pickle.load(file), file.tell()
+    contents, spans = _mapped(file), []
     for size in sizes:
         start = end + -end % ALIGNMENT
         end = start + size
-        parts.append(contents[start:end])
-    if end != len(contents):
-        raise EOFError
+        spans.append((start, end))
+    if end != len(contents) or (verify and _checksum(file, spans) != checksum):
+        raise pickle.UnpicklingError
+    parts = [contents[start:end] for start, end in spans]
     model: Model = pickle.loads(parts[-1], buffers=parts[:-1])
     return model
+
+
+def _checksum(file: BinaryIO, spans: list[tuple[int, int]]) -> int:
+    """Read from the file, since the pages of the mapping would stay in memory."""
+    checksum = 0
+    for start, end in spans:
+        file.seek(start)
+        for at in range(start, end, CHUNK_BYTES):
+            checksum = zlib.crc32(file.read(min(CHUNK_BYTES, end - at)), checksum)
+    return checksum
 
 
 def _mapped(file: BinaryIO) -> memoryview:

@@ -91,6 +91,17 @@ async def test_a_damaged_or_foreign_model_is_rebuilt(app, settings, clock, fits,
 
 
 @pytest.mark.usefixtures("populated")
+async def test_a_serving_app_refits_a_model_that_is_damaged_inside(app, settings, clock):
+    await recommended(app, 1)
+    saved = settings.data_dir / "models" / "taste.pickle"
+    times = files.load(saved).recommender.corpus.history(1).ended.tobytes()
+    (damaged := saved.with_name("damaged")).write_bytes(saved.read_bytes().replace(times, bytes(len(times))))
+    damaged.replace(saved)
+    async with open_app(settings, clock, serving=True) as bot:
+        assert await bot.models.taste.ask(lambda taste: taste.recommender.corpus.history(1).ended.tobytes()) == times
+
+
+@pytest.mark.usefixtures("populated")
 async def test_a_history_imported_before_start_informs_only_its_owner(app, fits):
     await store_plays(app, 3, *(f"Song {n}" for n in range(12)))
     assert "Song 0" in await recommended(app, 3)
@@ -130,6 +141,30 @@ async def test_a_serving_app_forgets_at_once_and_answers_while_a_worker_refits(a
         await refit
     assert len(fits) == 1
     assert set(files.load(settings.data_dir / "models" / "taste.pickle").members) == {1}
+
+
+@pytest.mark.usefixtures("populated")
+async def test_a_refit_that_an_erasure_spoils_gives_up_its_worker_before_starting_over(settings, clock, monkeypatch):
+    turns, in_worker = [], cache.in_worker
+
+    async def other_work():
+        async with bot.workers:
+            turns.append("other")
+
+    async def refit_then_erase(*arguments):
+        version = await in_worker(*arguments)
+        turns.append("refit")
+        if len(turns) == 1:
+            tasks.create_task(other_work())
+            await consent.erase(bot, 2)
+        return version
+
+    monkeypatch.setattr(cache, "in_worker", refit_then_erase)
+    async with open_app(settings.model_copy(update={"workers": 1}), clock, serving=True) as bot:
+        bot.models.purge()
+        async with asyncio.TaskGroup() as tasks:
+            assert await bot.models.taste.ask(lambda taste: set(taste.members)) == {1}
+    assert turns == ["refit", "other", "refit"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")

@@ -49,6 +49,15 @@ def test_a_file_whose_end_is_blank_is_no_model(saved):
         assert files.load(saved) is None
 
 
+def test_verifying_finds_a_flipped_bit_inside_an_array(saved, monkeypatch):
+    monkeypatch.setattr(files, "CHUNK_BYTES", 7)
+    np.testing.assert_equal(files.load(saved, verify=True), ARRAYS)
+    contents = bytearray(saved.read_bytes())
+    contents[contents.index(ARRAYS["rows"].tobytes()) + 20] ^= 1
+    saved.write_bytes(contents)
+    assert files.load(saved, verify=True) is None
+
+
 def test_only_the_files_of_other_code_are_removed(saved):
     for name in ("taste-7.pickle", "names.41.draft"):
         saved.with_name(name).write_bytes(bytes(32) + pickle.dumps(ARRAYS))
