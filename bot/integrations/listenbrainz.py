@@ -32,7 +32,7 @@ PLAYING = Endpoint(SERVICE, "now playing")
 
 BATCH = 1000
 MOST_GENRES = 10
-POPULAR_FROM = 60  # of 100PLAYING = Endpoint(SERVICE, "now playing")
+POPULAR_FROM = 60  # of 100
 
 PAGE_SIZE, RECENT_PAGE_SIZE = 1000, 100
 SEARCHED_S = 30 * DAY_S  # the least that one call looks back

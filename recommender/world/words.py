@@ -23,8 +23,16 @@ NEIGHBOURS = 50  # leading songs whose similar songs are asked for
 RESCORED = 400
 TASTE_LIFT = 4  # how much more a playlist counts when it is all by the member's artists
 
-WEIGHTS = {"playlists": 0.18, "artists": 0, "terms": 2, "in_mood": 0, "similar": 0.63, "popularity": 0.38}
-WITHOUT_SIMILAR = {"playlists": 0.35, "artists": 0.35, "terms": 7, "in_mood": 0, "similar": 0, "popularity": 0.55}
+WEIGHTS = {
+    "playlists": 0.15,
+    "artists": 0.1,
+    "terms": 2,
+    "in_mood": 0,
+    "similar": 0.4,
+    "similar_artist": 0.4,
+    "popularity": 0.33,
+}
+WITHOUT_SIMILAR = WEIGHTS | {"playlists": 0.35, "artists": 0.35, "terms": 7, "popularity": 0.55}
 # Few well-known songs are instrumental, so a playlist's sound says more than its title.
 INSTRUMENTAL = WITHOUT_SIMILAR | {"terms": 1, "in_mood": 3}
 
@@ -84,7 +92,7 @@ class _Evidence:
     def __init__(self, context: Context, lists: list[WordList], unfit: Set[str] = frozenset()) -> None:
         """`unfit` are the keys of songs that are known to break a condition."""
         self.pool, self._context, self._own, self._unfit = Pool(), context, context.own_artists, unfit
-        self._songs, self._artists, self._similar = Votes(), Votes(), Votes()
+        self._songs, self._artists, self._similar, self._similar_artists = Votes(), Votes(), Votes(), Votes()
         self._counts: Counter[str] = Counter()
         self._in_mood: dict[str, float] = {}
         self._similar_counts: Counter[str] = Counter()
@@ -125,6 +133,7 @@ class _Evidence:
         self.pool.add(tracks)
         keys = [track.key for track in tracks]
         self._similar.add_ranked(keys, vote, 20)
+        self._similar_artists.add({track.artist_key for track in tracks} - {leader.artist_key}, vote)
         self._similar_counts.update(keys)
         for key in keys:
             self._leaders_reasons.setdefault(key, self._reasons[leader.key])
@@ -158,6 +167,7 @@ class _Evidence:
             "terms": self._terms(tracks),
             "in_mood": np.log([self._in_mood.get(key, 1) for key in keys]),
             "similar": self._similar.log(keys, 0.5),
+            "similar_artist": self._similar_artists.log((track.artist_key for track in tracks), 1),
             "popularity": log_odds(popularity),
         }
 
