@@ -37,6 +37,7 @@ from recommender.world.context import Context
 from recommender.world.knowledge import Lookup, World
 from recommender.world.plans import next_round, result
 from recommender.world.question import Answer, Question
+from recommender.world.rounds import Rounds
 from recommender.world.sources import Found, found_before, search_world
 
 DEFAULT_OPTIONS = Options()
@@ -144,6 +145,10 @@ class Recommender:
     def answer(self, question: Question, world: World | None = None) -> Answer:
         """Songs from the world and from the server. The list is short, and says why, rather than padded."""
         return self._choose(result(search_world(Context(self.corpus, question, World() if world is None else world))))
+
+    def answer_after(self, rounds: Rounds, world: World) -> Answer:
+        """What `answer` gives for the question of `rounds`, without redoing them."""
+        return self._choose(rounds.found(self.corpus, world))
 
     def answer_again(self, question: Question, earlier: Answer) -> Answer:
         """Pick from the world's songs that an earlier answer found, as when only rests and plays have changed since."""

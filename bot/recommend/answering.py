@@ -13,7 +13,7 @@ from bot.outcomes import records
 from bot.recommend import naming
 from bot.recommend.requests import Interpretation
 from bot.recommend.suggestions import Suggestion, describe
-from recommender import Answer, Mode, Question, Recommender, Shortfall
+from recommender import Answer, Mode, Question, Recommender, Rounds, Shortfall
 
 LARGE_GROUP = 500  # members; mixing for more takes long enough to hold up other answers
 
@@ -87,9 +87,11 @@ async def _key(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: 
 
 
 async def _new(app: App, ctx: RequestContext, fetcher: world.Fetcher, question: Question) -> Answer:
-    known = await world.gather_for(fetcher, ctx, question)
-    large = len(question.members) > LARGE_GROUP
-    return await app.models.ask(ctx.member, partial(Recommender.answer, question=question, world=known), slow=large)
+    rounds = Rounds(question)
+    known = await world.gather_for(fetcher, ctx, rounds)
+    if len(question.members) > LARGE_GROUP:  # a worker cannot be sent a plan that has begun
+        return await app.models.ask(ctx.member, partial(Recommender.answer, question=question, world=known), slow=True)
+    return await app.models.ask(ctx.member, partial(Recommender.answer_after, rounds=rounds, world=known))
 
 
 async def _stored(app: App, ctx: RequestContext, found: Answer) -> Answer:

@@ -9,7 +9,7 @@ from bot.catalog.world import Fetcher, gather_for
 from bot.members.context import on_command_line
 from bot.members.sql.members import LOCAL_LISTENER
 from bot.recommend.suggestions import options_for
-from recommender import Mode, Question
+from recommender import Mode, Question, Rounds
 
 Stage = Callable[[Fetcher, int], Awaitable[None]]
 
@@ -26,7 +26,7 @@ async def _discoveries(fetcher: Fetcher, member: int, *, urgent_only: bool = Fal
     if app.serving and ctx.member.started_at is None and member != LOCAL_LISTENER:
         return  # until they run /start they cannot ask, and would need a model of their own
     question = Question(Mode.DISCOVER, (member,), app.clock(), options=await options_for(app, ctx))
-    await gather_for(fetcher, ctx, question, urgent_only=urgent_only)
+    await gather_for(fetcher, ctx, Rounds(question), urgent_only=urgent_only)
 
 
 async def _most_played(fetcher: Fetcher, member: int) -> None:

@@ -10,7 +10,7 @@ from bot.catalog.world.chains import ArtistName, by_id, together
 from bot.catalog.world.fetcher import CachedCall, Fetcher
 from bot.integrations.music import ListedSong, NamedSong
 from bot.members.context import RequestContext
-from recommender import Facts, Kind, Lookup, Question, Rounds, World
+from recommender import Facts, Kind, Lookup, Rounds, World
 from recommender.names import artist_key
 
 Plan = Callable[[World], Awaitable[Sequence[Lookup]]]  # the next look-ups, given what is known so far
@@ -37,9 +37,8 @@ async def gather(fetcher: Fetcher, viewer: RequestContext, plan: Plan, *, urgent
         known.update({one: replies.get(one) for one in lookups})
 
 
-async def gather_for(fetcher: Fetcher, ctx: RequestContext, question: Question, *, urgent_only: bool = False) -> World:
+async def gather_for(fetcher: Fetcher, ctx: RequestContext, rounds: Rounds, *, urgent_only: bool = False) -> World:
     """`gather` what the member's model wants to know for a question."""
-    rounds = Rounds(question)
 
     async def plan(known: World) -> list[Lookup]:
         return await fetcher.app.models.ask(ctx.member, lambda model: rounds.lookups(model.corpus, known))
