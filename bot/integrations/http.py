@@ -1,6 +1,6 @@
 """What every music service's client shares: one JSON call, and the ways in which it can fail."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 from http import HTTPStatus
@@ -95,7 +95,7 @@ def rows_of(shape: type[Shape]) -> Callable[[Reply], list[Shape]]:
     return lambda reply: readable(reply.as_a(list[Any]), shape)
 
 
-def address(base: HttpUrl, path: str, **query: str | int) -> URL:
+def address(base: HttpUrl, path: str, **query: str | int | Sequence[str]) -> URL:
     """`path` must already be quoted."""
     return URL(f"{str(base).rstrip('/')}/{path}", encoded=True).with_query(query)
 

@@ -142,10 +142,10 @@ class ListenBrainz:
         rows = await self._http.call(LISTENERS, url, rows_of(_Counted), {"recording_mbids": recordings}, self._headers)
         return {row.recording_mbid: row.total_user_count or 0 for row in rows}
 
-    async def tagged(self, tag: str, count: int) -> list[str]:
-        """Recordings with this tag, from the more popular ones."""
+    async def tagged(self, tags: Sequence[str], count: int) -> list[str]:
+        """Recordings with any of these tags, from the more popular ones."""
         span = {"pop_begin": POPULAR_FROM, "pop_end": 100}
-        url = address(self._settings.listenbrainz_url, "lb-radio/tags", tag=tag, operator="OR", count=count, **span)
+        url = address(self._settings.listenbrainz_url, "lb-radio/tags", tag=tags, operator="OR", count=count, **span)
         rows = await self._http.call(TAGGED, url, rows_of(_Counted), headers=self._headers)
         return list(dict.fromkeys(row.recording_mbid for row in rows))[:count]
 

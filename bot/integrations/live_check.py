@@ -65,7 +65,7 @@ class _Prober:
         await self._try("ListenBrainz Labs similar-recordings", labs.similar_songs([mbid]) if mbid else None)
         await self._try("ListenBrainz /popularity/recording", main.listeners([mbid]) if mbid else None)
         await self._try("ListenBrainz Labs similar-artists", labs.similar_artists(artist) if artist else None)
-        await self._try("ListenBrainz /lb-radio/tags", main.tagged(GENRE, 5))
+        await self._try("ListenBrainz /lb-radio/tags", main.tagged([GENRE], 5))
         ids = await self._try("ListenBrainz Labs spotify-id-from-metadata", labs.spotify_ids([SONG]))
         await self._try("ReccoBeats /audio-features", reccobeats.features([ids[SONG]]) if ids else None)
         await self._try("ReccoBeats /track", reccobeats.tracks([ids[SONG]]) if ids else None)

@@ -1,6 +1,9 @@
 """Usual words for emoji, slang, activities and words of other languages. They are tried when no title has the word."""
 
+import re
+
 from recommender.names.keys import words
+from recommender.request.places import FLAGS, ORIGINS
 
 _EMOJI = {
     "love": "❤♡♥💕💖💗💓💘💞💛💙💜💚🧡😍🥰😘🌹",
@@ -15,7 +18,7 @@ _EMOJI = {
     "happy": "😀😃😄😁😊🙂☺",
     "sad": "😢😭😞😔🥺🥀",
     "angry": "😡😠🤬🖕",
-    "chill": "😌😎🍃",
+    "chill": "😌😎🍃☁",
     "sexy": "💋👅😏🍑",
     "summer": "☀🌞🏖🌴🌊",
     "autumn": "🍂🍁",
@@ -89,34 +92,57 @@ _WORDS = {
     "hits": "popular trending chart éxitos sucessos tubes przeboje хиты",
     "classical": "clásica classique klassik classica klasyczna классика",
 }
-_ORIGINS = {
-    "spanish": "español española espagnol spanisch",
-    "french": "français française francés französisch",
-    "german": "deutsch deutsche deutscher alemán allemand",
-    "italian": "italiano italiana italien italienisch",
-    "brazilian": "brasileiro brasileira brasil",
-    "portuguese": "português portuguesa",
-    "mexican": "mexicano mexicana",
-    "dutch": "nederlands nederlandse",
-    "swedish": "svensk svenska",
-    "norwegian": "norsk",
-    "danish": "dansk",
-    "finnish": "suomi",
-    "polish": "polski polska polskie",
-    "czech": "český česká",
-    "turkish": "türkçe türk",
-    "russian": "русский русская русские",
-    "ukrainian": "український українська",
-    "japanese": "日本 邦楽",
-    "korean": "한국 가요",
-    "filipino": "tagalog pinoy",
+_SLANG = {
+    "hype": "lit litty banger slaps bumpin hypebeast",
+    "hits": "bops belters",
+    "throwback": "tb rewind",
+    "chill": "vibin vibing fireside",
+    "party": "hoco homecoming",
+    "christmas": "holiday holidays festive",
+    "peaceful": "serenity serene zen peace",
+    "sad": "feels feelings",
+    "hip hop": "gangsta thug thuggin",
+    "smooth jazz": "elevator muzak",
+    "summer": "smr",
+    "favorites": "favs faves favorito favorita",
+    "love": "luv",
+    "emo": "angst angsty",
+    "disney": "disneyland",
+}
+# What to ask for when nothing is named after an occasion itself.
+_BROADER = {
+    "sing along": "throwback",
+    "pride": "dance pop",
+    "birthday": "party",
+    "weekend": "party",
+    "friday": "party",
+    "saturday": "party",
+    "sunday": "chill",
+    "evening": "chill",
+    "afternoon": "chill",
+    "cooking": "dinner",
+    "cleaning": "feel good",
+    "gaming": "electronic",
+    "reading": "study",
+    "hits": "top songs",
+    **dict.fromkeys(("march", "april", "may"), "spring"),
+    **dict.fromkeys(("june", "july", "august"), "summer"),
+    **dict.fromkeys(("september", "october", "november"), "fall"),
+    **dict.fromkeys(("december", "january", "february"), "winter"),
 }
 
 _SYMBOLS = str.maketrans({emoji: f" {meaning} " for meaning, all_of_them in _EMOJI.items() for emoji in all_of_them})
-ORIGINS = {word: origin for origin, all_of_them in _ORIGINS.items() for word in (origin, *words(all_of_them))}
-MEANINGS = {word: meaning for meaning, all_of_them in _WORDS.items() for word in words(all_of_them)} | ORIGINS
+_FLAG = re.compile("[🇦-🇿]{2}")
+_BROAD = re.compile(rf"\b(?:{'|'.join(_BROADER)})\b")
+SLANG = {word: meaning for meaning, all_of_them in _SLANG.items() for word in words(all_of_them)}
+MEANINGS = {word: meaning for meaning, all_of_them in _WORDS.items() for word in words(all_of_them)} | SLANG | ORIGINS
 USUAL_WORDS = tuple(dict.fromkeys(words(" ".join([*_EMOJI, *_WORDS]))))
 
 
 def symbols_as_words(text: str) -> str:
+    text = _FLAG.sub(lambda flag: f" {FLAGS.get(flag[0], flag[0])} ", text)
     return " ".join(_EMOTICONS.get(part, part) for part in text.split()).translate(_SYMBOLS)
+
+
+def broader(text: str) -> str:
+    return _BROAD.sub(lambda found: _BROADER[found[0]], text)

@@ -43,13 +43,13 @@ _OTHER_GENRES = _listed(
     """acid jazz, afrobeat, afrobeats, amapiano, ambient, americana, art pop, art rock, bachata, baroque, bebop,
     bedroom pop, black metal, bluegrass, blues, blues rock, boom bap, bossa nova, britpop, chanson, chillwave, city pop,
     cumbia, dance pop, dancehall, death metal, deep house, disco, doom metal, downtempo, dream pop, drill,
-    drum and bass, dub, dubstep, electropop, emo, eurodance, fado, flamenco, folk rock, funk, garage rock, glam rock,
-    gospel, gothic rock, grime, grunge, hard rock, hardcore, hardstyle, house, hyperpop, idm, indie folk,
-    indie pop, indie rock, industrial, j-pop, j-rock, k-pop, krautrock, math rock, metalcore, motown, mpb, neo soul,
-    new age, new wave, nu metal, opera, phonk, pop punk, pop rock, post-hardcore, post-punk, post-rock, power metal,
-    progressive metal, progressive rock, psychedelic rock, reggaeton, rock and roll, rockabilly, salsa, samba, shoegaze,
-    singer-songwriter, ska, smooth jazz, soft rock, southern rock, stoner rock, synthpop, synthwave, tango, techno,
-    thrash metal, trance, trap, trip hop, uk garage, vaporwave"""
+    drum and bass, dub, dubstep, easy listening, electropop, emo, eurodance, fado, flamenco, folk rock, funk,
+    garage rock, glam rock, gospel, gothic rock, grime, grunge, hard rock, hardcore, hardstyle, house, hyperpop, idm,
+    indie folk, indie pop, indie rock, industrial, j-pop, j-rock, k-pop, krautrock, math rock, metalcore, motown, mpb,
+    neo soul, new age, new wave, nu metal, opera, phonk, pop punk, pop rock, post-hardcore, post-punk, post-rock,
+    power metal, progressive metal, progressive rock, psychedelic rock, reggaeton, rock and roll, rockabilly, salsa,
+    samba, shoegaze, singer-songwriter, ska, smooth jazz, soft rock, southern rock, stoner rock, synthpop, synthwave,
+    tango, techno, thrash metal, trance, trap, trip hop, uk garage, vaporwave"""
 )
 GENRES = (*SUBGENRES, *_OTHER_GENRES)
 
@@ -79,17 +79,15 @@ IMPLIED_MOODS = {
     **dict.fromkeys(_listed("workout, running"), ("energetic",)),
     **dict.fromkeys(_listed("chill, dinner, coffee, yoga, rainy day"), ("calm",)),
 }
+ACTIVITIES = frozenset((*OCCASIONS, *IMPLIED_MOODS)).union(
+    _listed("driving, cleaning, cooking, work, shower, gaming, beach, wedding, birthday, breakup, hype, throwback")
+)
 # Words that say when or why music is played, or how good it is, and so name no style.
-STYLELESS = frozenset(
-    (
-        *OCCASIONS,
-        *IMPLIED_MOODS,
-        *_listed(
-            """driving, cleaning, cooking, work, shower, gaming, beach, wedding, birthday, breakup, love, hype,
-            dance, throwback, feel good, fun, mood, family, ride, new, morning,
-            afternoon, evening, night, day, weekend, monday, friday, saturday, sunday, spring, autumn, fall,
-            winter, january, february, march, april, may, june, july, august, september, october, november, december"""
-        ),
+STYLELESS = ACTIVITIES.union(
+    _listed(
+        """love, dance, feel good, fun, mood, family, ride, new, morning, afternoon, evening, night, day, weekend,
+        monday, friday, saturday, sunday, spring, autumn, fall, winter, january, february, march, april, may, june,
+        july, august, september, october, november, december"""
     )
 )
 # Other words with which a title promises a mood or a style. The first two are also searched for.
@@ -148,9 +146,17 @@ _SYNONYMS = {
     "hype": "pump up, turn up, turnup, pumped",
     "dance": "dancing",
     "feel good": "good vibes, feelgood, feeling good, good mood",
-    "throwback": "tbt, throwbacks, flashback, nostalgia, nostalgic",
+    "throwback": "tbt, throwbacks, throw back, throw backs, blast from the past, flashback, nostalgia, nostalgic",
     "summer": "summertime",
     "autumn": "autumnal",
+    "january": "jan",
+    "february": "feb",
+    "august": "aug",
+    "september": "sep, sept",
+    "october": "oct",
+    "november": "nov",
+    "december": "dec",
+    "slow jams": "slow jamz, slow jam",
     "christmas": "xmas",
     "rainy day": "rain, rainy, rainy days",
     "female vocals": "women, female, female vocalist, female vocalists, female singers, female voices, female artists",
@@ -161,15 +167,20 @@ _SYNONYMS = {
 }
 # Phrases in which a genre or a mood is only part of a name.
 _IDIOMS = _listed(
-    """house party, the house, beach house, full house, cross country, soul mate, rock climbing, pop culture, slow jams,
-    slow jamz, slow dance, happy hour, happy birthday, daft punk, linkin park, kid rock, panic at the disco"""
+    """house party, the house, beach house, full house, cross country, soul mate, rock climbing, pop culture,
+    slow dance, happy hour, happy birthday, daft punk, linkin park, kid rock, panic at the disco"""
 )
-FILLER = frozenset(
+# Filler that shows a text to be asking for music, and not naming a song.
+ASKING = frozenset(
     words(
-        """a an the some something anything any me my i im want need play give please for to of from in on at and or
-        with while by about during that is it more very really too bit only just kind sort song songs music track
-        tracks playlist listen listening musica musique musik muzyka canciones chansons lieder para pour zum de en
-        puro pura algo etwas musicas canzoni piosenki muzik музыка песни для что нибудь"""
+        """some something anything play please for while during song songs music track tracks playlist listen listening
+        musica musique musik muzyka canciones chansons lieder algo etwas musicas canzoni piosenki muzik музыка песни"""
+    )
+)
+FILLER = ASKING.union(
+    words(
+        """a an the any me my i im want need give to of from in on at and or with by about that is it more very really
+        too bit only just kind sort para pour zum de en puro pura для что нибудь"""
     )
 )
 
@@ -195,10 +206,15 @@ def terms(text: str) -> list[str]:
     return [term for term in found if term and term not in FILLER]
 
 
+def names_of(term: str) -> tuple[str, ...]:
+    """The term, and then its synonyms."""
+    return (term, *_listed(_SYNONYMS[term])) if term in _SYNONYMS else (term,)
+
+
 def other_name(term: str) -> str:
     """The term's commonest synonym, or else the term with singular and plural swapped."""
     if term in _SYNONYMS:
-        return _listed(_SYNONYMS[term])[0]
+        return names_of(term)[1]
     if term in GENRES or not term.isalpha():
         return term
     return term[:-1] if term.endswith("s") else f"{term}s"
@@ -213,7 +229,7 @@ def is_within(tag: str, genre: str) -> bool:
 
 @lru_cache(maxsize=1 << 10)
 def _padded_names(genre: str) -> list[str]:
-    names = (genre, *SUBGENRES.get(genre, ()), *(_listed(_SYNONYMS[genre]) if genre in _SYNONYMS else ()))
+    names = (*names_of(genre), *SUBGENRES.get(genre, ()))
     return [f" {' '.join(_split(name))} " for name in names]
 
 

@@ -3,13 +3,17 @@
 import re
 from typing import NamedTuple
 
+from recommender.names.keys import words
+
 EARLIEST, LATEST = 1900, 2099
 RECENT = 2  # years before this one
 
 _DECADE_NAMES = ("fifties", "sixties", "seventies", "eighties", "nineties", "noughties")
+_TEENS = words("ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty")
 _YEAR = r"(?:19|20)\d\d"
 _DECADE_WORD = r"(?:(?:los\s)?a[nñ]os|los|ann[eé]es|anni|lata?)"  # as in "años 80"
 _SHORT_YEAR = re.compile(r"\b2k(?=\d\d\b)")
+_SPELLED_YEAR = re.compile(rf"\btwenty[\s-]?({'|'.join(_TEENS)})\b")
 _PERIOD = re.compile(
     rf"""(?:\b(?P<side>before|pre|until|after|post|since)[\s-](?:the\s)?)?
     (?:\b(?P<part>early|mid|late)[\s-])?
@@ -20,11 +24,10 @@ _PERIOD = re.compile(
 )
 _RECENT = re.compile(r"\b(?:recent|latest|new releases)\b")
 # "Summer 2016" says when songs were heard, and "The 1975" is a band.
-_NO_RELEASE = re.compile(
-    r"""\b(?:the|class\sof|spring|summer|autumn|fall|winter|january|february|march|april|may|june|july|august
-    |september|october|november|december|christmas|xmas|halloween|nye|break|prom|wedding|festival|tour|trip)\s(?:of\s)?$""",
-    re.VERBOSE,
-)
+_DATED = r"""spring|summer|autumn|fall|winter|january|february|march|april|may|june|july|august|september|october
+    |november|december|jan|feb|aug|sept?|oct|nov|dec|christmas|xmas|halloween|nye|break|prom|wedding|festival|tour|trip"""
+_NO_RELEASE = re.compile(rf"\b(?:the|class\sof|{_DATED})\s(?:of\s)?$", re.VERBOSE)
+_SHORT_DATE = re.compile(rf"\b({_DATED})\s?['‘’]?(?:20|2k)?([012]\d)\b(?!['’]?s)", re.VERBOSE)  # as in "summer '16"
 
 
 class Years(NamedTuple):
@@ -65,7 +68,13 @@ def take_years(text: str) -> tuple[list[Years], str]:
         found.append(_period(match))
         return " "
 
-    return found, _PERIOD.sub(take, _SHORT_YEAR.sub("20", _RECENT.sub(" ", text)))
+    text = _SHORT_DATE.sub(r"\1 20\2", _SHORT_YEAR.sub("20", _RECENT.sub(" ", text)))
+    return found, _PERIOD.sub(take, text)
+
+
+def in_digits(text: str) -> str:
+    """With years such as "twenty sixteen" as numbers."""
+    return _SPELLED_YEAR.sub(lambda year: str(2010 + _TEENS.index(year[1])), text)
 
 
 def _period(match: re.Match[str]) -> Years:

@@ -85,7 +85,7 @@ class Kind(StrEnum):
     SIMILAR_SONGS = "similar songs"
     """A song's similar `Track`s."""
     GENRE_SONGS = "genre songs"
-    """Well-known `Track`s of a genre."""
+    """Well-known `Track`s of a genre, or of any of several with ", " between them."""
     LISTENERS = "listeners"
     """How many people have played a song, or 0."""
     FACTS = "facts"

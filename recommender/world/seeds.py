@@ -1,6 +1,7 @@
 """Settles what a request names: the songs and artists after "like", and words that no playlist's title has."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 
 from rapidfuzz import fuzz
@@ -13,8 +14,9 @@ from recommender.request.vocabulary import FILLER, OCCASIONS
 from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
-from recommender.world.titles import is_from_somewhere, is_occasion, key_words, matching_playlists, playlist_searches
-from recommender.world.word_lists import FEW_PLAYLISTS
+from recommender.world.tags import is_from_somewhere, may_be_tag, style_tag
+from recommender.world.titles import ACCIDENTS, is_occasion, key_words, matching_playlists, playlist_searches
+from recommender.world.word_lists import ENOUGH, FEW_PLAYLISTS
 
 _SEPARATORS = re.compile(r"(,\s*(?:and\s|or\s)?|\s(?:and|or|&|\+)\s)", re.IGNORECASE)
 LONGEST_NAME = 3  # parts, as in "Earth, Wind & Fire"
@@ -22,6 +24,8 @@ MOST_PARTS = 6
 WELL_KNOWN = 10_000  # fans; a lesser artist gives way to a song of the same name
 FAMOUS = 200_000
 CLOSE_SPELLING = 80
+HIT = 0.5  # the popularity from which a song's title may mean the song and not its words
+CHECKED = 3  # playlists
 
 
 def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
@@ -70,18 +74,48 @@ def _settle_words(context: Context) -> Plan[Request]:
     if not request.wanted.words or request.like or request.songs or request.artists or request.text in OCCASIONS:
         return request
     search = Lookup.of_text(Kind.ARTIST_SEARCH, request.text)
-    yield [search, *playlist_searches(request)]
+    yield [search, *playlist_searches(request), *_song_searches(request)]
     titled = _titled(context, request)
     named = [artist for artist in context.world.artists(search) if _plain(artist.name) == _plain(request.text)]
     everyday = titled >= FEW_PLAYLISTS or is_occasion(request.wanted)
     if named and (named[0].fans or 0) >= (FAMOUS if everyday else WELL_KNOWN):
-        return replace(request, text="", wanted=Terms(), artists=(named[0].name,))
+        return _unworded(request).with_seeds(artists=[named[0].name])
+    if hit := (yield from _hit_meant(context)):
+        return _unworded(request).with_seeds([(hit.artist, hit.title)])
     if any(context.world.get(lookup) is None for lookup in playlist_searches(request)):
         return request
     unmatched = not (titled or is_occasion(request.wanted) or is_from_somewhere(request.wanted))
     if (unmatched or " by " in request.text) and (seeded := (yield from _with_artist_at_end(context))):
         return seeded
-    return request if titled else (yield from _other_reading(context, named))
+    if titled <= ACCIDENTS and (respelled := (yield from _respelled(context, FEW_PLAYLISTS if titled else 1))):
+        return respelled
+    return request if titled or is_occasion(request.wanted) else (yield from _last_reading(context, named))
+
+
+def _hit_meant(context: Context) -> Plan[Track | None]:
+    """A well-known song of just that name, unless most playlists of that name lack it, as for "girl power"."""
+    request, world = context.request, context.world
+    hit = _song_named(context)
+    if not hit or (hit.popularity or 0) < HIT:
+        return None
+    found = world.playlists(playlist_searches(request)[0])
+    namesakes = [one.lookup() for one in found if f" {_plain(request.text)} " in f" {_plain(one.title)} "][:CHECKED]
+    yield namesakes
+    title = _title(hit)
+    holding = [title in map(_title, tracks) for one in namesakes if (tracks := world.tracks(one))]
+    return hit if 2 * sum(holding) >= len(holding) else None
+
+
+def _song_searches(request: Request) -> list[Lookup]:
+    """None for plain words such as "sunday morning" or "french jazz", whatever songs are named so."""
+    plain = is_occasion(request.wanted) and FILLER.isdisjoint(words(request.text))
+    texts = [] if plain or is_from_somewhere(request.wanted) else [request.text, request.text.replace(" by ", " ")]
+    return [Lookup.of_text(Kind.SONG_SEARCH, text) for text in dict.fromkeys(texts)]
+
+
+def _song_named(context: Context) -> Track | None:
+    found = [track for search in _song_searches(context.request) for track in context.world.tracks(search)]
+    return _named_song(context.request.text, sorted(found, key=lambda track: -(track.popularity or 0)))
 
 
 def _with_artist_at_end(context: Context) -> Plan[Request | None]:
@@ -97,24 +131,31 @@ def _with_artist_at_end(context: Context) -> Plan[Request | None]:
     return None
 
 
-def _other_reading(context: Context, named: list[Artist]) -> Plan[Request]:
-    """For words that no title has: the words spelled otherwise, or else an artist or a song of just that name."""
+def _respelled(context: Context, fewest_titles: int) -> Plan[Request | None]:
+    """The first other spelling that finds titles with all of its words, or many with some where there were none."""
     request = context.request
     readings = [parse(spelling) for spelling in respellings(request.text)]
     others = [replace(request, text=one.text, wanted=one.wanted) for one in readings if one.wanted]
-    songs = Lookup.of_text(Kind.SONG_SEARCH, request.text)
-    yield [songs, *(playlist_searches(other)[0] for other in others)]
+    others = [other for other in others if other.wanted != request.wanted]
+    yield [playlist_searches(other)[0] for other in others]
     for other in others:
-        needs_no_title = other.has_only_conditions or is_from_somewhere(other.wanted)
-        if other.wanted != request.wanted and (needs_no_title or _titled(context, other)):
+        if other.has_only_conditions or is_from_somewhere(other.wanted) or _titled(context, other) >= fewest_titles:
             return other
-    if is_occasion(request.wanted):
+    if matching_playlists(context, request):
+        return None
+    return next((other for other in others if len(matching_playlists(context, other)) >= FEW_PLAYLISTS), None)
+
+
+def _last_reading(context: Context, named: list[Artist]) -> Plan[Request]:
+    """For words that no title has: any artist or song of just that name, unless they are a tag, as "swing" is."""
+    request, track = context.request, _song_named(context)
+    if (named or track) and may_be_tag(request):
+        yield [style_tag(request)]
+    if len(context.world.tracks(style_tag(request))) >= ENOUGH or is_from_somewhere(request.wanted):
         return request
-    unworded = replace(request, text="", wanted=Terms())
     if named:
-        return unworded.with_seeds(artists=[named[0].name])
-    track = _named_song(request.text, context.world.tracks(songs))
-    return unworded.with_seeds([(track.artist, track.title)]) if track else request
+        return _unworded(request).with_seeds(artists=[named[0].name])
+    return _unworded(request).with_seeds([(track.artist, track.title)]) if track else request
 
 
 def _titled(context: Context, request: Request) -> int:
@@ -134,10 +175,10 @@ def _best_match(text: str, artists: tuple[Artist, ...], tracks: tuple[Track, ...
     return _named_song(text, tracks) or next(iter(exact or named), None)
 
 
-def _named_song(text: str, tracks: tuple[Track, ...]) -> Track | None:
+def _named_song(text: str, tracks: Sequence[Track]) -> Track | None:
     """The first whose title, or artist and title, the text is."""
     for track in tracks:
-        title = _plain(split_notes(track.title)[0])
+        title = _title(track)
         both = f"{_plain(track.artist)} {title}"
         if _plain(text) == title or fuzz.token_sort_ratio(_plain(text.replace(" by ", " ")), both) >= 90:
             return track
@@ -162,6 +203,14 @@ def _names_at_end(text: str) -> dict[str, str]:
         starts += [max(at for at, terms in enumerate(openings) if not terms.words)]
         starts = [at - (typed[at - 1 : at] == ["the"]) for at in starts]
     return {" ".join(typed[at:]): " ".join(typed[:at]) for at in starts}
+
+
+def _unworded(request: Request) -> Request:
+    return replace(request, text="", wanted=Terms())
+
+
+def _title(track: Track) -> str:
+    return _plain(split_notes(track.title)[0])
 
 
 def _plain(name: str) -> str:

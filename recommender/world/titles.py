@@ -8,11 +8,22 @@ from typing import NamedTuple
 from recommender.names.keys import lowered, words
 from recommender.names.kinds import is_holiday
 from recommender.request import Request, vocabulary
-from recommender.request.glossary import ORIGINS
 from recommender.request.parser import Terms, read_terms
-from recommender.request.vocabulary import FILLER, HINTS, IMPLIED_MOODS, MOODS, STYLELESS, is_within, other_name
+from recommender.request.places import ORIGINS
+from recommender.request.vocabulary import (
+    ACTIVITIES,
+    ASKING,
+    FILLER,
+    HINTS,
+    IMPLIED_MOODS,
+    MOODS,
+    STYLELESS,
+    is_within,
+    other_name,
+)
 from recommender.world.context import Context
 from recommender.world.knowledge import Kind, Lookup, Playlist
+from recommender.world.tags import style_tag
 
 # Words of titles, in the singular, that say little about the music.
 _VAGUE = frozenset(
@@ -22,6 +33,7 @@ _VAGUE = frozenset(
         life friend time long current now"""
     )
 )
+ACCIDENTS = 2  # this many titles may have a word by chance
 TERM_WEIGHTS = dict.fromkeys(_VAGUE, 0.2) | dict.fromkeys(MOODS, 0.5)  # moods are checked by sound as well
 
 
@@ -44,6 +56,8 @@ def playlist_searches(request: Request) -> list[Lookup]:
     usual = dict.fromkeys([*nudge, *wanted.moods, *_years(wanted), *wanted.words, *wanted.genres])
     hinted = wanted.moods[-1:] if request.has_only_conditions else wanted.words[-1:] if wanted.genres else ()
     texts = [request.text, " ".join(usual), " ".join(rest), " ".join(map(other_name, rest))]
+    if style_words(wanted):  # a service may find only titles with every word
+        texts.append(" ".join(term for term in rest if term in ACTIVITIES))
     texts += [
         " ".join([hint, *(one for one in rest if one != term)]) for term in hinted for hint in HINTS.get(term, ())[:2]
     ]
@@ -62,7 +76,7 @@ def matching_playlists(context: Context, request: Request) -> list[Match]:
         out_of_season = is_holiday(playlist.title) and not context.eligibility.wants_holiday
         if said & keys and not title_match(request.unwanted, title) and not out_of_season:
             matches.append(Match(playlist, (_overlap(wanted, said) ** 2 + 0.02) * 40 / (40 + place), said & keys))
-    return sorted(_without_accidents(matches, style_words(request.wanted)), key=lambda match: -match.closeness)
+    return sorted(_without_accidents(matches, request), key=lambda match: -match.closeness)
 
 
 def key_terms(wanted: Terms) -> frozenset[str]:
@@ -95,28 +109,15 @@ def narrowing_words(request: Request) -> frozenset[str]:
     return style_words(request.wanted) & _singular((before - apart) | origins)
 
 
-def style_tag(request: Request) -> Lookup:
-    """The whole request as a tag. One for a country's genre is in English: "rap français" is "french hip hop"."""
-    wanted, typed = request.wanted, request.text.split()
-    plain = [word for word in typed if not FILLER.issuperset(words(word))]
-    if is_from_somewhere(wanted) and (plain == typed or not wanted.genres):
-        return Lookup.of_text(Kind.GENRE_SONGS, " ".join([ORIGINS[wanted.words[0]], *wanted.genres]))
-    return Lookup.of_text(Kind.GENRE_SONGS, " ".join(typed if wanted.genres else plain))
-
-
-def is_from_somewhere(wanted: Terms) -> bool:
-    """Whether it names only a country and perhaps a genre."""
-    return len(wanted.words) == 1 and wanted.words[0] in ORIGINS and len(wanted.genres) <= 1 and not wanted.moods
-
-
 def unmatched_words(context: Context) -> list[str]:
-    """The request's words that no title or tag has, when playlists were found for the rest."""
+    """The request's words that no title or tag has, when playlists were found for the rest or it has a genre."""
     request = context.request
     if not request.wanted.words or context.world.tracks(style_tag(request)):
         return []
     found = [match.covered for match in matching_playlists(context, request)]
     missing = key_words(request.wanted).difference(*found, IMPLIED_MOODS if request.wanted.moods else ())
-    return [request.as_typed(word) for word in request.wanted.words if found and word.removesuffix("s") in missing]
+    words_left = request.wanted.words if found or request.wanted.genres else ()
+    return [request.as_typed(word) for word in words_left if word.removesuffix("s") in missing]
 
 
 def title_match(wanted: Terms, title: Terms) -> float:
@@ -128,21 +129,39 @@ def weight_of(terms: Iterable[str]) -> float:
     return sum(TERM_WEIGHTS.get(term, 1) for term in terms)
 
 
-def _without_accidents(matches: list[Match], styles: frozenset[str]) -> list[Match]:
-    """A title or two with one word of a phrase, as "Phone" has of "banana phone", say nothing about the phrase."""
-    titles = Counter(match.covered for match in matches)
-    return [one for one in matches if not (one.covered < styles and len(one.covered) == 1 and titles[one.covered] <= 2)]
+def _without_accidents(matches: list[Match], request: Request) -> list[Match]:
+    """Without the titles that only share a stray word with a phrase, as "Phone" does with "banana phone"."""
+    titles, styles = Counter(match.covered for match in matches), style_words(request.wanted)
+    typed, keys = words(request.text), key_words(request.wanted)
+    may_be_name = len(typed) > 1 and ASKING.isdisjoint(typed) and not request.wanted.genres
+    outright = _singular(word for word in request.wanted.words if word in ACTIVITIES and word in request.text)
+
+    def is_stray(match: Match) -> bool:
+        few = titles[match.covered] <= ACCIDENTS
+        if not styles or not match.covered <= keys or match.covered & outright:
+            return False
+        if not may_be_name:
+            return few and len(match.covered) == 1 and match.covered < styles
+        if styles <= match.covered:  # "Stand Up" has all that is left of "stand by me"
+            return few and len(keys) == 1 and bool(style_words(read_terms(match.playlist.title)) - keys)
+        return few or not match.covered & styles or 2 * len(match.covered) < len(keys)
+
+    return [match for match in matches if not is_stray(match)]
 
 
 def _implied(wanted: Terms, title: Terms) -> frozenset[str]:
     """The wanted terms that a title has in other words: by a subgenre, a hint, or the year's decade."""
-    said = {*title.genres, *title.moods, *title.words}
+    said, places = {*title.genres, *title.moods, *title.words}, set(map(ORIGINS.get, title.words))
     return _terms(
         Terms(
             tuple(genre for genre in wanted.genres if any(is_within(one, genre) for one in title.genres)),
             tuple(mood for mood in wanted.moods if said.intersection(_hints(mood)) - {*wanted.words}),
             tuple(period for period in wanted.years if period.search_term() in _terms(title)),
-            tuple(word for word in wanted.words if wanted.genres and said.intersection(_hints(word))),
+            tuple(
+                word
+                for word in wanted.words
+                if (wanted.genres and said.intersection(_hints(word))) or ORIGINS.get(word, "") in places
+            ),
         )
     )
 

@@ -12,21 +12,13 @@ from recommender.request.parser import Terms
 from recommender.world.conditions import LIKELY
 from recommender.world.context import Context
 from recommender.world.enforcing import shares_in_mood
-from recommender.world.knowledge import Kind, Lookup, Track
+from recommender.world.knowledge import Lookup, Track
 from recommender.world.plans import Plan
-from recommender.world.titles import (
-    Match,
-    key_terms,
-    key_words,
-    matching_playlists,
-    narrowing_words,
-    style_tag,
-    style_words,
-)
+from recommender.world.tags import genre_tag, is_from_somewhere, may_be_tag, style_tag, tag_name
+from recommender.world.titles import Match, key_terms, key_words, matching_playlists, narrowing_words, style_words
 
 FEW_PLAYLISTS = 5
 SAME_PART = 5  # playlists that are read for one part of a request, before the other parts have their turn
-LONGEST_TAG = 3  # words
 PARTIAL_MATCH = 0.25  # of the fifth-best title's match, below which a playlist is left out
 TAG_MATCH = 5  # how many well-matched playlists a tag's own songs are worth
 STYLE_MOODS = frozenset({"dark", "acoustic", "instrumental"})  # with a genre they make a tag, as in "dark ambient"
@@ -70,16 +62,18 @@ def tags_to_read(request: Request, matches: list[Match]) -> list[Lookup]:
 
     is_style = style_words(wanted) or (wanted.genres and STYLE_MOODS.intersection(wanted.moods))
     needs_genre = genre and not titled(key_terms(genre)) and not narrowing_words(request)
-    if is_style and not needs_genre and not wanted.years and len(request.text.split()) <= LONGEST_TAG:
+    if is_style and not needs_genre and may_be_tag(request):
         return [style_tag(request)] if titled(key_terms(wanted) if genre else key_words(wanted)) < FEW_PLAYLISTS else []
-    return [Lookup.of_text(Kind.GENRE_SONGS, tag) for tag in genre.genres if titled(key_terms(genre)) < FEW_PLAYLISTS]
+    return [genre_tag(tag) for tag in genre.genres if titled(key_terms(genre)) < FEW_PLAYLISTS]
 
 
 def word_lists(context: Context, matches: list[Match], tags: list[Lookup]) -> list[WordList]:
     """A song's facts can make up for a genre, year or mood that a title lacks, but nothing can for a word."""
-    read = [_playlist(context, match) for match in matches] + [_tagged(context, tag) for tag in tags]
+    playlists, tagged = [_playlist(context, match) for match in matches], [_tagged(context, tag) for tag in tags]
+    if is_from_somewhere(context.request.wanted):
+        playlists = _borne_out(playlists, [track for one in tagged for track in one.tracks])
     narrowing, needed = narrowing_words(context.request), key_words(context.request.wanted)
-    lists = [one for one in read if one.tracks and narrowing <= one.covered]
+    lists = [one for one in (*playlists, *tagged) if one.tracks and narrowing <= one.covered]
     whole = [one for one in lists if needed <= one.covered]
     return whole if style_words(context.request.wanted) and sum(len(one.tracks) for one in whole) >= ENOUGH else lists
 
@@ -92,15 +86,21 @@ def sampled_for_mood(context: Context, lists: list[WordList]) -> Plan[list[WordL
     return [one for one in sampled if one.in_mood >= least]
 
 
+def _borne_out(playlists: list[WordList], tagged: list[Track]) -> list[WordList]:
+    """Those with an artist from the tag, if it has enough songs to tell. A place in a title may be a holiday's."""
+    artists = {track.artist_key for track in tagged}
+    return [one for one in playlists if len(tagged) < ENOUGH or any(t.artist_key in artists for t in one.tracks)]
+
+
 def _playlist(context: Context, match: Match) -> WordList:
     reason = Reason(Why.PLAYLISTS, playlist=match.playlist.title)
     return WordList(context.world.tracks(match.playlist.lookup()), match.closeness, match.covered, reason)
 
 
 def _tagged(context: Context, tag: Lookup) -> WordList:
-    wanted = context.request.wanted
-    if tag.title in wanted.genres:
-        covered, why = key_terms(Terms(genres=(tag.title,))), Why.GENRE
+    wanted, name = context.request.wanted, tag_name(tag)
+    if name in wanted.genres:
+        covered, why = key_terms(Terms(genres=(name,))), Why.GENRE
     else:
         covered, why = key_terms(wanted), Why.MATCHES
-    return WordList(context.world.tracks(tag), TAG_MATCH, covered, Reason(why, genre=tag.title))
+    return WordList(context.world.tracks(tag), TAG_MATCH, covered, Reason(why, genre=name))

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Set
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +12,11 @@ from recommender.request.vocabulary import MOODS
 from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
 from recommender.world.context import Context
 from recommender.world.enforcing import MOST_FACTS, ruled_out
+from recommender.world.genres import narrow_genre
 from recommender.world.knowledge import Kind, Track
 from recommender.world.plans import Plan
 from recommender.world.popularity import Pool, log_odds, stated_popularity
+from recommender.world.tags import is_from_somewhere
 from recommender.world.titles import key_terms, playlist_searches, style_words, weight_of
 from recommender.world.word_lists import WordList, playlists_to_read, sampled_for_mood, tags_to_read, word_lists
 
@@ -47,6 +50,8 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
     tags = tags_to_read(request, matches)
     yield [*(match.playlist.lookup() for match in matches[:first]), *tags]
     lists = word_lists(context, matches[:first], tags)
+    if not lists and (wider := _without_words(context)):
+        return (yield from from_words(wider, share))
     time_to_spare = not (tags or request.songs or request.artists)
 
     if conditions.need_sound:  # it takes the same slow service as similar songs, and there is no time for both
@@ -69,6 +74,15 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
     weights = WEIGHTS if any(map(world.tracks, similar)) else WITHOUT_SIMILAR
     yield evidence.pool.lookups(evidence.supported(weights))
     return evidence.best(weights)
+
+
+def _without_words(context: Context) -> Context | None:
+    """A narrow genre is near enough where nothing has the words beside it: "seattle grunge" is still grunge."""
+    wanted = context.request.wanted
+    if not (wanted.words and narrow_genre(wanted.genres)) or is_from_somewhere(wanted):
+        return None
+    request = replace(context.request, text=" ".join(wanted.genres), wanted=wanted._replace(words=()))
+    return Context(context.corpus, replace(context.question, request=request), context.world)
 
 
 def _votes(lists: list[WordList], credits: list[dict[str, None]], own_artists: set[str]) -> list[float]:

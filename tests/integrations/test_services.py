@@ -31,7 +31,7 @@ CALLS = {
     "similar_recordings": lambda clients: clients.labs.similar_songs([SONG.mbid]),
     "similar_artists": lambda clients: clients.labs.similar_artists(SONG.artist_mbid),
     "popularity": lambda clients: clients.listenbrainz.listeners([SONG.mbid]),
-    "tagged": lambda clients: clients.listenbrainz.tagged("folk", 5),
+    "tagged": lambda clients: clients.listenbrainz.tagged(["folk", "indie folk"], 5),
     "track": lambda clients: clients.reccobeats.tracks([SONG.spotify_id]),
     "playlist": lambda clients: clients.deezer.playlist_songs(0, 5),
     "album": lambda clients: clients.deezer.album(0),

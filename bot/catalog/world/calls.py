@@ -130,6 +130,10 @@ async def _similar_artists(clients: Clients, artist: str) -> list[Artist]:
     return _artists((await clients.labs.similar_artists(artist))[:20])
 
 
+async def _tagged(clients: Clients, tags: str) -> list[str]:
+    return await clients.listenbrainz.tagged(tags.split(", "), 100)
+
+
 async def _lastfm_similar(clients: Clients, song: NamedSong) -> tuple[Track, ...]:
     found = await clients.lastfm.similar(NamedSong(credits_of(song)[-1], plain_title(song)), 50)
     return tracks(ListedSong(one.artist, one.title) for one in found if one.named)
@@ -176,9 +180,7 @@ LISTENERS: CachedCall[str, int | None] = _batched(
     int,
     listenbrainz.BATCH,
 )
-TAGGED: CachedCall[str, tuple[str, ...]] = _single(
-    "tagged", listenbrainz.TAGGED, lambda clients, tag: clients.listenbrainz.tagged(tag, 100), str, LIST_DAYS
-)
+TAGGED: CachedCall[str, tuple[str, ...]] = _single("tagged", listenbrainz.TAGGED, _tagged, str, LIST_DAYS)
 
 # ReccoBeats, by Spotify id.
 FEATURES: CachedCall[str, dict[str, float] | None] = _batched(

@@ -131,10 +131,22 @@ def test_a_genre_takes_in_its_subgenres(tag, genre, within):
         ("summervibes", "summer vibes"),
         ("zzzzzz", "sleep"),
         ("gameday", "hype"),
+        ("kuntry", "country"),
+        ("bangaz", "hype"),
+        ("regg", "reggae"),
+        ("soulful", "soul"),
+        ("🇲🇽🇲🇽", "mexican"),
+        ("twenty sixteen", "2016"),
+        ("august 2015", "summer 2015"),
     ],
 )
 def test_respellings_hold_the_usual_word(typed, meant):
     assert meant in respellings(typed)
+
+
+@pytest.mark.parametrize("text", ["summer '16", "Summer16", "summer 2k16", "summer 2016"])
+def test_a_seasons_year_is_read_however_it_is_written(text):
+    assert Request.parse(text).describe() == "“summer 2016”"
 
 
 def test_suggestions_finish_the_last_word():

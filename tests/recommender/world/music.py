@@ -68,11 +68,11 @@ def reply(lookup):
         case Kind.ARTIST_SEARCH:
             return tuple(Artist.named(name, 50_000) for name in ARTISTS if name.lower() == lookup.key)
         case Kind.SONG_SEARCH:
-            return tuple(
-                _track(song) for song in SONGS if sorted(" ".join(song).lower().split()) == sorted(lookup.key.split())
-            )
+            named = (song for song in SONGS if sorted(" ".join(song).lower().split()) == sorted(lookup.key.split()))
+            return tuple(map(_track, named))
         case Kind.GENRE_SONGS:
-            return tuple(_track(song, False) for song in SONGS if song[0].startswith(TAGGED.get(title, ())))
+            tagged = [TAGGED[tag] for tag in title.split(", ") if tag in TAGGED]
+            return tuple(_track(song, False) for song in SONGS if any(map(song[0].startswith, tagged)))
         case Kind.LISTENERS:
             return 1000 - 50 * TITLES.index(title) if title in TITLES else 0
         case Kind.FACTS:

@@ -88,7 +88,7 @@ def test_words_that_no_title_has_are_spelled_otherwise(text, understood):
 
 
 def test_words_that_are_only_a_songs_name_start_from_it():
-    assert Asked(NOBODY, "tune 3 rap 1", down={Kind.GENRE_SONGS}).answer.request.songs == (("Rap 1", "Tune 3"),)
+    assert Asked(NOBODY, "tune 3 rap 3", down={Kind.GENRE_SONGS}).answer.request.songs == (("Rap 3", "Tune 3"),)
 
 
 def test_conditions_before_an_artists_name_hold(monkeypatch):

@@ -4,6 +4,7 @@ import asyncio
 import threading
 import time
 from collections import defaultdict
+from collections.abc import Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -27,7 +28,7 @@ class Scrobble(NamedTuple):
 
 class Call(NamedTuple):
     route: str
-    query: dict
+    query: Mapping
     body: object
     headers: dict
     service: str
@@ -90,7 +91,7 @@ class Services:
         reply, *arguments = _route(path.split("/"), request.query)
         route = reply.__name__
         body = await request.json() if request.can_read_body else None
-        call = Call(route, dict(request.query), body, request.headers, path.partition("/")[0], time.monotonic())
+        call = Call(route, request.query, body, request.headers, path.partition("/")[0], time.monotonic())
         self.calls.append(call)
         await asyncio.sleep(self.delay_s)
 
