@@ -90,3 +90,15 @@ async def test_another_name_of_a_merged_song_gives_the_member_one_credit(db, mon
         await corrections.merge(conn, misspelled, kept)
         assert await song(2, "Ivo; Rua", "Lo Tide") == kept
         assert sorted(await conn.scalars(select(credits.c.position).where(credits.c.member == 2))) == [0, 1]
+
+
+async def test_a_name_is_stored_once_for_each_origin_and_credited_once(db, monkeypatch):
+    monkeypatch.setattr(resolver, "FRAMES_FROM_ROWS", 0)
+    async with db.write() as conn:
+        await members.ensure(conn, 1)
+        one, other = [await origins.create(conn, 1, Source.TABLE, "", EPOCH) for _ in range(2)]
+        rows = (pl.DataFrame({"origin": origin, "artist": "Ivo", "title": "Low Tide"}) for origin in (one, other, one))
+        first, elsewhere, again = [(await resolver.identify(conn, each)).row(0, named=True) for each in rows]
+        assert again == first
+        assert elsewhere["song"] == first["song"] and elsewhere["alias"] != first["alias"]
+        assert list(await conn.scalars(select(credits.c.song))) == [first["song"]]

@@ -154,6 +154,8 @@ async def _enter(conn: Connection, wanted: pl.DataFrame) -> tuple[pl.DataFrame, 
     if wanted.height < FRAMES_FROM_ROWS:
         return await _match(conn, wanted)
     placed, new_songs = await usual.place(conn, wanted)
+    if placed.is_empty():
+        return await _match(conn, wanted)
     placed = placed.with_columns(id=await bulk.new_id_column(conn, aliases, placed.height), is_split=False)
     await _save(conn, placed, new_songs)
     await albums_sql.add(conn, placed)
