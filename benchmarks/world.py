@@ -40,6 +40,7 @@ REQUESTS = {
     "A sound, a decade and a genre": TypedRequest("calm 90s synth-pop"),
     "A decade and a genre": TypedRequest("80s folk"),
     "A song": TypedRequest(songs=["Slate Band 7 - Slate Tune 7.1"]),
+    "A song's title in words": TypedRequest(f"Neon Tune {ARTISTS * 2 // 3}.0"),
     "An artist": TypedRequest(artists=[f"Neon Band {ARTISTS - 1}"]),
     "Two artists in words": TypedRequest(f"like Slate Band {ARTISTS // 2} and Neon Band {ARTISTS // 2}"),
     "An artist in words, with a sound": TypedRequest(f"like Slate Band {ARTISTS * 3 // 4} but calm"),

@@ -201,6 +201,8 @@ def _why_short(notes: Notes, shortfall: Shortfall) -> str:
             return "there is too little to go on yet. Play or like a few songs, or ask for a mood, genre or artist."
         case Shortfall.NO_MATCH if request.wanted.genres and request.wanted.words:
             return f"little was found for that style. {quoted(request.wanted.genres[0])} alone would bring more."
+        case Shortfall.NO_MATCH if request.may_be_name:
+            return "little was found for that. If it is a song, add its artist. Or try a mood, a genre or a decade."
         case Shortfall.NO_MATCH:
             return "little was found for that. Try a mood, a genre, a decade or “like” and an artist."
         case Shortfall.FEW_SIMILAR if request.has_topic:

@@ -8,8 +8,8 @@ from enum import StrEnum
 from typing import Any, Self
 
 from recommender.names.keys import split_notes, words
-from recommender.request.parser import Terms, parse
-from recommender.request.vocabulary import QUIET_OCCASIONS
+from recommender.request.parser import Terms, parse, read_terms
+from recommender.request.vocabulary import ASKING, QUIET_OCCASIONS
 from recommender.request.years import Years
 
 LONGEST_TEXT = 200
@@ -68,6 +68,12 @@ class Request:
         words = set(self.wanted.words) - (QUIET_OCCASIONS if self.wanted.moods else set())
         return bool(self.wanted) and not (words or self.like or self.songs or self.artists)
 
+    @property
+    def may_be_name(self) -> bool:
+        """Whether its text is a phrase with no genre, mood or year, and no word such as "songs" that asks for music."""
+        typed, said = words(self.text), read_terms(self.text)
+        return len(typed) > 1 and ASKING.isdisjoint(typed) and not (said.genres or said.moods or said.years)
+
     def with_seeds(self, songs: Iterable[tuple[str, str]] = (), artists: Iterable[str] = ()) -> Self:
         """The request with more songs, each as artist and title, and more artists to start from."""
         all_songs = tuple(dict.fromkeys((*self.songs, *songs)))
@@ -92,11 +98,12 @@ class Request:
         """How it was understood, such as "calm · 1990s · rock · no hip hop". It holds the member's own words."""
         wanted, unwanted = self.wanted, self.unwanted
         seeds = [*(f"“{split_notes(title)[0]}” by {artist}" for artist, title in self.songs), *self.artists, self.like]
+        phrase = self.text if self.may_be_name else " ".join(map(self.as_typed, wanted.words))
         parts = [
             *wanted.moods,
             " or ".join(map(str, wanted.years)),
             " or ".join(wanted.genres),
-            f"“{' '.join(map(self.as_typed, wanted.words))}”" if wanted.words else "",
+            f"“{phrase}”" if wanted.words else "",
             f"like {', '.join(filter(None, seeds))}" if any(seeds) else "",
             *(f"not {term}" for term in (*unwanted.moods, *unwanted.years)),
             *(f"no {genre}" for genre in unwanted.genres),

@@ -4,6 +4,7 @@ from functools import lru_cache
 from math import inf
 
 from recommender.names.keys import lowered, words
+from recommender.request.places import ORIGINS
 
 
 def _listed(text: str) -> tuple[str, ...]:
@@ -212,7 +213,9 @@ def names_of(term: str) -> tuple[str, ...]:
 
 
 def other_name(term: str) -> str:
-    """The term's commonest synonym, or else the term with singular and plural swapped."""
+    """The term's commonest synonym, a place's English name, or else the term with singular and plural swapped."""
+    if term in ORIGINS:
+        return ORIGINS[term]
     if term in _SYNONYMS:
         return names_of(term)[1]
     if term in GENRES or not term.isalpha():

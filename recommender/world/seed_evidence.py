@@ -16,16 +16,16 @@ from recommender.world.popularity import Pool, log_odds, stated_popularity
 
 MANY_PLAYLISTS = 12
 WEIGHTS = {
-    "similar": 0.1,
-    "two_steps": 0.38,
-    "playlists": 0.5,
-    "same_artist": 0.8,
-    "related_artist": 0.2,
-    "genres": 0.4,
-    "popularity": 0.46,
-    "popularity_gap": -0.7,
+    "similar": 0.25,
+    "two_steps": 0.33,
+    "playlists": 0.4,
+    "same_artist": 0.4,
+    "related_artist": 0.1,
+    "genres": 0.35,
+    "popularity": 0.36,
+    "popularity_gap": -0.4,
 }
-ARTIST_WEIGHTS = WEIGHTS | {"related_artist": 1.3, "genres": 0.6, "popularity": 0.3}
+ARTIST_WEIGHTS = WEIGHTS | {"same_artist": 0.8, "related_artist": 1.2, "genres": 0.55, "popularity": 0.27}
 
 
 class Seed(NamedTuple):

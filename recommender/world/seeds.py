@@ -14,7 +14,7 @@ from recommender.request.vocabulary import FILLER, OCCASIONS
 from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
-from recommender.world.tags import is_from_somewhere, may_be_tag, style_tag
+from recommender.world.tags import may_be_tag, place_of, style_tag
 from recommender.world.titles import ACCIDENTS, is_occasion, key_words, matching_playlists, playlist_searches
 from recommender.world.word_lists import ENOUGH, FEW_PLAYLISTS
 
@@ -82,9 +82,9 @@ def _settle_words(context: Context) -> Plan[Request]:
         return _unworded(request).with_seeds(artists=[named[0].name])
     if hit := (yield from _hit_meant(context)):
         return _unworded(request).with_seeds([(hit.artist, hit.title)])
-    if any(context.world.get(lookup) is None for lookup in playlist_searches(request)):
+    if place_of(request.wanted) or any(context.world.get(one) is None for one in playlist_searches(request)):
         return request
-    unmatched = not (titled or is_occasion(request.wanted) or is_from_somewhere(request.wanted))
+    unmatched = not (titled or is_occasion(request.wanted))
     if (unmatched or " by " in request.text) and (seeded := (yield from _with_artist_at_end(context))):
         return seeded
     if titled <= ACCIDENTS and (respelled := (yield from _respelled(context, FEW_PLAYLISTS if titled else 1))):
@@ -109,7 +109,7 @@ def _hit_meant(context: Context) -> Plan[Track | None]:
 def _song_searches(request: Request) -> list[Lookup]:
     """None for plain words such as "sunday morning" or "french jazz", whatever songs are named so."""
     plain = is_occasion(request.wanted) and FILLER.isdisjoint(words(request.text))
-    texts = [] if plain or is_from_somewhere(request.wanted) else [request.text, request.text.replace(" by ", " ")]
+    texts = [] if plain or place_of(request.wanted) else [request.text, request.text.replace(" by ", " ")]
     return [Lookup.of_text(Kind.SONG_SEARCH, text) for text in dict.fromkeys(texts)]
 
 
@@ -139,9 +139,9 @@ def _respelled(context: Context, fewest_titles: int) -> Plan[Request | None]:
     others = [other for other in others if other.wanted != request.wanted]
     yield [playlist_searches(other)[0] for other in others]
     for other in others:
-        if other.has_only_conditions or is_from_somewhere(other.wanted) or _titled(context, other) >= fewest_titles:
+        if other.has_only_conditions or place_of(other.wanted) or _titled(context, other) >= fewest_titles:
             return other
-    if matching_playlists(context, request):
+    if request.wanted.genres or matching_playlists(context, request):
         return None
     return next((other for other in others if len(matching_playlists(context, other)) >= FEW_PLAYLISTS), None)
 
@@ -151,7 +151,7 @@ def _last_reading(context: Context, named: list[Artist]) -> Plan[Request]:
     request, track = context.request, _song_named(context)
     if (named or track) and may_be_tag(request):
         yield [style_tag(request)]
-    if len(context.world.tracks(style_tag(request))) >= ENOUGH or is_from_somewhere(request.wanted):
+    if len(context.world.tracks(style_tag(request))) >= ENOUGH:
         return request
     if named:
         return _unworded(request).with_seeds(artists=[named[0].name])

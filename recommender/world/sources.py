@@ -48,7 +48,8 @@ def search_world(context: Context) -> Plan[Found]:
     # The members share one allowance of look-ups, so the conditions are checked on their rankings together.
     pooled = fuse(rankings)
     before = {candidate.key: candidate.weight for candidate in pooled}
-    found = {candidate.key for candidate in fitting if candidate.reason.kind is not Why.INDIRECT}
+    loose = {Why.INDIRECT, Why.MATCHES} if request.wanted.years else {Why.INDIRECT}  # a style's tag spans all years
+    found = {candidate.key for candidate in fitting if candidate.reason.kind not in loose}
     kept = yield from enforce_on_tracks(context, pooled, before.keys() - found)
     factors = {candidate.key: candidate.weight / before[candidate.key] for candidate in kept}
     rankings = [[one.scaled(factors[one.key]) for one in ranking if one.key in factors] for ranking in rankings]

@@ -4,7 +4,7 @@ from recommender.names.keys import words
 from recommender.request import Request
 from recommender.request.parser import Terms
 from recommender.request.places import ORIGINS, styles_of
-from recommender.request.vocabulary import FILLER, names_of
+from recommender.request.vocabulary import FILLER, STYLELESS, names_of
 from recommender.world.knowledge import Kind, Lookup
 
 LONGEST_TAG = 3  # words
@@ -19,9 +19,8 @@ def style_tag(request: Request) -> Lookup:
     wanted, typed = request.wanted, request.text.split()
     plain = [word for word in typed if not FILLER.issuperset(words(word))]
     as_typed = " ".join(typed if wanted.genres else plain)
-    if not is_from_somewhere(wanted):
+    if not (place := place_of(wanted)):
         return _any_of(as_typed)
-    place = ORIGINS[wanted.words[0]]
     if not wanted.genres:
         return _any_of(*styles_of(place))
     in_english = f"{place} {wanted.genres[0]}"
@@ -29,12 +28,14 @@ def style_tag(request: Request) -> Lookup:
 
 
 def may_be_tag(request: Request) -> bool:
-    return not request.wanted.years and (len(request.text.split()) <= LONGEST_TAG or is_from_somewhere(request.wanted))
+    is_short = len(request.text.split()) <= LONGEST_TAG
+    return bool(place_of(request.wanted)) or (is_short and not request.wanted.years)
 
 
-def is_from_somewhere(wanted: Terms) -> bool:
-    """Whether it names only a country and perhaps a genre."""
-    return len(wanted.words) == 1 and wanted.words[0] in ORIGINS and len(wanted.genres) <= 1 and not wanted.moods
+def place_of(wanted: Terms) -> str | None:
+    """The country that it names, if its other words name no style and it has at most one genre."""
+    styles = [word for word in wanted.words if word not in STYLELESS]
+    return ORIGINS.get(styles[0]) if len(styles) == 1 and len(wanted.genres) <= 1 else None
 
 
 def tag_name(tag: Lookup) -> str:

@@ -12,7 +12,6 @@ from recommender.request.parser import Terms, read_terms
 from recommender.request.places import ORIGINS
 from recommender.request.vocabulary import (
     ACTIVITIES,
-    ASKING,
     FILLER,
     HINTS,
     IMPLIED_MOODS,
@@ -101,11 +100,11 @@ def is_occasion(wanted: Terms) -> bool:
 
 
 def narrowing_words(request: Request) -> frozenset[str]:
-    """The style words that stand straight before the only genre, as in "delta blues", or say where it is from."""
+    """The style words that stand straight before the only genre, as in "delta blues", or name a place."""
     pairs = pairwise(vocabulary.terms(request.text))
     before = {word for word, following in pairs if (following,) == request.wanted.genres}
     apart = {word for word, following in pairwise(words(request.text)) if following in FILLER}
-    origins = ORIGINS.keys() & request.wanted.words if request.wanted.genres else set()
+    origins = ORIGINS.keys() & request.wanted.words
     return style_words(request.wanted) & _singular((before - apart) | origins)
 
 
@@ -132,17 +131,17 @@ def weight_of(terms: Iterable[str]) -> float:
 def _without_accidents(matches: list[Match], request: Request) -> list[Match]:
     """Without the titles that only share a stray word with a phrase, as "Phone" does with "banana phone"."""
     titles, styles = Counter(match.covered for match in matches), style_words(request.wanted)
-    typed, keys = words(request.text), key_words(request.wanted)
-    may_be_name = len(typed) > 1 and ASKING.isdisjoint(typed) and not request.wanted.genres
+    keys, may_be_name = key_words(request.wanted), request.may_be_name
     outright = _singular(word for word in request.wanted.words if word in ACTIVITIES and word in request.text)
+    implied = {mood for word in request.wanted.words for mood in IMPLIED_MOODS.get(word, ())}
 
     def is_stray(match: Match) -> bool:
         few = titles[match.covered] <= ACCIDENTS
-        if not styles or not match.covered <= keys or match.covered & outright:
+        if not styles or not match.covered - implied <= keys or match.covered & outright:
             return False
         if not may_be_name:
             return few and len(match.covered) == 1 and match.covered < styles
-        if styles <= match.covered:  # "Stand Up" has all that is left of "stand by me"
+        if keys <= match.covered:  # "Stand Up" has all that is left of "stand by me"
             return few and len(keys) == 1 and bool(style_words(read_terms(match.playlist.title)) - keys)
         return few or not match.covered & styles or 2 * len(match.covered) < len(keys)
 

@@ -14,7 +14,7 @@ from recommender.world.context import Context
 from recommender.world.enforcing import shares_in_mood
 from recommender.world.knowledge import Lookup, Track
 from recommender.world.plans import Plan
-from recommender.world.tags import genre_tag, is_from_somewhere, may_be_tag, style_tag, tag_name
+from recommender.world.tags import genre_tag, may_be_tag, place_of, style_tag, tag_name
 from recommender.world.titles import Match, key_terms, key_words, matching_playlists, narrowing_words, style_words
 
 FEW_PLAYLISTS = 5
@@ -70,7 +70,7 @@ def tags_to_read(request: Request, matches: list[Match]) -> list[Lookup]:
 def word_lists(context: Context, matches: list[Match], tags: list[Lookup]) -> list[WordList]:
     """A song's facts can make up for a genre, year or mood that a title lacks, but nothing can for a word."""
     playlists, tagged = [_playlist(context, match) for match in matches], [_tagged(context, tag) for tag in tags]
-    if is_from_somewhere(context.request.wanted):
+    if place_of(context.request.wanted):
         playlists = _borne_out(playlists, [track for one in tagged for track in one.tracks])
     narrowing, needed = narrowing_words(context.request), key_words(context.request.wanted)
     lists = [one for one in (*playlists, *tagged) if one.tracks and narrowing <= one.covered]

@@ -16,7 +16,7 @@ from recommender.world.genres import narrow_genre
 from recommender.world.knowledge import Kind, Track
 from recommender.world.plans import Plan
 from recommender.world.popularity import Pool, log_odds, stated_popularity
-from recommender.world.tags import is_from_somewhere
+from recommender.world.tags import place_of
 from recommender.world.titles import key_terms, playlist_searches, style_words, weight_of
 from recommender.world.word_lists import WordList, playlists_to_read, sampled_for_mood, tags_to_read, word_lists
 
@@ -79,7 +79,7 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
 def _without_words(context: Context) -> Context | None:
     """A narrow genre is near enough where nothing has the words beside it: "seattle grunge" is still grunge."""
     wanted = context.request.wanted
-    if not (wanted.words and narrow_genre(wanted.genres)) or is_from_somewhere(wanted):
+    if not (wanted.words and narrow_genre(wanted.genres)) or place_of(wanted):
         return None
     request = replace(context.request, text=" ".join(wanted.genres), wanted=wanted._replace(words=()))
     return Context(context.corpus, replace(context.question, request=request), context.world)

@@ -101,3 +101,8 @@ def test_many_playlists_with_the_usual_word_beat_one_with_the_word_as_typed(titl
     assert Asked(NOBODY, "beachy").genres == {"Metal"}
     titled("Beach", FOLK, 5)
     assert Asked(NOBODY, "beachy").genres == {"Folk"}
+
+
+def test_a_place_narrows_a_decade(monkeypatch):
+    monkeypatch.setitem(TAGGED, "italian pop", "Metal")
+    assert set(Asked(NOBODY, "90s italian").artists) == {f"Metal {number}" for number in range(4)}
