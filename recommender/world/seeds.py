@@ -24,7 +24,7 @@ MOST_PARTS = 6
 WELL_KNOWN = 10_000  # fans; a lesser artist gives way to a song of the same name
 FAMOUS = 200_000
 CLOSE_SPELLING = 80
-HIT = 0.5  # the popularity from which a song's title may mean the song and not its words
+HIT = 0.7  # the popularity from which a song's title may mean the song and not its words
 CHECKED = 3  # playlists
 
 
@@ -93,17 +93,18 @@ def _settle_words(context: Context) -> Plan[Request]:
 
 
 def _hit_meant(context: Context) -> Plan[Track | None]:
-    """A well-known song of just that name, unless most playlists of that name lack it, as for "girl power"."""
+    """A well-known song of just that name, if most playlists of that name have it, unlike those for "girl power"."""
     request, world = context.request, context.world
     hit = _song_named(context)
-    if not hit or (hit.popularity or 0) < HIT:
+    if not hit or not _is_hit(hit):
         return None
     found = world.playlists(playlist_searches(request)[0])
     namesakes = [one.lookup() for one in found if f" {_plain(request.text)} " in f" {_plain(one.title)} "][:CHECKED]
     yield namesakes
-    title = _title(hit)
-    holding = [title in map(_title, tracks) for one in namesakes if (tracks := world.tracks(one))]
-    return hit if 2 * sum(holding) >= len(holding) else None
+    song = (hit.artist_key, _title(hit))
+    holding = [song in {(track.artist_key, _title(track)) for track in world.tracks(one)} for one in namesakes]
+    meant = 2 * sum(holding) > len(holding) if holding else " " in request.text
+    return hit if meant else None
 
 
 def _song_searches(request: Request) -> list[Lookup]:
@@ -147,15 +148,15 @@ def _respelled(context: Context, fewest_titles: int) -> Plan[Request | None]:
 
 
 def _last_reading(context: Context, named: list[Artist]) -> Plan[Request]:
-    """For words that no title has: any artist or song of just that name, unless they are a tag, as "swing" is."""
+    """For words that no title has: a song or an artist of just that name, unless they are a tag, as "swing" is."""
     request, track = context.request, _song_named(context)
     if (named or track) and may_be_tag(request):
         yield [style_tag(request)]
     if len(context.world.tracks(style_tag(request))) >= ENOUGH:
         return request
-    if named:
-        return _unworded(request).with_seeds(artists=[named[0].name])
-    return _unworded(request).with_seeds([(track.artist, track.title)]) if track else request
+    if track and (_is_hit(track) or (not named and " " in request.text)):  # almost any one word is some song's title
+        return _unworded(request).with_seeds([(track.artist, track.title)])
+    return _unworded(request).with_seeds(artists=[named[0].name]) if named else request
 
 
 def _titled(context: Context, request: Request) -> int:
@@ -203,6 +204,10 @@ def _names_at_end(text: str) -> dict[str, str]:
         starts += [max(at for at, terms in enumerate(openings) if not terms.words)]
         starts = [at - (typed[at - 1 : at] == ["the"]) for at in starts]
     return {" ".join(typed[at:]): " ".join(typed[:at]) for at in starts}
+
+
+def _is_hit(track: Track) -> bool:
+    return (track.popularity or 0) >= HIT
 
 
 def _unworded(request: Request) -> Request:

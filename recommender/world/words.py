@@ -31,8 +31,8 @@ WEIGHTS = {
     "artists": 0.1,
     "terms": 2,
     "in_mood": 0,
-    "similar": 0.4,
-    "similar_artist": 0.4,
+    "similar": 0.5,
+    "similar_artist": 0.35,
     "popularity": 0.33,
 }
 WITHOUT_SIMILAR = WEIGHTS | {"playlists": 0.35, "artists": 0.35, "terms": 7, "popularity": 0.55}

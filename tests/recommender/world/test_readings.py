@@ -56,6 +56,12 @@ def test_a_hit_does_not_take_over_words_whose_playlists_lack_it(titled, released
     assert Asked(NOBODY, "night shift").genres == {"Folk"}
 
 
+@pytest.mark.parametrize(("popularity", "genres"), [(0.9, {"Rap"}), (0.4, set())])
+def test_one_word_starts_from_a_song_only_if_it_is_a_hit(popularity, genres, released):
+    released("Yep", popularity)
+    assert Asked(NOBODY, "yep").genres == genres
+
+
 @pytest.mark.parametrize(
     ("text", "title", "count"),
     [("stand by me", "Stand Up", 1), ("violet rain", "Rain", 5), ("sweet home harbour", "Home", 5)],
