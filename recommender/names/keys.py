@@ -28,6 +28,12 @@ _VERSION_WORDS = re.compile(
         |single|singles|sessions?|recorded|take|karaoke|cover|rework|dub|vip|flip|bootleg|original|from|soundtrack)\b""",
     re.VERBOSE,
 )
+_PART_WORDS = re.compile(
+    r"""\b(?:part|parte|partie|pts?|teil|no|nr|op|vol|volume|act|scene|chapter|season|episode|movement|variation
+        |intro|outro|interlude|prelude|reprise|continued|sequel)\b | ^\W*(?:\d{1,3}|[ivx]+)(?:\.|\W*$) | :\s""",
+    re.VERBOSE,
+)
+_GENERAL_TITLES = {"untitled", "intro", "outro", "interlude", "skit", "theme", "main theme", "main title"}
 _SHARP = re.compile(r"(?<=\b[a-g])[#♯]")
 _THOUSANDS = re.compile(r",(?<=\d,)(?=\d{3}\b)")
 _GAP = re.compile(r" (?!(?<=\d )\d)")  # a gap between digits counts: "2.0" is not "20"
@@ -104,7 +110,7 @@ def song_key(artist: str, title: str) -> str:
 
 
 def version_key(artist: str, title: str) -> str:
-    """Equal for all versions of one song by one artist: live, remixed, acoustic, sped up. "Part 2" stays apart."""
+    """Equal for all versions of one song by one artist: live, remixed, subtitled. Parts and movements stay apart."""
     return artist_key(artist) + title_keys(title)[1]
 
 
@@ -117,9 +123,11 @@ def title_keys(title: str) -> tuple[str, str]:
     """What follows the artist's key in `song_key` and in `version_key`, which for most titles is the same."""
     bare = without_credits(lowered(title))
     main, *notes = _NOTES.split(bare)
+    is_general = main in _GENERAL_TITLES
     for note in notes:
         if _VERSION_WORDS.search(note):
             break
-        main += f" {note}"
+        if is_general or _PART_WORDS.search(note):
+            main += f" {note}"
     strict = f"|{_key(bare)}"
     return strict, strict if main == bare else f"|{_key(main)}"

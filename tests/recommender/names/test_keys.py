@@ -67,6 +67,29 @@ def test_alike_artists_stay_apart():
     assert len({artist_key(name) for name in ("Gorran", "Jorran", "!!!", "+++", ";;")}) == 5
 
 
+@pytest.mark.parametrize(
+    "note",
+    ["(Tell Me)", "(& Rua)", "- 2004 Remastered Edition", "- Piano Tapes", "- 2020", "(I Know)", "[24-Bit Master]"],
+)
+def test_a_subtitle_or_any_other_note_is_a_version(note):
+    assert version_key("Foxglen", f"Tide {note}") == version_key("Foxglen", "Tide")
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Tide (Pts. 1-5)", "Tide (Pts. 6-9)"),
+        ("Tide - II. Largo", "Tide - III. Presto"),
+        ("Tide (2)", "Tide"),
+        ("Tide - Suite: Nocturne", "Tide - Suite: Elegy"),
+        ("Tide (Interlude)", "Tide"),
+        ("Untitled (Rain)", "Untitled (Snow)"),
+    ],
+)
+def test_parts_and_movements_are_not_versions(one, other):
+    assert version_key("Foxglen", one) != version_key("Foxglen", other)
+
+
 def test_versions_share_a_version_key_and_parts_do_not():
     versions = ["Tide", "Tide - Live at the Pier", "Tide (Ivo Remix)", "Tide (feat. Rua) - Sped Up", "Tide [Acoustic]"]
     assert len({version_key("Foxglen", title) for title in versions}) == 1
