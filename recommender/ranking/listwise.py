@@ -43,7 +43,9 @@ def fit_network(data: Batch, hidden: Sequence[int], epochs: int, rng: np.random.
     centre, scale = sample.mean(0), 1 / np.maximum(sample.std(0), 0.05)
 
     def standardised(lists: Ints) -> Floats:
-        features: Floats = (data.features[lists].reshape(-1, width) - centre) * scale
+        features = data.features[lists].reshape(-1, width).astype(np.float32)
+        features -= centre
+        features *= scale
         return features
 
     def loss_gradient(lists: Ints, scores: Floats) -> Floats:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from recommender.arrays import Floats, Ints, isin, top_indices
+from recommender.arrays import Floats, Ints, index_of, top_indices
 from recommender.data.baskets import RECENT_PLAYS
 from recommender.data.corpus import Corpus
 from recommender.query import END_OF_TIME, Query, Task
@@ -48,10 +48,19 @@ class TrainingConfig:
     """The mean of several, from different random starts, ranks a little better than one."""
     weight_by_positives: bool = False
     """Whether each relevant song has equal weight, as in precision. Otherwise examples have about equal weight."""
+    discount: float = 1
+    """What each of an example's relevant songs is worth beside the one before it."""
 
 
 NEXT_TRACK = TrainingConfig(
-    min_examples=300, max_examples=10_000, list_length=20, sample_size=40, hidden=(64, 32), epochs=5, networks=3
+    min_examples=300,
+    max_examples=10_000,
+    list_length=20,
+    sample_size=32,
+    hidden=(64, 32),
+    epochs=5,
+    networks=3,
+    discount=0.75,
 )
 DISCOVERY = TrainingConfig(
     min_examples=100,
@@ -142,7 +151,8 @@ class Trainer:
         sample_size = self.config.sample_size
         for query, relevant in examples:
             candidates = self.ranker.features(query, self.config.list_length)
-            is_positive = isin(candidates.rows, relevant)
+            place = index_of(candidates.rows, relevant)
+            is_positive = place >= 0
             if not is_positive.any():
                 continue
             scores = candidates.values @ self.ranker.weights(candidates)
@@ -151,14 +161,22 @@ class Trainer:
             negatives, represents = self._sample(np.flatnonzero(~is_positive), scores, sample_size - len(positives))
             kept = np.concatenate([positives, negatives])
             represents = np.concatenate([np.full(len(positives), found / len(positives)), represents])
-            example_weight = found if self.config.weight_by_positives else np.sqrt(found / len(relevant))
+            targets = self._targets(place[positives], found, len(relevant))
 
             if self._batch is None:
                 self._batch = Batch.blank(self.config.max_examples, sample_size, len(candidates.names))
             self._batch.features[self._count, : len(kept)] = candidates.values[kept]
-            self._batch.targets[self._count, : len(positives)] = example_weight / len(positives)
+            self._batch.targets[self._count, : len(positives)] = targets
             self._batch.offsets[self._count, : len(kept)] = scores[kept] + np.log(represents)
             self._count += 1
+
+    def _targets(self, places: Ints, found: int, relevant: int) -> Floats:
+        """The weights of the positives with these places among the relevant songs. They represent all those found."""
+        worth = self.config.discount ** np.arange(relevant, dtype=float)
+        total = worth[places].mean() * found
+        weight = total if self.config.weight_by_positives else np.sqrt(total / worth.sum())
+        targets: Floats = weight * worth[places] / worth[places].sum()
+        return targets
 
     def _sample(self, negatives: Ints, scores: Floats, n: int) -> tuple[Ints, Floats]:
         """Up to n negatives, and how many each represents. Those that the fixed weights score highly are favoured.

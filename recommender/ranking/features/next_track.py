@@ -93,6 +93,22 @@ def _heard_song_features(retriever: NextTrackRetriever, songs: Ints) -> FeatureC
         "last_kept": profile.kept.take(last),
         "time_since": log_scaled(now - profile.history.ended.take(last), 600),
         "this_session": last >= retriever.context.session_start,
+        **_repeat_features(retriever, songs),
+    }
+
+
+def _repeat_features(retriever: NextTrackRetriever, songs: Ints) -> FeatureColumns:
+    """Whether the member plays these songs again and again, and whether they last came in a run by their artist."""
+    profile, count = retriever.profile, len(retriever.profile.rows)
+    played = profile.song[-HABIT_PLAYS:]
+    looped = (played[1:] == played[:-1]).nonzero()[0] + 1 - len(played)
+    loops = group_sums(played.take(looped), profile.decay(1000).take(looped), count)
+    session_plays = group_sums(profile.song[retriever.context.session_start :], None, count)
+    before = profile.song.take(profile.last.take(songs) - 1, mode="clip")
+    return {
+        "loops": log_scaled(loops.take(songs), 0.3),
+        "session_plays": log_scaled(session_plays.take(songs), 1),
+        "in_artist_run": profile.artist.take(before) == profile.artist.take(songs),
     }
 
 
@@ -147,6 +163,7 @@ def _session_features(retriever: NextTrackRetriever) -> FeatureColumns:
     same_artist = artists[1:] == artists[:-1]
     return {
         "in_session": retriever.query.in_session,
+        "session_length": math.log1p(len(profile) - retriever.context.session_start),
         "history_length": math.log(len(profile)),
         "kept_last": profile.kept[-1],
         "kept_lately": profile.kept[-RECENT:] @ weights,
