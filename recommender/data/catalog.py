@@ -65,7 +65,7 @@ class Catalog:
 
     def __init__(self, songs: pl.DataFrame) -> None:
         self.artist_names, self.genre_names = NameTable(artist_key), NameTable(str.casefold)
-        self.ids: Ints = np.unique(song_ids(songs))
+        self.ids: Ints = np.sort(pl.Series(song_ids(songs)).unique().to_numpy())
         self._sorted = len(self.ids)  # rows up to here are found by bisection, later ones in `_added`
         self._added: dict[int, int] = {}
         self.artist: Ints = NO_ROWS

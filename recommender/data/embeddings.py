@@ -8,7 +8,7 @@ from recommender.data.catalog import Catalog
 from recommender.sparse import CsrMatrix
 
 DIMENSIONS = 96
-ITERATIONS = 4
+ROUNDS = 2  # of two iterations each, which is as far as single precision goes between orthogonalisations
 MIN_BASKETS = 3  # a rarer song gets only its artist's vector
 BYTE_STEPS = 127  # a song's vector is stored as a byte for each dimension, which moves a cosine by about 0.003
 
@@ -62,7 +62,8 @@ def _factorise(by_song: CsrMatrix, songs: Ints, by_artist: CsrMatrix, baskets: i
     # Subspace iteration. Cosines need only the span of the leading singular vectors, and scikit-learn's
     # `randomized_svd` takes twice as long to find the vectors themselves.
     axes = np.random.default_rng(0).standard_normal((baskets, min(DIMENSIONS, *matrix.shape)), np.float32)
-    for _ in range(ITERATIONS):
+    for _ in range(ROUNDS):
+        axes = matrix.T @ (matrix @ axes)
         axes, _ = qr(matrix.T @ (matrix @ axes), mode="economic", check_finite=False)
     factors = l2_normalize(matrix @ axes)
     return factors, l2_normalize(matrix.T @ factors)

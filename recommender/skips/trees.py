@@ -8,14 +8,14 @@ import numpy as np
 from recommender.arrays import Floats, Ints, group_sums
 from recommender.skips.learners import sigmoid
 
-TREES = 60
+TREES = 50
 DEPTH = 6
 LEAVES = 2**DEPTH
-LEARNING_RATE = 0.2
+LEARNING_RATE = 0.25
 PENALTY = 100  # shrinks the value of a leaf that has few examples
 BINS = 32  # for each feature
 MAX_EXAMPLES = 130_000  # more make the trees slower to fit, and the blend no better
-EXAMPLES_PER_TREE, FEATURES_PER_LEVEL = 20_000, 12  # the random samples from which splits are chosen
+EXAMPLES_PER_TREE, FEATURES_PER_LEVEL = 16_000, 12  # the random samples from which splits are chosen
 
 
 class BoostedTrees:
@@ -36,11 +36,11 @@ class BoostedTrees:
         self._feature, self._threshold, self._value = map(np.stack, zip(*trees, strict=True))
 
     def logits(self, steps: Ints) -> Floats:
-        bins, tree = _bins(steps), np.arange(TREES)
-        node = np.ones((len(steps), TREES), np.intp)
+        bins, node = _bins(steps), np.ones((len(steps), TREES), np.intp)
+        rows, trees = np.arange(len(bins))[:, None] * bins.shape[1], np.arange(TREES) * LEAVES  # where each starts
         for _ in range(DEPTH):
-            node = 2 * node + (np.take_along_axis(bins, self._feature[tree, node], 1) > self._threshold[tree, node])
-        total: Floats = self._value[tree, node - LEAVES].sum(1)
+            node = 2 * node + (bins.take(rows + self._feature.take(trees + node)) > self._threshold.take(trees + node))
+        total: Floats = self._value.take(trees + node - LEAVES).sum(1)
         return total
 
 
@@ -52,7 +52,7 @@ def _grow(columns: Ints, error: Floats, curvature: Floats, rng: np.random.Genera
     """One tree: the feature and threshold of each node, and the leaf of each example."""
     feature, threshold = np.zeros((2, LEAVES), np.intp)
     examples, node = np.arange(len(error)), np.ones(len(error), np.intp)
-    sample = np.sort(rng.permutation(examples)[:EXAMPLES_PER_TREE])
+    sample = np.flatnonzero(rng.random(len(error)) < EXAMPLES_PER_TREE / len(error))
     error, curvature = error.take(sample), curvature.take(sample)
     for width in (2**depth for depth in range(DEPTH)):
         level, tried = slice(width, 2 * width), rng.permutation(len(columns))[:FEATURES_PER_LEVEL]
