@@ -119,12 +119,12 @@ def _train_on_plays(corpus: Corpus, rng: np.random.Generator) -> tuple[LearnedRa
 
 
 def _checkpoints_per_rebuild(corpus: Corpus) -> int:
-    """Rebuilding a large corpus is slow, so at most checkpoints it only takes in new plays, as it does between fits.
+    """Rebuilding a large corpus is slow, so after the first checkpoint it only takes in new plays, as between fits.
 
     A small one is rebuilt each time: its old tables may hold one member alone, and teach nothing about the others.
     """
     plays = sum(min(len(history), RECENT_PLAYS) for history in corpus.histories.values())
-    return 1 if plays <= SMALL_CORPUS_PLAYS else 3
+    return 1 if plays <= SMALL_CORPUS_PLAYS else CHECKPOINTS
 
 
 def _train_on_playlists(corpus: Corpus, rng: np.random.Generator) -> LearnedRanker:
