@@ -72,7 +72,7 @@ _WORDS = {
     "summer": "verano verão été sommer lato лето 夏 bbq barbecue cookout poolside picnic vacation",
     "beach": "playa praia plage strand surfing",
     "dinner": "cena cenar jantar dîner abendessen",
-    "cooking": "cocinar cozinhar cuisiner kochen baking kitchen",
+    "cooking": "cocinar cozinhar cuisiner kochen cook bake baking kitchen",
     "rainy day": "lluvia chuva pluie regen deszcz",
     "wedding": "boda casamento mariage hochzeit matrimonio wesele",
     "birthday": "cumpleaños aniversário anniversaire geburtstag compleanno urodziny bday",

@@ -39,18 +39,20 @@ SUBGENRES = {
     "worship": _listed("ccm, christian"),
     "soundtrack": _listed("score, movie tunes, video game music, show tunes, hollywood"),
     "lo-fi": _listed("chillhop, jazzhop"),
+    "children's music": _listed("nursery, lullaby, preschool"),
+    "video game music": _listed("chiptune"),
 }
 _OTHER_GENRES = _listed(
     """acid jazz, afrobeat, afrobeats, amapiano, ambient, americana, art pop, art rock, bachata, baroque, bebop,
     bedroom pop, black metal, bluegrass, blues, blues rock, boom bap, bossa nova, britpop, chanson, chillwave, city pop,
     cumbia, dance pop, dancehall, death metal, deep house, disco, doom metal, downtempo, dream pop, drill,
     drum and bass, dub, dubstep, easy listening, electropop, emo, eurodance, fado, flamenco, folk rock, funk,
-    garage rock, glam rock, gospel, gothic rock, grime, grunge, hard rock, hardcore, hardstyle, house, hyperpop, idm,
-    indie folk, indie pop, indie rock, industrial, j-pop, j-rock, k-pop, krautrock, math rock, metalcore, motown, mpb,
-    neo soul, new age, new wave, nu metal, opera, phonk, pop punk, pop rock, post-hardcore, post-punk, post-rock,
-    power metal, progressive metal, progressive rock, psychedelic rock, reggaeton, rock and roll, rockabilly, salsa,
-    samba, shoegaze, singer-songwriter, ska, smooth jazz, soft rock, southern rock, stoner rock, synthpop, synthwave,
-    tango, techno, thrash metal, trance, trap, trip hop, uk garage, vaporwave"""
+    garage rock, glam metal, glam rock, gospel, gothic rock, grime, grunge, hard rock, hardcore, hardstyle, house,
+    hyperpop, idm, indie folk, indie pop, indie rock, industrial, j-pop, j-rock, k-pop, krautrock, math rock, metalcore,
+    motown, mpb, neo soul, new age, new wave, nu metal, opera, phonk, pop punk, pop rock, post-hardcore, post-punk,
+    post-rock, power metal, progressive metal, progressive rock, psychedelic rock, reggaeton, rock and roll, rockabilly,
+    salsa, samba, shoegaze, singer-songwriter, ska, smooth jazz, soft rock, southern rock, stoner rock, synthpop,
+    synthwave, tango, techno, thrash metal, trance, trap, trip hop, uk garage, vaporwave"""
 )
 GENRES = (*SUBGENRES, *_OTHER_GENRES)
 
@@ -124,6 +126,10 @@ _SYNONYMS = {
     "synthpop": "synth pop",
     "trip hop": "triphop",
     "latin": "latino",
+    "doom metal": "doom",
+    "glam metal": "hair metal, hair bands",
+    "children's music": "kids, children, childrens, toddlers",
+    "video game music": "video game, video games, vgm, video game soundtrack, video game soundtracks",
     "soundtrack": "soundtracks, film music, film scores",
     "calm": "calmer, calming, quiet, quieter, mellow, soft, softer, gentle, relax, relaxed, relaxing",
     "peaceful": "soothing, tranquil",

@@ -12,6 +12,7 @@ _DECADE_NAMES = ("fifties", "sixties", "seventies", "eighties", "nineties", "nou
 _TEENS = words("ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen twenty")
 _YEAR = r"(?:19|20)\d\d"
 _DECADE_WORD = r"(?:(?:los\s)?a[nñ]os|los|ann[eé]es|anni|lata?)"  # as in "años 80"
+_Y2K = re.compile(r"\by2k\b")
 _SHORT_YEAR = re.compile(r"\b2k(?=\d\d\b)")
 _SPELLED_YEAR = re.compile(rf"\btwenty[\s-]?({'|'.join(_TEENS)})\b")
 _PERIOD = re.compile(
@@ -68,7 +69,7 @@ def take_years(text: str) -> tuple[list[Years], str]:
         found.append(_period(match))
         return " "
 
-    text = _SHORT_DATE.sub(r"\1 20\2", _SHORT_YEAR.sub("20", _RECENT.sub(" ", text)))
+    text = _SHORT_DATE.sub(r"\1 20\2", _SHORT_YEAR.sub("20", _Y2K.sub("1998-2004", _RECENT.sub(" ", text))))
     return found, _PERIOD.sub(take, text)
 
 

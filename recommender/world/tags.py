@@ -5,6 +5,7 @@ from recommender.request import Request
 from recommender.request.parser import Terms
 from recommender.request.places import ORIGINS, styles_of
 from recommender.request.vocabulary import FILLER, STYLELESS, names_of
+from recommender.request.years import take_years
 from recommender.world.knowledge import Kind, Lookup
 
 LONGEST_TAG = 3  # words
@@ -15,12 +16,12 @@ def genre_tag(genre: str) -> Lookup:
 
 
 def style_tag(request: Request) -> Lookup:
-    """The whole request as a tag. One for a country's genre is in English: "rap français" is "french hip hop"."""
-    wanted, typed = request.wanted, request.text.split()
+    """The request but for its years, as a tag. A country's is in English: "rap français" is "french hip hop"."""
+    wanted, typed = request.wanted, _without_years(request)
     plain = [word for word in typed if not FILLER.issuperset(words(word))]
     as_typed = " ".join(typed if wanted.genres else plain)
     if not (place := place_of(wanted)):
-        return _any_of(as_typed)
+        return _any_of(as_typed, as_typed.removesuffix("s"))
     if not wanted.genres:
         return _any_of(*styles_of(place))
     in_english = f"{place} {wanted.genres[0]}"
@@ -28,8 +29,7 @@ def style_tag(request: Request) -> Lookup:
 
 
 def may_be_tag(request: Request) -> bool:
-    is_short = len(request.text.split()) <= LONGEST_TAG
-    return bool(place_of(request.wanted)) or (is_short and not request.wanted.years)
+    return bool(place_of(request.wanted)) or len(_without_years(request)) <= LONGEST_TAG
 
 
 def place_of(wanted: Terms) -> str | None:
@@ -40,6 +40,10 @@ def place_of(wanted: Terms) -> str | None:
 
 def tag_name(tag: Lookup) -> str:
     return tag.title.partition(", ")[0]
+
+
+def _without_years(request: Request) -> list[str]:
+    return take_years(request.text)[1].split()
 
 
 def _any_of(*names: str) -> Lookup:

@@ -112,3 +112,8 @@ def test_many_playlists_with_the_usual_word_beat_one_with_the_word_as_typed(titl
 def test_a_place_narrows_a_decade(monkeypatch):
     monkeypatch.setitem(TAGGED, "italian pop", "Metal")
     assert set(Asked(NOBODY, "90s italian").artists) == {f"Metal {number}" for number in range(4)}
+
+
+def test_a_style_beside_a_decade_comes_from_its_tag(monkeypatch):
+    monkeypatch.setitem(TAGGED, "boy band", "Rap")
+    assert set(Asked(NOBODY, "90s boy bands").artists) == {f"Rap {number}" for number in range(4)}
