@@ -1,5 +1,6 @@
 from datetime import timedelta
 
+from bot.db.batching import FIRST_SIZE
 from bot.history.files import importing
 from tests.support import exports
 from tests.support.exports import Heard
@@ -33,11 +34,11 @@ async def test_the_worker_reports_its_progress(server, monkeypatch):
     member, seen = await server.join(), []
 
     async def fetch():
-        return exports.spotify_extended(exports.listening(2_100))
+        return exports.spotify_extended(exports.listening(FIRST_SIZE + 100))
 
     async def note(progress):
         seen.append((progress.done, progress.total))
 
     outcome = await importing.import_uploads(server.app, member.id, [importing.Upload("a.json", fetch)], note)
-    assert outcome.tally.added == 2_100
-    assert seen[0] == (0, 0) and (2_000, 2_100) in seen
+    assert outcome.tally.added == FIRST_SIZE + 100
+    assert seen[0] == (0, 0) and (FIRST_SIZE, FIRST_SIZE + 100) in seen
