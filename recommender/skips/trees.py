@@ -24,7 +24,7 @@ class BoostedTrees:
     def __init__(self, steps: Ints, skipped: Ints) -> None:
         """Learn logits from features that are signed bytes."""
         rng, every = np.random.default_rng(0), len(skipped) // MAX_EXAMPLES + 1
-        columns, skipped = np.stack([_bins(column) for column in steps[::every].T]), skipped[::every]
+        columns, skipped = _bins(steps[::every].T), skipped[::every]
         logits, trees = np.zeros(len(skipped)), []
         for _ in range(TREES):
             risk = sigmoid(logits)
@@ -45,7 +45,10 @@ class BoostedTrees:
 
 
 def _bins(steps: Ints) -> Ints:
-    return steps // (256 // BINS) + BINS // 2
+    bins = steps.copy()  # in row order, and the only copy
+    bins //= 256 // BINS
+    bins += BINS // 2
+    return bins
 
 
 def _grow(columns: Ints, error: Floats, curvature: Floats, rng: np.random.Generator) -> tuple[Ints, Ints, Ints]:
