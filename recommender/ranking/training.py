@@ -54,7 +54,7 @@ class TrainingConfig:
 
 NEXT_TRACK = TrainingConfig(
     min_examples=300,
-    max_examples=10_000,
+    max_examples=12_000,
     list_length=20,
     sample_size=32,
     hidden=(64, 32),
