@@ -3,7 +3,7 @@
 import re
 
 from recommender.names.keys import words
-from recommender.request.places import FLAGS, ORIGINS
+from recommender.request.places import ORIGINS
 
 _EMOJI = {
     "love": "❤♡♥💕💖💗💓💘💞💛💙💜💚🧡😍🥰😘🌹",
@@ -132,7 +132,6 @@ _BROADER = {
 }
 
 _SYMBOLS = str.maketrans({emoji: f" {meaning} " for meaning, all_of_them in _EMOJI.items() for emoji in all_of_them})
-_FLAG = re.compile("[🇦-🇿]{2}")
 _BROAD = re.compile(rf"\b(?:{'|'.join(_BROADER)})\b")
 SLANG = {word: meaning for meaning, all_of_them in _SLANG.items() for word in words(all_of_them)}
 MEANINGS = {word: meaning for meaning, all_of_them in _WORDS.items() for word in words(all_of_them)} | SLANG | ORIGINS
@@ -140,7 +139,6 @@ USUAL_WORDS = tuple(dict.fromkeys(words(" ".join([*_EMOJI, *_WORDS]))))
 
 
 def symbols_as_words(text: str) -> str:
-    text = _FLAG.sub(lambda flag: f" {FLAGS.get(flag[0], flag[0])} ", text)
     return " ".join(_EMOTICONS.get(part, part) for part in text.split()).translate(_SYMBOLS)
 
 

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from recommender.names.keys import lowered
+from recommender.request.places import flags_as_words
 from recommender.request.vocabulary import GENRES, IMPLIED_MOODS, MOODS, OCCASIONS, terms
 from recommender.request.years import Years, take_years
 
@@ -43,7 +44,7 @@ class Parsed(NamedTuple):
 def parse(text: str) -> Parsed:
     wanted, unwanted, names = [], [], []
     in_names = False
-    text = _FOREIGN_NEGATION.sub(_in_english, _NO_VOCALS.sub("instrumental", " ".join(text.split())))
+    text = _FOREIGN_NEGATION.sub(_in_english, _NO_VOCALS.sub("instrumental", " ".join(flags_as_words(text).split())))
     for clause in filter(None, map(str.strip, _CLAUSES.split(text))):
         like = _LIKE.search(clause)
         if like and _NEGATION.fullmatch(clause[: like.start()]):  # "nothing like Drake"

@@ -1,5 +1,7 @@
 """Countries, regions and languages, by the English adjective with which tags name their music."""
 
+import re
+
 from recommender.names.keys import words
 
 # The code of its flag, or "-", and then its other names.
@@ -72,10 +74,15 @@ _OWN_STYLES = {
     "mexican": ("regional mexicano", "ranchera", "mariachi"),
     "scottish": ("scottish folk",),
 }
+_FLAG = re.compile(r"([🇦-🇿]{2})\1*")
 _FLAG_LETTERS = {ord("A") + number: ord("🇦") + number for number in range(26)}
 
 ORIGINS = {word: place for place, names in _PLACES.items() for word in (place, *words(names.partition(" ")[2]))}
-FLAGS = {names[:2].translate(_FLAG_LETTERS): place for place, names in _PLACES.items() if names[0] != "-"}
+_FLAGS = {names[:2].translate(_FLAG_LETTERS): place for place, names in _PLACES.items() if names[0] != "-"}
+
+
+def flags_as_words(text: str) -> str:
+    return _FLAG.sub(lambda flag: f" {_FLAGS.get(flag[1], flag[0])} ", text)
 
 
 def styles_of(place: str) -> tuple[str, ...]:

@@ -111,7 +111,7 @@ HINTS = {
 QUIET_OCCASIONS = frozenset(_listed("study, reading, sleep, meditation"))  # any song with their moods suits them
 
 _SYNONYMS = {
-    "hip hop": "rap, hiphop",
+    "hip hop": "rap, hiphop, rappers",
     "r&b": "rnb, r n b",
     "electronic": "electronica, electro",
     "metal": "heavy metal",
@@ -170,7 +170,7 @@ _SYNONYMS = {
     "road trip": "roadtrip, road trips",
     "breakup": "heartbreak, break up, broken heart",
     "old school": "oldschool, old skool",
-    "cleaning": "cleaning the house, housework, chores",
+    "cleaning": "cleaning the house, clean the house, housework, chores",
 }
 # Phrases in which a genre or a mood is only part of a name.
 _IDIOMS = _listed(

@@ -10,7 +10,7 @@ from recommender.names.keys import lowered, split_notes, words
 from recommender.request import MOST_SEEDS, Request
 from recommender.request.parser import Terms, parse, read_terms
 from recommender.request.respelling import respellings
-from recommender.request.vocabulary import FILLER, OCCASIONS
+from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS
 from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
@@ -154,7 +154,8 @@ def _last_reading(context: Context, named: list[Artist]) -> Plan[Request]:
         yield [style_tag(request)]
     if len(context.world.tracks(style_tag(request))) >= ENOUGH:
         return request
-    if track and (_is_hit(track) or (not named and " " in request.text)):  # almost any one word is some song's title
+    is_phrase = " " in request.text and ASKING.isdisjoint(words(request.text))  # almost any word is some song's title
+    if track and (_is_hit(track) or (is_phrase and not named)):
         return _unworded(request).with_seeds([(track.artist, track.title)])
     return _unworded(request).with_seeds(artists=[named[0].name]) if named else request
 

@@ -4,7 +4,6 @@ import asyncio
 import threading
 import time
 from collections import defaultdict
-from collections.abc import Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -28,7 +27,7 @@ class Scrobble(NamedTuple):
 
 class Call(NamedTuple):
     route: str
-    query: Mapping
+    query: dict  # a repeated parameter's values are joined by commas
     body: object
     headers: dict
     service: str
@@ -91,7 +90,8 @@ class Services:
         reply, *arguments = _route(path.split("/"), request.query)
         route = reply.__name__
         body = await request.json() if request.can_read_body else None
-        call = Call(route, request.query, body, request.headers, path.partition("/")[0], time.monotonic())
+        query = {name: ",".join(request.query.getall(name)) for name in request.query}
+        call = Call(route, query, body, request.headers, path.partition("/")[0], time.monotonic())
         self.calls.append(call)
         await asyncio.sleep(self.delay_s)
 

@@ -80,7 +80,7 @@ def popularity(services, call):
 
 
 def tagged(services, call):
-    scene = [songs for tag in call.query.getall("tag") for songs in services.music.scenes.get(tag, [])]
+    scene = [songs for tag in call.query["tag"].split(",") for songs in services.music.scenes.get(tag, [])]
     rows = [{"recording_mbid": song.mbid, "source": "artist"} for songs in scene for song in songs[:3]]
     return rows[: int(call.query["count"])]
 
