@@ -199,6 +199,8 @@ def _why_short(notes: Notes, shortfall: Shortfall) -> str:
     match shortfall:
         case Shortfall.NO_TASTE:
             return "there is too little to go on yet. Play or like a few songs, or ask for a mood, genre or artist."
+        case Shortfall.NO_MATCH | Shortfall.FEW_SIMILAR if request.own_songs:
+            return "those are their best-known songs that fit. “like” and their name brings other artists too."
         case Shortfall.NO_MATCH if request.wanted.genres and request.wanted.words:
             return f"little was found for that style. {quoted(request.wanted.genres[0])} alone would bring more."
         case Shortfall.NO_MATCH if request.may_be_name:

@@ -46,6 +46,8 @@ class Request:
     """Steps toward livelier, or below 0 toward calmer."""
     familiarity: int = 0
     """Steps toward more familiar, or below 0 toward less."""
+    own_songs: bool = False
+    """Whether only songs by `artists` will do, as for "songs by Queen"."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -104,7 +106,7 @@ class Request:
             " or ".join(map(str, wanted.years)),
             " or ".join(wanted.genres),
             f"“{phrase}”" if wanted.words else "",
-            f"like {', '.join(filter(None, seeds))}" if any(seeds) else "",
+            f"{'by' if self.own_songs else 'like'} {', '.join(filter(None, seeds))}" if any(seeds) else "",
             *(f"not {term}" for term in (*unwanted.moods, *unwanted.years)),
             *(f"no {genre}" for genre in unwanted.genres),
             *(f"nothing named “{name}”" for name in unwanted.words),

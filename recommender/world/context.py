@@ -27,6 +27,8 @@ SPARE_PER_ARTIST = 2  # a shortlist holds this many songs beyond the artist cap,
 
 class Context:
     def __init__(self, corpus: Corpus, question: Question, world: World) -> None:
+        if question.request.own_songs:
+            question = replace(question, options=replace(question.options, artist_cap=None))
         self.corpus, self.question, self.world = corpus, question, world
         self.request, self.options = question.request, question.options
         audience = self.options.audience if question.mode is Mode.GROUP else None

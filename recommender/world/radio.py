@@ -5,10 +5,11 @@ from math import ceil
 
 import numpy as np
 
-from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
+from recommender.picks import Reason, Why
+from recommender.world.candidates import Candidate, Votes, linear_score, place_weight, to_weights
 from recommender.world.context import Context
 from recommender.world.genres import narrow_genre, shared_genres
-from recommender.world.knowledge import Facts, Kind, Lookup, Playlist, Track
+from recommender.world.knowledge import Artist, Facts, Kind, Lookup, Playlist, Track
 from recommender.world.plans import Plan
 from recommender.world.popularity import log_odds
 from recommender.world.seed_evidence import Seed, SeedEvidence
@@ -52,6 +53,14 @@ def radio(context: Context, seed: Seed, share: float) -> Plan[list[Candidate]]:
     }
     weights = to_weights(linear_score(features, seed.weights))
     return [evidence.candidate(tracks[at], weights[at]) for at in context.shortlist(tracks, weights, context.size)]
+
+
+def best_known(context: Context, artist: Artist) -> Plan[list[Candidate]]:
+    top = artist.lookup(Kind.TOP_SONGS)
+    yield [top]
+    tracks = filter(context.eligibility.allows_track, context.world.tracks(top))
+    reason = Reason(Why.TOP_SONG, artist=artist.name)
+    return [Candidate(one.key, one.artist_key, place_weight(at), reason, one) for at, one in enumerate(tracks)]
 
 
 def _gather(context: Context, seed: Seed, share: float) -> Plan[tuple[SeedEvidence, list[Lookup], dict[str, Lookup]]]:

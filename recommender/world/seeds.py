@@ -15,7 +15,14 @@ from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
 from recommender.world.tags import may_be_tag, place_of, style_tag
-from recommender.world.titles import ACCIDENTS, is_occasion, key_words, matching_playlists, playlist_searches
+from recommender.world.titles import (
+    ACCIDENTS,
+    is_occasion,
+    key_words,
+    matching_playlists,
+    playlist_searches,
+    style_words,
+)
 from recommender.world.word_lists import ENOUGH, FEW_PLAYLISTS
 
 _SEPARATORS = re.compile(r"(,\s*(?:and\s|or\s)?|\s(?:and|or|&|\+)\s)", re.IGNORECASE)
@@ -128,7 +135,9 @@ def _with_artist_at_end(context: Context) -> Plan[Request | None]:
         for artist in context.world.artists(search):
             if (artist.fans or 0) >= WELL_KNOWN and _plain(artist.name) == _plain(name):
                 rest = parse(names[name])
-                return replace(context.request, text=rest.text, wanted=rest.wanted, artists=(artist.name,))
+                seeded = replace(context.request, text=rest.text, wanted=rest.wanted, artists=(artist.name,))
+                is_by = "by" in context.request.text.split()[: -len(name.split())]
+                return replace(seeded, own_songs=is_by and not style_words(rest.wanted))  # unlike "inspired by"
     return None
 
 

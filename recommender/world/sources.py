@@ -14,7 +14,7 @@ from recommender.world.knowledge import Artist, Track
 from recommender.world.personal import personalise, taste_lookups
 from recommender.world.plans import Plan, together
 from recommender.world.question import Answer, Mode
-from recommender.world.radio import radio
+from recommender.world.radio import best_known, radio
 from recommender.world.seed_evidence import Seed
 from recommender.world.seeds import settle_names
 from recommender.world.taste import Taste
@@ -70,7 +70,8 @@ def _on_topic(context: Context) -> Plan[list[Candidate]]:
     seeds += [Seed(Artist.named(artist)) for artist in request.artists]
     search = bool(request.wanted.words or (request.wanted and not seeds))
     share = 1 / max(len(seeds) + search, 1)
-    plans = [radio(context, seed, share) for seed in seeds] + ([from_words(context, share)] if search else [])
+    plans = [best_known(context, seed.artist) if request.own_songs else radio(context, seed, share) for seed in seeds]
+    plans += [from_words(context, share)] if search else []
     yield taste_lookups(context)
     rankings = yield from together(plans)
     if len(rankings) > 1:  # each seed gets an equal say

@@ -104,12 +104,27 @@ def test_conditions_before_an_artists_name_hold(monkeypatch):
     assert understood("calm The Tides") == "calm · like The Tides"
     monkeypatch.setitem(PLAYLISTS, "Tides 0", PLAYLISTS["Workout 0"])
     assert understood("calm The Tides") == "calm · “tides”"
-    assert understood("90s rock by The Tides") == "1990s · rock · like The Tides"
+    assert understood("90s rock by The Tides") == "1990s · rock · by The Tides"
 
 
-@pytest.mark.parametrize("text", ["songs by Rap 1", "play some Rap 1 please"])
+@pytest.mark.parametrize("text", ["Rap 1 songs", "play some Rap 1 please"])
 def test_words_that_are_an_artists_name_among_filler_start_from_the_artist(text):
     assert Asked(NOBODY, text).answer.request.describe() == "like Rap 1"
+
+
+def test_songs_by_an_artist_are_only_theirs_however_many():
+    asked = Asked(NOBODY, "songs by Rap 1")
+    assert asked.answer.request.describe() == "by Rap 1"
+    assert asked.songs == [("Rap 1", f"Tune {number}") for number in range(8)]
+    assert Asked(NOBODY, "calm songs by Rap 1").songs == [("Rap 1", f"Tune {number}") for number in (0, 2, 4, 6)]
+    assert len(set(Asked(NOBODY, "songs inspired by Rap 1").artists)) > 1
+
+
+@pytest.mark.parametrize("mode", list(Mode))
+def test_the_servers_listening_adds_no_other_artist_to_songs_by_one(mode):
+    model = fit(plays(1, ["Rap 1", "Rap 2"]), plays(2, ["Rap 1", "Rap 2", "Rap 3"], ["Tune 0", "Tune 2"]))
+    asked = Asked(model, "songs by Rap 1", mode, (1, 2) if mode is Mode.GROUP else (1,), n=5)
+    assert asked.artists == ["Rap 1"] * 5
 
 
 def test_later_playlists_may_displace_those_of_the_leading_songs(monkeypatch):
