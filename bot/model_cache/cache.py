@@ -164,8 +164,9 @@ class Cache(Generic[Kind]):
 
     async def _build_in_worker(self) -> None:
         started, self._failure = time.monotonic(), None
+        give_way = self.is_loaded and self._settings.workers > 1  # otherwise someone may be waiting for it to end
         try:
-            version = await in_worker(self._spec.build_apart, self._settings, self._clock(), self.is_loaded)
+            version = await in_worker(self._spec.build_apart, self._settings, self._clock(), give_way)
             if version != files.code_version():
                 raise UserError("Auxcord's code has changed since it started. Whoever runs it should restart it.")
         except Exception as error:
