@@ -14,7 +14,7 @@ from bot.integrations.music import NamedSong
 from bot.integrations.spotify_links import artist_in
 from bot.members.context import RequestContext, ensure_member
 from bot.members.sql import members
-from recommender.names import artist_key, linked_track, song_key, version_key
+from recommender.names import artist_key, edition_key, linked_track, song_key
 from recommender.names.keys import lowered, split_notes, words
 
 QUOTED = 100
@@ -97,7 +97,7 @@ def _is_unasked_version(known: Song, text: str) -> bool:
     """Whether it is a live, remixed or acoustic version, where the text names only the song."""
     if search.REFERENCE.fullmatch(text) or linked_track(text):
         return False
-    is_version = song_key(known.artist, known.title) != version_key(known.artist, known.title)
+    is_version = song_key(known.artist, known.title) != edition_key(known.artist, known.title)
     return is_version and _words(text) <= _words(known.artist, split_notes(known.title)[0], "by")
 
 

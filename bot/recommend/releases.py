@@ -19,7 +19,7 @@ from bot.integrations.song_links import song_url
 from bot.members.context import RequestContext
 from bot.members.sql import favourites, opinions
 from bot.stats.sql import by_member
-from recommender.names import artist_key, version_key
+from recommender.names import artist_key, edition_key
 
 DEFAULT_DAYS, MOST_DAYS = 30, 365
 ARTISTS = 60
@@ -93,7 +93,7 @@ def _first_editions(artist: str, newest_first: Sequence[ListedAlbum]) -> Iterato
     """Without compilations, and without remasters and other editions of an earlier release."""
     seen = set()
     for album in reversed(newest_first):
-        key = version_key(artist, album.title), album.kind == SINGLE
+        key = edition_key(artist, album.title), album.kind == SINGLE
         if album.released and album.kind != COMPILATION and key not in seen:
             seen.add(key)
             yield album, album.released

@@ -1,7 +1,7 @@
 """Song names: strict keys for storing songs, and a fuzzy index for finding them."""
 
 from recommender.names.index import Match, Resolution, SongIndex
-from recommender.names.keys import artist_key, song_key, title_key, title_keys, version_key
+from recommender.names.keys import artist_key, edition_key, song_key, title_key, title_keys, version_key
 from recommender.names.text import linked_track
 
 __all__ = [
@@ -9,6 +9,7 @@ __all__ = [
     "Resolution",
     "SongIndex",
     "artist_key",
+    "edition_key",
     "linked_track",
     "song_key",
     "title_key",

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import takewhile
 
 # Latin letters that Unicode does not take apart into a plain letter and an accent.
 _PLAIN_LETTERS = {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th"}
@@ -25,7 +26,8 @@ _REMASTER = re.compile(
 _VERSION_WORDS = re.compile(
     r"""\b(?:\w*mix(?:ed)?|rmx|edit|version|versi[oó]n|vers[aã]o|ver|live|vivo|directo|acoustic|ac[uú]stic[oa]|unplugged
         |instrumental|demo|mono|stereo|sped|slowed|reverb|nightcore|stripped|extended|bonus|deluxe|explicit|clean|radio
-        |single|singles|sessions?|recorded|take|karaoke|cover|rework|dub|vip|flip|bootleg|original|from|soundtrack)\b""",
+        |single|singles|sessions?|recorded|take|karaoke|cover|rework|dub|vip|flip|bootleg|original|from|soundtrack
+        |edition|anniversary|reissue|expanded)\b""",
     re.VERBOSE,
 )
 _PART_WORDS = re.compile(
@@ -114,6 +116,11 @@ def version_key(artist: str, title: str) -> str:
     return artist_key(artist) + title_keys(title)[1]
 
 
+def edition_key(artist: str, title: str) -> str:
+    """Like `version_key`, but a subtitle counts, as it does between "Foxglen (Blue)" and "Foxglen (Green)"."""
+    return f"{artist_key(artist)}|{_key(' '.join(_before_version(without_credits(lowered(title)))))}"
+
+
 def title_key(title: str) -> str:
     """What follows the artist's key in `song_key`."""
     return f"|{_key(without_credits(lowered(title)))}"
@@ -122,12 +129,16 @@ def title_key(title: str) -> str:
 def title_keys(title: str) -> tuple[str, str]:
     """What follows the artist's key in `song_key` and in `version_key`, which for most titles is the same."""
     bare = without_credits(lowered(title))
-    main, *notes = _NOTES.split(bare)
+    main, *notes = _before_version(bare)
     is_general = main in _GENERAL_TITLES
     for note in notes:
-        if _VERSION_WORDS.search(note):
-            break
         if is_general or _PART_WORDS.search(note):
             main += f" {note}"
     strict = f"|{_key(bare)}"
     return strict, strict if main == bare else f"|{_key(main)}"
+
+
+def _before_version(bare: str) -> list[str]:
+    """A title's main part, and its notes up to the first that names a version."""
+    main, *notes = _NOTES.split(bare)
+    return [main, *takewhile(lambda note: not _VERSION_WORDS.search(note), notes)]

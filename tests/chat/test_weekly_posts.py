@@ -139,6 +139,12 @@ async def test_a_posts_links_follow_most_members_and_an_answers_the_asker(server
         assert reply.text.count(site) == reply.text.count("▶") == 2
 
 
+def test_an_album_with_another_subtitle_is_news():
+    listed = [("Foxglen (20th Anniversary Edition)", 2026), ("Foxglen (Green Album)", 2025), ("Foxglen", 2006)]
+    albums = [ListedAlbum(title, date(year, 1, 1), "album", None) for title, year in listed]
+    assert [day.year for _, day in _first_editions("Foxglen", albums)] == [2006, 2025]
+
+
 def test_reissues_and_compilations_are_not_news():
     listed = [("Kiln (2026 Remaster)", 2026, "album"), ("Hits", 2026, "compile"), ("Ember", 2026, "album")]
     listed += [("Ember", 2025, "single"), ("Kiln", 1999, "album")]

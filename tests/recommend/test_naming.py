@@ -46,3 +46,12 @@ async def test_a_version_known_here_stands_in_only_for_a_song_that_the_services_
     ctx = await on_command_line(app, None)
     async with world.fetching(app, 60) as fetcher:
         assert (await naming.song(app, ctx, fetcher, text)).title == meant
+
+
+async def test_a_song_known_here_is_named_without_its_subtitle(online, services, app):
+    async with app.db.write() as conn:
+        await resolver.resolve(conn, pl.DataFrame({"artist": ["Rua"], "title": ["Saltwater (Tell Me)"]}), public=True)
+    services.always["search"] = answer({"data": [{"artist": {"id": 1, "name": "Ivo"}, "title": "Saltwater"}]})
+    ctx = await on_command_line(app, None)
+    async with world.fetching(app, 60) as fetcher:
+        assert (await naming.song(app, ctx, fetcher, "Saltwater")).artist == "Rua"

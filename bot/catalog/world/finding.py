@@ -13,7 +13,7 @@ from bot.catalog.world.fetcher import Fetcher
 from bot.integrations.music import ListedAlbum, ListedSong, NamedSong
 from bot.integrations.spellings import plain_title
 from bot.integrations.spotify_links import artist_in
-from recommender.names import SongIndex, artist_key, linked_track, song_key, version_key
+from recommender.names import SongIndex, artist_key, edition_key, linked_track, song_key
 from recommender.names.text import MAX_QUERY_LENGTH, SearchQuery
 
 CHOICES = 5
@@ -74,9 +74,9 @@ async def albums(fetcher: Fetcher, artist: str, title: str = "") -> list[ListedA
 async def cover(fetcher: Fetcher, artist: str, name: str) -> str | None:
     """The address of the cover of the artist's album or song of that name."""
     listed = await fetcher.get_one(calls.SONG_SEARCH, f"{artist} {plain_title(NamedSong(artist, name))}")
-    theirs, key = [song for song in listed if song.cover], version_key(artist, name)
-    on_album = [song for song in theirs if song.album and version_key(song.artist, song.album) == key]
-    named = [song for song in theirs if version_key(song.artist, song.title) == key]
+    theirs, key = [song for song in listed if song.cover], edition_key(artist, name)
+    on_album = [song for song in theirs if song.album and edition_key(song.artist, song.album) == key]
+    named = [song for song in theirs if edition_key(song.artist, song.title) == key]
     return next((song.cover for song in (*on_album, *named)), None)
 
 
