@@ -15,6 +15,8 @@ _LIKE = re.compile(
 _NEGATION = re.compile(r"\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)
 _FOREIGN_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без)\s(?=([^,;]+))", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
+_ANYTHING_BUT = re.compile(r"\banything\sbut\s", re.IGNORECASE)
+_SONGS_BY = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s", re.IGNORECASE)
 _TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
 _EITHER = re.compile(r"[/+|]|\s(?:or|&|and(?!\s(?:roll|bass)))\s", re.IGNORECASE)
@@ -45,7 +47,7 @@ def parse(text: str) -> Parsed:
     wanted, unwanted, names = [], [], []
     in_names = False
     text = _FOREIGN_NEGATION.sub(_in_english, _NO_VOCALS.sub("instrumental", " ".join(flags_as_words(text).split())))
-    for clause in filter(None, map(str.strip, _CLAUSES.split(text))):
+    for clause in filter(None, map(str.strip, _CLAUSES.split(_ANYTHING_BUT.sub("no ", text)))):
         like = _LIKE.search(clause)
         if like and _NEGATION.fullmatch(clause[: like.start()]):  # "nothing like Drake"
             clause, like = f"no {clause[like.end() :]}", None
@@ -93,7 +95,7 @@ def _in_english(negation: re.Match[str]) -> str:
 
 def _read_unwanted(phrases: list[str]) -> Terms:
     """A phrase with any unknown word is kept whole, since it may be a name: "no Daft Punk" does not ban punk."""
-    read = {phrase.strip(): read_terms(phrase) for phrase in phrases}
+    read = {_SONGS_BY.sub("", phrase.strip()): read_terms(phrase) for phrase in phrases}
     known = read_terms(" and ".join(phrase for phrase, found in read.items() if not found.words))
     return known._replace(words=tuple(phrase for phrase, found in read.items() if found.words))
 
