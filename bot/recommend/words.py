@@ -200,7 +200,7 @@ def _why_short(notes: Notes, shortfall: Shortfall) -> str:
         case Shortfall.NO_TASTE:
             return "there is too little to go on yet. Play or like a few songs, or ask for a mood, genre or artist."
         case Shortfall.NO_MATCH | Shortfall.FEW_SIMILAR if request.own_songs:
-            return "those are their best-known songs that fit. “like” and their name brings other artists too."
+            return "little of theirs was found for that. “like” and their name brings other artists too."
         case Shortfall.NO_MATCH if request.wanted.genres and request.wanted.words:
             return f"little was found for that style. {quoted(request.wanted.genres[0])} alone would bring more."
         case Shortfall.NO_MATCH if request.may_be_name:
@@ -212,7 +212,7 @@ def _why_short(notes: Notes, shortfall: Shortfall) -> str:
         case Shortfall.FEW_SIMILAR:
             return f"little else is known to be like {'what this group plays' if group else 'your music'}."
         case Shortfall.CONDITIONS:
-            return "no others meet all of that. Leaving out a condition would bring more."
+            return "little meets all of that. Leaving out a condition would bring more."
         case Shortfall.EXHAUSTED:
             return "the others that fit were already played or suggested, are blocked, or would repeat an artist."
 

@@ -72,3 +72,9 @@ def test_an_empty_answer_in_an_outage_does_not_blame_the_conditions():
 def test_a_style_that_was_not_found_points_to_its_genre():
     notes = Notes(Mode.NEXT, Interpretation(Request.parse("martian folk")), Shortfall.NO_MATCH)
     assert remarks(notes, 0) == ["No songs: little was found for that style. “folk” alone would bring more."]
+
+
+@pytest.mark.parametrize("shortfall", [Shortfall.CONDITIONS, Shortfall.NO_MATCH])
+def test_an_empty_answer_speaks_of_no_songs_as_given(shortfall):
+    notes = Notes(Mode.NEXT, Interpretation(Request(artists=("Moss",), own_songs=True)), shortfall)
+    assert remarks(notes, 0)[0].startswith("No songs: little ")
