@@ -12,12 +12,12 @@ _CLAUSES = re.compile(r"[,;]|\sbut\s|\s(?=(?:without|except)\s)", re.IGNORECASE)
 _LIKE = re.compile(
     r"\b(?:(?:that\s)?sound(?:s|ing)?\s|stuff\s|bands\s|artists\s)?(?:like|similar\sto)\s", re.IGNORECASE
 )
-_NEGATION = re.compile(r"\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)
-_FOREIGN_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без)\s(?=([^,;]+))", re.IGNORECASE)
+_NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)  # not "by No Doubt"
+_OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
 _ANYTHING_BUT = re.compile(r"\banything\sbut\s", re.IGNORECASE)
 _SONGS_BY = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s", re.IGNORECASE)
-_TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
+TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
 _EITHER = re.compile(r"[/+|]|\s(?:or|&|and(?!\s(?:roll|bass)))\s", re.IGNORECASE)
 
@@ -46,7 +46,7 @@ class Parsed(NamedTuple):
 def parse(text: str) -> Parsed:
     wanted, unwanted, names = [], [], []
     in_names = False
-    text = _FOREIGN_NEGATION.sub(_in_english, _NO_VOCALS.sub("instrumental", " ".join(flags_as_words(text).split())))
+    text = _OTHER_NEGATION.sub(_as_no, _NO_VOCALS.sub("instrumental", " ".join(flags_as_words(text).split())))
     for clause in filter(None, map(str.strip, _CLAUSES.split(_ANYTHING_BUT.sub("no ", text)))):
         like = _LIKE.search(clause)
         if like and _NEGATION.fullmatch(clause[: like.start()]):  # "nothing like Drake"
@@ -59,7 +59,7 @@ def parse(text: str) -> Parsed:
         elif _NEGATION.match(clause) or _is_vocabulary(clause):
             in_names = False
         if in_names:
-            name, *years = _TRAILING_YEARS.split(clause, maxsplit=1)
+            name, *years = TRAILING_YEARS.split(clause, maxsplit=1)
             names.append(name)
             wanted += years
         else:
@@ -87,7 +87,7 @@ def read_terms(text: str) -> Terms:
     )
 
 
-def _in_english(negation: re.Match[str]) -> str:
+def _as_no(negation: re.Match[str]) -> str:
     """Only before a genre or a mood, so that "sin reggaeton" is an exclusion and "sin city" is not."""
     following = read_terms(negation[1])
     return "no " if following and not following.words else negation[0]

@@ -46,6 +46,8 @@ from recommender.request.vocabulary import GENRES, MOODS, is_within
         ("no Stand By Me", "nothing named “Stand By Me”"),
         ("anything but country", "no country"),
         ("rock, anything but Queen", "rock · nothing named “Queen”"),
+        ("everything but country", "no country"),
+        ("songs by No Doubt", "“no doubt”"),
         ("house party", "“house party”"),
         ("🇧🇷 funk", "funk · “brazilian”"),
         ("non-stop party", "“non-stop party”"),
