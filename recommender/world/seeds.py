@@ -8,7 +8,7 @@ from rapidfuzz import fuzz
 
 from recommender.names.keys import lowered, split_notes, words
 from recommender.request import MOST_SEEDS, Request
-from recommender.request.parser import Terms, parse, read_terms
+from recommender.request.parser import TRAILING_YEARS, Terms, parse, read_terms
 from recommender.request.respelling import respellings
 from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS
 from recommender.world.context import Context
@@ -91,7 +91,8 @@ def _settle_words(context: Context) -> Plan[Request]:
         return _unworded(request).with_seeds([(hit.artist, hit.title)])
     if place_of(request.wanted) or any(context.world.get(one) is None for one in playlist_searches(request)):
         return request
-    unmatched = not (titled or is_occasion(request.wanted))
+    only_words = request.wanted == Terms(words=request.wanted.words)  # "Queen songs" is read as "Queen" is
+    unmatched = titled <= (ACCIDENTS if only_words else 0) and not is_occasion(request.wanted)
     if (unmatched or " by " in request.text) and (seeded := (yield from _with_artist_at_end(context))):
         return seeded
     if titled <= ACCIDENTS and (respelled := (yield from _respelled(context, FEW_PLAYLISTS if titled else 1))):
@@ -127,18 +128,24 @@ def _song_named(context: Context) -> Track | None:
 
 
 def _with_artist_at_end(context: Context) -> Plan[Request | None]:
-    """The request with a well-known artist at its end as the seed, as in "calm songs by The Cure"."""
-    names = _names_at_end(context.request.text)
-    searches = {name: Lookup.of_text(Kind.ARTIST_SEARCH, name) for name in names}
-    yield list(searches.values())
-    for name, search in searches.items():
-        for artist in context.world.artists(search):
-            if (artist.fans or 0) >= WELL_KNOWN and _plain(artist.name) == _plain(name):
-                rest = parse(names[name])
-                seeded = replace(context.request, text=rest.text, wanted=rest.wanted, artists=(artist.name,))
-                is_by = "by" in context.request.text.split()[: -len(name.split())]
-                return replace(seeded, own_songs=is_by and not style_words(rest.wanted))  # unlike "inspired by"
+    """The request with a well-known artist at its end as the seed, or several after "by"."""
+    request = context.request
+    readings = [([name], others) for name, others in _names_at_end(request.text).items()]
+    if is_by := "by" in request.text.split()[:-1]:
+        readings += [(_SEPARATORS.split(name)[::2][:MOST_SEEDS], others) for (name,), others in readings]
+    yield [Lookup.of_text(Kind.ARTIST_SEARCH, name) for names, _ in readings for name in names]
+    for names, others in readings:
+        artists = [artist.name for name in names if (artist := _well_known(context, name))]
+        if len(artists) == len(names):
+            rest = parse(others)
+            own_songs = is_by and not style_words(rest.wanted)  # unlike "inspired by"
+            return replace(request, text=rest.text, wanted=rest.wanted, own_songs=own_songs).with_seeds(artists=artists)
     return None
+
+
+def _well_known(context: Context, name: str) -> Artist | None:
+    found = context.world.artists(Lookup.of_text(Kind.ARTIST_SEARCH, name))
+    return next((one for one in found if (one.fans or 0) >= WELL_KNOWN and _plain(one.name) == _plain(name)), None)
 
 
 def _respelled(context: Context, fewest_titles: int) -> Plan[Request | None]:
@@ -202,17 +209,18 @@ def _on_server(context: Context, text: str) -> Artist | None:
 
 
 def _names_at_end(text: str) -> dict[str, str]:
-    """Each possible name, with what stands before it: all up to "by", or else filler, or filler and conditions."""
+    """Each possible name, with the other words: all up to "by" and any years, or filler, or filler and conditions."""
     typed = text.split()
     while typed[1:] and FILLER.issuperset(words(typed[-1])):
         typed.pop()
     if "by" in typed[:-1]:
-        starts = [typed.index("by") + 1]
-    else:
-        openings = [read_terms(" ".join(typed[:end])) for end in range(len(typed))]
-        starts = [max(at for at, terms in enumerate(openings) if not terms)]
-        starts += [max(at for at, terms in enumerate(openings) if not terms.words)]
-        starts = [at - (typed[at - 1 : at] == ["the"]) for at in starts]
+        start = typed.index("by") + 1
+        name, *years = TRAILING_YEARS.split(" ".join(typed[start:]), maxsplit=1)
+        return {name: " ".join([*typed[:start], *years])}
+    openings = [read_terms(" ".join(typed[:end])) for end in range(len(typed))]
+    starts = [max(at for at, terms in enumerate(openings) if not terms)]
+    starts += [max(at for at, terms in enumerate(openings) if not terms.words)]
+    starts = [at - (typed[at - 1 : at] == ["the"]) for at in starts]
     return {" ".join(typed[at:]): " ".join(typed[:at]) for at in starts}
 
 

@@ -10,6 +10,7 @@ import pytest
 
 from recommender import Artist, Facts, Kind, Mode, Nudge, Request, Shortfall, Why
 from tests.recommender import worlds
+from tests.recommender.world import music
 from tests.recommender.world.music import (
     IDS,
     OPTIONS,
@@ -118,6 +119,18 @@ def test_songs_by_an_artist_are_only_theirs_however_many():
     assert asked.songs == [("Rap 1", f"Tune {number}") for number in range(8)]
     assert Asked(NOBODY, "calm songs by Rap 1").songs == [("Rap 1", f"Tune {number}") for number in (0, 2, 4, 6)]
     assert len(set(Asked(NOBODY, "songs inspired by Rap 1").artists)) > 1
+
+
+def test_songs_by_several_artists_or_from_some_years():
+    assert set(Asked(NOBODY, "songs by Rap 1 and Folk 2").artists) == {"Rap 1", "Folk 2"}
+    assert Asked(NOBODY, "songs by Rap 1 from the 90s").answer.request.describe() == "1990s · by Rap 1"
+
+
+def test_one_stray_title_does_not_hide_an_artist_among_filler(monkeypatch):
+    monkeypatch.setitem(PLAYLISTS, "Heavy Harbours", [song for song in SONGS if song[0] == "Metal 0"])
+    monkeypatch.setattr(music, "ARTISTS", [*music.ARTISTS, "Harbour"])
+    asked = Asked(NOBODY, "Harbour songs", down={Kind.TOP_SONGS, Kind.RELATED_ARTISTS})
+    assert asked.answer.request.describe() == "like Harbour"
 
 
 @pytest.mark.parametrize("mode", list(Mode))
