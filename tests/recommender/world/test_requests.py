@@ -127,7 +127,7 @@ def test_songs_by_several_artists_or_from_some_years():
 
 
 def test_one_stray_title_does_not_hide_an_artist_among_filler(monkeypatch):
-    monkeypatch.setitem(PLAYLISTS, "Heavy Harbours", [song for song in SONGS if song[0] == "Metal 0"])
+    monkeypatch.setitem(PLAYLISTS, "Harbour 0", [song for song in SONGS if song[0] == "Metal 0"])
     monkeypatch.setattr(music, "ARTISTS", [*music.ARTISTS, "Harbour"])
     asked = Asked(NOBODY, "Harbour songs", down={Kind.TOP_SONGS, Kind.RELATED_ARTISTS})
     assert asked.answer.request.describe() == "like Harbour"
