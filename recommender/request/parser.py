@@ -16,6 +16,7 @@ _NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s"
 _OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
 _ANYTHING_BUT = re.compile(r"\banything\sbut\s", re.IGNORECASE)
+_NOTHING_BUT = re.compile(r"\bnothing\sbut\s(?=([^,;]+))", re.IGNORECASE)
 _SONGS_BY = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s", re.IGNORECASE)
 TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
@@ -47,7 +48,8 @@ def parse(text: str) -> Parsed:
     wanted, unwanted, names = [], [], []
     in_names = False
     text = _OTHER_NEGATION.sub(_as_no, _NO_VOCALS.sub("instrumental", " ".join(flags_as_words(text).split())))
-    for clause in filter(None, map(str.strip, _CLAUSES.split(_ANYTHING_BUT.sub("no ", text)))):
+    text = _NOTHING_BUT.sub(lambda found: "" if _is_vocabulary(found[1]) else found[0], _ANYTHING_BUT.sub("no ", text))
+    for clause in filter(None, map(str.strip, _CLAUSES.split(text))):
         like = _LIKE.search(clause)
         if like and _NEGATION.fullmatch(clause[: like.start()]):  # "nothing like Drake"
             clause, like = f"no {clause[like.end() :]}", None

@@ -161,3 +161,7 @@ def test_suggestions_finish_the_last_word():
     assert "calm 90s rock" in suggestions("calm 90s ro")
     assert suggestions("hip h")[0] == "hip hop"
     assert len(suggestions("")) == 25
+
+
+def test_nothing_but_a_genre_asks_for_it():
+    assert Request.parse("nothing but jazz") == Request.parse("jazz")
