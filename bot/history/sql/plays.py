@@ -6,7 +6,7 @@ from typing import Any
 import polars as pl
 from sqlalchemy import ColumnElement, delete, exists, select, update
 
-from bot.clock import HOUR_MS
+from bot.clock import DAY_MS, HOUR_MS
 from bot.db import bulk
 from bot.db.database import Connection
 from bot.db.statements import among
@@ -22,6 +22,7 @@ STORED: dict[str, Any] = {**REPORT, "play": pl.Int64, "source": pl.String}
 PLAY: dict[str, Any] = {"id": pl.Int64, "member": pl.Int64, "song": pl.Int64, **SAID, "source": pl.String}
 IDENTITY = ["origin", "song", "ended_ms", "played_ms"]
 BY_ALIAS = ["alias", "ended_ms", "played_ms"]
+READ_AT_ONCE_MS = 365 * DAY_MS  # decoding a long history in one piece would hold up the event loop
 LIVE = [Source.PRESENCE, Source.PLAYER]  # models read their new plays without reloading a history
 
 
@@ -157,13 +158,13 @@ async def _nearby(conn: Connection, rows: pl.DataFrame, others_only: bool) -> pl
     hours = pl.col("earliest", "latest") // HOUR_MS
     parts = [pl.DataFrame(schema=STORED)]
     for _, group in duplicates.reach(rows).group_by(hours.name.suffix("_hour")):
-        conditions = [
-            among(plays.c.member, group["member"]),
-            plays.c.ended_ms.between(group["earliest"].min(), group["latest"].max()),
-        ]
+        conditions = [among(plays.c.member, group["member"])]
         if others_only:
             mine = reports.alias()
             live_origins = among(mine.c.origin + 0, rows["origin"].unique())  # + 0: check, do not search by it
             conditions.append(~exists().where(mine.c.play == plays.c.id, live_origins))
-        parts.append(await stored_reports(conn, *conditions))
+        earliest, latest = group.select(pl.min("earliest"), pl.max("latest")).row(0)
+        for start in range(earliest, latest + 1, READ_AT_ONCE_MS):
+            during = plays.c.ended_ms.between(start, min(start + READ_AT_ONCE_MS - 1, latest))
+            parts.append(await stored_reports(conn, during, *conditions))
     return pl.concat(parts)
