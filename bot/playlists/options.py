@@ -8,6 +8,7 @@ from bot.errors import UserError
 from bot.members.context import RequestContext
 from bot.playlists.recipes import DEFAULT_HOUR, DEFAULT_SIZE, Every, PlaylistKind, Recipe, Timing, Weekday
 from bot.playlists.selecting import MODES
+from bot.playlists.sql.shown_lists import BY, LIKE
 from bot.recommend import requests
 from bot.recommend.requests import NOTHING, TypedRequest
 from bot.taste import clustering
@@ -80,5 +81,7 @@ def default_name(of: PlaylistKind, request: Request, *, fresh: bool = False) -> 
     kind = "fresh group mix" if fresh else of.value
     if of is PlaylistKind.RECOMMENDATIONS and (topic or artists):
         kind = "mix"
-    name = " ".join([*topic, kind, *([f"like {', '.join(artists)}"] if artists else [])])
+    name = " ".join([*topic, kind])
+    if artists:
+        name += (BY if request.own_songs else LIKE) + ", ".join(artists)
     return name[0].upper() + name[1:]

@@ -20,6 +20,8 @@ _NOTHING_BUT = re.compile(r"\bnothing\sbut\s(?=([^,;]+))", re.IGNORECASE)
 _SONGS_BY = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s", re.IGNORECASE)
 TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
+_KEYWORD = re.compile(rf"{_NEGATION.pattern}|\bbut\s", re.IGNORECASE)
+_SEVERAL = re.compile(r",|\s(?:and|or|&|\+)\s", re.IGNORECASE)
 _EITHER = re.compile(r"[/+|]|\s(?:or|&|and(?!\s(?:roll|bass)))\s", re.IGNORECASE)
 
 
@@ -42,13 +44,15 @@ class Parsed(NamedTuple):
     wanted: Terms
     unwanted: Terms
     like: str
+    whole: str
+    """All of the text, if its keywords may be part of a name, as in "No Doubt"."""
 
 
 def parse(text: str) -> Parsed:
     wanted, unwanted, names = [], [], []
-    in_names = False
-    text = _OTHER_NEGATION.sub(_as_no, _NO_VOCALS.sub("instrumental", " ".join(flags_as_words(text).split())))
-    text = _NOTHING_BUT.sub(lambda found: "" if _is_vocabulary(found[1]) else found[0], _ANYTHING_BUT.sub("no ", text))
+    in_names, whole = False, " ".join(flags_as_words(text).split())
+    text = _OTHER_NEGATION.sub(_as_no, _NO_VOCALS.sub("instrumental", whole))
+    text = _NOTHING_BUT.sub(lambda found: "" if _is_vocabulary(found[1]) else "only ", _ANYTHING_BUT.sub("no ", text))
     for clause in filter(None, map(str.strip, _CLAUSES.split(text))):
         like = _LIKE.search(clause)
         if like and _NEGATION.fullmatch(clause[: like.start()]):  # "nothing like Drake"
@@ -74,7 +78,8 @@ def parse(text: str) -> Parsed:
         found = found._replace(genres=found.genres[1:], words=(*found.words, found.genres[0]))
     if not (found.moods or found.genres or names):
         found = found._replace(moods=next((IMPLIED_MOODS[word] for word in found.words if word in IMPLIED_MOODS), ()))
-    return Parsed(typed if found else "", found, _read_unwanted(unwanted), ", ".join(names))
+    parsed = Parsed(typed if found else "", found, _read_unwanted(unwanted), ", ".join(names), "")
+    return parsed._replace(whole=whole) if _may_be_one_name(whole, parsed) else parsed
 
 
 def read_terms(text: str) -> Terms:
@@ -87,6 +92,16 @@ def read_terms(text: str) -> Terms:
         tuple(dict.fromkeys(years)),
         tuple(term for term in found if term not in GENRES and term not in MOODS),
     )
+
+
+def _may_be_one_name(text: str, parsed: Parsed) -> bool:
+    """Whether keywords were taken out, and it neither names a genre or a year nor leaves out a sound."""
+    wanted, unwanted = parsed.wanted, parsed.unwanted
+    if wanted.genres or wanted.years or unwanted.genres or unwanted.years or unwanted.moods:
+        return False
+    if parsed.like:
+        return not (wanted or unwanted or _SEVERAL.search(parsed.like)) and lowered(text).startswith("like ")
+    return bool(_KEYWORD.search(text)) and not _is_vocabulary(_KEYWORD.sub(" ", _NO_VOCALS.sub("", text)))
 
 
 def _as_no(negation: re.Match[str]) -> str:

@@ -39,6 +39,8 @@ class Request:
     unwanted: Terms = NO_TERMS
     like: str = ""
     """The names after "like". Answering settles them into `songs` and `artists`."""
+    whole: str = ""
+    """All of the text, if its keywords may be part of a name, as in "No Doubt". Answering settles whether they are."""
     songs: tuple[tuple[str, str], ...] = ()
     """Songs to start from, each as artist and title."""
     artists: tuple[str, ...] = ()

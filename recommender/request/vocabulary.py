@@ -190,6 +190,8 @@ FILLER = ASKING.union(
         too bit only just kind sort para pour zum de en puro pura для что нибудь"""
     )
 )
+# Words beside an artist's name that ask for their own songs, as in "play some Queen" or "Queen's greatest hits".
+OWN_SONGS = frozenset(words("songs song tracks music hits best greatest top all play some only just canciones"))
 
 
 def _split(name: str) -> tuple[str, ...]:

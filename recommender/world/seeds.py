@@ -10,7 +10,7 @@ from recommender.names.keys import lowered, split_notes, words
 from recommender.request import MOST_SEEDS, Request
 from recommender.request.parser import TRAILING_YEARS, Terms, parse, read_terms
 from recommender.request.respelling import respellings
-from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS
+from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS, OWN_SONGS
 from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
@@ -26,6 +26,7 @@ from recommender.world.titles import (
 from recommender.world.word_lists import ENOUGH, FEW_PLAYLISTS
 
 _SEPARATORS = re.compile(r"(,\s*(?:and\s|or\s)?|\s(?:and|or|&|\+)\s)", re.IGNORECASE)
+_POSSESSIVE = re.compile(r"['’]s$")
 LONGEST_NAME = 3  # parts, as in "Earth, Wind & Fire"
 MOST_PARTS = 6
 WELL_KNOWN = 10_000  # fans; a lesser artist gives way to a song of the same name
@@ -37,26 +38,66 @@ CHECKED = 3  # playlists
 
 def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
     """The request with its names settled, and the names that matched nothing. The longest name that matches wins."""
-    request = yield from _settle_words(context)
-    pieces = _SEPARATORS.split(request.like)[: 2 * MOST_PARTS - 1] if request.like else []
+    request = context.request
+    yield [*_whole_searches(request), *_word_searches(request), *_like_searches(request)]
+    if named := _as_one_name(context):
+        return named, ()
+    settled, unknown = _settle_like(context) if request.like else ((yield from _settle_words(context)), ())
+    return replace(settled, whole=""), unknown
+
+
+def _whole_searches(request: Request) -> list[Lookup]:
+    """After "like", a name is seldom an artist's, and the call is better spent on the answer."""
+    if not request.whole:
+        return []
+    return [_song_search(request.whole), *([] if request.like else [_artist_search(request.whole)])]
+
+
+def _as_one_name(context: Context) -> Request | None:
+    """The well-known artist or song that all of the text names, keywords included, as "No Doubt" does.
+
+    A song gives way to a well-known artist after "like", since "like Jennie" asks for more than one song's sound.
+    """
+    request = context.request
+    if not request.whole or len(request.songs) + len(request.artists) >= MOST_SEEDS:
+        return None
+    unread = replace(_unworded(request), unwanted=Terms(), like="", whole="")
+    if artist := _well_known(context, request.whole):
+        return unread.with_seeds(artists=[artist.name])
+    hits = [track for track in context.world.tracks(_song_search(request.whole)) if _is_hit(track)]
+    hit = _named_song(request.whole, sorted(hits, key=lambda track: -(track.popularity or 0)))
+    if not hit or _well_known(context, request.like) or _plain(hit.artist) in map(_plain, request.unwanted.words):
+        return None
+    return unread.with_seeds([(hit.artist, hit.title)])
+
+
+def _spans(like: str) -> dict[tuple[int, int], str]:
+    """Each run of parts between separators that may be one name, by its first part and the one after its last."""
+    pieces = _SEPARATORS.split(like)[: 2 * MOST_PARTS - 1]
     parts = (len(pieces) + 1) // 2
-    spans = {
+    return {
         (start, end): text
         for start in range(parts)
         for end in range(start + 1, min(start + LONGEST_NAME, parts) + 1)
         if (text := "".join(pieces[2 * start : 2 * end - 1]).strip())
     }
-    # A name with a separator in it is only searched for among songs, whose artists will show whether it is one.
-    songs = {
-        span: Lookup.of_text(Kind.SONG_SEARCH, text.replace(" by ", " ").replace(" and ", " & "))
-        for span, text in spans.items()
-    }
-    artists = {span: Lookup.of_text(Kind.ARTIST_SEARCH, text) for span, text in spans.items() if span[1] - span[0] == 1}
-    yield [*artists.values(), *songs.values()]
+
+
+def _like_searches(request: Request) -> list[Lookup]:
+    """A name with a separator in it is only searched for among songs, whose artists will show whether it is one."""
+    spans = _spans(request.like)
+    artists = [_artist_search(text) for (start, end), text in spans.items() if end - start == 1]
+    return [*artists, *map(_song_search, spans.values())]
+
+
+def _settle_like(context: Context) -> tuple[Request, tuple[str, ...]]:
+    request, world, spans = context.request, context.world, _spans(context.request.like)
+    parts = max((end for _, end in spans), default=0)
 
     def match(span: tuple[int, int]) -> Artist | Track | None:
-        found = context.world.artists(artists[span]) if span in artists else ()
-        return _best_match(spans[span], found, context.world.tracks(songs[span])) or _on_server(context, spans[span])
+        text = spans[span]
+        found = _best_match(text, world.artists(_artist_search(text)), world.tracks(_song_search(text)))
+        return found or _on_server(context, text)
 
     matches: list[Artist | Track] = []
     unknown, start = [], 0
@@ -75,29 +116,50 @@ def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
     return (settled if matches else request), tuple(unknown)
 
 
+def _word_searches(request: Request) -> list[Lookup]:
+    """None where the words cannot be a name."""
+    if not request.wanted.words or request.like or request.songs or request.artists or request.text in OCCASIONS:
+        return []
+    artists = map(_artist_search, [request.text, *_owners(request)])
+    return [*artists, *playlist_searches(request), *_song_searches(request)]
+
+
 def _settle_words(context: Context) -> Plan[Request]:
     """Words that are an artist's name become that seed. A lesser artist gives way to playlists and occasions."""
     request = context.request
-    if not request.wanted.words or request.like or request.songs or request.artists or request.text in OCCASIONS:
+    if not _word_searches(request):
         return request
-    search = Lookup.of_text(Kind.ARTIST_SEARCH, request.text)
-    yield [search, *playlist_searches(request), *_song_searches(request)]
-    titled = _titled(context, request)
-    named = [artist for artist in context.world.artists(search) if _plain(artist.name) == _plain(request.text)]
-    everyday = titled >= FEW_PLAYLISTS or is_occasion(request.wanted)
-    if named and (named[0].fans or 0) >= (FAMOUS if everyday else WELL_KNOWN):
-        return _unworded(request).with_seeds(artists=[named[0].name])
+    titled, named = _titled(context, request), _artists_named(context, request.text)
+    fewest_fans = FAMOUS if titled >= FEW_PLAYLISTS or is_occasion(request.wanted) else WELL_KNOWN
+    if artist := _well_known(context, request.text, fewest_fans):
+        return _unworded(request).with_seeds(artists=[artist.name])
     if hit := (yield from _hit_meant(context)):
         return _unworded(request).with_seeds([(hit.artist, hit.title)])
+    for name in _owners(request):
+        if artist := _well_known(context, name, fewest_fans):
+            return replace(_unworded(request), own_songs=True).with_seeds(artists=[artist.name])
     if place_of(request.wanted) or any(context.world.get(one) is None for one in playlist_searches(request)):
         return request
-    only_words = request.wanted == Terms(words=request.wanted.words)  # "Queen songs" is read as "Queen" is
+    only_words = request.wanted == Terms(words=request.wanted.words)  # "Queen playlist" is read as "Queen" is
     unmatched = titled <= (ACCIDENTS if only_words else 0) and not is_occasion(request.wanted)
     if (unmatched or " by " in request.text) and (seeded := (yield from _with_artist_at_end(context))):
         return seeded
     if titled <= ACCIDENTS and (respelled := (yield from _respelled(context, FEW_PLAYLISTS if titled else 1))):
         return respelled
     return request if titled or is_occasion(request.wanted) else (yield from _last_reading(context, named))
+
+
+def _owners(request: Request) -> list[str]:
+    """The ways to read a name among words that ask for an artist's own songs, as in "Queen's greatest hits"."""
+    typed, around = request.text.split(), FILLER | OWN_SONGS
+    inside = [place for place, word in enumerate(typed) if not around.issuperset(words(word))]
+    if not inside or is_occasion(request.wanted) or place_of(request.wanted) or "by" in typed:
+        return []
+    start, end = inside[0], inside[-1] + 1
+    if OWN_SONGS.isdisjoint([*typed[:start], *typed[end:]]) or not read_terms(" ".join(typed[start:end])).words:
+        return []
+    name = " ".join(typed[start - (typed[start - 1 : start] == ["the"]) : end])
+    return list(dict.fromkeys([name, _POSSESSIVE.sub("", name)]))
 
 
 def _hit_meant(context: Context) -> Plan[Track | None]:
@@ -133,19 +195,31 @@ def _with_artist_at_end(context: Context) -> Plan[Request | None]:
     readings = [([name], others) for name, others in _names_at_end(request.text).items()]
     if is_by := "by" in request.text.split()[:-1]:
         readings += [(_SEPARATORS.split(name)[::2][:MOST_SEEDS], others) for (name,), others in readings]
-    yield [Lookup.of_text(Kind.ARTIST_SEARCH, name) for names, _ in readings for name in names]
+    yield [_artist_search(name) for names, _ in readings for name in names]
     for names, others in readings:
         artists = [artist.name for name in names if (artist := _well_known(context, name))]
         if len(artists) == len(names):
             rest = parse(others)
-            own_songs = is_by and not style_words(rest.wanted)  # unlike "inspired by"
+            asks_own = is_by or not OWN_SONGS.isdisjoint(request.text.split()[-1:])  # as "calm Queen songs" does
+            own_songs = asks_own and not style_words(rest.wanted)  # unlike "inspired by"
             return replace(request, text=rest.text, wanted=rest.wanted, own_songs=own_songs).with_seeds(artists=artists)
     return None
 
 
-def _well_known(context: Context, name: str) -> Artist | None:
-    found = context.world.artists(Lookup.of_text(Kind.ARTIST_SEARCH, name))
-    return next((one for one in found if (one.fans or 0) >= WELL_KNOWN and _plain(one.name) == _plain(name)), None)
+def _artist_search(name: str) -> Lookup:
+    return Lookup.of_text(Kind.ARTIST_SEARCH, name)
+
+
+def _song_search(name: str) -> Lookup:
+    return Lookup.of_text(Kind.SONG_SEARCH, name.replace(" by ", " ").replace(" and ", " & "))
+
+
+def _artists_named(context: Context, name: str) -> list[Artist]:
+    return [artist for artist in context.world.artists(_artist_search(name)) if _plain(artist.name) == _plain(name)]
+
+
+def _well_known(context: Context, name: str, fewest_fans: int = WELL_KNOWN) -> Artist | None:
+    return next((artist for artist in _artists_named(context, name) if (artist.fans or 0) >= fewest_fans), None)
 
 
 def _respelled(context: Context, fewest_titles: int) -> Plan[Request | None]:

@@ -7,6 +7,8 @@ import pytest
 
 from bot.catalog import enrichment
 from bot.history.files import importing
+from bot.members import context
+from bot.playlists import shown
 from tests.support import exports
 from tests.support.exports import Heard, as_csv
 from tests.support.listeners import every_row, files_holding
@@ -155,8 +157,9 @@ async def test_a_friends_requests_for_her_songs_go_with_her(server, app, ben, wi
         await ben.run("recommend", **options)
     await ben.run("group", artist=WORDS)
     await ben.run("recommend", song=f"{WORDS} Kiln", method="co-occurrence")  # it stores a list, and no request
+    await shown.remember(app, await context.on_discord(app, ben.id, server.id), f"Mix by {WORDS}", [])
     assert len((await every_row(app.db))["requests"]) == 4
-    assert sum(WORDS in row.name for row in (await every_row(app.db))["shown_lists"]) == 2
+    assert sum(WORDS in row.name for row in (await every_row(app.db))["shown_lists"]) == 3
 
     await withdraws(ana)
     assert files_holding(app.settings.data_dir, WORDS) == []

@@ -6,6 +6,8 @@ import pytest
 
 from bot.members import consent, context, exporting
 from bot.playlists.delivery import JOB
+from bot.playlists.options import default_name
+from bot.playlists.recipes import PlaylistKind
 from bot.recommend import retention, sql, stored_requests
 from recommender import Request
 from tests.support.services import MUSIC, answer
@@ -168,6 +170,10 @@ async def test_each_request_has_a_schedule_of_its_own_which_keeps_to_it(member, 
         songs = house.songs_of(playlist)
         assert {MUSIC.genre[BY_TITLE[title]] for _, title in songs} == {genre} and not set(songs) & set(earlier)
     assert [playlist["name"] for playlist in house.made] == ["Daily mix like Moss Band 1", "Daily doom metal mix"]
+
+
+def test_a_playlist_of_an_artists_own_songs_is_named_so():
+    assert default_name(PlaylistKind.RECOMMENDATIONS, Request(artists=("Ivo",), own_songs=True)) == "Mix by Ivo"
 
 
 async def test_a_playlist_of_unplayed_songs_is_extended_and_saved(member, house):

@@ -1,5 +1,6 @@
 """Lists of songs that were shown, kept for a while for the controls under them."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -15,7 +16,8 @@ from bot.db.tables.playlists import shown_lists
 
 KEPT_FOR = timedelta(days=30)
 UNNAMED = "Saved songs"
-BEFORE_ARTISTS = " like "  # as in "Mix like Ivo, Rua"
+LIKE, BY = " like ", " by "  # what stands before the artists, as in "Mix like Ivo, Rua"
+_BEFORE_ARTISTS = re.compile(f"{LIKE}|{BY}")
 
 
 @dataclass(frozen=True)
@@ -42,8 +44,9 @@ async def get(conn: Connection, shown: int) -> ShownList | None:
 
 async def forget_naming(conn: Connection, origins: Collection[int]) -> None:
     """Rename anyone's lists that are named after an artist whom only these origins gave."""
-    query = select(shown_lists.c.id, shown_lists.c.name).where(shown_lists.c.name.contains(BEFORE_ARTISTS))
-    keys = {row.id: names.mentioned(row.name.partition(BEFORE_ARTISTS)[2]) for row in await conn.execute(query)}
+    name = shown_lists.c.name
+    rows = await conn.execute(select(shown_lists.c.id, name).where(name.contains(LIKE) | name.contains(BY)))
+    keys = {row.id: names.mentioned(_BEFORE_ARTISTS.split(row.name, maxsplit=1)[-1]) for row in rows}
     lost = await artists.only_from(conn, origins, set().union(*keys.values()))
     naming = [number for number in keys if keys[number] & lost]
     await conn.execute(update(shown_lists).where(among(shown_lists.c.id, naming)).values(name=UNNAMED))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from recommender import Artist, Kind, Track
+from recommender import Artist, Kind, Lookup, Track
 from tests.recommender.world import music
 from tests.recommender.world.music import PLAYLISTS, SONGS, TAGGED, Asked, fit, reply
 
@@ -48,6 +48,72 @@ def test_a_hits_title_starts_from_the_song(text, titled, released):
     titled(title, [("Rap 1", title), *METAL], 5)
     asked = Asked(NOBODY, text)
     assert (asked.answer.request.describe(), asked.genres) == (f"like “{title}” by Rap 1", {"Rap"})
+
+
+@pytest.fixture
+def famous(monkeypatch):
+    """Adds an artist whom a search finds."""
+
+    def add(name, fans=500_000):
+        others = music.reply
+
+        def searched(lookup):
+            is_theirs = lookup.kind is Kind.ARTIST_SEARCH and lookup.key == name.lower()
+            return (Artist.named(name, fans),) if is_theirs else others(lookup)
+
+        monkeypatch.setattr(music, "reply", searched)
+
+    return add
+
+
+def understood(text):
+    return Asked(NOBODY, text).answer.request.describe()
+
+
+@pytest.mark.parametrize("title", ["No Harbour No Tide", "Like A Falling Leaf", "Ain't No Moonshine", "Sad But Blue"])
+def test_a_hits_title_may_hold_keywords(title, released):
+    released(title)
+    asked = Asked(NOBODY, title.lower())
+    assert (asked.answer.request.describe(), asked.genres) == (f"like “{title}” by Rap 1", {"Rap"})
+
+
+@pytest.mark.parametrize("name", ["No Drought", "Nothing But Leaves", "Everything But The Gull"])
+def test_a_well_known_artists_name_may_hold_keywords(name, famous):
+    famous(name)
+    assert understood(name.lower()) == f"like {name}"
+
+
+def test_keywords_keep_their_meaning_beside_a_genre_a_well_known_artist_or_a_lesser_name(released, famous):
+    for title, popularity, meaning in [
+        ("No Rap", 0.9, "no hip hop"),
+        ("Nothing But Jazz", 0.9, "jazz"),
+        ("Like Folk 2", 0.9, "like Folk 2"),
+        ("No Harbour", 0.4, "nothing named “Harbour”"),
+    ]:
+        released(title, popularity)
+        famous(title, 100)
+        assert understood(title) == meaning
+
+
+@pytest.mark.parametrize("text", ["like Harbour", "no Harbour", "harbour, no tide"])
+def test_a_whole_name_is_searched_for_in_the_first_round(text):
+    assert Lookup.of_text(Kind.SONG_SEARCH, text) in Asked(NOBODY, text).rounds[0]
+
+
+@pytest.mark.parametrize(
+    "text", ["Harbour songs", "play some Harbour please", "best of Harbour", "Harbour's hits", "nothing but Harbour"]
+)
+def test_words_around_a_famous_artist_ask_for_their_own_songs(text, famous, titled):
+    famous("Harbour")
+    titled("Harbour", FOLK, 5)
+    assert understood(text) == "by Harbour"
+
+
+def test_a_theme_or_an_occasion_is_not_taken_for_an_artists_own_songs(famous, titled):
+    famous("Harbour", 50_000)
+    famous("Love")
+    titled("Harbour", FOLK, 5)
+    assert [understood(text) for text in ("harbour songs", "love songs")] == ["“harbour”", "“love”"]
 
 
 def test_a_hit_does_not_take_over_words_whose_playlists_lack_it(titled, released):

@@ -108,7 +108,7 @@ def test_conditions_before_an_artists_name_hold(monkeypatch):
     assert understood("90s rock by The Tides") == "1990s · rock · by The Tides"
 
 
-@pytest.mark.parametrize("text", ["Rap 1 songs", "play some Rap 1 please"])
+@pytest.mark.parametrize("text", ["Rap 1 playlist", "something for Rap 1 please"])
 def test_words_that_are_an_artists_name_among_filler_start_from_the_artist(text):
     assert Asked(NOBODY, text).answer.request.describe() == "like Rap 1"
 
@@ -118,6 +118,7 @@ def test_songs_by_an_artist_are_only_theirs_however_many():
     assert asked.answer.request.describe() == "by Rap 1"
     assert asked.songs == [("Rap 1", f"Tune {number}") for number in range(8)]
     assert Asked(NOBODY, "calm songs by Rap 1").songs == [("Rap 1", f"Tune {number}") for number in (0, 2, 4, 6)]
+    assert Asked(NOBODY, "Rap 1 songs").songs == asked.songs
     assert len(set(Asked(NOBODY, "songs inspired by Rap 1").artists)) > 1
 
 
@@ -129,7 +130,7 @@ def test_songs_by_several_artists_or_from_some_years():
 def test_one_stray_title_does_not_hide_an_artist_among_filler(monkeypatch):
     monkeypatch.setitem(PLAYLISTS, "Harbour 0", [song for song in SONGS if song[0] == "Metal 0"])
     monkeypatch.setattr(music, "ARTISTS", [*music.ARTISTS, "Harbour"])
-    asked = Asked(NOBODY, "Harbour songs", down={Kind.TOP_SONGS, Kind.RELATED_ARTISTS})
+    asked = Asked(NOBODY, "Harbour playlist", down={Kind.TOP_SONGS, Kind.RELATED_ARTISTS})
     assert asked.answer.request.describe() == "like Harbour"
 
 
