@@ -47,7 +47,7 @@ _EMOTICONS = {"<3": "love", ":)": "happy", ":-)": "happy", ":(": "sad", ":-(": "
 _WORDS = {
     "love": "amor amour amore liebe miłość aşk любовь 恋 사랑 romántica romantique romantisch crush valentine date",
     "breakup": "desamor despecho liebeskummer rupture dumped divorce",
-    "sad": """triste tristeza tristesse traurig smutne hüzünlü грустная грустные 悲しい 슬픈 emotional crying
+    "sad": """triste tristeza tristesse traurig smutne hüzünlü грустная грустные 悲しい 슬픈 emotional cry crying
         tears lonely grief funeral sadness simp""",
     "happy": "feliz felices alegre alegría heureux joyeux fröhlich glücklich wesołe mutlu весёлая happiness joy smile",
     "calm": "tranquila tranquilo calma relajante relajar calme détente ruhig entspannen spokojna sakin спокойная",
@@ -77,6 +77,7 @@ _WORDS = {
     "wedding": "boda casamento mariage hochzeit matrimonio wesele",
     "birthday": "cumpleaños aniversário anniversaire geburtstag compleanno urodziny bday",
     "christmas": "navidad natal noël weihnachten natale święta",
+    "halloween": "spooky creepy scary",
     "kids": "niños infantil enfants kinder bambini dzieci toddler children",
     "worship": "alabanza adoración louvor lobpreis church hymn",
     "sexy": "sensual sexual seductive",

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from recommender.names.keys import lowered
 from recommender.request.places import flags_as_words
-from recommender.request.vocabulary import GENRES, IMPLIED_MOODS, MOODS, OCCASIONS, terms
+from recommender.request.vocabulary import GENRE_MOODS, GENRES, IMPLIED_MOODS, MOODS, OCCASIONS, SUITED_MOODS, terms
 from recommender.request.years import Years, take_years
 
 _CLAUSES = re.compile(r"[,;]|\sbut\s|\s(?=(?:without|except)\s)", re.IGNORECASE)
@@ -21,6 +21,7 @@ _SONGS_BY = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s", re.IGNO
 TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
 _KEYWORD = re.compile(rf"{_NEGATION.pattern}|\bbut\s", re.IGNORECASE)
+_PURPOSE = re.compile(r"\s(?:for|while|to(?=\s.+\sto$))\s", re.IGNORECASE)  # not "Born to Run"
 _SEVERAL = re.compile(r",|\s(?:and|or|&|\+)\s", re.IGNORECASE)
 _EITHER = re.compile(r"[/+|]|\s(?:or|&|and(?!\s(?:roll|bass)))\s", re.IGNORECASE)
 
@@ -66,8 +67,9 @@ def parse(text: str) -> Parsed:
             in_names = False
         if in_names:
             name, *years = TRAILING_YEARS.split(clause, maxsplit=1)
+            name, purpose = _split_purpose(name)
             names.append(name)
-            wanted += years
+            wanted += [*years, *purpose]
         else:
             before, *after = _NEGATION.split(clause, maxsplit=1)
             wanted.append(before)
@@ -78,6 +80,8 @@ def parse(text: str) -> Parsed:
         found = found._replace(genres=found.genres[1:], words=(*found.words, found.genres[0]))
     if not (found.moods or found.genres or names):
         found = found._replace(moods=next((IMPLIED_MOODS[word] for word in found.words if word in IMPLIED_MOODS), ()))
+    if len(found.genres) == 1 and not names:
+        found = found._replace(moods=tuple(dict.fromkeys((*found.moods, *GENRE_MOODS.get(found.genres[0], ())))))
     parsed = Parsed(typed if found else "", found, _read_unwanted(unwanted), ", ".join(names), "")
     return parsed._replace(whole=whole) if _may_be_one_name(whole, parsed) else parsed
 
@@ -102,6 +106,15 @@ def _may_be_one_name(text: str, parsed: Parsed) -> bool:
     if parsed.like:
         return not (wanted or unwanted or _SEVERAL.search(parsed.like)) and lowered(text).startswith("like ")
     return bool(_KEYWORD.search(text)) and not _is_vocabulary(_KEYWORD.sub(" ", _NO_VOCALS.sub("", text)))
+
+
+def _split_purpose(text: str) -> tuple[str, list[str]]:
+    """A name, and any sound that its ending asks for: "Hans Zimmer for studying", but not "Bat for Lashes"."""
+    for start in _PURPOSE.finditer(text):
+        purpose = read_terms(text[start.end() :])
+        if len(purpose.words) == 1 and (moods := SUITED_MOODS.get(purpose.words[0])):
+            return text[: start.start()], list(moods)
+    return text, []
 
 
 def _as_no(negation: re.Match[str]) -> str:

@@ -52,7 +52,8 @@ _OTHER_GENRES = _listed(
     motown, mpb, neo soul, new age, new wave, nu metal, opera, phonk, pop punk, pop rock, post-hardcore, post-punk,
     post-rock, power metal, progressive metal, progressive rock, psychedelic rock, reggaeton, rock and roll, rockabilly,
     salsa, samba, shoegaze, singer-songwriter, ska, smooth jazz, soft rock, southern rock, stoner rock, synthpop,
-    synthwave, tango, techno, thrash metal, trance, trap, trip hop, uk garage, vaporwave"""
+    synthwave, tango, techno, thrash metal, trance, trap, trip hop, uk garage, vaporwave, psytrance, darkwave,
+    melodic death metal, technical death metal, liquid funk, electro swing, sea shanty"""
 )
 GENRES = (*SUBGENRES, *_OTHER_GENRES)
 
@@ -81,7 +82,19 @@ IMPLIED_MOODS = {
     **dict.fromkeys(_listed("sleep, meditation"), ("peaceful",)),
     **dict.fromkeys(_listed("workout, running"), ("energetic",)),
     **dict.fromkeys(_listed("chill, dinner, coffee, yoga, rainy day"), ("calm",)),
+    "slow dance": ("slow",),
 }
+# The sound that picks an occasion's songs from a genre. It is only used where few playlists are named after both.
+SUITED_MOODS = {
+    **IMPLIED_MOODS,
+    **dict.fromkeys(_listed("study, reading"), ("calm",)),
+    **dict.fromkeys(_listed("party, feel good"), ("upbeat",)),
+    "breakup": ("sad",),
+    "hype": ("energetic",),
+    "dance": ("danceable",),
+}
+# The sound that tells what people mean by a genre from its namesake: "lo-fi" is also home-made indie rock.
+GENRE_MOODS = {"lo-fi": ("instrumental",)}
 ACTIVITIES = frozenset((*OCCASIONS, *IMPLIED_MOODS)).union(
     _listed("driving, cleaning, cooking, work, shower, gaming, beach, wedding, birthday, breakup, hype, throwback")
 )
@@ -122,12 +135,22 @@ _SYNONYMS = {
     "rock and roll": "rock n roll",
     "k-pop": "kpop",
     "j-pop": "jpop",
-    "lo-fi": "lofi",
+    "lo-fi": "lofi, lo-fi hip hop, lofi hip hop, lo-fi beats, lofi beats, chillhop",
     "synthpop": "synth pop",
     "trip hop": "triphop",
     "latin": "latino",
     "doom metal": "doom",
     "glam metal": "hair metal, hair bands",
+    "psytrance": "psychedelic trance, psy trance, goa trance",
+    "psychedelic rock": "psych rock",
+    "gothic rock": "goth rock",
+    "melodic death metal": "melodeath",
+    "technical death metal": "tech death",
+    "liquid funk": "liquid dnb, liquid drum and bass",
+    "darkwave": "dark wave",
+    "electro swing": "electroswing",
+    "show tunes": "musicals, showtunes, broadway, musical theatre, musical theater",
+    "sea shanty": "shanty, sea shanties, shanties",
     "children's music": "kids, children, childrens, toddlers",
     "video game music": "video game, video games, vgm, video game soundtrack, video game soundtracks",
     "soundtrack": "soundtracks, film music, film scores",
@@ -164,18 +187,19 @@ _SYNONYMS = {
     "november": "nov",
     "december": "dec",
     "slow jams": "slow jamz, slow jam",
+    "slow dance": "first dance, slow dancing, first dances, slow dances",
     "christmas": "xmas",
     "rainy day": "rain, rainy, rainy days",
     "female vocals": "women, female, female vocalist, female vocalists, female singers, female voices, female artists",
     "road trip": "roadtrip, road trips",
-    "breakup": "heartbreak, break up, broken heart",
+    "breakup": "heartbreak, break up, broken heart, heartbroken, heartache, breakups",
     "old school": "oldschool, old skool",
     "cleaning": "cleaning the house, clean the house, housework, chores",
 }
 # Phrases in which a genre or a mood is only part of a name.
 _IDIOMS = _listed(
     """house party, the house, beach house, full house, cross country, soul mate, rock climbing, pop culture,
-    slow dance, happy hour, happy birthday, daft punk, linkin park, kid rock, panic at the disco"""
+    happy hour, happy birthday, daft punk, linkin park, kid rock, panic at the disco"""
 )
 # Filler that shows a text to be asking for music, and not naming a song.
 ASKING = frozenset(
@@ -188,6 +212,13 @@ FILLER = ASKING.union(
     words(
         """a an the any me my i im want need give to of from in on at and or with by about that is it more very really
         too bit only just kind sort para pour zum de en puro pura для что нибудь"""
+    )
+)
+# Words that say what sort of thing is wanted from a style, and so are no part of its tag.
+FORMS = frozenset(
+    words(
+        """hits classics anthems essentials bangers tunes jams vibes mix best top good greatest bands groups artists
+        singers openings opening endings themes theme intros ost osts"""
     )
 )
 # Words beside an artist's name that ask for their own songs, as in "play some Queen" or "Queen's greatest hits".

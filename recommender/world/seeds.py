@@ -10,7 +10,7 @@ from recommender.names.keys import lowered, split_notes, words
 from recommender.request import MOST_SEEDS, Request
 from recommender.request.parser import TRAILING_YEARS, Terms, parse, read_terms
 from recommender.request.respelling import respellings
-from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS, OWN_SONGS
+from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS, OWN_SONGS, SUITED_MOODS
 from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
@@ -18,6 +18,7 @@ from recommender.world.tags import may_be_tag, place_of, style_tag
 from recommender.world.titles import (
     ACCIDENTS,
     is_occasion,
+    key_terms,
     key_words,
     matching_playlists,
     playlist_searches,
@@ -42,8 +43,11 @@ def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
     yield [*_whole_searches(request), *_word_searches(request), *_like_searches(request)]
     if named := _as_one_name(context):
         return named, ()
-    settled, unknown = _settle_like(context) if request.like else ((yield from _settle_words(context)), ())
-    return replace(settled, whole=""), unknown
+    if request.like:
+        settled, unknown = _settle_like(context)
+        return replace(settled, whole=""), unknown
+    settled = yield from _settle_words(context)
+    return replace((yield from _with_occasions_sound(context, settled)), whole=""), ()
 
 
 def _whole_searches(request: Request) -> list[Lookup]:
@@ -64,11 +68,20 @@ def _as_one_name(context: Context) -> Request | None:
     unread = replace(_unworded(request), unwanted=Terms(), like="", whole="")
     if artist := _well_known(context, request.whole):
         return unread.with_seeds(artists=[artist.name])
-    hits = [track for track in context.world.tracks(_song_search(request.whole)) if _is_hit(track)]
-    hit = _named_song(request.whole, sorted(hits, key=lambda track: -(track.popularity or 0)))
+    songs = [track for track in context.world.tracks(_song_search(request.whole)) if _is_named(track, request.whole)]
+    hit = max(songs, key=lambda track: track.popularity or 0, default=None)
     if not hit or _well_known(context, request.like) or _plain(hit.artist) in map(_plain, request.unwanted.words):
         return None
     return unread.with_seeds([(hit.artist, hit.title)])
+
+
+def _is_named(track: Track, text: str) -> bool:
+    """Whether the text is just a hit's title, or any title and its artist. One more word may be a real keyword."""
+    typed, title, artist = _plain(text), _title(track), _plain(track.artist)
+    if typed == title:
+        return _is_hit(track)
+    credit = typed.removeprefix(f"{title} ").removeprefix("by ") if typed.startswith(f"{title} ") else None
+    return typed == f"{artist} {title}" or credit in (artist, artist.partition(" and ")[0])
 
 
 def _spans(like: str) -> dict[tuple[int, int], str]:
@@ -120,7 +133,7 @@ def _word_searches(request: Request) -> list[Lookup]:
     """None where the words cannot be a name."""
     if not request.wanted.words or request.like or request.songs or request.artists or request.text in OCCASIONS:
         return []
-    artists = map(_artist_search, [request.text, *_owners(request)])
+    artists = map(_artist_search, [request.text, *_names_inside(request)])
     return [*artists, *playlist_searches(request), *_song_searches(request)]
 
 
@@ -135,13 +148,11 @@ def _settle_words(context: Context) -> Plan[Request]:
         return _unworded(request).with_seeds(artists=[artist.name])
     if hit := (yield from _hit_meant(context)):
         return _unworded(request).with_seeds([(hit.artist, hit.title)])
-    for name in _owners(request):
-        if artist := _well_known(context, name, fewest_fans):
-            return replace(_unworded(request), own_songs=True).with_seeds(artists=[artist.name])
+    if seeded := _with_artist_inside(context, titled):
+        return seeded
     if place_of(request.wanted) or any(context.world.get(one) is None for one in playlist_searches(request)):
         return request
-    only_words = request.wanted == Terms(words=request.wanted.words)  # "Queen playlist" is read as "Queen" is
-    unmatched = titled <= (ACCIDENTS if only_words else 0) and not is_occasion(request.wanted)
+    unmatched = not titled and not is_occasion(request.wanted)
     if (unmatched or " by " in request.text) and (seeded := (yield from _with_artist_at_end(context))):
         return seeded
     if titled <= ACCIDENTS and (respelled := (yield from _respelled(context, FEW_PLAYLISTS if titled else 1))):
@@ -149,17 +160,45 @@ def _settle_words(context: Context) -> Plan[Request]:
     return request if titled or is_occasion(request.wanted) else (yield from _last_reading(context, named))
 
 
-def _owners(request: Request) -> list[str]:
-    """The ways to read a name among words that ask for an artist's own songs, as in "Queen's greatest hits"."""
-    typed, around = request.text.split(), FILLER | OWN_SONGS
-    inside = [place for place, word in enumerate(typed) if not around.issuperset(words(word))]
-    if not inside or is_occasion(request.wanted) or place_of(request.wanted) or "by" in typed:
-        return []
-    start, end = inside[0], inside[-1] + 1
-    if OWN_SONGS.isdisjoint([*typed[:start], *typed[end:]]) or not read_terms(" ".join(typed[start:end])).words:
-        return []
-    name = " ".join(typed[start - (typed[start - 1 : start] == ["the"]) : end])
-    return list(dict.fromkeys([name, _POSSESSIVE.sub("", name)]))
+def _with_occasions_sound(context: Context, request: Request) -> Plan[Request]:
+    """An occasion's sound stands in for it where few titles have it with the genre, as for "heartbreak country"."""
+    wanted = request.wanted
+    moods = next((SUITED_MOODS[word] for word in wanted.words if word in SUITED_MOODS), ())
+    if not (moods and wanted.genres) or wanted.moods or request.songs or request.artists:
+        return request
+    yield playlist_searches(request)
+    both = sum(key_terms(wanted) <= match.covered for match in matching_playlists(context, request))
+    return request if both > ACCIDENTS else replace(request, wanted=wanted._replace(moods=moods))
+
+
+def _names_inside(request: Request) -> dict[str, str]:
+    """Each possible name, with the words around it: filler, or also sounds and years, as in "Queen's best 80s songs".
+
+    A genre is never set apart from the name, since "chicago blues" names no band.
+    """
+    wanted, typed, names = request.wanted, request.text.split(), dict[str, str]()
+    if is_occasion(wanted) or place_of(wanted) or "by" in typed:
+        return names
+    said = {place: read_terms(word) for place, word in enumerate(typed) if word not in OWN_SONGS}
+    telling = [place for place, terms in said.items() if terms]
+    unknown = [place for place, terms in said.items() if terms.words or terms.genres]
+    for inside in filter(None, (telling, unknown)):
+        start, end = inside[0] - (typed[: inside[0]][-1:] == ["the"]), inside[-1] + 1
+        name, others = " ".join(typed[start:end]), " ".join([*typed[:start], *typed[end:]])
+        if others and read_terms(name).words:
+            names |= dict.fromkeys([name, _POSSESSIVE.sub("", name)], others)
+    return names
+
+
+def _with_artist_inside(context: Context, titled: int) -> Request | None:
+    """The request with a well-known artist as the seed. Only a famous one comes before playlists of that name."""
+    for name, others in _names_inside(context.request).items():
+        rest = parse(" ".join(word for word in others.split() if word not in OWN_SONGS))
+        own_songs = not OWN_SONGS.isdisjoint(others.split())
+        if artist := _well_known(context, name, FAMOUS if titled > (0 if rest.wanted else ACCIDENTS) else WELL_KNOWN):
+            request = replace(context.request, text=rest.text, wanted=rest.wanted, own_songs=own_songs)
+            return request.with_seeds(artists=[artist.name])
+    return None
 
 
 def _hit_meant(context: Context) -> Plan[Track | None]:
@@ -200,8 +239,7 @@ def _with_artist_at_end(context: Context) -> Plan[Request | None]:
         artists = [artist.name for name in names if (artist := _well_known(context, name))]
         if len(artists) == len(names):
             rest = parse(others)
-            asks_own = is_by or not OWN_SONGS.isdisjoint(request.text.split()[-1:])  # as "calm Queen songs" does
-            own_songs = asks_own and not style_words(rest.wanted)  # unlike "inspired by"
+            own_songs = is_by and not style_words(rest.wanted)  # unlike "inspired by"
             return replace(request, text=rest.text, wanted=rest.wanted, own_songs=own_songs).with_seeds(artists=artists)
     return None
 

@@ -4,7 +4,7 @@ from recommender.names.keys import words
 from recommender.request import Request
 from recommender.request.parser import Terms
 from recommender.request.places import ORIGINS, styles_of
-from recommender.request.vocabulary import FILLER, STYLELESS, names_of
+from recommender.request.vocabulary import FILLER, FORMS, STYLELESS, names_of
 from recommender.request.years import take_years
 from recommender.world.knowledge import Kind, Lookup
 
@@ -21,11 +21,23 @@ def style_tag(request: Request) -> Lookup:
     plain = [word for word in typed if not FILLER.issuperset(words(word))]
     as_typed = " ".join(typed if wanted.genres else plain)
     if not (place := place_of(wanted)):
-        return _any_of(as_typed, as_typed.removesuffix("s"))
+        return _any_of(as_typed, as_typed.removesuffix("s"), *([] if " " in as_typed else [f"{as_typed} music"]))
     if not wanted.genres:
         return _any_of(*styles_of(place))
     in_english = f"{place} {wanted.genres[0]}"
     return _any_of(in_english) if plain == typed else _any_of(as_typed, in_english)
+
+
+def bare_tag(request: Request) -> Lookup | None:
+    """The style alone, for when nothing has it all: "surf" for "surf rock", and "anime" for "anime openings"."""
+    wanted = request.wanted
+    style = " ".join(word for word in wanted.words if word not in FORMS and word not in STYLELESS)
+    has_more = bool(wanted.genres) or not FORMS.isdisjoint(wanted.words)
+    return (
+        _any_of(style, f"{style} music")
+        if style and has_more and may_be_tag(request) and not place_of(wanted)
+        else None
+    )
 
 
 def may_be_tag(request: Request) -> bool:

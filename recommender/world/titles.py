@@ -17,12 +17,13 @@ from recommender.request.vocabulary import (
     IMPLIED_MOODS,
     MOODS,
     STYLELESS,
+    SUITED_MOODS,
     is_within,
     other_name,
 )
 from recommender.world.context import Context
 from recommender.world.knowledge import Kind, Lookup, Playlist
-from recommender.world.tags import style_tag
+from recommender.world.tags import bare_tag, style_tag
 
 # Words of titles, in the singular, that say little about the music.
 _VAGUE = frozenset(
@@ -113,8 +114,10 @@ def unmatched_words(context: Context) -> list[str]:
     request = context.request
     if not request.wanted.words or context.world.tracks(style_tag(request)):
         return []
+    if (bare := bare_tag(request)) and context.world.tracks(bare):
+        return []
     found = [match.covered for match in matching_playlists(context, request)]
-    missing = key_words(request.wanted).difference(*found, IMPLIED_MOODS if request.wanted.moods else ())
+    missing = key_words(request.wanted).difference(*found, _singular(SUITED_MOODS) if request.wanted.moods else ())
     words_left = request.wanted.words if found or request.wanted.genres else ()
     return [request.as_typed(word) for word in words_left if word.removesuffix("s") in missing]
 

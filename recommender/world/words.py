@@ -16,7 +16,7 @@ from recommender.world.genres import narrow_genre
 from recommender.world.knowledge import Kind, Track
 from recommender.world.plans import Plan
 from recommender.world.popularity import Pool, log_odds, stated_popularity
-from recommender.world.tags import place_of
+from recommender.world.tags import bare_tag, place_of
 from recommender.world.titles import key_terms, playlist_searches, style_words, weight_of
 from recommender.world.word_lists import WordList, playlists_to_read, sampled_for_mood, tags_to_read, word_lists
 
@@ -52,6 +52,9 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
     lists = word_lists(context, matches[:first], tags)
     if not lists and (wider := _without_words(context)):
         return (yield from from_words(wider, share))
+    if not lists and style_words(request.wanted) and (bare := bare_tag(request)):
+        yield (tags := [bare])
+        lists = word_lists(context, [], tags)
     time_to_spare = not (tags or request.songs or request.artists)
 
     if conditions.need_sound:  # it takes the same slow service as similar songs, and there is no time for both

@@ -4,7 +4,7 @@ import pytest
 
 from recommender import Artist, Kind, Lookup, Track
 from tests.recommender.world import music
-from tests.recommender.world.music import PLAYLISTS, SONGS, TAGGED, Asked, fit, reply
+from tests.recommender.world.music import PLAYLISTS, SONGS, TAGGED, Asked, fit, is_calm, reply
 
 NOBODY = fit()
 FOLK = [song for song in SONGS if song[0].startswith("Folk")]
@@ -107,6 +107,66 @@ def test_words_around_a_famous_artist_ask_for_their_own_songs(text, famous, titl
     famous("Harbour")
     titled("Harbour", FOLK, 5)
     assert understood(text) == "by Harbour"
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "meaning"),
+    [
+        ("Harbour sad songs", "Harbour", "sad · by Harbour"),
+        ("Harbour's best 90s songs", "Harbour", "1990s · by Harbour"),
+        ("Harbour but happier", "Harbour", "happy · like Harbour"),
+        ("Soft Harbour songs", "Soft Harbour", "by Soft Harbour"),
+        ("Harbour Punk songs", "Harbour Punk", "by Harbour Punk"),
+        ("harbour folk songs", "Harbour", "folk · “harbour”"),
+    ],
+)
+def test_an_artist_is_found_among_conditions_but_not_before_a_genre(text, name, meaning, famous):
+    famous(name)
+    assert understood(text) == meaning
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("No Harbour by Rap 1", "like “No Harbour” by Rap 1"),
+        ("no No Harbour by Rap 1", "nothing named “Harbour by Rap 1”"),
+    ],
+)
+def test_a_title_with_its_artist_need_not_be_a_hit_but_must_be_all_of_the_text(text, meaning, monkeypatch):
+    def searched(lookup):
+        return (Track.named("Rap 1", "No Harbour", 0.4),) if lookup.kind is Kind.SONG_SEARCH else reply(lookup)
+
+    monkeypatch.setattr(music, "reply", searched)
+    assert understood(text) == meaning
+
+
+def test_an_occasions_sound_stands_in_where_few_titles_have_it_with_the_genre(titled):
+    asked = Asked(NOBODY, "chill folk")
+    assert (asked.answer.request.describe(), asked.answer.unknown) == ("calm · folk · “chill”", ())
+    assert set(map(is_calm, asked.titles)) == {True}
+    assert understood("heartbreak folk") == "sad · folk · “breakup”"
+    titled("Chill Folk", FOLK, 3)
+    assert understood("chill folk") == "folk · “chill”"
+
+
+@pytest.mark.parametrize(
+    ("text", "tag"),
+    [
+        ("harbour folk", "harbour"),
+        ("harbour folk", "harbour music"),
+        ("harbour", "harbour music"),
+        ("harbour openings", "harbour"),
+    ],
+)
+def test_a_style_that_nothing_has_in_full_comes_from_its_bare_tag(text, tag, monkeypatch):
+    monkeypatch.setitem(TAGGED, tag, "Folk 4")
+    asked = Asked(NOBODY, text)
+    assert (set(asked.artists), asked.answer.unknown) == ({"Folk 4"}, ())
+
+
+def test_a_bare_tag_answers_neither_another_genre_nor_a_phrase(monkeypatch):
+    monkeypatch.setitem(TAGGED, "harbour", "Metal")
+    assert Asked(NOBODY, "harbour folk").picks == Asked(NOBODY, "harbour lights").picks == []
 
 
 def test_a_theme_or_an_occasion_is_not_taken_for_an_artists_own_songs(famous, titled):
