@@ -20,7 +20,7 @@ _NOTHING_BUT = re.compile(r"\bnothing\sbut\s(?=([^,;]+))", re.IGNORECASE)
 _SONGS_BY = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s", re.IGNORECASE)
 TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
-_KEYWORD = re.compile(rf"{_NEGATION.pattern}|\bbut\s", re.IGNORECASE)
+_KEYWORD = re.compile(rf"{_NEGATION.pattern}|\bbut\s|,", re.IGNORECASE)
 _PURPOSE = re.compile(r"\s(?:for|while|to(?=\s.+\sto$))\s", re.IGNORECASE)  # not "Born to Run"
 _SEVERAL = re.compile(r",|\s(?:and|or|&|\+)\s", re.IGNORECASE)
 _EITHER = re.compile(r"[/+|]|\s(?:or|&|and(?!\s(?:roll|bass)))\s", re.IGNORECASE)
@@ -99,7 +99,7 @@ def read_terms(text: str) -> Terms:
 
 
 def _may_be_one_name(text: str, parsed: Parsed) -> bool:
-    """Whether keywords were taken out, and it neither names a genre or a year nor leaves out a sound."""
+    """Whether keywords or commas were taken out, and it neither names a genre or a year nor leaves out a sound."""
     wanted, unwanted = parsed.wanted, parsed.unwanted
     if wanted.genres or wanted.years or unwanted.genres or unwanted.years or unwanted.moods:
         return False

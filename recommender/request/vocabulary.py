@@ -53,7 +53,7 @@ _OTHER_GENRES = _listed(
     post-rock, power metal, progressive metal, progressive rock, psychedelic rock, reggaeton, rock and roll, rockabilly,
     salsa, samba, shoegaze, singer-songwriter, ska, smooth jazz, soft rock, southern rock, stoner rock, synthpop,
     synthwave, tango, techno, thrash metal, trance, trap, trip hop, uk garage, vaporwave, psytrance, darkwave,
-    melodic death metal, technical death metal, liquid funk, electro swing, sea shanty"""
+    melodic death metal, technical death metal, liquid funk, electro swing, sea shanty, lullaby"""
 )
 GENRES = (*SUBGENRES, *_OTHER_GENRES)
 
@@ -143,13 +143,14 @@ _SYNONYMS = {
     "glam metal": "hair metal, hair bands",
     "psytrance": "psychedelic trance, psy trance, goa trance",
     "psychedelic rock": "psych rock",
-    "gothic rock": "goth rock",
+    "gothic rock": "goth rock, goth",
     "melodic death metal": "melodeath",
     "technical death metal": "tech death",
     "liquid funk": "liquid dnb, liquid drum and bass",
     "darkwave": "dark wave",
     "electro swing": "electroswing",
     "show tunes": "musicals, showtunes, broadway, musical theatre, musical theater",
+    "lullaby": "lullabies",
     "sea shanty": "shanty, sea shanties, shanties",
     "children's music": "kids, children, childrens, toddlers",
     "video game music": "video game, video games, vgm, video game soundtrack, video game soundtracks",
@@ -223,6 +224,8 @@ FORMS = frozenset(
 )
 # Words beside an artist's name that ask for their own songs, as in "play some Queen" or "Queen's greatest hits".
 OWN_SONGS = frozenset(words("songs song tracks music hits best greatest top all play some only just canciones"))
+# And those that ask for music like theirs, as in "Fleetwood Mac vibes".
+LIKENESS = frozenset(words("vibes vibe radio style type mix inspired esque ish"))
 
 
 def _split(name: str) -> tuple[str, ...]:

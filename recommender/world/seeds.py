@@ -10,8 +10,9 @@ from recommender.names.keys import lowered, split_notes, words
 from recommender.request import MOST_SEEDS, Request
 from recommender.request.parser import TRAILING_YEARS, Terms, parse, read_terms
 from recommender.request.respelling import respellings
-from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS, OWN_SONGS, SUITED_MOODS
+from recommender.request.vocabulary import ASKING, FILLER, LIKENESS, OCCASIONS, OWN_SONGS, SUITED_MOODS
 from recommender.world.context import Context
+from recommender.world.genres import narrow_genre
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
 from recommender.world.plans import Plan
 from recommender.world.tags import may_be_tag, place_of, style_tag
@@ -28,6 +29,7 @@ from recommender.world.word_lists import ENOUGH, FEW_PLAYLISTS
 
 _SEPARATORS = re.compile(r"(,\s*(?:and\s|or\s)?|\s(?:and|or|&|\+)\s)", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"['’]s$")
+_AROUND_NAME = OWN_SONGS | LIKENESS
 LONGEST_NAME = 3  # parts, as in "Earth, Wind & Fire"
 MOST_PARTS = 6
 WELL_KNOWN = 10_000  # fans; a lesser artist gives way to a song of the same name
@@ -153,6 +155,8 @@ def _settle_words(context: Context) -> Plan[Request]:
     if place_of(request.wanted) or any(context.world.get(one) is None for one in playlist_searches(request)):
         return request
     unmatched = not titled and not is_occasion(request.wanted)
+    if unmatched and (seeded := (yield from _as_artists(context))):
+        return seeded
     if (unmatched or " by " in request.text) and (seeded := (yield from _with_artist_at_end(context))):
         return seeded
     if titled <= ACCIDENTS and (respelled := (yield from _respelled(context, FEW_PLAYLISTS if titled else 1))):
@@ -164,7 +168,8 @@ def _with_occasions_sound(context: Context, request: Request) -> Plan[Request]:
     """An occasion's sound stands in for it where few titles have it with the genre, as for "heartbreak country"."""
     wanted = request.wanted
     moods = next((SUITED_MOODS[word] for word in wanted.words if word in SUITED_MOODS), ())
-    if not (moods and wanted.genres) or wanted.moods or request.songs or request.artists:
+    is_wide = wanted.genres and not narrow_genre(wanted.genres)  # a narrow one has too few songs of known sound
+    if not (moods and is_wide) or wanted.moods or request.songs or request.artists:
         return request
     yield playlist_searches(request)
     both = sum(key_terms(wanted) <= match.covered for match in matching_playlists(context, request))
@@ -179,26 +184,39 @@ def _names_inside(request: Request) -> dict[str, str]:
     wanted, typed, names = request.wanted, request.text.split(), dict[str, str]()
     if is_occasion(wanted) or place_of(wanted) or "by" in typed:
         return names
-    said = {place: read_terms(word) for place, word in enumerate(typed) if word not in OWN_SONGS}
+    said = {place: read_terms(word) for place, word in enumerate(typed) if word not in _AROUND_NAME}
     telling = [place for place, terms in said.items() if terms]
     unknown = [place for place, terms in said.items() if terms.words or terms.genres]
     for inside in filter(None, (telling, unknown)):
         start, end = inside[0] - (typed[: inside[0]][-1:] == ["the"]), inside[-1] + 1
         name, others = " ".join(typed[start:end]), " ".join([*typed[:start], *typed[end:]])
         if others and read_terms(name).words:
-            names |= dict.fromkeys([name, _POSSESSIVE.sub("", name)], others)
+            names[name] = others
+            if not OWN_SONGS.isdisjoint(others.split()):  # "Sophie's playlist" is a friend's
+                names[_POSSESSIVE.sub("", name)] = others
     return names
 
 
 def _with_artist_inside(context: Context, titled: int) -> Request | None:
     """The request with a well-known artist as the seed. Only a famous one comes before playlists of that name."""
     for name, others in _names_inside(context.request).items():
-        rest = parse(" ".join(word for word in others.split() if word not in OWN_SONGS))
-        own_songs = not OWN_SONGS.isdisjoint(others.split())
+        rest = parse(" ".join(word for word in others.split() if word not in _AROUND_NAME))
+        own_songs = LIKENESS.isdisjoint(others.split()) and not OWN_SONGS.isdisjoint(others.split())
         if artist := _well_known(context, name, FAMOUS if titled > (0 if rest.wanted else ACCIDENTS) else WELL_KNOWN):
             request = replace(context.request, text=rest.text, wanted=rest.wanted, own_songs=own_songs)
             return request.with_seeds(artists=[artist.name])
     return None
+
+
+def _as_artists(context: Context) -> Plan[Request | None]:
+    """The request as a list of well-known artists to start from, as in "Metallica and Slayer"."""
+    request = context.request
+    names = [name.strip() for name in _SEPARATORS.split(request.whole or request.text)[::2]]
+    if not 1 < len(names) <= MOST_SEEDS or request.unwanted or not all(read_terms(name).words for name in names):
+        return None
+    yield list(map(_artist_search, names))
+    artists = [artist.name for name in names if (artist := _well_known(context, name))]
+    return _unworded(request).with_seeds(artists=artists) if len(artists) == len(names) else None
 
 
 def _hit_meant(context: Context) -> Plan[Track | None]:

@@ -30,7 +30,7 @@ _VAGUE = frozenset(
     words(
         """mix hit best top tune jam favorite favourite fav essential anthem all good great stuff vol classic vibe
         like feel sound make get when you your misc random mixtape banger bop jamz
-        life friend time long current now"""
+        life friend time long current now late tonight today"""
     )
 )
 ACCIDENTS = 2  # this many titles may have a word by chance

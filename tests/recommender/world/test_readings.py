@@ -114,6 +114,8 @@ def test_words_around_a_famous_artist_ask_for_their_own_songs(text, famous, titl
     [
         ("Harbour sad songs", "Harbour", "sad · by Harbour"),
         ("Harbour's best 90s songs", "Harbour", "1990s · by Harbour"),
+        ("Harbour's playlist", "Harbour", "“harbour's”"),
+        ("some Harbour vibes", "Harbour", "like Harbour"),
         ("Harbour but happier", "Harbour", "happy · like Harbour"),
         ("Soft Harbour songs", "Soft Harbour", "by Soft Harbour"),
         ("Harbour Punk songs", "Harbour Punk", "by Harbour Punk"),
@@ -140,11 +142,25 @@ def test_a_title_with_its_artist_need_not_be_a_hit_but_must_be_all_of_the_text(t
     assert understood(text) == meaning
 
 
+@pytest.mark.parametrize("text", ["Harbour and Tide", "Harbour, Tide"])
+def test_a_list_of_well_known_artists_starts_from_them_all(text, famous):
+    famous("Harbour")
+    assert Asked(NOBODY, text).answer.request.artists == ()
+    famous("Tide")
+    assert understood(text) == "like Harbour, Tide"
+
+
+def test_a_time_of_day_does_not_make_an_occasion_a_name(titled):
+    titled("Driving", FOLK, 3)
+    assert Asked(NOBODY, "late night drive").genres == {"Folk"}
+
+
 def test_an_occasions_sound_stands_in_where_few_titles_have_it_with_the_genre(titled):
     asked = Asked(NOBODY, "chill folk")
     assert (asked.answer.request.describe(), asked.answer.unknown) == ("calm · folk · “chill”", ())
     assert set(map(is_calm, asked.titles)) == {True}
     assert understood("heartbreak folk") == "sad · folk · “breakup”"
+    assert understood("chill black metal") == "black metal · “chill”"
     titled("Chill Folk", FOLK, 3)
     assert understood("chill folk") == "folk · “chill”"
 
