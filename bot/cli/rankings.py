@@ -6,15 +6,21 @@ import typer
 
 from bot.catalog.sql.albums import Album
 from bot.catalog.sql.songs import Song
-from bot.cli.output import print_table
+from bot.cli.output import BRING_HISTORY, print_table
 from bot.cli.songs import linked_title, song_json
 from bot.stats.listening import Item, Ranked, Top
-from bot.stats.words import PERIOD_HELP
+from bot.stats.periods import ALL_TIME, Period
+from bot.stats.words import PERIOD_HELP, nothing_to_rank
 
 PeriodOption = Annotated[str | None, typer.Option(help=f"{PERIOD_HELP}.")]
 WhoOption = Annotated[Literal["me", "server"], typer.Option(help="You, or everyone on your servers.")]
 
 COLUMNS = {Ranked.SONGS: ["Song", "Artist"], Ranked.ALBUMS: ["Album", "Artist"], Ranked.ARTISTS: ["Artist"]}
+
+
+def nothing_to_show(of: Ranked, period: Period) -> str:
+    message = nothing_to_rank(of, period)
+    return f"{message} {BRING_HISTORY}" if period == ALL_TIME else message
 
 
 def top_json(top: Top, *, everyone: bool = False) -> list[dict[str, object]]:

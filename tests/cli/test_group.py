@@ -51,7 +51,7 @@ def test_top_takes_the_options_of_the_slash_command(auxcord, servers):
         return sum(each["plays"] for each in found)
 
     assert plays("--who", "server", "--period", "all time") > plays("--period", "all") > 0
-    assert "longer period" in auxcord("top", "--period", "week").err
+    assert auxcord("top", "--period", "week").err.strip().endswith("Try a longer period.")
 
 
 def test_an_empty_data_folder(auxcord):

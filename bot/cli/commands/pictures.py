@@ -10,8 +10,8 @@ from bot import charts
 from bot.app import App
 from bot.cli.members import ServerOption, member_name, on_server
 from bot.cli.options import CountOption, JsonOption, MemberOption
-from bot.cli.output import BRING_HISTORY, note, print_json, print_table
-from bot.cli.rankings import PeriodOption, WhoOption, print_top, top_json
+from bot.cli.output import note, print_json, print_table
+from bot.cli.rankings import PeriodOption, WhoOption, nothing_to_show, print_top, top_json
 from bot.cli.running import run_as
 from bot.cli.saved import check_picture_name
 from bot.cli.songs import print_songs, song_json
@@ -52,7 +52,7 @@ def chart(
         chosen = listening.period_typed(app, ctx, period)
         top = await listening.top(app, ctx, Ranked.ALBUMS, chosen, size * size, everyone=everyone)
         if not top.entries:
-            raise UserError(f"{words.nothing_to_rank(Ranked.ALBUMS, top.period)} {BRING_HISTORY}")
+            raise UserError(nothing_to_show(Ranked.ALBUMS, top.period))
         if as_json:
             print_json(top_json(top, everyone=everyone))
         else:
@@ -82,7 +82,7 @@ def recap(
         ctx = await on_server(app, ctx, server)
         found = await recaps.recap(app, ctx, listening.period_typed(app, ctx, period), count, everyone=who == "server")
         if not found.plays and (picture or not as_json):
-            raise UserError(f"{words.nothing_to_rank(Ranked.SONGS, found.period)} {BRING_HISTORY}")
+            raise UserError(nothing_to_show(Ranked.SONGS, found.period))
         if as_json:
             print_json(_recap_json(found))
         else:

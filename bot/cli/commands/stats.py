@@ -8,7 +8,7 @@ from bot.app import App
 from bot.cli.members import ServerOption, on_server
 from bot.cli.options import CountOption, JsonOption, MemberOption
 from bot.cli.output import BRING_HISTORY, note, print_json, print_table
-from bot.cli.rankings import PeriodOption, WhoOption, print_top, top_json
+from bot.cli.rankings import PeriodOption, WhoOption, nothing_to_show, print_top, top_json
 from bot.cli.running import run_as
 from bot.cli.songs import linked_title, song_json
 from bot.members.context import RequestContext
@@ -43,7 +43,7 @@ def top(
     elif found.entries:
         print_top(words.top_title(of, found.period, everyone=everyone), of, found, everyone=everyone)
     else:
-        note(f"{words.nothing_to_rank(of, found.period)} {BRING_HISTORY}")
+        note(nothing_to_show(of, found.period))
 
 
 @commands.command()
