@@ -96,7 +96,7 @@ async def _start(
     if not selection.songs:
         raise selecting.nothing_for(schedule.recipe)
     subject = making.settled_name(schedule.recipe, selection, subject) if owner is not None else subject
-    now, usual = app.clock(), {every: _usual_name(subject, every) for every in Every}
+    now, usual = app.clock(), {every: _usual_name(schedule.recipe.of, subject, every) for every in Every}
     async with app.db.write() as conn:
         playlist = await house_playlists.find(conn, owner, ctx.guild, key)
         if name is None:
@@ -115,8 +115,11 @@ async def _start(
     return Scheduled(playlist, schedule.timing, replace(delivery, notes=selection.notes))
 
 
-def _usual_name(subject: str, every: Every) -> str:
-    subject = "mix" if subject.casefold() == PlaylistKind.RECOMMENDATIONS else subject[0].lower() + subject[1:]
+def _usual_name(of: PlaylistKind, subject: str, every: Every) -> str:
+    if subject.casefold() == PlaylistKind.RECOMMENDATIONS:
+        subject = "mix"
+    elif of is not PlaylistKind.CLUSTER:  # a cluster's name may begin with an artist's
+        subject = subject[0].lower() + subject[1:]
     return f"{'Daily' if every is Every.DAY else 'Weekly'} {subject}"
 
 

@@ -137,7 +137,7 @@ async def test_a_daily_mix_has_known_and_new_songs_of_its_kind_and_changes_overn
     assert (await mix()).titles == today.titles
     assert "as links and files" in (await member.press(today, "Save as playlist")).text
     assert "It gets new songs every day" in (await member.press(today, "Get it every day")).text
-    assert f"Daily {cluster.name.lower()}" in (await member.run("playlist list")).text
+    assert f"Daily {cluster.name}" in (await member.run("playlist list")).text
     server.app.clock.advance(days=1)
     assert (await mix()).titles != today.titles
 
