@@ -15,6 +15,7 @@ _LIKE = re.compile(
 _NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)  # not "by No Doubt"
 _OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
+_WITH_VOCALS = re.compile(r"\bwith\s(?:vocals?|lyrics|singing)(?=$|[,;])", re.IGNORECASE)
 _ANYTHING_BUT = re.compile(r"\banything\sbut\s", re.IGNORECASE)
 _NOTHING_BUT = re.compile(r"\bnothing\sbut\s(?=([^,;]+))", re.IGNORECASE)
 _SONGS_BY = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s", re.IGNORECASE)
@@ -52,7 +53,8 @@ class Parsed(NamedTuple):
 def parse(text: str) -> Parsed:
     wanted, unwanted, names = [], [], []
     in_names, whole = False, " ".join(flags_as_words(text).split())
-    text = _OTHER_NEGATION.sub(_as_no, _NO_VOCALS.sub("instrumental", whole))
+    text = _WITH_VOCALS.sub(", not instrumental", _NO_VOCALS.sub("instrumental", whole))
+    text = _OTHER_NEGATION.sub(_as_no, text)
     text = _NOTHING_BUT.sub(lambda found: "" if _is_vocabulary(found[1]) else "only ", _ANYTHING_BUT.sub("no ", text))
     for clause in filter(None, map(str.strip, _CLAUSES.split(text))):
         like = _LIKE.search(clause)
@@ -75,14 +77,13 @@ def parse(text: str) -> Parsed:
             wanted.append(before)
             unwanted += _ALTERNATIVES.split(after[0]) if after else []
     typed = lowered(" ".join(wanted))
-    found = read_terms(typed)
+    found, left_out = read_terms(typed), _read_unwanted(unwanted)
     if len(found.genres) == 2 and any(map(_is_one_style, wanted)):
         found = found._replace(genres=found.genres[1:], words=(*found.words, found.genres[0]))
-    if not (found.moods or found.genres or names):
-        found = found._replace(moods=next((IMPLIED_MOODS[word] for word in found.words if word in IMPLIED_MOODS), ()))
-    if len(found.genres) == 1 and not names:
-        found = found._replace(moods=tuple(dict.fromkeys((*found.moods, *GENRE_MOODS.get(found.genres[0], ())))))
-    parsed = Parsed(typed if found else "", found, _read_unwanted(unwanted), ", ".join(names), "")
+    if not names:
+        implied = (mood for mood in _implied_moods(found) if mood not in left_out.moods)
+        found = found._replace(moods=tuple(dict.fromkeys((*found.moods, *implied))))
+    parsed = Parsed(typed if found else "", found, left_out, ", ".join(names), "")
     return parsed._replace(whole=whole) if _may_be_one_name(whole, parsed) else parsed
 
 
@@ -96,6 +97,15 @@ def read_terms(text: str) -> Terms:
         tuple(dict.fromkeys(years)),
         tuple(term for term in found if term not in GENRES and term not in MOODS),
     )
+
+
+def _implied_moods(wanted: Terms) -> tuple[str, ...]:
+    """The sound of the only genre, or of an occasion where neither a genre nor a sound is named."""
+    if len(wanted.genres) == 1:
+        return GENRE_MOODS.get(wanted.genres[0], ())
+    if wanted.genres or wanted.moods:
+        return ()
+    return next((IMPLIED_MOODS[word] for word in wanted.words if word in IMPLIED_MOODS), ())
 
 
 def _may_be_one_name(text: str, parsed: Parsed) -> bool:

@@ -127,7 +127,8 @@ def _settle_words(context: Context) -> Plan[Request]:
 def _with_occasions_sound(context: Context, request: Request) -> Plan[Request]:
     """An occasion's sound stands in for it where few titles have it with the genre, as for "heartbreak country"."""
     wanted = request.wanted
-    moods = next((SUITED_MOODS[word] for word in wanted.words if word in SUITED_MOODS), ())
+    suited = next((SUITED_MOODS[word] for word in wanted.words if word in SUITED_MOODS), ())
+    moods = tuple(mood for mood in suited if mood not in request.unwanted.moods)
     is_wide = wanted.genres and not narrow_genre(wanted.genres)  # a narrow one has too few songs of known sound
     if not (moods and is_wide) or wanted.moods or request.songs or request.artists:
         return request

@@ -160,6 +160,7 @@ def test_an_occasions_sound_stands_in_where_few_titles_have_it_with_the_genre(ti
     assert (asked.answer.request.describe(), asked.answer.unknown) == ("calm · folk · “chill”", ())
     assert set(map(is_calm, asked.titles)) == {True}
     assert understood("heartbreak folk") == "sad · folk · “breakup”"
+    assert understood("heartbreak folk, not sad") == "folk · “breakup” · not sad"
     assert understood("chill black metal") == "black metal · “chill”"
     titled("Chill Folk", FOLK, 3)
     assert understood("chill folk") == "folk · “chill”"
