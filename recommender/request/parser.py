@@ -16,9 +16,9 @@ _NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s"
 _OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
 _WITH_VOCALS = re.compile(r"\bwith\s(?:vocals?|lyrics|singing)(?=$|[,;])", re.IGNORECASE)
-_ANYTHING_BUT = re.compile(r"\banything\sbut\s", re.IGNORECASE)
+_ANYTHING_BUT = re.compile(r"\b(?:any|(?<!like\s)(?<!by\s)(?<!and\s)every)thing\sbut\s", re.IGNORECASE)
 _NOTHING_BUT = re.compile(r"\bnothing\sbut\s(?=([^,;]+))", re.IGNORECASE)
-_SONGS_BY = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s", re.IGNORECASE)
+_AROUND_NAME = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s|\s(?:songs|tracks)$", re.IGNORECASE)
 TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
 _KEYWORD = re.compile(rf"{_NEGATION.pattern}|\bbut\s|,", re.IGNORECASE)
@@ -135,7 +135,7 @@ def _as_no(negation: re.Match[str]) -> str:
 
 def _read_unwanted(phrases: list[str]) -> Terms:
     """A phrase with any unknown word is kept whole, since it may be a name: "no Daft Punk" does not ban punk."""
-    read = {_SONGS_BY.sub("", phrase.strip()): read_terms(phrase) for phrase in phrases}
+    read = {_AROUND_NAME.sub("", phrase.strip()): read_terms(phrase) for phrase in phrases}
     known = read_terms(" and ".join(phrase for phrase, found in read.items() if not found.words))
     return known._replace(words=tuple(phrase for phrase, found in read.items() if found.words))
 

@@ -37,6 +37,8 @@ from recommender.world.titles import (
 )
 from recommender.world.word_lists import ENOUGH, FEW_PLAYLISTS
 
+KNOWN = 1_000  # fans; enough for a long name, which a request seldom spells by chance
+LONG_NAME = 3  # words
 CHECKED = 3  # playlists
 
 
@@ -64,12 +66,14 @@ def _as_one_name(context: Context) -> Request | None:
     """The well-known artist or song that all of the text names, keywords included, as "No Doubt" does.
 
     A song gives way to a well-known artist after "like", since "like Jennie" asks for more than one song's sound.
+    Beside a song or artist to start from, an exclusion is only that.
     """
     request = context.request
-    if not request.whole or len(request.songs) + len(request.artists) >= MOST_SEEDS:
+    seeds = len(request.songs) + len(request.artists)
+    if not request.whole or seeds >= MOST_SEEDS or (seeds and request.unwanted):
         return None
     unread = replace(unworded(request), unwanted=Terms(), like="", whole="")
-    if artist := well_known(context, request.whole):
+    if artist := well_known(context, request.whole, KNOWN if len(request.whole.split()) >= LONG_NAME else WELL_KNOWN):
         return unread.with_seeds(artists=[artist.name])
     songs = [track for track in context.world.tracks(song_search(request.whole)) if _is_named(track, request.whole)]
     hit = max(songs, key=lambda track: track.popularity or 0, default=None)

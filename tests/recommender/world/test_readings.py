@@ -2,7 +2,7 @@
 
 import pytest
 
-from recommender import Artist, Kind, Lookup, Track
+from recommender import Artist, Kind, Lookup, Request, Track
 from tests.recommender.world import music
 from tests.recommender.world.music import PLAYLISTS, SONGS, TAGGED, Asked, fit, is_calm, reply
 
@@ -260,3 +260,19 @@ def test_a_place_narrows_a_decade(monkeypatch):
 def test_a_style_beside_a_decade_comes_from_its_tag(monkeypatch):
     monkeypatch.setitem(TAGGED, "boy band", "Rap")
     assert set(Asked(NOBODY, "90s boy bands").artists) == {f"Rap {number}" for number in range(4)}
+
+
+def test_a_long_name_with_keywords_needs_fewer_fans(famous):
+    for name, fans, meaning in [
+        ("Everything But The Gull", 5_000, "like Everything But The Gull"),
+        ("Everything But Harbour", 100, "nothing named “Harbour”"),
+        ("No Harbour", 5_000, "nothing named “Harbour”"),
+    ]:
+        famous(name, fans)
+        assert understood(name) == meaning
+
+
+def test_an_exclusion_beside_a_seed_is_not_taken_for_a_hit(released):
+    released("No Harbour")
+    request = Request.parse("no Harbour").with_seeds(artists=["Folk 1"])
+    assert Asked(NOBODY, request=request).answer.request.describe() == "like Folk 1 · nothing named “Harbour”"
