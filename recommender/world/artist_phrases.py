@@ -2,18 +2,18 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from recommender.names.keys import words
 from recommender.request import MOST_SEEDS, Request
 from recommender.request.parser import TRAILING_YEARS, parse, read_terms
-from recommender.request.vocabulary import FILLER, LIKENESS, OWN_SONGS
+from recommender.request.vocabulary import ASKING, FILLER, LIKENESS, OWN_SONGS
 from recommender.world.context import Context
 from recommender.world.namesakes import (
     FAMOUS,
     SEPARATORS,
     WELL_KNOWN,
     artist_search,
-    unworded,
     well_known,
 )
 from recommender.world.plans import Plan
@@ -34,7 +34,7 @@ def names_inside(request: Request) -> dict[str, str]:
     A genre is never set apart from the name, since "chicago blues" names no band.
     """
     wanted, typed, names = request.wanted, request.text.split(), dict[str, str]()
-    if is_occasion(wanted) or place_of(wanted) or "by" in typed:
+    if is_occasion(wanted) or place_of(wanted) or "by" in typed or _is_about(request):
         return names
     said = {place: read_terms(word) for place, word in enumerate(typed) if word not in _AROUND_NAME}
     telling = [place for place, terms in said.items() if terms]
@@ -60,23 +60,16 @@ def with_artist_inside(context: Context, titled: int) -> Request | None:
     return None
 
 
-def as_artists(context: Context) -> Plan[Request | None]:
-    """The request as a list of well-known artists to start from, as in "Metallica and Slayer"."""
-    request = context.request
-    names = [name.strip() for name in SEPARATORS.split(request.whole or request.text)[::2]]
-    if not 1 < len(names) <= MOST_SEEDS or request.unwanted or not all(read_terms(name).words for name in names):
-        return None
-    yield list(map(artist_search, names))
-    artists = [artist.name for name in names if (artist := well_known(context, name))]
-    return unworded(request).with_seeds(artists=artists) if len(artists) == len(names) else None
-
-
 def with_artist_at_end(context: Context) -> Plan[Request | None]:
-    """The request with a well-known artist at its end as the seed, or several after "by"."""
+    """The request with a well-known artist at its end as the seed, or several after "by" or in a bare list."""
     request = context.request
+    if _is_about(request):
+        return None
     readings = [([name], others) for name, others in _names_at_end(request.text).items()]
     if is_by := "by" in request.text.split()[:-1]:
         readings += [(SEPARATORS.split(name)[::2][:MOST_SEEDS], others) for (name,), others in readings]
+    elif listed := _listed_names(request):
+        readings.insert(0, (listed, ""))
     yield [artist_search(name) for names, _ in readings for name in names]
     for names, others in readings:
         artists = [artist.name for name in names if (artist := well_known(context, name))]
@@ -85,6 +78,18 @@ def with_artist_at_end(context: Context) -> Plan[Request | None]:
             own_songs = is_by and not style_words(rest.wanted)  # unlike "inspired by"
             return replace(request, text=rest.text, wanted=rest.wanted, own_songs=own_songs).with_seeds(artists=artists)
     return None
+
+
+def _is_about(request: Request) -> bool:
+    """Whether it asks for a subject, as "songs about America" does."""
+    return not ASKING.isdisjoint(word for word, following in pairwise(words(request.text)) if following == "about")
+
+
+def _listed_names(request: Request) -> list[str]:
+    """The possible names of a bare list, as in "Metallica and Slayer". Only `whole` keeps the commas."""
+    text = request.text if request.unwanted else request.whole or request.text
+    names = [name.strip() for name in SEPARATORS.split(text)[::2]]
+    return names if 1 < len(names) <= MOST_SEEDS and all(read_terms(name).words for name in names) else []
 
 
 def _names_at_end(text: str) -> dict[str, str]:

@@ -7,7 +7,7 @@ from recommender.request import MOST_SEEDS, Request
 from recommender.request.parser import Terms, parse
 from recommender.request.respelling import respellings
 from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS, SUITED_MOODS
-from recommender.world.artist_phrases import as_artists, names_inside, with_artist_at_end, with_artist_inside
+from recommender.world.artist_phrases import names_inside, with_artist_at_end, with_artist_inside
 from recommender.world.context import Context
 from recommender.world.genres import narrow_genre
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
@@ -119,8 +119,6 @@ def _settle_words(context: Context) -> Plan[Request]:
     if place_of(request.wanted) or any(context.world.get(one) is None for one in playlist_searches(request)):
         return request
     unmatched = not titled and not is_occasion(request.wanted)
-    if unmatched and (seeded := (yield from as_artists(context))):
-        return seeded
     if (unmatched or " by " in request.text) and (seeded := (yield from with_artist_at_end(context))):
         return seeded
     if titled <= ACCIDENTS and (respelled := (yield from _respelled(context, FEW_PLAYLISTS if titled else 1))):

@@ -276,3 +276,17 @@ def test_an_exclusion_beside_a_seed_is_not_taken_for_a_hit(released):
     released("No Harbour")
     request = Request.parse("no Harbour").with_seeds(artists=["Folk 1"])
     assert Asked(NOBODY, request=request).answer.request.describe() == "like Folk 1 · nothing named “Harbour”"
+
+
+def test_a_list_of_artists_keeps_an_exclusion_and_shares_its_round_with_the_other_readings(famous):
+    famous("Harbour")
+    famous("Tide")
+    assert understood("Harbour and Tide, no ballads") == "like Harbour, Tide · not slow"
+    rounds = Asked(NOBODY, "some Gull and Tern").rounds
+    assert sum(any(one.kind is Kind.ARTIST_SEARCH for one in lookups) for lookups in rounds) == 2
+
+
+def test_songs_about_something_are_not_by_its_namesake(famous):
+    famous("Harbour")
+    famous("About Tide")
+    assert [understood(text) for text in ("songs about harbour", "About Tide")] == ["“harbour”", "like About Tide"]
