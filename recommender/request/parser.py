@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from recommender.names.keys import lowered
-from recommender.request.places import flags_as_words
+from recommender.request.places import NATIVE_GENRES, ORIGINS, flags_as_words
 from recommender.request.vocabulary import GENRE_MOODS, GENRES, IMPLIED_MOODS, MOODS, OCCASIONS, SUITED_MOODS, terms
 from recommender.request.years import Years, take_years
 
@@ -80,6 +80,7 @@ def parse(text: str) -> Parsed:
     found, left_out = read_terms(typed), _read_unwanted(unwanted)
     if len(found.genres) == 2 and any(map(_is_one_style, wanted)):
         found = found._replace(genres=found.genres[1:], words=(*found.words, found.genres[0]))
+    found = found._replace(words=tuple(word for word in found.words if not _is_home(word, found.genres)))
     if not names:
         implied = (mood for mood in _implied_moods(found) if mood not in left_out.moods)
         found = found._replace(moods=tuple(dict.fromkeys((*found.moods, *implied))))
@@ -138,6 +139,11 @@ def _read_unwanted(phrases: list[str]) -> Terms:
     read = {_AROUND_NAME.sub("", phrase.strip()): read_terms(phrase) for phrase in phrases}
     known = read_terms(" and ".join(phrase for phrase, found in read.items() if not found.words))
     return known._replace(words=tuple(phrase for phrase, found in read.items() if found.words))
+
+
+def _is_home(word: str, genres: tuple[str, ...]) -> bool:
+    """Whether it names the place that the only genre is from, as in "french chanson"."""
+    return len(genres) == 1 and genres[0] in NATIVE_GENRES.get(ORIGINS.get(word, ""), ())
 
 
 def _is_one_style(clause: str) -> bool:

@@ -74,6 +74,19 @@ _OWN_STYLES = {
     "mexican": ("regional mexicano", "ranchera", "mariachi"),
     "scottish": ("scottish folk",),
 }
+# The genres that are a place's own, so that naming the place as well adds nothing.
+NATIVE_GENRES = {
+    "argentine": ("tango",),
+    "brazilian": ("mpb", "samba", "bossa nova"),
+    "british": ("britpop", "grime", "uk garage"),
+    "dominican": ("bachata",),
+    "french": ("chanson",),
+    "german": ("krautrock",),
+    "japanese": ("j-pop", "j-rock", "city pop"),
+    "korean": ("k-pop",),
+    "portuguese": ("fado",),
+    "spanish": ("flamenco",),
+}
 _FLAG = re.compile(r"([🇦-🇿]{2})\1*")
 _FLAG_LETTERS = {ord("A") + number: ord("🇦") + number for number in range(26)}
 
