@@ -8,7 +8,8 @@ from recommender.request.places import NATIVE_GENRES, ORIGINS, flags_as_words
 from recommender.request.vocabulary import GENRE_MOODS, GENRES, IMPLIED_MOODS, MOODS, OCCASIONS, SUITED_MOODS, terms
 from recommender.request.years import Years, take_years
 
-_CLAUSES = re.compile(r"[,;]|\sbut\s|\s(?=(?:without|except)\s)", re.IGNORECASE)
+_NOT_IN_NAME = r"(?<!\blike\s)(?<!\bby\s)"
+_CLAUSES = re.compile(r"[,;]|(?<!everything)(?<!nothing)\sbut\s|\s(?=(?:without|except)\s)", re.IGNORECASE)
 _LIKE = re.compile(
     r"\b(?:(?:that\s)?sound(?:s|ing)?\s|stuff\s|bands\s|artists\s)?(?:like|similar\sto)\s", re.IGNORECASE
 )
@@ -16,8 +17,8 @@ _NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s"
 _OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
 _WITH_VOCALS = re.compile(r"\bwith\s(?:vocals?|lyrics|singing)(?=$|[,;])", re.IGNORECASE)
-_ANYTHING_BUT = re.compile(r"\b(?:any|(?<!like\s)(?<!by\s)(?<!and\s)every)thing\sbut\s", re.IGNORECASE)
-_NOTHING_BUT = re.compile(r"\bnothing\sbut\s(?=([^,;]+))", re.IGNORECASE)
+_ANYTHING_BUT = re.compile(rf"\b(?:any|{_NOT_IN_NAME}every)thing\sbut\s", re.IGNORECASE)
+_NOTHING_BUT = re.compile(rf"({_NOT_IN_NAME})?\bnothing\sbut\s(?=([^,;]+))", re.IGNORECASE)
 _AROUND_NAME = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s|\s(?:songs|tracks)$", re.IGNORECASE)
 TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
@@ -55,7 +56,7 @@ def parse(text: str) -> Parsed:
     in_names, whole = False, " ".join(flags_as_words(text).split())
     text = _WITH_VOCALS.sub(", not instrumental", _NO_VOCALS.sub("instrumental", whole))
     text = _OTHER_NEGATION.sub(_as_no, text)
-    text = _NOTHING_BUT.sub(lambda found: "" if _is_vocabulary(found[1]) else "only ", _ANYTHING_BUT.sub("no ", text))
+    text = _NOTHING_BUT.sub(_as_only, _ANYTHING_BUT.sub("no ", text))
     for clause in filter(None, map(str.strip, _CLAUSES.split(text))):
         like = _LIKE.search(clause)
         if like and _NEGATION.fullmatch(clause[: like.start()]):  # "nothing like Drake"
@@ -132,6 +133,13 @@ def _as_no(negation: re.Match[str]) -> str:
     """Only before a genre or a mood, so that "sin reggaeton" is an exclusion and "sin city" is not."""
     following = read_terms(negation[1])
     return "no " if following and not following.words else negation[0]
+
+
+def _as_only(found: re.Match[str]) -> str:
+    """Left as it is where it opens a name, as in "like Nothing But Thieves"."""
+    if _is_vocabulary(found[2]):
+        return ""
+    return found[0] if found[1] is None else "only "
 
 
 def _read_unwanted(phrases: list[str]) -> Terms:

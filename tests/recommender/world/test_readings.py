@@ -290,3 +290,9 @@ def test_songs_about_something_are_not_by_its_namesake(famous):
     famous("Harbour")
     famous("About Tide")
     assert [understood(text) for text in ("songs about harbour", "About Tide")] == ["“harbour”", "like About Tide"]
+
+
+@pytest.mark.parametrize("name", ["Nothing But Leaves", "Everything But The Gull"])
+def test_songs_by_a_name_with_but_in_it(name, famous):
+    famous(name)
+    assert understood(f"songs by {name}") == f"by {name}"
