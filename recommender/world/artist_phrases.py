@@ -39,7 +39,8 @@ def names_inside(request: Request) -> dict[str, str]:
     said = {place: read_terms(word) for place, word in enumerate(typed) if word not in _AROUND_NAME}
     telling = [place for place, terms in said.items() if terms]
     unknown = [place for place, terms in said.items() if terms.words or terms.genres]
-    for inside in filter(None, (telling, unknown)):
+    all_but_last = [0, len(typed) - 2] if typed[-1] == "songs" and telling else []  # "Best Coast songs"
+    for inside in filter(None, (all_but_last, telling, unknown)):
         start, end = inside[0] - (typed[: inside[0]][-1:] == ["the"]), inside[-1] + 1
         name, others = " ".join(typed[start:end]), " ".join([*typed[:start], *typed[end:]])
         if others and read_terms(name).words:

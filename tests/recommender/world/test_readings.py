@@ -117,6 +117,8 @@ def test_words_around_a_famous_artist_ask_for_their_own_songs(text, famous, titl
         ("Harbour's playlist", "Harbour", "“harbour's”"),
         ("some Harbour vibes", "Harbour", "like Harbour"),
         ("Harbour but happier", "Harbour", "happy · like Harbour"),
+        ("Best Harbour songs", "Best Harbour", "by Best Harbour"),
+        ("Best Harbour songs", "Harbour", "by Harbour"),
         ("Soft Harbour songs", "Soft Harbour", "by Soft Harbour"),
         ("Harbour Punk songs", "Harbour Punk", "by Harbour Punk"),
         ("harbour folk songs", "Harbour", "folk · “harbour”"),
