@@ -18,7 +18,7 @@ _OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|everythin
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
 _WITH_VOCALS = re.compile(r"\bwith\s(?:vocals?|lyrics|singing)(?=$|[,;])", re.IGNORECASE)
 _ANYTHING_BUT = re.compile(rf"\b(?:any|{_NOT_IN_NAME}every)thing\sbut\s", re.IGNORECASE)
-_NOTHING_BUT = re.compile(rf"({_NOT_IN_NAME})?\bnothing\sbut\s(?=([^,;]+))", re.IGNORECASE)
+_NOTHING_BUT = re.compile(rf"({_NOT_IN_NAME})?\bnothing\s(?:but|except)\s(?=([^,;]+))", re.IGNORECASE)
 _AROUND_NAME = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s|\s(?:songs|tracks)$", re.IGNORECASE)
 TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)

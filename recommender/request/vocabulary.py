@@ -53,7 +53,7 @@ _OTHER_GENRES = _listed(
     post-rock, power metal, progressive metal, progressive rock, psychedelic rock, reggaeton, rock and roll, rockabilly,
     salsa, samba, shoegaze, singer-songwriter, ska, smooth jazz, soft rock, southern rock, stoner rock, synthpop,
     synthwave, tango, techno, thrash metal, trance, trap, trip hop, uk garage, vaporwave, psytrance, darkwave,
-    melodic death metal, technical death metal, liquid funk, electro swing, sea shanty, lullaby"""
+    melodic death metal, technical death metal, liquid funk, electro swing, sea shanty, lullaby, a cappella"""
 )
 GENRES = (*SUBGENRES, *_OTHER_GENRES)
 
@@ -148,6 +148,8 @@ _SYNONYMS = {
     "technical death metal": "tech death",
     "liquid funk": "liquid dnb, liquid drum and bass",
     "darkwave": "dark wave",
+    "a cappella": "acapella, acappella, a capella",
+    "mpb": "musica popular brasileira",
     "electro swing": "electroswing",
     "show tunes": "musicals, showtunes, broadway, musical theatre, musical theater",
     "lullaby": "lullabies",

@@ -75,8 +75,8 @@ def with_artist_at_end(context: Context) -> Plan[Request | None]:
     for names, others in readings:
         artists = [artist.name for name in names if (artist := well_known(context, name))]
         if len(artists) == len(names):
-            rest = parse(others)
-            own_songs = is_by and not style_words(rest.wanted)  # unlike "inspired by"
+            rest = parse(" ".join(word for word in others.split() if word not in _AROUND_NAME))
+            own_songs = is_by and not style_words(read_terms(others))  # unlike "inspired by"
             return replace(request, text=rest.text, wanted=rest.wanted, own_songs=own_songs).with_seeds(artists=artists)
     return None
 

@@ -2,7 +2,7 @@
 
 from recommender.names.keys import words
 from recommender.request import Request
-from recommender.request.parser import Terms
+from recommender.request.parser import Terms, read_terms
 from recommender.request.places import ORIGINS, styles_of
 from recommender.request.vocabulary import FILLER, FORMS, STYLELESS, names_of
 from recommender.request.years import take_years
@@ -16,8 +16,8 @@ def genre_tag(genre: str) -> Lookup:
 
 
 def style_tag(request: Request) -> Lookup:
-    """The request but for its years, as a tag. A country's is in English: "rap français" is "french hip hop"."""
-    wanted, typed = request.wanted, _without_years(request)
+    """The request's style, as a tag. A country's is in English: "rap français" is "french hip hop"."""
+    wanted, typed = request.wanted, _style(request)
     plain = [word for word in typed if not FILLER.issuperset(words(word))]
     as_typed = " ".join(typed if wanted.genres else plain)
     if not (place := place_of(wanted)):
@@ -41,7 +41,7 @@ def bare_tag(request: Request) -> Lookup | None:
 
 
 def may_be_tag(request: Request) -> bool:
-    return bool(place_of(request.wanted)) or len(_without_years(request)) <= LONGEST_TAG
+    return bool(place_of(request.wanted)) or len(_style(request)) <= LONGEST_TAG
 
 
 def place_of(wanted: Terms) -> str | None:
@@ -54,8 +54,16 @@ def tag_name(tag: Lookup) -> str:
     return tag.title.partition(", ")[0]
 
 
-def _without_years(request: Request) -> list[str]:
-    return take_years(request.text)[1].split()
+def _style(request: Request) -> list[str]:
+    """Its words without years, and without the filler around a genre, as in "play some delta blues"."""
+    typed = take_years(request.text)[1].split()
+    if request.wanted.genres:
+        said = read_terms(" ".join(typed))
+        while typed and read_terms(" ".join(typed[1:])) == said:
+            typed.pop(0)
+        while typed and read_terms(" ".join(typed[:-1])) == said:
+            typed.pop()
+    return typed
 
 
 def _any_of(*names: str) -> Lookup:

@@ -185,3 +185,4 @@ def test_suggestions_finish_the_last_word():
 
 def test_nothing_but_a_genre_asks_for_it():
     assert Request.parse("nothing but jazz") == Request.parse("jazz")
+    assert Request.parse("nothing except jazz") == Request.parse("jazz")

@@ -183,6 +183,13 @@ def test_a_style_that_nothing_has_in_full_comes_from_its_bare_tag(text, tag, mon
     assert (set(asked.artists), asked.answer.unknown) == ({"Folk 4"}, ())
 
 
+@pytest.mark.parametrize("text", ["harbour folk", "play some harbour folk please", "nothing but harbour folk"])
+def test_filler_around_a_style_is_no_part_of_its_tag(text, monkeypatch):
+    monkeypatch.setitem(TAGGED, "harbour folk", "Folk 4")
+    asked = Asked(NOBODY, text)
+    assert (set(asked.artists), asked.answer.unknown) == ({"Folk 4"}, ())
+
+
 def test_a_bare_tag_answers_neither_another_genre_nor_a_phrase(monkeypatch):
     monkeypatch.setitem(TAGGED, "harbour", "Metal")
     assert Asked(NOBODY, "harbour folk").picks == Asked(NOBODY, "harbour lights").picks == []

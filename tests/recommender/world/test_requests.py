@@ -119,7 +119,8 @@ def test_songs_by_an_artist_are_only_theirs_however_many():
     assert asked.songs == [("Rap 1", f"Tune {number}") for number in range(8)]
     assert Asked(NOBODY, "calm songs by Rap 1").songs == [("Rap 1", f"Tune {number}") for number in (0, 2, 4, 6)]
     assert Asked(NOBODY, "Rap 1 songs").songs == asked.songs
-    assert len(set(Asked(NOBODY, "songs inspired by Rap 1").artists)) > 1
+    inspired = Asked(NOBODY, "songs inspired by Rap 1")
+    assert inspired.answer.request.describe() == "like Rap 1" and len(set(inspired.artists)) > 1
 
 
 def test_songs_by_several_artists_or_from_some_years():
