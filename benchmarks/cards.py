@@ -21,6 +21,7 @@ from sqlalchemy import select
 
 from benchmarks import crowd
 from benchmarks.measuring import size
+from benchmarks.scratch import stored_in
 from bot.app import open_app
 from bot.catalog import world
 from bot.catalog.sql import facts
@@ -106,9 +107,7 @@ def invented_cover():
 @asynccontextmanager
 async def connected_bot(folder):
     async with loopback_discord({GUILD: PLAYS}) as server:
-        os.environ.update(
-            server.environment, AUXCORD_DATA_DIR=str(folder), AUXCORD_DATABASE_URL="", AUXCORD_OFFLINE="1"
-        )
+        os.environ.update(server.environment | stored_in(folder), AUXCORD_OFFLINE="1")
         is_new = not (folder / "auxcord.db").exists()
         async with open_app(Settings.load(), serving=True) as app, Auxcord(app) as bot:
             if is_new:

@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.measuring import size
+from benchmarks.scratch import stored_in
 from bot.app import open_app
 from bot.db import file_locks
 from bot.db.database import write_lock
@@ -48,7 +49,7 @@ class Cost(NamedTuple):
 
 def measure(arguments, folder):
     began, waits = time.perf_counter(), [0.0]
-    environment = os.environ | {"AUXCORD_DATA_DIR": str(folder), "AUXCORD_OFFLINE": "1", "AUXCORD_DATABASE_URL": ""}
+    environment = os.environ | stored_in(folder) | {"AUXCORD_OFFLINE": "1"}
     with tempfile.TemporaryFile() as output:
         child = subprocess.Popen([sys.executable, *arguments], env=environment, stdout=output, stderr=output)
         while not (ended := os.wait4(child.pid, os.WNOHANG))[0]:

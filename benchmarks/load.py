@@ -19,6 +19,7 @@ from sqlalchemy import func, select
 
 from benchmarks import crowd
 from benchmarks.measuring import size
+from benchmarks.scratch import stored_in
 from benchmarks.traffic import NATURAL_RATE, print_waits, send_commands, send_presence, ticks
 from bot.app import open_app
 from bot.chat.interactions import SURPRISE
@@ -121,7 +122,7 @@ async def main(options, folder):
         wall, cpu, memory = await in_worker(fit, settings)
         print(f"{members:,} members, {members * crowd.PLAYS_EACH:,} plays, {on_disk / GB:.2f} GB on disk")
         print(f"  fit: {wall:.1f} s, {cpu:.1f} s of CPU, {memory / GB:.2f} GB")
-        variables = {"AUXCORD_DATA_DIR": str(settings.data_dir), "AUXCORD_DATABASE_URL": ""}
+        variables = stored_in(settings.data_dir)
         async with loopback_discord(crowd.servers(members)) as discord, running_bot(discord, **variables) as bot:
             await eventually(bot.is_ready, every=1)
             small, shared = times = await command_times(discord)

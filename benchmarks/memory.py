@@ -20,6 +20,7 @@ import psutil
 
 from benchmarks import crowd
 from benchmarks.measuring import size
+from benchmarks.scratch import stored_in
 from bot.chat.interactions import SURPRISE
 from bot.db.opening import open_database
 from bot.settings import Settings
@@ -80,7 +81,7 @@ class Peaks:
 
 @asynccontextmanager
 async def watched_bot(folder, servers, peaks, workers):
-    variables = {"AUXCORD_DATA_DIR": str(folder), "AUXCORD_DATABASE_URL": "", "AUXCORD_WORKERS": str(workers)}
+    variables = stored_in(folder) | {"AUXCORD_WORKERS": str(workers)}
     async with loopback_discord(servers) as discord, running_bot(discord, **variables) as bot:
         watching = asyncio.create_task(peaks.watch(bot.pid))
         try:

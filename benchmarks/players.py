@@ -17,6 +17,7 @@ import psutil
 from benchmarks import crowd
 from benchmarks.load import prepare
 from benchmarks.measuring import size
+from benchmarks.scratch import stored_in
 from benchmarks.traffic import offline_queues, print_waits, send_commands, send_listens, spread
 from bot.chat.interactions import SURPRISE
 from bot.clock import wall_clock
@@ -34,7 +35,7 @@ async def main(options, folder):
         async with db.write() as conn:
             tokens = {member: await players.issue(conn, member, wall_clock()) for member in people}
         before = await play_count(db)
-    variables = {"AUXCORD_DATA_DIR": str(settings.data_dir), "AUXCORD_DATABASE_URL": ""}
+    variables = stored_in(settings.data_dir)
     async with (
         loopback_discord(crowd.servers(options.members)) as discord,
         running_bot(discord, **variables) as bot,

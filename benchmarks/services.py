@@ -10,6 +10,7 @@ import tempfile
 import time
 
 from benchmarks.measuring import size
+from benchmarks.scratch import stored_in
 from bot.app import open_app
 from bot.history.accounts import linking, sync
 from bot.history.sources import Source
@@ -50,6 +51,6 @@ async def measure(listens):
 if __name__ == "__main__":
     for listens in SIZES:
         with tempfile.TemporaryDirectory() as folder, standing_in(os.environ.__setitem__) as services:
-            os.environ.update(AUXCORD_DATA_DIR=folder, AUXCORD_DATABASE_URL=f"sqlite:///{folder}/benchmark.db")
+            os.environ.update(stored_in(folder))
             services.scrobbles["invented"] = invented_history(listens)
             asyncio.run(measure(listens))

@@ -20,6 +20,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import size
+from benchmarks.scratch import stored_in
 from bot.app import open_app
 from bot.catalog import enrichment
 from bot.integrations.settings import ServiceSettings
@@ -117,7 +118,7 @@ def go_online():
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, standing_in(os.environ.__setitem__) as services:
-        os.environ.update(AUXCORD_DATA_DIR=folder, AUXCORD_DATABASE_URL=f"sqlite:///{folder}/benchmark.db")
+        os.environ.update(stored_in(folder))
         os.environ["AUXCORD_SERVICE_PACE"] = str(PACE)
         go_online()
         services.music, services.delay_s = (

@@ -29,6 +29,7 @@ from benchmarks import crowd
 from benchmarks.features import ANSWERS, CHANGES, LEFT_OUT, inputs
 from benchmarks.load import prepare
 from benchmarks.measuring import size
+from benchmarks.scratch import stored_in
 from bot.app import open_app
 from bot.chat.client import Auxcord
 from bot.chat.connection import log_in
@@ -187,9 +188,7 @@ async def connected_bot(folder, members, people):
         shutil.copytree(kept, data_dir / "models")
     (data_dir / "mix.txt").write_text(inputs(crowd.FIRST_MEMBER)["playlist"])
     async with loopback_discord(crowd.servers(members)) as server:
-        os.environ.update(
-            server.environment, AUXCORD_DATA_DIR=str(data_dir), AUXCORD_DATABASE_URL="", AUXCORD_OFFLINE="1"
-        )
+        os.environ.update(server.environment | stored_in(data_dir), AUXCORD_OFFLINE="1")
         async with open_app(Settings.load(), serving=True) as app, Auxcord(app) as bot:
             check_coverage(bot)
             await make_public(app, members)
