@@ -11,6 +11,7 @@ from bot.catalog.sql import artists
 from bot.catalog.sql.viewer import Viewer
 from bot.db.database import Connection
 from bot.members.context import RequestContext
+from bot.stats.periods import Span
 from bot.stats.sql import by_member
 
 FEWEST_PLAYS = 20
@@ -57,7 +58,7 @@ async def of(app: App, ctx: RequestContext) -> Crowns:
     member = ctx.id
     async with app.db.read() as conn:
         keys = await by_member.artists_of(conn, member, int(FEWEST_PLAYS * WITHIN_REACH))
-        totals = await _totals(conn, ctx, keys)
+        totals = _contenders(await by_member.artist_totals(conn, ctx.audience, ctx.guild, keys, Span()))
         names = await artists.names(conn, keys, Viewer.alone(member))
     held, near = [], []
     for artist, plays in totals.items():
@@ -75,7 +76,8 @@ async def handovers(
     conn: Connection, ctx: RequestContext, keys: Collection[int], since: datetime, until: datetime
 ) -> list[Handover]:
     """The crowns of these artists that have a new holder. Those taken from someone come first, then by plays."""
-    before, after = await _totals(conn, ctx, keys, since), await _totals(conn, ctx, keys, until)
+    totals = await by_member.artist_totals(conn, ctx.audience, ctx.guild, keys, Span(since, until))
+    before, after = _contenders(totals.with_columns(pl.col("plays") - pl.col("latest"))), _contenders(totals)
     changed = [
         Handover(artist, member, plays[member], previous)
         for artist, plays in after.items()
@@ -84,11 +86,8 @@ async def handovers(
     return sorted(changed, key=lambda each: (each.previous is None, -each.plays, each.artist))
 
 
-async def _totals(
-    conn: Connection, ctx: RequestContext, keys: Collection[int], until: datetime | None = None
-) -> dict[int, dict[int, int]]:
+def _contenders(totals: pl.DataFrame) -> dict[int, dict[int, int]]:
     """By artist, the plays of the two leading members and of any others who are within reach."""
-    totals = await by_member.artist_totals(conn, ctx.audience, ctx.guild, keys, until)
     totals = totals.sort("plays", "member", descending=[True, False])
     relevant = (pl.int_range(pl.len()) < 2) | (pl.col("plays") >= WITHIN_REACH * pl.col("plays").max())
     grouped = totals.filter(relevant.over("artist")).group_by("artist").agg("member", "plays")

@@ -10,7 +10,7 @@ from bot.db.database import Connection
 from bot.db.statements import among, frame
 from bot.db.tables.music import credits, plays
 from bot.stats.periods import Span
-from bot.stats.sql.scopes import KEPT, Scope, for_grouping, within
+from bot.stats.sql.scopes import KEPT, Scope, for_grouping, in_span, within
 
 
 async def songs_between(
@@ -65,19 +65,17 @@ async def artists_of(conn: Connection, member: int, fewest_plays: int) -> list[i
 
 
 async def artist_totals(
-    conn: Connection,
-    members: Collection[int],
-    guild: int | None,
-    artists: Collection[int],
-    until: datetime | None = None,
+    conn: Connection, members: Collection[int], guild: int | None, artists: Collection[int], span: Span
 ) -> pl.DataFrame:
-    """artist, member, plays: all of each member's plays of these artists, or those before `until`."""
+    """artist, member, plays, latest: each member's plays of these artists until the span ends, and those within it."""
     theirs = among(credits.c.artist, artists)
-    heard = await within(conn, Scope(members, guild, Span(end=until)), by_song=True)
-    counted = _by_song(heard, plays.c.song.in_(select(credits.c.song).where(theirs)))
-    query = select(credits.c.artist, counted.c.member, func.sum(counted.c.plays).cast(plays.c.member.type))
+    heard = await within(conn, Scope(members, guild, Span(end=span.end)), by_song=True)
+    latest = func.count().filter(in_span(span))
+    counted = _by_song(heard, plays.c.song.in_(select(credits.c.song).where(theirs)), extra=latest)
+    sums = (func.sum(each).cast(plays.c.member.type) for each in (counted.c.plays, counted.c.extra))
+    query = select(credits.c.artist, counted.c.member, *sums)
     query = query.join_from(counted, credits, _credited(counted)).group_by(credits.c.artist, counted.c.member)
-    totals = await frame(conn, query, dict.fromkeys(("artist", "member", "plays"), pl.Int64))
+    totals = await frame(conn, query, dict.fromkeys(("artist", "member", "plays", "latest"), pl.Int64))
     return totals.filter(pl.col("artist").is_in(list(artists)))
 
 
