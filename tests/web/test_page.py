@@ -148,9 +148,10 @@ async def test_a_proxys_limits_on_size_and_time_lose_nothing(app, proxy, page, h
     await shows(page, "refuses files this large")
 
     proxy.largest, proxy.timed_out = 2**30, asyncio.Event()
-    await send(page, {"history.json": history(5)})
-    await expect(page.get_by_role("status")).to_have_text("history.json: 2 of 5 rows")
-    async with page.expect_response(lambda response: response.status == 504):
+    # Playwright starts listening for responses without waiting, so this must come before a step in the browser.
+    async with page.expect_response(lambda response: response.status == 504, timeout=120_000):
+        await send(page, {"history.json": history(5)})
+        await expect(page.get_by_role("status")).to_have_text("history.json: 2 of 5 rows")
         proxy.timed_out.set()
     held.set()
     await shows(page, "Imported", "history.json: 5 rows read: 5 added")
