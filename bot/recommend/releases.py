@@ -1,5 +1,6 @@
 """New albums, EPs and singles by the artists whom a member or a server plays."""
 
+import asyncio
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -103,10 +104,11 @@ async def _followed(app: App, ctx: RequestContext, members: Collection[int], eno
     """Named favourites, then the past year's most played artists and, if they are too few, those of all time."""
     now = app.clock()
     async with app.db.read() as conn:
-        ranked = _ranked(await by_member.songs_between(conn, members, ctx.guild, now - LATELY, now + timedelta(days=1)))
+        lately = await by_member.songs_between(conn, members, ctx.guild, now - LATELY, now + timedelta(days=1))
+        ranked = await asyncio.to_thread(_ranked, lately)
         if ranked.height < enough:
-            earlier = _ranked(await by_member.songs_between(conn, members, ctx.guild, EPOCH, now - LATELY))
-            ranked = pl.concat([ranked, earlier])
+            earlier = await by_member.songs_between(conn, members, ctx.guild, EPOCH, now - LATELY)
+            ranked = pl.concat([ranked, await asyncio.to_thread(_ranked, earlier)])
         ranked = ranked.unique("artist", keep="first", maintain_order=True).head(enough)
         named = await favourites.songs_of(conn, members) if len(members) == 1 else {}
         blocked = set(map(artist_key, (await opinions.of(conn, members)).blocked_artists)) if named else set()

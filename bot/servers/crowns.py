@@ -1,5 +1,6 @@
 """Crowns: each artist's top listener on a server. They are worked out from plays, so none is stored."""
 
+import asyncio
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
@@ -58,10 +59,10 @@ async def of(app: App, ctx: RequestContext) -> Crowns:
     member = ctx.id
     async with app.db.read() as conn:
         keys = await by_member.artists_of(conn, member, int(FEWEST_PLAYS * WITHIN_REACH))
-        totals = _contenders(await by_member.artist_totals(conn, ctx.audience, ctx.guild, keys, Span()))
+        totals = await by_member.artist_totals(conn, ctx.audience, ctx.guild, keys, Span())
         names = await artists.names(conn, keys, Viewer.alone(member))
     held, near = [], []
-    for artist, plays in totals.items():
+    for artist, plays in _contenders(totals).items():
         rival = max((other for other in plays if other != member), key=plays.__getitem__, default=None)
         standing = Standing(names[artist], plays.get(member, 0), rival, 0 if rival is None else plays[rival])
         if holder(plays) == member:
@@ -77,6 +78,10 @@ async def handovers(
 ) -> list[Handover]:
     """The crowns of these artists that have a new holder. Those taken from someone come first, then by plays."""
     totals = await by_member.artist_totals(conn, ctx.audience, ctx.guild, keys, Span(since, until))
+    return await asyncio.to_thread(_handovers, totals)
+
+
+def _handovers(totals: pl.DataFrame) -> list[Handover]:
     before, after = _contenders(totals.with_columns(pl.col("plays") - pl.col("latest"))), _contenders(totals)
     changed = [
         Handover(artist, member, plays[member], previous)

@@ -3,6 +3,7 @@
 It is posted unasked, so it names and counts only the members who have chosen public answers.
 """
 
+import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -75,7 +76,7 @@ async def week_before(
         if week.is_empty():
             return None
         before = await by_member.songs_between(conn, ctx.audience, ctx.guild, since - WEEK, since)
-        by_song = week.unique(["member", "song"], keep="first", maintain_order=True)
+        by_song = await asyncio.to_thread(week.unique, ["member", "song"], keep="first", maintain_order=True)
         spread, risers = await _spread(conn, ctx, by_song, since), await _risers(conn, ctx, week, before)
         changed = await crowns.handovers(conn, everyone, week["artist"].unique().to_list(), since, until)
         changed = [each for each in changed if each.holder in ctx.audience][:MOST_LINES]
@@ -90,14 +91,21 @@ async def week_before(
 
 
 async def _spread(conn: Connection, ctx: RequestContext, week: pl.DataFrame, since: datetime) -> list[Spread]:
-    """Songs that members took up after someone else had played them: the most followers first, one by an artist."""
     repeated = week.filter(pl.col("plays") >= PLAYS_TO_TAKE_UP)
     firsts = await by_member.first_plays(conn, ctx.audience, ctx.guild, repeated["song"].unique())
+    leading = await asyncio.to_thread(_taken_up, repeated, firsts, since)
+    known = await songs.get(conn, leading["song"], ctx)
+    rows = leading.select("song", "finder", "found_ms", "member").rows()
+    return [Spread(known[song], finder, from_ms(found_ms), followers) for song, finder, found_ms, followers in rows]
+
+
+def _taken_up(repeated: pl.DataFrame, firsts: pl.DataFrame, since: datetime) -> pl.DataFrame:
+    """Songs that members took up after someone else had played them: the most followers first, one by an artist."""
     firsts = firsts.sort("first_ms", "member").with_columns(
         finder=pl.col("member").first().over("song"), found_ms=pl.col("first_ms").first().over("song")
     )
     followed = firsts.filter(pl.col("first_ms") >= to_ms(since), pl.col("first_ms") > pl.col("found_ms"))
-    leading = (
+    return (
         followed.join(repeated, on=["member", "song"], maintain_order="left")
         .group_by("song", "finder", "found_ms", maintain_order=True)
         .agg("member", pl.col("artist").first(), pl.col("plays").sum())
@@ -105,12 +113,16 @@ async def _spread(conn: Connection, ctx: RequestContext, week: pl.DataFrame, sin
         .unique("artist", keep="first", maintain_order=True)
         .head(MOST_LINES)
     )
-    known = await songs.get(conn, leading["song"], ctx)
-    rows = leading.select("song", "finder", "found_ms", "member").rows()
-    return [Spread(known[song], finder, from_ms(found_ms), followers) for song, finder, found_ms, followers in rows]
 
 
 async def _risers(conn: Connection, ctx: RequestContext, week: pl.DataFrame, before: pl.DataFrame) -> list[Riser]:
+    rising = await asyncio.to_thread(_rising, week, before)
+    names = await artists.names(conn, rising["artist"], ctx)
+    rows = rising.select("artist", "plays", "listeners", "plays_before").rows()
+    return [Riser(names[artist], *counts) for artist, *counts in rows]
+
+
+def _rising(week: pl.DataFrame, before: pl.DataFrame) -> pl.DataFrame:
     """A member weighs as the square root of their plays, so that several people outweigh one person's repeats."""
 
     def by_artist(played: pl.DataFrame) -> pl.DataFrame:
@@ -119,7 +131,7 @@ async def _risers(conn: Connection, ctx: RequestContext, week: pl.DataFrame, bef
             pl.col("plays").sum(), listeners=pl.len(), weight=pl.col("plays").sqrt().sum()
         )
 
-    rising = (
+    return (
         by_artist(week)
         .join(by_artist(before), on="artist", how="left", suffix="_before")
         .fill_null(0)
@@ -127,6 +139,3 @@ async def _risers(conn: Connection, ctx: RequestContext, week: pl.DataFrame, bef
         .sort(pl.col("weight") - pl.col("weight_before"), "artist", descending=True)
         .head(MOST_LINES)
     )
-    names = await artists.names(conn, rising["artist"], ctx)
-    rows = rising.select("artist", "plays", "listeners", "plays_before").rows()
-    return [Riser(names[artist], *counts) for artist, *counts in rows]

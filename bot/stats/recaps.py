@@ -16,7 +16,7 @@ from bot.members.context import RequestContext
 from bot.stats import listening, timeline
 from bot.stats.listening import Ranked, Top
 from bot.stats.periods import Period, Span, Unit
-from bot.stats.sql import timelines
+from bot.stats.sql import by_member, timelines
 from bot.stats.sql.scopes import Scope
 from bot.stats.timeline import Timeline
 
@@ -105,9 +105,10 @@ async def _discoveries(
     if start is None or not await timelines.edge(conn, replace(scope, span=Span(end=start))):
         return None, []
     known = await timelines.heard_before(conn, scope.members, by_artist["artist"].unique(), start)
-    new = by_artist.filter(~pl.col("artist").is_in(list(known))).group_by("artist")
-    totals = new.agg(pl.n_unique("member"), pl.sum("plays"), pl.min("first"))
-    ranked = totals.sort("member", "plays", "first", "artist", descending=[True, True, False, False])
+    new = by_artist.filter(~pl.col("artist").is_in(list(known))).group_by("artist").agg(pl.min("first"))
+    heard = await by_member.artist_totals(conn, scope.members, scope.guild, new["artist"].to_list(), scope.span)
+    totals = heard.group_by("artist").agg(pl.sum("plays"), listeners=pl.len()).join(new, on="artist")
+    ranked = totals.sort("listeners", "plays", "first", "artist", descending=[True, True, False, False])
     best = ranked.head(DISCOVERIES).select("artist", "plays")
     named = await artists.names(conn, best["artist"], ctx)
     return ranked.height, [(named[artist], plays) for artist, plays in best.iter_rows() if artist in named]

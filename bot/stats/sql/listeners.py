@@ -48,8 +48,11 @@ async def of_tag_lists(
 
 async def album_names(conn: Connection, audience: Collection[int]) -> dict[int, tuple[str, str]]:
     """The artist and title of each album that the audience has named, by key."""
-    query = select(albums_table.c.key, albums_table.c.artist, albums_table.c.title).join(origins)
-    rows = await conn.execute(query.where(among(origins.c.member, audience)).order_by(origins.c.id, albums_table.c.key))
+    album = albums_table.c
+    theirs = select(origins.c.id).where(among(origins.c.member, audience))
+    firsts = select(album.key, func.min(album.origin)).where(album.origin.in_(theirs)).group_by(album.key)
+    query = select(album.key, album.artist, album.title).where(tuple_(album.key, album.origin).in_(firsts))
+    rows = await conn.execute(query.order_by(album.origin, album.key))
     return {key: (artist, title) for key, artist, title in rows}
 
 

@@ -16,7 +16,7 @@ from bot.stats.periods import Span
 from bot.stats.sql.scopes import KEPT, Scope, for_grouping, in_span, within
 
 USUAL_LENGTH_MS = 210_000
-COUNTS = ("member", "song", "plays", "early", "skips", "first", "last_kept", "last_skip", "artist", "position")
+COUNTS = ("song", "artist", "position", "plays", "early", "skips", "first", "last_kept", "last_skip")
 TALLIES: dict[str, Any] = {**dict.fromkeys(COUNTS, pl.Int64), "genres": pl.String}  # a JSON list
 
 
@@ -45,21 +45,30 @@ async def time_played(conn: Connection, scope: Scope) -> int:
 
 
 async def tallies(conn: Connection, scope: Scope, middle: datetime) -> pl.DataFrame:
-    """The `TALLIES` of each member's song, once for each of its artists. `early` plays came before `middle`."""
+    """The `TALLIES` of each song, once for each of its artists. `early` plays came before `middle`."""
     query = select(
         plays.c.member,
         plays.c.song,
-        func.count().filter(KEPT),
-        func.count().filter(KEPT, plays.c.ended_ms < to_ms(middle)),
-        func.count().filter(plays.c.skipped),
-        func.min(plays.c.id),
-        func.max(plays.c.ended_ms).filter(KEPT),
-        func.max(plays.c.ended_ms).filter(plays.c.skipped),
+        func.count().filter(KEPT).label("plays"),
+        func.count().filter(KEPT, plays.c.ended_ms < to_ms(middle)).label("early"),
+        func.count().filter(plays.c.skipped).label("skips"),
+        func.min(plays.c.id).label("first"),
+        func.max(plays.c.ended_ms).filter(KEPT).label("last_kept"),
+        func.max(plays.c.ended_ms).filter(plays.c.skipped).label("last_skip"),
     )
-    counted = query.where(await for_grouping(conn, scope)).group_by(plays.c.song, plays.c.member).subquery()
-    its = (credits.c.song == counted.c.song) & (credits.c.member == counted.c.member)
-    described = select(counted, credits.c.artist, func.coalesce(credits.c.position, 0), cast(songs.c.genres, Text))
-    described = described.join_from(counted, songs, songs.c.id == counted.c.song).outerjoin(credits, its)
+    each = query.where(await for_grouping(conn, scope)).group_by(plays.c.song, plays.c.member).subquery()
+    its = (credits.c.song == each.c.song) & (credits.c.member == each.c.member)
+    described = select(
+        each.c.song,
+        credits.c.artist,
+        func.coalesce(credits.c.position, 0),
+        *(func.sum(count).cast(plays.c.member.type) for count in (each.c.plays, each.c.early, each.c.skips)),
+        func.min(each.c.first),
+        func.max(each.c.last_kept),
+        func.max(each.c.last_skip),
+        select(cast(songs.c.genres, Text)).where(songs.c.id == each.c.song).scalar_subquery(),
+    )
+    described = described.outerjoin_from(each, credits, its).group_by(each.c.song, credits.c.artist, credits.c.position)
     return await frame(conn, described, TALLIES)
 
 
@@ -84,5 +93,6 @@ async def heard_before(conn: Connection, members: Iterable[int], artists: Iterab
     """Those of the artists whom any of the members had played by then, without skipping."""
     theirs = (plays.c.song == credits.c.song) & (plays.c.member == credits.c.member)
     earlier = exists().where(theirs, KEPT, plays.c.ended_ms + 0 < to_ms(moment))
-    query = select(credits.c.artist).where(among(credits.c.artist, artists), among(credits.c.member + 0, members))
-    return set(await conn.scalars(query.where(earlier).distinct()))
+    asked = select(credits.c.artist).where(among(credits.c.artist, artists)).distinct().subquery()
+    heard = exists().where(credits.c.artist == asked.c.artist, among(credits.c.member + 0, members), earlier)
+    return set(await conn.scalars(select(asked).where(heard)))
