@@ -54,6 +54,22 @@ async def test_one_members_repeats_cannot_lead_the_server(app):
         assert ([plays for _, plays in top.entries], top.listeners) == ([6, 91, 50], [2, 2, 1])
 
 
+async def test_a_servers_year_adds_up_its_members(app):
+    for member in (1, 2):
+        await consent.start(app, member, GUILD)
+        await store(
+            app, member, played("2025-02-01", "Ivo", "Kiln", skipped=True), played("2025-05-01", "Rua", "Ember")
+        )
+    await store(app, 1, played("2024-06-01", "Ivo", "Low Tide"), played("2025-06-01", "Tarn", "Moss", times=9))
+    await store(app, 2, played("2025-07-01", "Ivo", "Kiln"))
+    await store(app, 3, played("2024-06-01", "Rua", "Ember"))  # not on the server
+    ctx = await context.on_discord(app, 1, GUILD)
+    found = await recaps.recap(app, ctx, periods.parse("2025", app.clock()), everyone=True)
+    assert (found.plays, found.song_count, found.artist_count) == (12, 3, 3)
+    assert found.discoveries == [("Rua", 2), ("Tarn", 9)]
+    assert (found.never_given_up.song.title, *found.never_given_up[1:]) == ("Kiln", 2, 1)
+
+
 async def test_the_taste_moves_by_genre_where_most_plays_have_one(app):
     await store(app, 1, played("2025-01-01", "Ivo", "Kiln", times=30), played("2025-09-01", "Rua", "Ember", times=30))
     ids = [song.id for song, _ in (await recap(app, "2025")).songs.entries]
