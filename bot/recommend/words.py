@@ -199,6 +199,8 @@ def _why_short(notes: Notes, shortfall: Shortfall) -> str:
     match shortfall:
         case Shortfall.NO_TASTE:
             return "there is too little to go on yet. Play or like a few songs, or ask for a mood, genre or artist."
+        case Shortfall.NO_MATCH if request.own_songs and not request.artists:
+            return "no artist of that name is known. Check the spelling, or give a Spotify link to them."
         case Shortfall.NO_MATCH | Shortfall.FEW_SIMILAR if request.own_songs:
             return "little of theirs was found for that. “like” and their name brings other artists too."
         case Shortfall.NO_MATCH if request.wanted.genres and request.wanted.words:

@@ -70,7 +70,7 @@ def parse(text: str) -> Parsed:
             in_names = False
         if in_names:
             name, *years = TRAILING_YEARS.split(clause, maxsplit=1)
-            name, purpose = _split_purpose(name)
+            name, purpose = split_purpose(name)
             names.append(name)
             wanted += [*years, *purpose]
         else:
@@ -120,7 +120,7 @@ def _may_be_one_name(text: str, parsed: Parsed) -> bool:
     return bool(_KEYWORD.search(text)) and not _is_vocabulary(_KEYWORD.sub(" ", _NO_VOCALS.sub("", text)))
 
 
-def _split_purpose(text: str) -> tuple[str, list[str]]:
+def split_purpose(text: str) -> tuple[str, list[str]]:
     """A name, and any sound that its ending asks for: "Hans Zimmer for studying", but not "Bat for Lashes"."""
     for start in _PURPOSE.finditer(text):
         purpose = read_terms(text[start.end() :])

@@ -1,4 +1,4 @@
-"""Finds well-known artists among other words, as in "best of Queen" or "calm songs by Queen and Toto"."""
+"""Finds artists among other words, as in "best of Queen" or "calm songs by Queen and Toto"."""
 
 import re
 from dataclasses import replace
@@ -6,14 +6,15 @@ from itertools import pairwise
 
 from recommender.names.keys import words
 from recommender.request import MOST_SEEDS, Request
-from recommender.request.parser import TRAILING_YEARS, parse, read_terms
-from recommender.request.vocabulary import ASKING, FILLER, LIKENESS, OWN_SONGS
+from recommender.request.parser import TRAILING_YEARS, Parsed, parse, read_terms, split_purpose
+from recommender.request.vocabulary import ASKING, FILLER, FORMS, LIKENESS, OWN_SONGS, PERFORMERS
 from recommender.world.context import Context
 from recommender.world.namesakes import (
     FAMOUS,
     SEPARATORS,
     WELL_KNOWN,
     artist_search,
+    artists_named,
     well_known,
 )
 from recommender.world.plans import Plan
@@ -25,7 +26,10 @@ from recommender.world.titles import (
 )
 
 _POSSESSIVE = re.compile(r"['’]s$")
+_CLOSING = re.compile(r"(?:,?\s(?:please|only))*[.!?]*$")
 _AROUND_NAME = OWN_SONGS | LIKENESS
+_BEFORE_BY = (ASKING | FORMS | {"stuff", "everything"}) - LIKENESS
+_PURPOSE = frozenset({"for", "to", "while", "during"})
 
 
 def names_inside(request: Request) -> dict[str, str]:
@@ -53,12 +57,36 @@ def names_inside(request: Request) -> dict[str, str]:
 def with_artist_inside(context: Context, titled: int) -> Request | None:
     """The request with a well-known artist as the seed. Only a famous one comes before playlists of that name."""
     for name, others in names_inside(context.request).items():
-        rest = parse(" ".join(word for word in others.split() if word not in _AROUND_NAME))
-        own_songs = LIKENESS.isdisjoint(others.split()) and not OWN_SONGS.isdisjoint(others.split())
-        if artist := well_known(context, name, FAMOUS if titled > (0 if rest.wanted else ACCIDENTS) else WELL_KNOWN):
-            request = replace(context.request, text=rest.text, wanted=rest.wanted, own_songs=own_songs)
-            return request.with_seeds(artists=[artist.name])
+        is_title = titled > (0 if _rest(others).wanted else ACCIDENTS)
+        if artist := well_known(context, name, FAMOUS if is_title else WELL_KNOWN):
+            return with_artist(context.request, artist.name, others)
     return None
+
+
+def with_lesser_artist_inside(context: Context) -> Request | None:
+    """The request with any artist as the seed, unless the name may be a purpose, as in "songs for my commute"."""
+    for name, others in names_inside(context.request).items():
+        if _PURPOSE.isdisjoint(others.split()) and (named := artists_named(context, name)):
+            return with_artist(context.request, named[0].name, others)
+    return None
+
+
+def with_artist(request: Request, artist: str, others: str) -> Request:
+    """The request with the artist as a seed, and only the other words as its text."""
+    rest, typed = _rest(others), others.split()
+    own_songs = LIKENESS.isdisjoint(typed) and not OWN_SONGS.isdisjoint(typed)
+    return replace(request, text=rest.text, wanted=rest.wanted, own_songs=own_songs).with_seeds(artists=[artist])
+
+
+def with_stated_names(request: Request) -> Request | None:
+    """The request with the names after "songs by" in `like`, still to be settled. They can only be artists."""
+    if not any(word in _BEFORE_BY and following == "by" for word, following in pairwise(request.text.split())):
+        return None
+    names, others = _split_at_by(_CLOSING.sub("", request.text))
+    if not names or style_words(read_terms(others)) or not PERFORMERS.isdisjoint(words(names)):
+        return None
+    rest = _rest(others)
+    return replace(request, text=rest.text, wanted=rest.wanted, like=names, own_songs=True)
 
 
 def with_artist_at_end(context: Context) -> Plan[Request | None]:
@@ -75,10 +103,23 @@ def with_artist_at_end(context: Context) -> Plan[Request | None]:
     for names, others in readings:
         artists = [artist.name for name in names if (artist := well_known(context, name))]
         if len(artists) == len(names):
-            rest = parse(" ".join(word for word in others.split() if word not in _AROUND_NAME))
+            rest = _rest(others)
             own_songs = is_by and not style_words(read_terms(others))  # unlike "inspired by"
             return replace(request, text=rest.text, wanted=rest.wanted, own_songs=own_songs).with_seeds(artists=artists)
     return None
+
+
+def _rest(others: str) -> Parsed:
+    """What the words around a name ask for."""
+    return parse(" ".join(word for word in others.split() if word not in _AROUND_NAME))
+
+
+def _split_at_by(text: str) -> tuple[str, str]:
+    """The names after "by", and the other words, among which are any years or purpose at the end."""
+    before, _, after = f" {text}".partition(" by ")
+    names, *years = TRAILING_YEARS.split(after, maxsplit=1)
+    names, purpose = split_purpose(names)
+    return names, " ".join([before, *years, *purpose]).strip()
 
 
 def _is_about(request: Request) -> bool:
@@ -99,9 +140,7 @@ def _names_at_end(text: str) -> dict[str, str]:
     while typed[1:] and FILLER.issuperset(words(typed[-1])):
         typed.pop()
     if "by" in typed[:-1]:
-        start = typed.index("by") + 1
-        name, *years = TRAILING_YEARS.split(" ".join(typed[start:]), maxsplit=1)
-        return {name: " ".join([*typed[:start], *years])}
+        return dict([_split_at_by(" ".join(typed))])
     openings = [read_terms(" ".join(typed[:end])) for end in range(len(typed))]
     starts = [max(at for at, terms in enumerate(openings) if not terms)]
     starts += [max(at for at, terms in enumerate(openings) if not terms.words)]

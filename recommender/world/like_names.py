@@ -1,4 +1,4 @@
-"""Settles the names after "like" into songs and artists."""
+"""Settles the names after "like" into songs and artists, and those after "songs by" into artists."""
 
 from dataclasses import replace
 
@@ -7,7 +7,15 @@ from rapidfuzz import fuzz
 from recommender.request import MOST_SEEDS, Request
 from recommender.world.context import Context
 from recommender.world.knowledge import Artist, Lookup, Track
-from recommender.world.namesakes import SEPARATORS, WELL_KNOWN, artist_search, named_song, plain_name, song_search
+from recommender.world.namesakes import (
+    SEPARATORS,
+    WELL_KNOWN,
+    artist_search,
+    named_song,
+    plain_name,
+    song_search,
+    unworded,
+)
 
 LONGEST_NAME = 3  # parts, as in "Earth, Wind & Fire"
 MOST_PARTS = 6
@@ -17,17 +25,21 @@ CLOSE_SPELLING = 80
 def like_searches(request: Request) -> list[Lookup]:
     """A name with a separator in it is only searched for among songs, whose artists will show whether it is one."""
     spans = _spans(request.like)
+    if request.own_songs:
+        return list(map(artist_search, spans.values()))
     artists = [artist_search(text) for (start, end), text in spans.items() if end - start == 1]
     return [*artists, *map(song_search, spans.values())]
 
 
-def settle_like(context: Context) -> tuple[Request, tuple[str, ...]]:
-    request, world, spans = context.request, context.world, _spans(context.request.like)
+def settle_like(context: Context, request: Request) -> tuple[Request, tuple[str, ...]]:
+    """The request with the names as seeds, and the names that matched nothing."""
+    world, spans = context.world, _spans(request.like)
     parts = max((end for _, end in spans), default=0)
 
     def match(span: tuple[int, int]) -> Artist | Track | None:
         text = spans[span]
-        found = _best_match(text, world.artists(artist_search(text)), world.tracks(song_search(text)))
+        artists, tracks = world.artists(artist_search(text)), world.tracks(song_search(text))
+        found = _stated_artist(text, artists) if request.own_songs else _best_match(text, artists, tracks)
         return found or _on_server(context, text)
 
     matches: list[Artist | Track] = []
@@ -44,7 +56,9 @@ def settle_like(context: Context) -> tuple[Request, tuple[str, ...]]:
         [(found.artist, found.title) for found in matches if isinstance(found, Track)],
         [found.name for found in matches if isinstance(found, Artist)],
     )
-    return (settled if matches else request), tuple(unknown)
+    if not matches:  # no other artist's songs stand in for those by an unknown one
+        settled = unworded(request) if request.own_songs else request
+    return settled, tuple(unknown)
 
 
 def _spans(like: str) -> dict[tuple[int, int], str]:
@@ -68,6 +82,14 @@ def _best_match(text: str, artists: tuple[Artist, ...], tracks: tuple[Track, ...
     if exact and (exact[0].fans or 0) >= WELL_KNOWN:
         return exact[0]
     return named_song(text, tracks) or next(iter(exact or named), None)
+
+
+def _stated_artist(text: str, artists: tuple[Artist, ...]) -> Artist | None:
+    """Any artist of that name, or else a well-known one of about that name."""
+    likeness = {artist: fuzz.ratio(plain_name(text), plain_name(artist.name)) for artist in artists}
+    exact = (artist for artist in artists if likeness[artist] == 100)
+    close = (artist for artist in artists if likeness[artist] >= CLOSE_SPELLING and (artist.fans or 0) >= WELL_KNOWN)
+    return next(exact, None) or next(close, None)
 
 
 def _on_server(context: Context, text: str) -> Artist | None:

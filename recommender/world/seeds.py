@@ -7,7 +7,13 @@ from recommender.request import MOST_SEEDS, Request
 from recommender.request.parser import Terms, parse
 from recommender.request.respelling import respellings
 from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS, SUITED_MOODS
-from recommender.world.artist_phrases import names_inside, with_artist_at_end, with_artist_inside
+from recommender.world.artist_phrases import (
+    names_inside,
+    with_artist_at_end,
+    with_artist_inside,
+    with_lesser_artist_inside,
+    with_stated_names,
+)
 from recommender.world.context import Context
 from recommender.world.genres import narrow_genre
 from recommender.world.knowledge import Artist, Kind, Lookup, Track
@@ -48,10 +54,11 @@ def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
     yield [*_whole_searches(request), *_word_searches(request), *like_searches(request)]
     if named := _as_one_name(context):
         return named, ()
-    if request.like:
-        settled, unknown = settle_like(context)
-        return replace(settled, whole=""), unknown
     settled = yield from _settle_words(context)
+    if settled.like:
+        yield like_searches(settled)
+        settled, unknown = settle_like(context, settled)
+        return replace(settled, whole=""), unknown
     return replace((yield from _with_occasions_sound(context, settled)), whole=""), ()
 
 
@@ -114,7 +121,7 @@ def _settle_words(context: Context) -> Plan[Request]:
         return unworded(request).with_seeds(artists=[artist.name])
     if hit := (yield from _hit_meant(context)):
         return unworded(request).with_seeds([(hit.artist, hit.title)])
-    if seeded := with_artist_inside(context, titled):
+    if seeded := with_stated_names(request) or with_artist_inside(context, titled):
         return seeded
     if place_of(request.wanted) or any(context.world.get(one) is None for one in playlist_searches(request)):
         return request
@@ -186,14 +193,15 @@ def _respelled(context: Context, fewest_titles: int) -> Plan[Request | None]:
 def _last_reading(context: Context, named: list[Artist]) -> Plan[Request]:
     """For words that no title has: a song or an artist of just that name, unless they are a tag, as "swing" is."""
     request, track = context.request, _song_named(context)
-    if (named or track) and may_be_tag(request):
+    inside = with_lesser_artist_inside(context)
+    if (named or track or inside) and may_be_tag(request):
         yield [style_tag(request)]
     if len(context.world.tracks(style_tag(request))) >= ENOUGH:
         return request
     is_phrase = " " in request.text and ASKING.isdisjoint(words(request.text))  # almost any word is some song's title
     if track and (is_hit(track) or (is_phrase and not named)):
         return unworded(request).with_seeds([(track.artist, track.title)])
-    return unworded(request).with_seeds(artists=[named[0].name]) if named else request
+    return unworded(request).with_seeds(artists=[named[0].name]) if named else inside or request
 
 
 def _titled(context: Context, request: Request) -> int:

@@ -78,3 +78,11 @@ def test_a_style_that_was_not_found_points_to_its_genre():
 def test_an_empty_answer_speaks_of_no_songs_as_given(shortfall):
     notes = Notes(Mode.NEXT, Interpretation(Request(artists=("Moss",), own_songs=True)), shortfall)
     assert remarks(notes, 0)[0].startswith("No songs: little ")
+
+
+def test_songs_by_an_unknown_artist_say_that_none_has_the_name():
+    understood = Interpretation(Request(like="zxqv", own_songs=True), unknown=("zxqv",))
+    assert remarks(Notes(Mode.NEXT, understood, Shortfall.NO_MATCH), 0) == [
+        "Nothing was found for “zxqv”.",
+        "No songs: no artist of that name is known. Check the spelling, or give a Spotify link to them.",
+    ]

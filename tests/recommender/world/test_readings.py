@@ -2,9 +2,9 @@
 
 import pytest
 
-from recommender import Artist, Kind, Lookup, Request, Track
+from recommender import Artist, Kind, Lookup, Mode, Request, Track
 from tests.recommender.world import music
-from tests.recommender.world.music import PLAYLISTS, SONGS, TAGGED, Asked, fit, is_calm, reply
+from tests.recommender.world.music import PLAYLISTS, SONGS, TAGGED, Asked, fit, is_calm, plays, reply
 
 NOBODY = fit()
 FOLK = [song for song in SONGS if song[0].startswith("Folk")]
@@ -305,3 +305,64 @@ def test_songs_about_something_are_not_by_its_namesake(famous):
 def test_songs_by_a_name_with_but_in_it(name, famous):
     famous(name)
     assert understood(f"songs by {name}") == f"by {name}"
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("songs by Wild Harbour", "by Wild Harbour"),
+        ("anything by wild harbour please!", "by Wild Harbour"),
+        ("best sad songs by Wild Harbour from the 90s", "sad · 1990s · by Wild Harbour"),
+        ("songs by Wild Harbour and Rap 1", "by Wild Harbour, Rap 1"),
+        ("songs by Wild Harbour for studying", "calm · by Wild Harbour"),
+        ("Wild Harbour songs", "by Wild Harbour"),
+        ("Wild Harbour vibes", "like Wild Harbour"),
+        ("songs for wild harbour", "“wild harbour”"),
+    ],
+)
+def test_a_little_known_artist_comes_before_playlists_that_share_a_word(text, meaning, famous, titled):
+    famous("Wild Harbour", 30)
+    titled("Harbour", FOLK, 5)
+    assert understood(text) == meaning
+
+
+@pytest.mark.parametrize("name", ["Harbour", "Japan", "Summer"])
+def test_songs_by_a_name_are_never_a_theme_a_place_or_an_occasion(name, famous, titled):
+    famous(name, 30)
+    titled(name, FOLK, 5)
+    assert understood(f"songs by {name}") == f"by {name}"
+
+
+@pytest.mark.parametrize("mode", list(Mode))
+def test_songs_by_an_unknown_artist_are_no_songs(mode, titled):
+    titled("Calm Harbour", FOLK, 5)
+    model = fit(plays(1, ["Folk 1"]), plays(2, ["Folk 2"]), described=True)
+    asked = Asked(model, "calm songs by Harbour", mode, (1, 2) if mode is Mode.GROUP else (1,))
+    assert (asked.picks, asked.answer.unknown, asked.answer.request.describe()) == ([], ("harbour",), "by harbour")
+
+
+@pytest.mark.parametrize(("fans", "artists"), [(50_000, ("Harbour",)), (30, ())])
+def test_songs_by_a_misspelled_name_need_a_well_known_artist(fans, artists, monkeypatch):
+    def searched(lookup):
+        is_near = lookup.kind is Kind.ARTIST_SEARCH and lookup.key == "harbor"
+        return (Artist.named("Harbour", fans),) if is_near else reply(lookup)
+
+    monkeypatch.setattr(music, "reply", searched)
+    assert Asked(NOBODY, "songs by Harbor").answer.request.artists == artists
+
+
+def test_songs_by_an_artist_come_from_the_server_while_the_services_are_down():
+    assert set(Asked(fit(plays(1, ["Rap 1", "Rap 2"])), "songs by Rap 1", down=set(Kind)).artists) == {"Rap 1"}
+
+
+@pytest.mark.parametrize(("text", "title"), [("songs by women", "Women"), ("music by harbour bands", "Harbour Bands")])
+def test_songs_by_a_kind_of_artist_come_from_playlists(text, title, famous, titled):
+    famous(title, 30)
+    titled(title, FOLK, 5)
+    assert Asked(NOBODY, text).genres == {"Folk"}
+
+
+def test_a_tag_comes_before_a_lesser_artists_songs(famous, monkeypatch):
+    famous("Polka", 30)
+    monkeypatch.setitem(TAGGED, "polka", "Folk")
+    assert Asked(NOBODY, "polka songs").genres == {"Folk"}
