@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
-from recommender.names.keys import words
+from recommender.names.keys import lowered, words
 from recommender.request import MOST_SEEDS, Request
 from recommender.request.parser import TRAILING_YEARS, Parsed, parse, read_terms, split_purpose
 from recommender.request.vocabulary import ASKING, FILLER, FORMS, LIKENESS, OWN_SONGS, PERFORMERS
@@ -52,6 +52,16 @@ def names_inside(request: Request) -> dict[str, str]:
             if not OWN_SONGS.isdisjoint(others.split()):  # "Sophie's playlist" is a friend's
                 names[_POSSESSIVE.sub("", name)] = others
     return names
+
+
+def names_in_whole(request: Request) -> dict[str, str]:
+    """Each possible name that holds a keyword, with the words around it, as in "No Doubt songs"."""
+    if not request.whole or request.like:
+        return {}
+    text = lowered(request.whole)
+    unsplit = Request(text, read_terms(text))
+    stated = with_stated_names(unsplit)
+    return {text: ""} | ({stated.like: f"{stated.text} songs"} if stated else names_inside(unsplit))
 
 
 def with_artist_inside(context: Context, titled: int) -> Request | None:

@@ -8,7 +8,9 @@ from recommender.request.parser import Terms, parse
 from recommender.request.respelling import respellings
 from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS, SUITED_MOODS
 from recommender.world.artist_phrases import (
+    names_in_whole,
     names_inside,
+    with_artist,
     with_artist_at_end,
     with_artist_inside,
     with_lesser_artist_inside,
@@ -66,7 +68,7 @@ def _whole_searches(request: Request) -> list[Lookup]:
     """After "like", a name is seldom an artist's, and the call is better spent on the answer."""
     if not request.whole:
         return []
-    return [song_search(request.whole), *([] if request.like else [artist_search(request.whole)])]
+    return [song_search(request.whole), *map(artist_search, names_in_whole(request))]
 
 
 def _as_one_name(context: Context) -> Request | None:
@@ -80,8 +82,10 @@ def _as_one_name(context: Context) -> Request | None:
     if not request.whole or seeds >= MOST_SEEDS or (seeds and request.unwanted):
         return None
     unread = replace(unworded(request), unwanted=Terms(), like="", whole="")
-    if artist := well_known(context, request.whole, KNOWN if len(request.whole.split()) >= LONG_NAME else WELL_KNOWN):
-        return unread.with_seeds(artists=[artist.name])
+    for name, others in names_in_whole(request).items():
+        fewest_fans = 0 if " by " in request.text else KNOWN if len(name.split()) >= LONG_NAME else WELL_KNOWN
+        if artist := well_known(context, name, fewest_fans):
+            return with_artist(unread, artist.name, others)
     songs = [track for track in context.world.tracks(song_search(request.whole)) if _is_named(track, request.whole)]
     hit = max(songs, key=lambda track: track.popularity or 0, default=None)
     if (

@@ -366,3 +366,19 @@ def test_a_tag_comes_before_a_lesser_artists_songs(famous, monkeypatch):
     famous("Polka", 30)
     monkeypatch.setitem(TAGGED, "polka", "Folk")
     assert Asked(NOBODY, "polka songs").genres == {"Folk"}
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "fans", "meaning"),
+    [
+        ("no drought songs", "No Drought", 50_000, "by No Drought"),
+        ("best of No Drought", "No Drought", 50_000, "by No Drought"),
+        ("Nothing But Leaves vibes", "Nothing But Leaves", 5_000, "like Nothing But Leaves"),
+        ("songs by Harbour No More", "Harbour No More", 30, "by Harbour No More"),
+        ("no drought songs", "No Drought", 30, "nothing named “drought”"),
+        ("no Drought songs", "Drought", 500_000, "nothing named “Drought”"),
+    ],
+)
+def test_a_name_with_keywords_is_found_among_other_words(text, name, fans, meaning, famous):
+    famous(name, fans)
+    assert understood(text) == meaning
