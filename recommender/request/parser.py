@@ -77,7 +77,8 @@ def parse(text: str) -> Parsed:
             before, *after = _NEGATION.split(clause, maxsplit=1)
             wanted.append(before)
             unwanted += _ALTERNATIVES.split(after[0]) if after else []
-    typed = lowered(" ".join(wanted))
+    is_list = sum(not _is_vocabulary(clause) for clause in wanted) > 1  # its commas may set names apart
+    typed = lowered(", ".join(filter(None, map(str.strip, wanted))) if is_list else " ".join(wanted))
     found, left_out = read_terms(typed), _read_unwanted(unwanted)
     if len(found.genres) == 2 and any(map(_is_one_style, wanted)):
         found = found._replace(genres=found.genres[1:], words=(*found.words, found.genres[0]))

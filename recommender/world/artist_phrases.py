@@ -107,8 +107,8 @@ def with_artist_at_end(context: Context) -> Plan[Request | None]:
     readings = [([name], others) for name, others in _names_at_end(request.text).items()]
     if is_by := "by" in request.text.split()[:-1]:
         readings += [(SEPARATORS.split(name)[::2][:MOST_SEEDS], others) for (name,), others in readings]
-    elif listed := _listed_names(request):
-        readings.insert(0, (listed, ""))
+    elif listed := _listed_names(request.text):
+        readings.insert(0, listed)
     yield [artist_search(name) for names, _ in readings for name in names]
     for names, others in readings:
         artists = [artist.name for name in names if (artist := well_known(context, name))]
@@ -137,11 +137,12 @@ def _is_about(request: Request) -> bool:
     return not ASKING.isdisjoint(word for word, following in pairwise(words(request.text)) if following == "about")
 
 
-def _listed_names(request: Request) -> list[str]:
-    """The possible names of a bare list, as in "Metallica and Slayer". Only `whole` keeps the commas."""
-    text = request.text if request.unwanted else request.whole or request.text
-    names = [name.strip() for name in SEPARATORS.split(text)[::2]]
-    return names if 1 < len(names) <= MOST_SEEDS and all(read_terms(name).words for name in names) else []
+def _listed_names(text: str) -> tuple[list[str], str] | None:
+    """The possible names of a bare list, and its conditions, as in "Metallica and Slayer, 80s"."""
+    parts = [part.strip() for part in SEPARATORS.split(text)[::2]]
+    names = [part for part in parts if read_terms(part).words]
+    others = ", ".join(part for part in parts if part not in names)
+    return (names, others) if 1 < len(names) <= MOST_SEEDS else None
 
 
 def _names_at_end(text: str) -> dict[str, str]:

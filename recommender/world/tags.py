@@ -56,7 +56,7 @@ def tag_name(tag: Lookup) -> str:
 
 def _style(request: Request) -> list[str]:
     """Its words without years, and without the filler around a genre, as in "play some delta blues"."""
-    typed = take_years(request.text)[1].split()
+    typed = take_years(request.text)[1].replace(",", " ").split()
     if request.wanted.genres:
         said = read_terms(" ".join(typed))
         while typed and read_terms(" ".join(typed[1:])) == said:

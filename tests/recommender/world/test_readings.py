@@ -382,3 +382,17 @@ def test_a_tag_comes_before_a_lesser_artists_songs(famous, monkeypatch):
 def test_a_name_with_keywords_is_found_among_other_words(text, name, fans, meaning, famous):
     famous(name, fans)
     assert understood(text) == meaning
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("Harbour, Tide, no ballads", "like Harbour, Tide · not slow"),
+        ("Harbour, Tide, 90s", "1990s · like Harbour, Tide"),
+        ("songs by Harbour, Tide, no rap", "by Harbour, Tide · no hip hop"),
+    ],
+)
+def test_commas_set_artists_apart_beside_conditions(text, meaning, famous):
+    famous("Harbour")
+    famous("Tide")
+    assert understood(text) == meaning
