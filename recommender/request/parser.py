@@ -19,6 +19,7 @@ _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b",
 _WITH_VOCALS = re.compile(r"\bwith\s(?:vocals?|lyrics|singing)(?=$|[,;])", re.IGNORECASE)
 _ANYTHING_BUT = re.compile(rf"\b(?:any|{_NOT_IN_NAME}every)thing\sbut\s", re.IGNORECASE)
 _NOTHING_BUT = re.compile(rf"({_NOT_IN_NAME})?\bnothing\s(?:but|except)\s(?=([^,;]+))", re.IGNORECASE)
+_I_LIKE = re.compile(r"\b(?:i|we)\s(?:\w+\s)?like\s$", re.IGNORECASE)
 _AROUND_NAME = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s|\s(?:songs|tracks)$", re.IGNORECASE)
 TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
@@ -137,10 +138,11 @@ def _as_no(negation: re.Match[str]) -> str:
 
 
 def _as_only(found: re.Match[str]) -> str:
-    """Left as it is where it opens a name, as in "like Nothing But Thieves"."""
-    if _is_vocabulary(found[2]):
+    """Left as it is where it opens a name, as in "like Nothing But The Blues", but not in "I like nothing but rock"."""
+    opens_name = found[1] is None
+    if _is_vocabulary(found[2]) and (not opens_name or _I_LIKE.search(found.string[: found.start()])):
         return ""
-    return found[0] if found[1] is None else "only "
+    return found[0] if opens_name else "only "
 
 
 def _read_unwanted(phrases: list[str]) -> Terms:

@@ -65,6 +65,7 @@ from recommender.request.vocabulary import GENRES, MOODS, is_within
         ("goa trance", "psytrance"),
         ("like Nothing But Thieves", "like Nothing But Thieves"),
         ("like Everything But The Girl but calmer", "calm · like Everything But The Girl"),
+        ("like Nothing But The Blues", "like Nothing But The Blues"),
         ("I like nothing but rock", "rock"),
         ("french chanson", "chanson"),
         ("samba brasileiro", "samba"),
