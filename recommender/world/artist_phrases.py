@@ -38,7 +38,7 @@ def names_inside(request: Request) -> dict[str, str]:
     A genre is never set apart from the name, since "chicago blues" names no band.
     """
     wanted, typed, names = request.wanted, request.text.split(), dict[str, str]()
-    if is_occasion(wanted) or place_of(wanted) or "by" in typed or _is_about(request):
+    if is_occasion(wanted) or place_of(wanted) or "by" in typed or is_about(request):
         return names
     said = {place: read_terms(word) for place, word in enumerate(typed) if word not in _AROUND_NAME}
     telling = [place for place, terms in said.items() if terms]
@@ -102,7 +102,7 @@ def with_stated_names(request: Request) -> Request | None:
 def with_artist_at_end(context: Context) -> Plan[Request | None]:
     """The request with a well-known artist at its end as the seed, or several after "by" or in a bare list."""
     request = context.request
-    if _is_about(request):
+    if is_about(request):
         return None
     readings = [([name], others) for name, others in _names_at_end(request.text).items()]
     if is_by := "by" in request.text.split()[:-1]:
@@ -132,7 +132,7 @@ def _split_at_by(text: str) -> tuple[str, str]:
     return names, " ".join([before, *years, *purpose]).strip()
 
 
-def _is_about(request: Request) -> bool:
+def is_about(request: Request) -> bool:
     """Whether it asks for a subject, as "songs about America" does."""
     return not ASKING.isdisjoint(word for word, following in pairwise(words(request.text)) if following == "about")
 

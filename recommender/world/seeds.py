@@ -8,6 +8,7 @@ from recommender.request.parser import Terms, parse
 from recommender.request.respelling import respellings
 from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS, SUITED_MOODS
 from recommender.world.artist_phrases import (
+    is_about,
     names_in_whole,
     names_inside,
     with_artist,
@@ -185,6 +186,8 @@ def _respelled(context: Context, fewest_titles: int) -> Plan[Request | None]:
     readings = [parse(spelling) for spelling in respellings(request.text)]
     others = [replace(request, text=one.text, wanted=one.wanted) for one in readings if one.wanted]
     others = [other for other in others if other.wanted != request.wanted]
+    if is_about(request):  # a subject is no genre: "america" is not "americana"
+        others = [other for other in others if other.wanted.genres == request.wanted.genres]
     yield [playlist_searches(other)[0] for other in others]
     for other in others:
         if other.has_only_conditions or place_of(other.wanted) or _titled(context, other) >= fewest_titles:

@@ -396,3 +396,9 @@ def test_commas_set_artists_apart_beside_conditions(text, meaning, famous):
     famous("Harbour")
     famous("Tide")
     assert understood(text) == meaning
+
+
+def test_a_subject_is_not_respelled_as_a_genre(titled):
+    titled("America", FOLK)
+    asked = Asked(NOBODY, "songs about america")
+    assert (asked.answer.request.describe(), asked.genres) == ("“america”", {"Folk"})
