@@ -13,6 +13,10 @@ _CLAUSES = re.compile(r"[,;]|(?<!everything)(?<!nothing)\sbut\s|\s(?=(?:without|
 _LIKE = re.compile(
     r"\b(?:(?:that\s)?sound(?:s|ing)?\s|stuff\s|bands\s|artists\s)?(?:like|similar\sto)\s", re.IGNORECASE
 )
+_CAN_YOU = r"^(?:can|could|would)\s(?:you|u|anyone)\s(?:find\s|(?=please|recommend|suggest|play|give))"
+_WHAT_ELSE = r"[,.!]\swhat\s(?:else|next|should|would|do\syou\s(?:recommend|suggest))\b[^,;]*$"
+_SMALL_TALK = re.compile(f"{_CAN_YOU}|{_WHAT_ELSE}", re.IGNORECASE)
+_I_LOVE = re.compile(r"^(?:i\s(?:really\s)?love|i['’]?m\sinto|for\sfans\sof)\s", re.IGNORECASE)
 _NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)  # not "by No Doubt"
 _OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
@@ -55,7 +59,8 @@ class Parsed(NamedTuple):
 def parse(text: str) -> Parsed:
     wanted, unwanted, names = [], [], []
     in_names, whole = False, " ".join(flags_as_words(text).split())
-    text = _WITH_VOCALS.sub(", not instrumental", _NO_VOCALS.sub("instrumental", whole))
+    text = _I_LOVE.sub("like ", _SMALL_TALK.sub("", whole))
+    text = _WITH_VOCALS.sub(", not instrumental", _NO_VOCALS.sub("instrumental", text))
     text = _OTHER_NEGATION.sub(_as_no, text)
     text = _NOTHING_BUT.sub(_as_only, _ANYTHING_BUT.sub("no ", text))
     for clause in filter(None, map(str.strip, _CLAUSES.split(text))):
@@ -118,7 +123,8 @@ def _may_be_one_name(text: str, parsed: Parsed) -> bool:
     if wanted.genres or wanted.years or unwanted.genres or unwanted.years or unwanted.moods:
         return False
     if parsed.like:
-        return not (wanted or unwanted or _SEVERAL.search(parsed.like)) and lowered(text).startswith("like ")
+        opens_with_keyword = lowered(text).startswith(("like ", "i love "))
+        return opens_with_keyword and not (wanted or unwanted or _SEVERAL.search(parsed.like))
     return bool(_KEYWORD.search(text)) and not _is_vocabulary(_KEYWORD.sub(" ", _NO_VOCALS.sub("", text)))
 
 

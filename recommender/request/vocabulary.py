@@ -208,6 +208,7 @@ _IDIOMS = _listed(
 ASKING = frozenset(
     words(
         """some something anything play please for while during song songs music track tracks playlist listen listening
+        recommend recommendations recs suggest suggestions
         musica musique musik muzyka canciones chansons lieder algo etwas musicas canzoni piosenki muzik музыка песни"""
     )
 )

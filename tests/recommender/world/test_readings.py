@@ -70,7 +70,9 @@ def understood(text):
     return Asked(NOBODY, text).answer.request.describe()
 
 
-@pytest.mark.parametrize("title", ["No Harbour No Tide", "Like A Falling Leaf", "Ain't No Moonshine", "Sad But Blue"])
+@pytest.mark.parametrize(
+    "title", ["I Love The Tide", "No Harbour No Tide", "Like A Falling Leaf", "Ain't No Moonshine", "Sad But Blue"]
+)
 def test_a_hits_title_may_hold_keywords(title, released):
     released(title)
     asked = Asked(NOBODY, title.lower())
