@@ -43,6 +43,7 @@ class Eligibility:
             barred.append(np.flatnonzero(skipped_by_any(histories, len(catalog))))
         self._barred = self._keys(np.concatenate(barred)) | {song_key(*song) for song in request.songs}
         self._barred_artists = {artist_key(name) for name in (*options.blocked_artists, *request.unwanted.words)}
+        self._barred_bands = tuple(f"{artist_key(name)}and" for name in request.unwanted.words)  # "X & The Y"
         self._only_artists = set(map(artist_key, request.artists)) if request.own_songs else None
         self._barred_versions = {catalog.version_group_of(*song) for song in request.songs}
         self._barred_versions.update(catalog.version_group[np.concatenate([*in_hand, catalog.known(options.rested)])])
@@ -88,7 +89,7 @@ class Eligibility:
     def _allows_key(self, key: str, artist: str) -> bool:
         if self._only_artists and artist not in self._only_artists:
             return False
-        barred = key in self._barred or artist in self._barred_artists
+        barred = key in self._barred or artist in self._barred_artists or artist.startswith(self._barred_bands)
         self.considered += 1
         self.refused += barred
         return not barred

@@ -404,3 +404,9 @@ def test_a_subject_is_not_respelled_as_a_genre(titled):
     titled("America", FOLK)
     asked = Asked(NOBODY, "songs about america")
     assert (asked.answer.request.describe(), asked.genres) == ("“america”", {"Folk"})
+
+
+def test_an_artist_is_left_out_with_their_band(titled, released):
+    released("Yep")
+    titled("Harbour", [("Ivo", "Dawn"), ("Ivo & The Gulls", "Noon"), ("Ivory", "Dusk")], 5)
+    assert Asked(NOBODY, "harbour but not Ivo").artists == ["Ivory"]
