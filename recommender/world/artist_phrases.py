@@ -61,7 +61,7 @@ def names_in_whole(request: Request) -> dict[str, str]:
     text = lowered(request.whole)
     unsplit = Request(text, read_terms(text))
     stated = with_stated_names(unsplit)
-    return {text: ""} | ({stated.like: f"{stated.text} songs"} if stated else names_inside(unsplit))
+    return {text: ""} | ({stated.like: f"{stated.text} songs by"} if stated else names_inside(unsplit))
 
 
 def with_artist_inside(context: Context, titled: int) -> Request | None:
@@ -120,8 +120,8 @@ def with_artist_at_end(context: Context) -> Plan[Request | None]:
 
 
 def _rest(others: str) -> Parsed:
-    """What the words around a name ask for."""
-    return parse(" ".join(word for word in others.split() if word not in _AROUND_NAME))
+    """What the words around a name ask for. Filler stays, since it may be part of a term, as in "film music"."""
+    return parse(" ".join(word for word in others.split() if word in FILLER or word not in _AROUND_NAME))
 
 
 def _split_at_by(text: str) -> tuple[str, str]:

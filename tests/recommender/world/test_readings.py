@@ -317,6 +317,7 @@ def test_songs_by_a_name_with_but_in_it(name, famous):
         ("best sad songs by Wild Harbour from the 90s", "sad · 1990s · by Wild Harbour"),
         ("songs by Wild Harbour and Rap 1", "by Wild Harbour, Rap 1"),
         ("songs by Wild Harbour for studying", "calm · by Wild Harbour"),
+        ("film music by Wild Harbour", "soundtrack · by Wild Harbour"),
         ("Wild Harbour songs", "by Wild Harbour"),
         ("Wild Harbour vibes", "like Wild Harbour"),
         ("songs for wild harbour", "“wild harbour”"),
