@@ -25,8 +25,6 @@ CLOSE_SPELLING = 80
 def like_searches(request: Request) -> list[Lookup]:
     """A name with a separator in it is only searched for among songs, whose artists will show whether it is one."""
     spans = _spans(request.like)
-    if request.own_songs:
-        return list(map(artist_search, spans.values()))
     artists = [artist_search(text) for (start, end), text in spans.items() if end - start == 1]
     return [*artists, *map(song_search, spans.values())]
 
@@ -39,6 +37,7 @@ def settle_like(context: Context, request: Request) -> tuple[Request, tuple[str,
     def match(span: tuple[int, int]) -> Artist | Track | None:
         text = spans[span]
         artists, tracks = world.artists(artist_search(text)), world.tracks(song_search(text))
+        artists = (*artists, *(Artist(track.artist_key, track.artist) for track in tracks))
         found = _stated_artist(text, artists) if request.own_songs else _best_match(text, artists, tracks)
         return found or _on_server(context, text)
 
@@ -76,7 +75,6 @@ def _spans(like: str) -> dict[tuple[int, int], str]:
 def _best_match(text: str, artists: tuple[Artist, ...], tracks: tuple[Track, ...]) -> Artist | Track | None:
     """A well-known artist of that name, or else a song of that name, or else any artist of about that name."""
     typed = plain_name(text)
-    artists = (*artists, *(Artist(track.artist_key, track.artist) for track in tracks))
     named = [artist for artist in artists if fuzz.ratio(typed, plain_name(artist.name)) >= CLOSE_SPELLING]
     exact = [artist for artist in named if plain_name(artist.name) == typed]
     if exact and (exact[0].fans or 0) >= WELL_KNOWN:

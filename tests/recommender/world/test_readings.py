@@ -411,3 +411,13 @@ def test_an_artist_is_left_out_with_their_band(titled, released):
     released("Yep")
     titled("Harbour", [("Ivo", "Dawn"), ("Ivo & The Gulls", "Noon"), ("Ivory", "Dusk")], 5)
     assert Asked(NOBODY, "harbour but not Ivo").artists == ["Ivory"]
+
+
+def test_songs_by_a_duo_are_not_those_of_its_members(famous, monkeypatch):
+    def searched(lookup):
+        is_theirs = lookup.kind is Kind.SONG_SEARCH and lookup.title == "harbour & tide"
+        return (Track.named("Harbour & Tide", "Dawn", 0.2),) if is_theirs else reply(lookup)
+
+    monkeypatch.setattr(music, "reply", searched)
+    famous("Tide")
+    assert understood("songs by Harbour and Tide") == "by Harbour & Tide"
