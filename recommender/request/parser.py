@@ -16,7 +16,7 @@ _LIKE = re.compile(
 _CAN_YOU = r"^(?:can|could|would)\s(?:you|u|anyone)\s(?:find\s|(?=please|recommend|suggest|play|give))"
 _WHAT_ELSE = r"[,.!]\swhat\s(?:else|next|should|would|do\syou\s(?:recommend|suggest))\b[^,;]*$"
 _SMALL_TALK = re.compile(f"{_CAN_YOU}|{_WHAT_ELSE}", re.IGNORECASE)
-_I_LOVE = re.compile(r"^(?:i\s(?:really\s)?love|i['’]?m\sinto|for\sfans\sof)\s", re.IGNORECASE)
+_I_LOVE = re.compile(r"^(?:i\s(?:really\s)?love|i['’]?m\sinto|for\sfans\sof)\s(?!(?:you|u|it|my)\b)", re.IGNORECASE)
 _NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)  # not "by No Doubt"
 _OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)

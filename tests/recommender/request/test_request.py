@@ -82,6 +82,7 @@ from recommender.request.vocabulary import GENRES, MOODS, is_within
         ("i love Ivo, what else should i listen to?", "like Ivo"),
         ("for fans of Ivo and Rua", "like Ivo and Rua"),
         ("I'm into shoegaze", "shoegaze"),
+        ("i love you", "“i love you”"),
         ("I like folk", "folk"),
         ("smells like teen spirit", "“smells like teen spirit”"),
         ("eighties or 00s", "1980s or 2000s"),
