@@ -23,6 +23,8 @@ HABIT_DAYS = 60
 HABIT_KEEPS = 3  # of one song
 HABIT_SHARE = 0.1  # of all kept plays, for a whole kind of song
 
+_AND = re.compile(r"\s(?:&|and)\s", re.IGNORECASE)
+
 
 class Eligibility:
     def __init__(self, corpus: Corpus, question: Question, tastes: Sequence[Taste], members: Sequence[int]) -> None:
@@ -43,7 +45,7 @@ class Eligibility:
             barred.append(np.flatnonzero(skipped_by_any(histories, len(catalog))))
         self._barred = self._keys(np.concatenate(barred)) | {song_key(*song) for song in request.songs}
         self._barred_artists = {artist_key(name) for name in (*options.blocked_artists, *request.unwanted.words)}
-        self._barred_bands = tuple(f"{artist_key(name)}and" for name in request.unwanted.words)  # "X & The Y"
+        self._barred_leaders = set(map(artist_key, request.unwanted.words))
         self._only_artists = set(map(artist_key, request.artists)) if request.own_songs else None
         self._barred_versions = {catalog.version_group_of(*song) for song in request.songs}
         self._barred_versions.update(catalog.version_group[np.concatenate([*in_hand, catalog.known(options.rested)])])
@@ -65,7 +67,7 @@ class Eligibility:
         return key in self._known_keys
 
     def allows_track(self, track: Track) -> bool:
-        if not self._allows_key(track.key, track.artist_key):
+        if not self._allows_key(track.key, track.artist_key, track.artist):
             return False
         filler = is_filler(track.title) or 0 < (track.duration_ms or 0) < SHORTEST_MS
         return (
@@ -80,19 +82,23 @@ class Eligibility:
         filler = bool(catalog.filler[row] or 0 < catalog.duration_ms[row] < SHORTEST_MS)
         title = key.partition("|")[2]  # it has no spaces, so a short word is looked for only at its end
         return (
-            self._allows_key(key, key.partition("|")[0])
+            self._allows_key(key, key.partition("|")[0], catalog.artist_names[catalog.artist[row]])
             and self._allows_kind(key, filler, bool(catalog.holiday[row]))
             and not any(word in (title if len(word) > 4 else title[-len(word) :]) for word in self._unwanted)
             and self._allows_version(key, int(catalog.version_group[row]))
         )
 
-    def _allows_key(self, key: str, artist: str) -> bool:
+    def _allows_key(self, key: str, artist: str, artist_name: str) -> bool:
         if self._only_artists and artist not in self._only_artists:
             return False
-        barred = key in self._barred or artist in self._barred_artists or artist.startswith(self._barred_bands)
+        barred = key in self._barred or artist in self._barred_artists or self._has_barred_leader(artist_name)
         self.considered += 1
         self.refused += barred
         return not barred
+
+    def _has_barred_leader(self, band: str) -> bool:
+        """Whether it is "X & The Y" for an unwanted X. Keys have no spaces, so they cannot tell it from "X Anders"."""
+        return bool(self._barred_leaders) and artist_key(_AND.split(band)[0]) in self._barred_leaders
 
     def _allows_kind(self, key: str, filler: bool, holiday: bool) -> bool:
         if holiday and not self.wants_holiday:

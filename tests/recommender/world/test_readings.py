@@ -421,3 +421,10 @@ def test_songs_by_a_duo_are_not_those_of_its_members(famous, monkeypatch):
     monkeypatch.setattr(music, "reply", searched)
     famous("Tide")
     assert understood("songs by Harbour and Tide") == "by Harbour & Tide"
+
+
+@pytest.mark.parametrize("other", ["Ivo Anders", "Ivoandra"])
+def test_a_name_that_goes_on_with_the_letters_of_and_is_not_their_band(other, titled, released):
+    released("Yep")
+    titled("Harbour", [("Ivo and the Gulls", "Noon"), (other, "Dusk")], 5)
+    assert Asked(NOBODY, "harbour but not Ivo").artists == [other]
