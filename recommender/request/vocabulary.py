@@ -228,7 +228,9 @@ FORMS = frozenset(
 # Words beside an artist's name that ask for their own songs, as in "play some Queen" or "Queen's greatest hits".
 OWN_SONGS = frozenset(words("songs song tracks music hits best greatest top all play some only just canciones"))
 # Words after "by" that describe artists and name none, as in "songs by French artists".
-PERFORMERS = frozenset(words("artists bands groups singers vocalists rappers composers musicians women"))
+PERFORMERS = frozenset(
+    words("artist artists bands groups singer singers vocalist vocalists rappers composers musicians women")
+)
 # Words beside an artist's name that ask for music like theirs, as in "Fleetwood Mac vibes".
 LIKENESS = frozenset(words("vibes vibe radio style type mix inspired esque ish"))
 

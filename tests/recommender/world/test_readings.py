@@ -428,3 +428,8 @@ def test_a_name_that_goes_on_with_the_letters_of_and_is_not_their_band(other, ti
     released("Yep")
     titled("Harbour", [("Ivo and the Gulls", "Noon"), (other, "Dusk")], 5)
     assert Asked(NOBODY, "harbour but not Ivo").artists == [other]
+
+
+@pytest.mark.parametrize("performer", ["singer", "vocalist", "artist"])
+def test_one_described_performer_is_not_a_name(performer):
+    assert not Asked(NOBODY, f"songs by a female {performer}").answer.request.own_songs
