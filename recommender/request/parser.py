@@ -53,7 +53,7 @@ class Parsed(NamedTuple):
     unwanted: Terms
     like: str
     whole: str
-    """All of the text, if its keywords may be part of a name, as in "No Doubt"."""
+    """All of the text, if its keywords may be part of a name, as in "No Doubt", or it has names after "I love"."""
 
 
 def parse(text: str) -> Parsed:
@@ -93,7 +93,15 @@ def parse(text: str) -> Parsed:
         implied = (mood for mood in _implied_moods(found) if mood not in left_out.moods)
         found = found._replace(moods=tuple(dict.fromkeys((*found.moods, *implied))))
     parsed = Parsed(typed if found else "", found, left_out, ", ".join(names), "")
-    return parsed._replace(whole=whole) if _may_be_one_name(whole, parsed) else parsed
+    is_unsure = (names and loved(whole)) or _may_be_one_name(whole, parsed)
+    return parsed._replace(whole=whole) if is_unsure else parsed
+
+
+def loved(text: str) -> str:
+    """What follows an opening such as "I love", which may be a name or a style. Empty if there is no such opening."""
+    text = _SMALL_TALK.sub("", text)
+    opening = _I_LOVE.match(text)
+    return text[opening.end() :] if opening else ""
 
 
 def read_terms(text: str) -> Terms:
@@ -123,8 +131,7 @@ def _may_be_one_name(text: str, parsed: Parsed) -> bool:
     if wanted.genres or wanted.years or unwanted.genres or unwanted.years or unwanted.moods:
         return False
     if parsed.like:
-        opens_with_keyword = lowered(text).startswith(("like ", "i love "))
-        return opens_with_keyword and not (wanted or unwanted or _SEVERAL.search(parsed.like))
+        return not (wanted or unwanted or _SEVERAL.search(parsed.like)) and lowered(text).startswith("like ")
     return bool(_KEYWORD.search(text)) and not _is_vocabulary(_KEYWORD.sub(" ", _NO_VOCALS.sub("", text)))
 
 

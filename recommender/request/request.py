@@ -40,7 +40,10 @@ class Request:
     like: str = ""
     """The names after "like". Answering settles them into `songs` and `artists`."""
     whole: str = ""
-    """All of the text, if its keywords may be part of a name, as in "No Doubt". Answering settles whether they are."""
+    """All of the text, if its keywords may be part of a name, as in "No Doubt", or it has names after "I love".
+
+    Answering settles whether they are names.
+    """
     songs: tuple[tuple[str, str], ...] = ()
     """Songs to start from, each as artist and title."""
     artists: tuple[str, ...] = ()

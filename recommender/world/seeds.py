@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from recommender.names.keys import words
 from recommender.request import MOST_SEEDS, Request
-from recommender.request.parser import Terms, parse
+from recommender.request.parser import Terms, loved, parse
 from recommender.request.respelling import respellings
 from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS, SUITED_MOODS
 from recommender.world.artist_phrases import (
@@ -61,8 +61,22 @@ def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
     if settled.like:
         yield like_searches(settled)
         settled, unknown = settle_like(context, settled)
+        if plain := _loved_as_words(context, settled):
+            question = replace(context.question, request=plain)
+            return (yield from settle_names(Context(context.corpus, question, context.world)))
         return replace(settled, whole=""), unknown
     return replace((yield from _with_occasions_sound(context, settled)), whole=""), ()
+
+
+def _loved_as_words(context: Context, settled: Request) -> Request | None:
+    """The request without its "I love", where what follows is a style and no name, as in "I love french rap"."""
+    request = context.request
+    if not (request.like and (text := loved(request.whole))):
+        return None
+    plain = replace(request, **parse(text)._asdict())
+    hits = {(track.artist, track.title) for track in context.world.tracks(song_search(request.like)) if is_hit(track)}
+    is_known = hits.intersection(settled.songs) or any(well_known(context, artist) for artist in settled.artists)
+    return plain if settled.like or not (is_known or plain.may_be_name) else None
 
 
 def _whole_searches(request: Request) -> list[Lookup]:

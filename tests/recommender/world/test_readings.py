@@ -433,3 +433,29 @@ def test_a_name_that_goes_on_with_the_letters_of_and_is_not_their_band(other, ti
 @pytest.mark.parametrize("performer", ["singer", "vocalist", "artist"])
 def test_one_described_performer_is_not_a_name(performer):
     assert not Asked(NOBODY, f"songs by a female {performer}").answer.request.own_songs
+
+
+@pytest.mark.parametrize("opening", ["I love", "I'm into", "for fans of"])
+@pytest.mark.parametrize("text", ["harbour folk", "harbour nights", "harbour music, no rap", "songs by Rap 1"])
+def test_what_is_loved_need_not_be_a_name(opening, text, titled):
+    titled("Harbour Nights Folk", FOLK, 5)
+    asked = Asked(NOBODY, f"{opening} {text}")
+    assert asked.artists
+    assert asked.answer.request == Asked(NOBODY, text).answer.request
+
+
+def test_a_loved_style_comes_before_a_little_known_namesake(titled, famous):
+    titled("Harbour Folk", FOLK, 5)
+    famous("Harbour Folk", fans=20)
+    assert understood("I love harbour folk") == understood("harbour folk")
+
+
+def test_a_loved_artist_comes_before_playlists_of_that_name(titled, famous):
+    titled("Harbour Folk", FOLK, 5)
+    famous("Harbour Folk", fans=20_000)
+    assert understood("I love harbour folk") == "like Harbour Folk"
+
+
+def test_a_loved_hit_may_have_a_sound_in_its_title(released):
+    released("Slow Harbour")
+    assert understood("I love slow harbour") == "like “Slow Harbour” by Rap 1"
