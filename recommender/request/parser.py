@@ -17,6 +17,7 @@ _CAN_YOU = r"^(?:can|could|would)\s(?:you|u|anyone)\s(?:find\s|(?=please|recomme
 _WHAT_ELSE = r"[,.!]\swhat\s(?:else|next|should|would|do\syou\s(?:recommend|suggest))\b[^,;]*$"
 _SMALL_TALK = re.compile(f"{_CAN_YOU}|{_WHAT_ELSE}", re.IGNORECASE)
 _I_LOVE = re.compile(r"^(?:i\s(?:really\s)?love|i['’]?m\sinto|for\sfans\sof)\s(?!(?:you|u|it|my)\b)", re.IGNORECASE)
+_FONDNESS = re.compile(rf"{_I_LOVE.pattern}|^i\s(?:really\s)?like\s", re.IGNORECASE)
 _NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)  # not "by No Doubt"
 _OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
@@ -100,7 +101,7 @@ def parse(text: str) -> Parsed:
 def loved(text: str) -> str:
     """What follows an opening such as "I love", which may be a name or a style. Empty if there is no such opening."""
     text = _SMALL_TALK.sub("", text)
-    opening = _I_LOVE.match(text)
+    opening = _FONDNESS.match(text)
     return text[opening.end() :] if opening else ""
 
 

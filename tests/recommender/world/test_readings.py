@@ -435,7 +435,7 @@ def test_one_described_performer_is_not_a_name(performer):
     assert not Asked(NOBODY, f"songs by a female {performer}").answer.request.own_songs
 
 
-@pytest.mark.parametrize("opening", ["I love", "I'm into", "for fans of"])
+@pytest.mark.parametrize("opening", ["I love", "I like", "I'm into", "for fans of"])
 @pytest.mark.parametrize("text", ["harbour folk", "harbour nights", "harbour music, no rap", "songs by Rap 1"])
 def test_what_is_loved_need_not_be_a_name(opening, text, titled):
     titled("Harbour Nights Folk", FOLK, 5)
