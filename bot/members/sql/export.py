@@ -44,9 +44,8 @@ async def other_rows(conn: Connection, member: int) -> dict[str, list[dict[str, 
     found, viewer = {}, Viewer(member, await members_sql.audience(conn, member))
     for table in complete_schema().sorted_tables:
         if table not in SHAPED and (theirs := _belonging(table, member)) is not None:
-            query = select(
-                *(column for column in table.c if not _is_secret(column) and column is not members.c.revision)
-            ).where(theirs)
+            columns = [column for column in table.c if not _is_secret(column) and column is not members.c.revision]
+            query = select(*columns).where(theirs).order_by(*table.primary_key)
             query = with_outcomes(theirs) if table is suggestions else query
             if rows := [row._asdict() for row in await conn.execute(query)]:
                 found[table.name] = await _with_song_names(conn, viewer, rows) if "song" in table.c else rows
