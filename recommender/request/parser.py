@@ -15,7 +15,10 @@ _LIKE = re.compile(
 )
 _CAN_YOU = r"^(?:can|could|would)\s(?:you|u|anyone)\s(?:find\s|(?=please|recommend|suggest|play|give))"
 _WHAT_ELSE = r"[,.!]\swhat\s(?:else|next|should|would|do\syou\s(?:recommend|suggest))\b[^,;]*$"
-_SMALL_TALK = re.compile(f"{_CAN_YOU}|{_WHAT_ELSE}", re.IGNORECASE)
+_GOT_ANY = r"^(?:(?:have\s)?you\sgot|got|do\syou\s(?:have|know))\s(?=any|some\s|something\s)"
+_WHAT_IF = r"^what\s[^,;]*?\sif\s(?=i\s)"
+_SMALL_TALK = re.compile(f"{_CAN_YOU}|{_GOT_ANY}|{_WHAT_IF}|{_WHAT_ELSE}", re.IGNORECASE)
+_I_HATE = re.compile(r"(?:,|(?<!love)\sand|\sbut)\s(?:i\s)?(?:hate|don['’]?t\slike|can['’]?t\sstand)\s", re.IGNORECASE)
 _I_LOVE = re.compile(r"^(?:i\s(?:really\s)?love|i['’]?m\sinto|for\sfans\sof)\s(?!(?:you|u|it|my)\b)", re.IGNORECASE)
 _FONDNESS = re.compile(rf"{_I_LOVE.pattern}|^i\s(?:really\s)?like\s", re.IGNORECASE)
 _NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)  # not "by No Doubt"
@@ -60,7 +63,7 @@ class Parsed(NamedTuple):
 def parse(text: str) -> Parsed:
     wanted, unwanted, names = [], [], []
     in_names, whole = False, " ".join(flags_as_words(text).split())
-    text = _I_LOVE.sub("like ", _SMALL_TALK.sub("", whole))
+    text = _I_HATE.sub(", no ", _I_LOVE.sub("like ", _SMALL_TALK.sub("", whole)))
     text = _WITH_VOCALS.sub(", not instrumental", _NO_VOCALS.sub("instrumental", text))
     text = _OTHER_NEGATION.sub(_as_no, text)
     text = _NOTHING_BUT.sub(_as_only, _ANYTHING_BUT.sub("no ", text))

@@ -51,6 +51,9 @@ def names_inside(request: Request) -> dict[str, str]:
             names[name] = others
             if not OWN_SONGS.isdisjoint(others.split()):  # "Sophie's playlist" is a friend's
                 names[_POSSESSIVE.sub("", name)] = others
+    name, sound = split_purpose(request.text)
+    if sound and read_terms(name).words:  # "Queen for the gym"
+        names[name] = " ".join(sound)
     return names
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
@@ -22,8 +23,6 @@ SHORTEST_MS = 60_000  # a shorter track counts as filler
 HABIT_DAYS = 60
 HABIT_KEEPS = 3  # of one song
 HABIT_SHARE = 0.1  # of all kept plays, for a whole kind of song
-
-_AND = re.compile(r"\s(?:&|and)\s", re.IGNORECASE)
 
 
 class Eligibility:
@@ -44,8 +43,8 @@ class Eligibility:
         elif question.mode is Mode.GROUP and histories:
             barred.append(np.flatnonzero(skipped_by_any(histories, len(catalog))))
         self._barred = self._keys(np.concatenate(barred)) | {song_key(*song) for song in request.songs}
-        self._barred_artists = {artist_key(name) for name in (*options.blocked_artists, *request.unwanted.words)}
-        self._barred_leaders = set(map(artist_key, request.unwanted.words))
+        self._blocked_artists = set(map(artist_key, options.blocked_artists))
+        self._unwanted_names = set(map(artist_key, request.unwanted.words))
         self._only_artists = set(map(artist_key, request.artists)) if request.own_songs else None
         self._barred_versions = {catalog.version_group_of(*song) for song in request.songs}
         self._barred_versions.update(catalog.version_group[np.concatenate([*in_hand, catalog.known(options.rested)])])
@@ -91,14 +90,15 @@ class Eligibility:
     def _allows_key(self, key: str, artist: str, artist_name: str) -> bool:
         if self._only_artists and artist not in self._only_artists:
             return False
-        barred = key in self._barred or artist in self._barred_artists or self._has_barred_leader(artist_name)
+        barred = key in self._barred or artist in self._blocked_artists or self._is_unwanted(artist_name)
         self.considered += 1
         self.refused += barred
         return not barred
 
-    def _has_barred_leader(self, band: str) -> bool:
-        """Whether it is "X & The Y" for an unwanted X. Keys have no spaces, so they cannot tell it from "X Anders"."""
-        return bool(self._barred_leaders) and artist_key(_AND.split(band)[0]) in self._barred_leaders
+    def _is_unwanted(self, artist: str) -> bool:
+        """Whether the name opens with an unwanted one: "no Kanye" covers Kanye West, and "no Bob Marley" his band."""
+        openings = accumulate(f"{word} " for word in artist.split())
+        return bool(self._unwanted_names) and not self._unwanted_names.isdisjoint(map(artist_key, openings))
 
     def _allows_kind(self, key: str, filler: bool, holiday: bool) -> bool:
         if holiday and not self.wants_holiday:

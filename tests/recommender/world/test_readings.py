@@ -423,11 +423,17 @@ def test_songs_by_a_duo_are_not_those_of_its_members(famous, monkeypatch):
     assert understood("songs by Harbour and Tide") == "by Harbour & Tide"
 
 
-@pytest.mark.parametrize("other", ["Ivo Anders", "Ivoandra"])
-def test_a_name_that_goes_on_with_the_letters_of_and_is_not_their_band(other, titled, released):
+@pytest.mark.parametrize("other", ["Ivoandra", "Rua Ivo"])
+def test_an_exclusion_covers_the_names_that_open_with_its_words(other, titled, released):
     released("Yep")
-    titled("Harbour", [("Ivo and the Gulls", "Noon"), (other, "Dusk")], 5)
+    titled("Harbour", [("Ivo and the Gulls", "Noon"), ("Ivo Marsh", "Dawn"), (other, "Dusk")], 5)
     assert Asked(NOBODY, "harbour but not Ivo").artists == [other]
+
+
+def test_an_occasion_after_an_artist_is_its_sound(famous, titled):
+    famous("Wild Harbour")
+    titled("Gym", METAL, 5)
+    assert understood("Wild Harbour for the gym") == "energetic · like Wild Harbour"
 
 
 @pytest.mark.parametrize("performer", ["singer", "vocalist", "artist"])
