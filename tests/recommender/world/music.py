@@ -15,6 +15,8 @@ GENRES = {"Folk": "indie folk", "Metal": "black metal", "Rap": "pop rap"}
 ARTISTS = [f"{genre} {number}" for genre in GENRES for number in range(8)]
 TITLES = ["Tune 0", "Tune 1", "Interlude", "Christmas Tune", "Tune 0 - Live", *(f"Tune {n}" for n in range(2, 8))]
 SONGS = [(artist, title) for artist in ARTISTS for title in TITLES]
+FOLK = [song for song in SONGS if song[0].startswith("Folk")]
+METAL = [song for song in SONGS if song[0].startswith("Metal")]
 IDS = {song: number for number, song in enumerate(SONGS)}
 PLAYLISTS = {
     f"{title} {number}": [song for song in SONGS if song[0].startswith(genres) and IDS[song] % 4 != number]
@@ -124,3 +126,10 @@ class Asked:
 
     def name(self, song):
         return SONGS[song] if song >= 0 else (self.answer.tracks[song].artist, self.answer.tracks[song].title)
+
+
+NOBODY = fit()
+
+
+def understood(text):
+    return Asked(NOBODY, text).answer.request.describe()

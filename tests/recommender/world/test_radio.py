@@ -8,6 +8,7 @@ from recommender import Kind, Playlist, Request, Shortfall, Track, Why
 from tests.recommender import worlds
 from tests.recommender.world.music import (
     IDS,
+    NOBODY,
     PLAYLISTS,
     SONGS,
     TAGGED,
@@ -18,7 +19,6 @@ from tests.recommender.world.music import (
     reply,
 )
 
-NOBODY = fit()
 FOLK_FAN = fit(plays(1, ["Folk 5", "Folk 6"]), described=True)
 BATCHED = {Kind.SIMILAR_SONGS, Kind.LISTENERS, Kind.FACTS, Kind.SOUND}
 

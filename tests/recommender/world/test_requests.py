@@ -13,6 +13,7 @@ from tests.recommender import worlds
 from tests.recommender.world import music
 from tests.recommender.world.music import (
     IDS,
+    NOBODY,
     OPTIONS,
     PLAYLISTS,
     SONGS,
@@ -25,7 +26,6 @@ from tests.recommender.world.music import (
     year_of,
 )
 
-NOBODY = fit()
 FOLK_FAN = fit(plays(1, ["Folk 5", "Folk 6"]), described=True)
 
 
