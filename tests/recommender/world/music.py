@@ -129,6 +129,7 @@ class Asked:
 
 
 NOBODY = fit()
+FOLK_FAN = fit(plays(1, ["Folk 5", "Folk 6"]), described=True)
 
 
 def understood(text):

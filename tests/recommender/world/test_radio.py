@@ -7,6 +7,7 @@ import pytest
 from recommender import Kind, Playlist, Request, Shortfall, Track, Why
 from tests.recommender import worlds
 from tests.recommender.world.music import (
+    FOLK_FAN,
     IDS,
     NOBODY,
     PLAYLISTS,
@@ -19,7 +20,6 @@ from tests.recommender.world.music import (
     reply,
 )
 
-FOLK_FAN = fit(plays(1, ["Folk 5", "Folk 6"]), described=True)
 BATCHED = {Kind.SIMILAR_SONGS, Kind.LISTENERS, Kind.FACTS, Kind.SOUND}
 
 

@@ -12,6 +12,7 @@ from recommender import Artist, Facts, Kind, Mode, Nudge, Request, Shortfall, Wh
 from tests.recommender import worlds
 from tests.recommender.world import music
 from tests.recommender.world.music import (
+    FOLK_FAN,
     IDS,
     NOBODY,
     OPTIONS,
@@ -25,8 +26,6 @@ from tests.recommender.world.music import (
     reply,
     year_of,
 )
-
-FOLK_FAN = fit(plays(1, ["Folk 5", "Folk 6"]), described=True)
 
 
 def test_words_find_the_songs_of_playlists_with_that_title():
