@@ -115,6 +115,7 @@ _BROADER = {
     "sing along": "throwback",
     "pride": "dance pop",
     "birthday": "party",
+    "house party": "party",
     "weekend": "party",
     "friday": "party",
     "saturday": "party",

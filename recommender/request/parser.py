@@ -3,26 +3,41 @@
 import re
 from typing import NamedTuple
 
-from recommender.names.keys import lowered
+from recommender.names.keys import lowered, words
 from recommender.request.places import NATIVE_GENRES, ORIGINS, flags_as_words
-from recommender.request.vocabulary import GENRE_MOODS, GENRES, IMPLIED_MOODS, MOODS, OCCASIONS, SUITED_MOODS, terms
+from recommender.request.small_talk import CHAT, without_chat, without_phrases
+from recommender.request.vocabulary import (
+    ACTIVITIES,
+    ASKING,
+    GENRE_MOODS,
+    GENRES,
+    IMPLIED_MOODS,
+    MOODS,
+    OCCASIONS,
+    SUITED_MOODS,
+    clash,
+    terms,
+)
 from recommender.request.years import Years, take_years
 
 _NOT_IN_NAME = r"(?<!\blike\s)(?<!\bby\s)"
 _CLAUSES = re.compile(r"[,;]|(?<!everything)(?<!nothing)\sbut\s|\s(?=(?:without|except)\s)", re.IGNORECASE)
 _LIKE = re.compile(
-    r"\b(?:(?:that\s)?sound(?:s|ing)?\s|stuff\s|bands\s|artists\s)?(?:like|similar\sto)\s", re.IGNORECASE
+    r"""\b(?:(?:that\s)?sound(?:s|ing)?\s|stuff\s|bands\s|artists\s)?
+    (?<!feel\s)(?<!feeling\s)(?<!would\s)(?<!['’]d\s)(?:like|similar\sto)\s""",
+    re.IGNORECASE | re.VERBOSE,
 )
-_CAN_YOU = r"^(?:can|could|would)\s(?:you|u|anyone)\s(?:find\s|(?=please|recommend|suggest|play|give))"
-_WHAT_ELSE = r"[,.!]\swhat\s(?:else|next|should|would|do\syou\s(?:recommend|suggest))\b[^,;]*$"
-_GOT_ANY = r"^(?:(?:have\s)?you\sgot|got|do\syou\s(?:have|know))\s(?=any|some\s|something\s)"
-_WHAT_IF = r"^what\s[^,;]*?\sif\s(?=i\s)"
-_SMALL_TALK = re.compile(f"{_CAN_YOU}|{_GOT_ANY}|{_WHAT_IF}|{_WHAT_ELSE}", re.IGNORECASE)
-_I_HATE = re.compile(r"(?:,|(?<!love)\sand|\sbut)\s(?:i\s)?(?:hate|don['’]?t\slike|can['’]?t\sstand)\s", re.IGNORECASE)
+_DISLIKE = re.compile(
+    r"""(?:^|[,.]\s|(?<!love)\sand\s|\sbut\s)(?:(?:i|i['’]?m|i\sam)\s)?(?:(?:so|really|getting|kinda)\s)*
+    (?:(?<=\s)hate|do(?:n['’]?|\sno)t\s(?:like|want)|can['’]?t\sstand|(?:sick|tired|bored)\s(?:of|with)
+      |not\s(?:really\s)?(?:into|feeling|in\sthe\smood\sfor|a\sfan\sof))\s""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_THEM = re.compile(r"(?:her|him|his|them|their)(?:\s(?:own|music|stuff))*\W*", re.IGNORECASE)
 _I_LOVE = re.compile(r"^(?:i\s(?:really\s)?love|i['’]?m\sinto|for\sfans\sof)\s(?!(?:you|u|it|my)\b)", re.IGNORECASE)
 _FONDNESS = re.compile(rf"{_I_LOVE.pattern}|^i\s(?:really\s)?like\s", re.IGNORECASE)
 _NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)  # not "by No Doubt"
-_OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE)
+_OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|less|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
 _WITH_VOCALS = re.compile(r"\bwith\s(?:vocals?|lyrics|singing)(?=$|[,;])", re.IGNORECASE)
 _ANYTHING_BUT = re.compile(rf"\b(?:any|{_NOT_IN_NAME}every)thing\sbut\s", re.IGNORECASE)
@@ -31,7 +46,7 @@ _I_LIKE = re.compile(r"\b(?:i|we)\s(?:\w+\s)?like\s$", re.IGNORECASE)
 _AROUND_NAME = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s|\s(?:songs|tracks)$", re.IGNORECASE)
 TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
-_KEYWORD = re.compile(rf"{_NEGATION.pattern}|\bbut\s|,", re.IGNORECASE)
+_KEYWORD = re.compile(rf"{_DISLIKE.pattern}|{_NEGATION.pattern}|\bbut\s|,", re.IGNORECASE | re.VERBOSE)
 _PURPOSE = re.compile(r"\s(?:for|while|to(?=\s.+\sto$))\s", re.IGNORECASE)  # not "Born to Run"
 _SEVERAL = re.compile(r",|\s(?:and|or|&|\+)\s", re.IGNORECASE)
 _EITHER = re.compile(r"[/+|]|\s(?:or|&|and(?!\s(?:roll|bass)))\s", re.IGNORECASE)
@@ -57,36 +72,14 @@ class Parsed(NamedTuple):
     unwanted: Terms
     like: str
     whole: str
-    """All of the text, if its keywords may be part of a name, as in "No Doubt", or it has names after "I love"."""
+    """All of the text, if words that were taken out may be part of a name, or it has names after "I love"."""
 
 
 def parse(text: str) -> Parsed:
-    wanted, unwanted, names = [], [], []
-    in_names, whole = False, " ".join(flags_as_words(text).split())
-    text = _I_HATE.sub(", no ", _I_LOVE.sub("like ", _SMALL_TALK.sub("", whole)))
-    text = _WITH_VOCALS.sub(", not instrumental", _NO_VOCALS.sub("instrumental", text))
-    text = _OTHER_NEGATION.sub(_as_no, text)
-    text = _NOTHING_BUT.sub(_as_only, _ANYTHING_BUT.sub("no ", text))
-    for clause in filter(None, map(str.strip, _CLAUSES.split(text))):
-        like = _LIKE.search(clause)
-        if like and _NEGATION.fullmatch(clause[: like.start()]):  # "nothing like Drake"
-            clause, like = f"no {clause[like.end() :]}", None
-        if like and _is_vocabulary(clause[: like.start()]) and _is_vocabulary(clause[like.end() :]):  # "I like rock"
-            clause, like = f"{clause[: like.start()]}{clause[like.end() :]}", None
-        if like and _is_vocabulary(clause[: like.start()]):
-            wanted.append(clause[: like.start()])
-            clause, in_names = clause[like.end() :], True
-        elif _NEGATION.match(clause) or _is_vocabulary(clause):
-            in_names = False
-        if in_names:
-            name, *years = TRAILING_YEARS.split(clause, maxsplit=1)
-            name, purpose = split_purpose(name)
-            names.append(name)
-            wanted += [*years, *purpose]
-        else:
-            before, *after = _NEGATION.split(clause, maxsplit=1)
-            wanted.append(before)
-            unwanted += _ALTERNATIVES.split(after[0]) if after else []
+    whole = " ".join(flags_as_words(text).split())
+    said, unwanted, names = _sorted_clauses(whole)
+    asks = bool(names or unwanted) or _asks_for_music(" ".join(said))
+    wanted = [_plain(clause, asks=asks) for clause in said]
     is_list = sum(not _is_vocabulary(clause) for clause in wanted) > 1  # its commas may set names apart
     typed = lowered(", ".join(filter(None, map(str.strip, wanted))) if is_list else " ".join(wanted))
     found, left_out = read_terms(typed), _read_unwanted(unwanted)
@@ -97,13 +90,47 @@ def parse(text: str) -> Parsed:
         implied = (mood for mood in _implied_moods(found) if mood not in left_out.moods)
         found = found._replace(moods=tuple(dict.fromkeys((*found.moods, *implied))))
     parsed = Parsed(typed if found else "", found, left_out, ", ".join(names), "")
-    is_unsure = (names and loved(whole)) or _may_be_one_name(whole, parsed)
+    is_unsure = (loved(whole) if names else wanted != said) or _may_be_one_name(whole, parsed)
     return parsed._replace(whole=whole) if is_unsure else parsed
+
+
+def _sorted_clauses(text: str) -> tuple[list[str], list[str], list[str]]:
+    """The phrases that are wanted, those that are not, and the names after "like"."""
+    text = _DISLIKE.sub(", no ", _I_LOVE.sub("like ", without_phrases(text)))
+    text = _WITH_VOCALS.sub(", not instrumental", _NO_VOCALS.sub("instrumental", text))
+    text = _OTHER_NEGATION.sub(_as_no, text)
+    text = _NOTHING_BUT.sub(_as_only, _ANYTHING_BUT.sub("no ", text))
+    wanted, unwanted, names = [], [], []
+    in_names = False
+    for clause in filter(None, map(str.strip, _CLAUSES.split(text))):
+        like = _LIKE.search(clause)
+        if like and _NEGATION.fullmatch(clause[: like.start()]):  # "nothing like Drake"
+            clause, like = f"no {clause[like.end() :]}", None
+        if like and _is_vocabulary(clause[: like.start()]) and _is_vocabulary(clause[like.end() :]):  # "I like rock"
+            clause, like = f"{clause[: like.start()]}{clause[like.end() :]}", None
+        if like and _is_vocabulary(_plain(clause[: like.start()], asks=like[0].lower() != "like ")):
+            wanted.append(clause[: like.start()])
+            clause, in_names = clause[like.end() :], True
+        elif _NEGATION.match(clause) or _is_vocabulary(_plain(clause)):
+            in_names = False
+        if in_names:
+            name, *years = TRAILING_YEARS.split(clause, maxsplit=1)
+            name, purpose = split_purpose(name)
+            names.append(name)
+            wanted += [*years, *purpose]
+        else:
+            before, *after = _NEGATION.split(clause, maxsplit=1)
+            wanted.append(before)
+            unwanted += _ALTERNATIVES.split(after[0]) if after else []
+    if names and any(map(_THEM.fullmatch, unwanted)):  # "like Ivo but not her"
+        unwanted = [phrase for phrase in unwanted if not _THEM.fullmatch(phrase)]
+        unwanted += _SEVERAL.split(",".join(names))
+    return wanted, unwanted, names
 
 
 def loved(text: str) -> str:
     """What follows an opening such as "I love", which may be a name or a style. Empty if there is no such opening."""
-    text = _SMALL_TALK.sub("", text)
+    text = without_phrases(text)
     opening = _FONDNESS.match(text)
     return text[opening.end() :] if opening else ""
 
@@ -121,12 +148,26 @@ def read_terms(text: str) -> Terms:
 
 
 def _implied_moods(wanted: Terms) -> tuple[str, ...]:
-    """The sound of the only genre, or of an occasion where neither a genre nor a sound is named."""
-    if len(wanted.genres) == 1:
-        return GENRE_MOODS.get(wanted.genres[0], ())
-    if wanted.genres or wanted.moods:
-        return ()
-    return next((IMPLIED_MOODS[word] for word in wanted.words if word in IMPLIED_MOODS), ())
+    """The sound of the only genre. With no genre it is that of the occasions, as far as it agrees with the rest."""
+    if wanted.genres:
+        return GENRE_MOODS.get(wanted.genres[0], ()) if len(wanted.genres) == 1 else ()
+    moods = wanted.moods
+    for mood in (mood for word in wanted.words for mood in IMPLIED_MOODS.get(word, ())):
+        if not any(clash(mood, other) for other in moods):
+            moods += (mood,)
+    return moods
+
+
+def _asks_for_music(text: str) -> bool:
+    """Whether it has a genre, sound, year or activity, or a word such as "songs"."""
+    said = read_terms(text)
+    is_occasion = any(word in ACTIVITIES or word in SUITED_MOODS for word in said.words)
+    return bool(said.genres or said.moods or said.years or is_occasion or ASKING.intersection(words(lowered(text))))
+
+
+def _plain(clause: str, *, asks: bool = False) -> str:
+    """Without its everyday words, if it or its sentence asks for music."""
+    return without_chat(clause, read_terms(clause).words) if asks or _asks_for_music(clause) else clause
 
 
 def _may_be_one_name(text: str, parsed: Parsed) -> bool:
@@ -165,8 +206,14 @@ def _as_only(found: re.Match[str]) -> str:
 def _read_unwanted(phrases: list[str]) -> Terms:
     """A phrase with any unknown word is kept whole, since it may be a name: "no Daft Punk" does not ban punk."""
     read = {_AROUND_NAME.sub("", phrase.strip()): read_terms(phrase) for phrase in phrases}
-    known = read_terms(" and ".join(phrase for phrase, found in read.items() if not found.words))
-    return known._replace(words=tuple(phrase for phrase, found in read.items() if found.words))
+    names = [phrase for phrase, found in read.items() if found.words and not _is_chat_about_terms(found)]
+    known = read_terms(" and ".join(phrase for phrase in read if phrase not in names))
+    return known._replace(words=tuple(names))
+
+
+def _is_chat_about_terms(said: Terms) -> bool:
+    """Whether it is a genre, sound or year among everyday words, as in "rap right now"."""
+    return bool(said._replace(words=())) and CHAT.issuperset(said.words)
 
 
 def _is_home(word: str, genres: tuple[str, ...]) -> bool:

@@ -40,7 +40,7 @@ class Request:
     like: str = ""
     """The names after "like". Answering settles them into `songs` and `artists`."""
     whole: str = ""
-    """All of the text, if its keywords may be part of a name, as in "No Doubt", or it has names after "I love".
+    """All of the text, if words that were taken out may be part of a name, or it has names after "I love".
 
     Answering settles whether they are names.
     """

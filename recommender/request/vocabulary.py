@@ -96,7 +96,8 @@ SUITED_MOODS = {
 # The sound that tells what people mean by a genre from its namesake: "lo-fi" is also home-made indie rock.
 GENRE_MOODS = {"lo-fi": ("instrumental",)}
 ACTIVITIES = frozenset((*OCCASIONS, *IMPLIED_MOODS)).union(
-    _listed("driving, cleaning, cooking, work, shower, gaming, beach, wedding, birthday, breakup, hype, throwback")
+    _listed("""driving, cleaning, cooking, work, shower, gaming, beach, wedding, birthday, breakup, hype,
+        throwback, club, house party""")
 )
 # Words that say when or why music is played, or how good it is, and so name no style.
 STYLELESS = ACTIVITIES.union(
@@ -254,6 +255,12 @@ def terms(text: str) -> list[str]:
         found.append(_TERMS.get(rest[:size], rest[0]))
         rest = rest[size:]
     return [term for term in found if term and term not in FILLER]
+
+
+def clash(mood: str, other: str) -> bool:
+    """Whether no song can have both sounds."""
+    shared = ((span, MOODS[other][feature]) for feature, span in MOODS[mood].items() if feature in MOODS[other])
+    return any(min(one[1], two[1]) <= max(one[0], two[0]) for one, two in shared)
 
 
 def names_of(term: str) -> tuple[str, ...]:

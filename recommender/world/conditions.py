@@ -1,7 +1,7 @@
 """A request's conditions on genre, year and sound, checked against whatever is known of each song."""
 
 from collections.abc import Sequence
-from itertools import permutations
+from itertools import combinations
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -10,7 +10,7 @@ from recommender.arrays import Bools, Floats, Ints
 from recommender.data.catalog import SOUND, Catalog
 from recommender.request import Request
 from recommender.request.parser import Terms
-from recommender.request.vocabulary import LOUD_ALLOWANCE, LOUD_GENRES, MOODS, is_within
+from recommender.request.vocabulary import LOUD_ALLOWANCE, LOUD_GENRES, MOODS, clash, is_within
 from recommender.world.knowledge import Facts
 
 MOST_GENRES = 10
@@ -101,10 +101,9 @@ class Conditions:
 
 def _contradictory(wanted: Terms, unwanted: Terms) -> bool:
     """Whether no song can fit, as with "calm loud" or "rock, no rock", so that unknown facts are no excuse."""
-    ranges = [(feature, *span) for mood in wanted.moods for feature, span in MOODS[mood].items()]
     ruled_out = [any(is_within(genre, other) for other in unwanted.genres) for genre in wanted.genres]
     return (
-        any(one == other and high < low for (one, _, high), (other, low, _) in permutations(ranges, 2))
+        any(clash(*pair) for pair in combinations(wanted.moods, 2))
         or any(mood in unwanted.moods for mood in wanted.moods)
         or (bool(ruled_out) and all(ruled_out))
     )

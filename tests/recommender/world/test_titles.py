@@ -26,7 +26,16 @@ def test_a_hits_title_starts_from_the_song(text, titled, released):
 
 
 @pytest.mark.parametrize(
-    "title", ["I Love The Tide", "No Harbour No Tide", "Like A Falling Leaf", "Ain't No Moonshine", "Sad But Blue"]
+    "title",
+    [
+        "I Love The Tide",
+        "No Harbour No Tide",
+        "Like A Falling Leaf",
+        "Ain't No Moonshine",
+        "Sad But Blue",
+        "We Will Rock Them",
+        "Tired Of The Tide",
+    ],
 )
 def test_a_hits_title_may_hold_keywords(title, released):
     released(title)
