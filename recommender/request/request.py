@@ -53,6 +53,8 @@ class Request:
     """Steps toward more familiar, or below 0 toward less."""
     own_songs: bool = False
     """Whether only songs by `artists` will do, as for "songs by Queen"."""
+    unwanted_artists: tuple[str, ...] = ()
+    """The artists whom the unwanted words name, once answering has settled them."""
 
     @classmethod
     def parse(cls, text: str) -> Self:
@@ -133,6 +135,7 @@ class Request:
         fields = json.loads(text)
         fields["wanted"], fields["unwanted"] = _terms(fields["wanted"]), _terms(fields["unwanted"])
         fields["songs"], fields["artists"] = tuple(map(tuple, fields["songs"])), tuple(fields["artists"])
+        fields["unwanted_artists"] = tuple(fields.get("unwanted_artists", ()))
         return cls(**fields)
 
 

@@ -13,8 +13,8 @@ from recommender.world.namesakes import (
     FAMOUS,
     SEPARATORS,
     WELL_KNOWN,
+    any_artist,
     artist_search,
-    artists_named,
     well_known,
 )
 from recommender.world.plans import Plan
@@ -79,8 +79,8 @@ def with_artist_inside(context: Context, titled: int) -> Request | None:
 def with_lesser_artist_inside(context: Context) -> Request | None:
     """The request with any artist as the seed, unless the name may be a purpose, as in "songs for my commute"."""
     for name, others in names_inside(context.request).items():
-        if _PURPOSE.isdisjoint(others.split()) and (named := artists_named(context, name)):
-            return with_artist(context.request, named[0].name, others)
+        if _PURPOSE.isdisjoint(others.split()) and (artist := any_artist(context, name)):
+            return with_artist(context.request, artist.name, others)
     return None
 
 

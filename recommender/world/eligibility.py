@@ -24,6 +24,8 @@ HABIT_DAYS = 60
 HABIT_KEEPS = 3  # of one song
 HABIT_SHARE = 0.1  # of all kept plays, for a whole kind of song
 
+_AND = re.compile(r",|\s(?:and|&|\+|with)\s", re.IGNORECASE)
+
 
 class Eligibility:
     def __init__(self, corpus: Corpus, question: Question, tastes: Sequence[Taste], members: Sequence[int]) -> None:
@@ -44,7 +46,12 @@ class Eligibility:
             barred.append(np.flatnonzero(skipped_by_any(histories, len(catalog))))
         self._barred = self._keys(np.concatenate(barred)) | {song_key(*song) for song in request.songs}
         self._blocked_artists = set(map(artist_key, options.blocked_artists))
-        self._unwanted_names = set(map(artist_key, request.unwanted.words))
+        self._unwanted_artists = set(map(artist_key, request.unwanted_artists))
+        self._unwanted_openings = {
+            artist_key(name)
+            for name in (*request.unwanted.words, *request.unwanted_artists)
+            if " " in name or artist_key(name) not in self._unwanted_artists
+        }
         self._only_artists = set(map(artist_key, request.artists)) if request.own_songs else None
         self._barred_versions = {catalog.version_group_of(*song) for song in request.songs}
         self._barred_versions.update(catalog.version_group[np.concatenate([*in_hand, catalog.known(options.rested)])])
@@ -96,9 +103,15 @@ class Eligibility:
         return not barred
 
     def _is_unwanted(self, artist: str) -> bool:
-        """Whether the name opens with an unwanted one: "no Kanye" covers Kanye West, and "no Bob Marley" his band."""
-        openings = accumulate(f"{word} " for word in artist.split())
-        return bool(self._unwanted_names) and not self._unwanted_names.isdisjoint(map(artist_key, openings))
+        """Whether the name opens with an unwanted one: "no Kanye" covers Kanye West, and "no Bob Marley" his band.
+
+        One word that is an artist's whole name covers only them and their band: "no Queen" leaves Queen Latifah.
+        """
+        if not self._question.request.unwanted.words:
+            return False
+        openings = map(artist_key, accumulate(f"{word} " for word in artist.split()))
+        leader = artist_key(_AND.split(artist)[0])
+        return leader in self._unwanted_artists or not self._unwanted_openings.isdisjoint(openings)
 
     def _allows_kind(self, key: str, filler: bool, holiday: bool) -> bool:
         if holiday and not self.wants_holiday:

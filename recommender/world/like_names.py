@@ -11,6 +11,8 @@ from recommender.world.namesakes import (
     SEPARATORS,
     WELL_KNOWN,
     artist_search,
+    is_hit,
+    known_for_short,
     named_song,
     plain_name,
     song_search,
@@ -39,7 +41,8 @@ def settle_like(context: Context, request: Request) -> tuple[Request, tuple[str,
         artists, tracks = world.artists(artist_search(text)), world.tracks(song_search(text))
         artists = (*artists, *(Artist(track.artist_key, track.artist) for track in tracks))
         found = _stated_artist(text, artists) if request.own_songs else _best_match(text, artists, tracks)
-        return found or _on_server(context, text)
+        is_sure = is_hit(found) if isinstance(found, Track) else found and (found.fans or 0) >= WELL_KNOWN
+        return found if is_sure else known_for_short(context, text) or found or _on_server(context, text)
 
     matches: list[Artist | Track] = []
     unknown, start = [], 0

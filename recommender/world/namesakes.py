@@ -36,6 +36,22 @@ def well_known(context: Context, name: str, fewest_fans: int = WELL_KNOWN) -> Ar
     return next((artist for artist in artists_named(context, name) if (artist.fans or 0) >= fewest_fans), None)
 
 
+def known_for_short(context: Context, name: str) -> Artist | None:
+    """The most famous artist whose name opens or ends with these words, as with "Kendrick" or "the Stones"."""
+    short = plain_name(name)
+    found = [
+        artist
+        for artist in context.world.artists(artist_search(name))
+        if f"{plain_name(artist.name)} ".startswith(f"{short} ") or plain_name(artist.name).endswith(f" {short}")
+    ]
+    return max((one for one in found if (one.fans or 0) >= FAMOUS), key=lambda one: one.fans or 0, default=None)
+
+
+def any_artist(context: Context, name: str) -> Artist | None:
+    """A famous artist who is called so for short comes before a little-known one of just that name."""
+    return well_known(context, name) or known_for_short(context, name) or well_known(context, name, 0)
+
+
 def named_song(text: str, tracks: Sequence[Track]) -> Track | None:
     """The first whose title, or artist and title, the text is."""
     for track in tracks:

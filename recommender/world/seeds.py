@@ -6,7 +6,7 @@ from recommender.names.keys import words
 from recommender.request import MOST_SEEDS, Request
 from recommender.request.parser import Terms, loved, parse
 from recommender.request.respelling import respellings
-from recommender.request.vocabulary import ASKING, FILLER, OCCASIONS, SUITED_MOODS
+from recommender.request.vocabulary import ASKING, OCCASIONS, SUITED_MOODS
 from recommender.world.artist_phrases import (
     is_about,
     names_in_whole,
@@ -19,15 +19,16 @@ from recommender.world.artist_phrases import (
 )
 from recommender.world.context import Context
 from recommender.world.genres import narrow_genre
-from recommender.world.knowledge import Artist, Kind, Lookup, Track
+from recommender.world.knowledge import Lookup, Track
 from recommender.world.like_names import like_searches, settle_like
 from recommender.world.namesakes import (
     FAMOUS,
+    SEPARATORS,
     WELL_KNOWN,
+    any_artist,
     artist_search,
-    artists_named,
     is_hit,
-    named_song,
+    known_for_short,
     plain_name,
     plain_title,
     song_search,
@@ -36,6 +37,7 @@ from recommender.world.namesakes import (
 )
 from recommender.world.plans import Plan
 from recommender.world.tags import may_be_tag, place_of, style_tag
+from recommender.world.themes import hit_meant, is_theme, song_named, song_searches
 from recommender.world.titles import (
     ACCIDENTS,
     is_occasion,
@@ -48,13 +50,20 @@ from recommender.world.word_lists import ENOUGH, FEW_PLAYLISTS
 
 KNOWN = 1_000  # fans; enough for a long name, which a request seldom spells by chance
 LONG_NAME = 3  # words
-CHECKED = 3  # playlists
 
 
 def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
-    """The request with its names settled, and the names that matched nothing. The longest name that matches wins."""
+    """The request with its names settled, and the names that matched nothing."""
     request = context.request
-    yield [*_whole_searches(request), *_word_searches(request), *like_searches(request)]
+    left_out = map(artist_search, request.unwanted.words[:MOST_SEEDS])
+    yield [*_whole_searches(request), *_word_searches(request), *like_searches(request), *left_out]
+    settled, unknown = yield from _settle_wanted(context)
+    meant = (known_for_short(context, name) or well_known(context, name) for name in settled.unwanted.words)
+    return replace(settled, unwanted_artists=tuple(artist.name for artist in meant if artist)), unknown
+
+
+def _settle_wanted(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
+    """The longest name that matches wins."""
     if named := _as_one_name(context):
         return named, ()
     settled = yield from _settle_words(context)
@@ -126,7 +135,7 @@ def _word_searches(request: Request) -> list[Lookup]:
     if not request.wanted.words or request.like or request.songs or request.artists or request.text in OCCASIONS:
         return []
     artists = map(artist_search, [request.text, *names_inside(request)])
-    return [*artists, *playlist_searches(request), *_song_searches(request)]
+    return [*artists, *playlist_searches(request), *song_searches(request)]
 
 
 def _settle_words(context: Context) -> Plan[Request]:
@@ -134,13 +143,15 @@ def _settle_words(context: Context) -> Plan[Request]:
     request = context.request
     if not _word_searches(request):
         return request
-    titled, named = _titled(context, request), artists_named(context, request.text)
+    titled = _titled(context, request)
     fewest_fans = FAMOUS if titled >= FEW_PLAYLISTS or is_occasion(request.wanted) else WELL_KNOWN
     if artist := well_known(context, request.text, fewest_fans):
         return unworded(request).with_seeds(artists=[artist.name])
-    if hit := (yield from _hit_meant(context)):
+    if hit := (yield from hit_meant(context)):
         return unworded(request).with_seeds([(hit.artist, hit.title)])
-    if seeded := with_stated_names(request) or with_artist_inside(context, titled):
+    if stated := with_stated_names(request):
+        return (yield from _as_setting(context, stated.like)) or stated
+    if (seeded := with_artist_inside(context, titled)) and not (yield from is_theme(context, seeded)):
         return seeded
     if place_of(request.wanted) or any(context.world.get(one) is None for one in playlist_searches(request)):
         return request
@@ -149,7 +160,7 @@ def _settle_words(context: Context) -> Plan[Request]:
         return seeded
     if titled <= ACCIDENTS and (respelled := (yield from _respelled(context, FEW_PLAYLISTS if titled else 1))):
         return respelled
-    return request if titled or is_occasion(request.wanted) else (yield from _last_reading(context, named))
+    return request if titled or is_occasion(request.wanted) else (yield from _last_reading(context))
 
 
 def _with_occasions_sound(context: Context, request: Request) -> Plan[Request]:
@@ -165,33 +176,14 @@ def _with_occasions_sound(context: Context, request: Request) -> Plan[Request]:
     return request if both > ACCIDENTS else replace(request, wanted=wanted._replace(moods=moods))
 
 
-def _hit_meant(context: Context) -> Plan[Track | None]:
-    """A well-known song of just that name, if most playlists of that name have it, unlike those for "girl power"."""
-    request, world = context.request, context.world
-    hit = _song_named(context)
-    if not hit or not is_hit(hit):
+def _as_setting(context: Context, name: str) -> Plan[Request | None]:
+    """The words of "songs by the sea", if titles have them and no well-known artist is called so."""
+    if not name.startswith("the ") or SEPARATORS.search(name):
         return None
-    found = world.playlists(playlist_searches(request)[0])
-    namesakes = [one.lookup() for one in found if f" {plain_name(request.text)} " in f" {plain_name(one.title)} "][
-        :CHECKED
-    ]
-    yield namesakes
-    song = (hit.artist_key, plain_title(hit))
-    holding = [song in {(track.artist_key, plain_title(track)) for track in world.tracks(one)} for one in namesakes]
-    meant = 2 * sum(holding) > len(holding) if holding else " " in request.text
-    return hit if meant else None
-
-
-def _song_searches(request: Request) -> list[Lookup]:
-    """None for plain words such as "sunday morning" or "french jazz", whatever songs are named so."""
-    plain = is_occasion(request.wanted) and FILLER.isdisjoint(words(request.text))
-    texts = [] if plain or place_of(request.wanted) else [request.text, request.text.replace(" by ", " ")]
-    return [Lookup.of_text(Kind.SONG_SEARCH, text) for text in dict.fromkeys(texts)]
-
-
-def _song_named(context: Context) -> Track | None:
-    found = [track for search in _song_searches(context.request) for track in context.world.tracks(search)]
-    return named_song(context.request.text, sorted(found, key=lambda track: -(track.popularity or 0)))
+    yield [artist_search(name)]
+    if well_known(context, name) or known_for_short(context, name):
+        return None
+    return context.request if _titled(context, context.request) else (yield from _respelled(context, 1))
 
 
 def _respelled(context: Context, fewest_titles: int) -> Plan[Request | None]:
@@ -211,10 +203,10 @@ def _respelled(context: Context, fewest_titles: int) -> Plan[Request | None]:
     return next((other for other in others if len(matching_playlists(context, other)) >= FEW_PLAYLISTS), None)
 
 
-def _last_reading(context: Context, named: list[Artist]) -> Plan[Request]:
+def _last_reading(context: Context) -> Plan[Request]:
     """For words that no title has: a song or an artist of just that name, unless they are a tag, as "swing" is."""
-    request, track = context.request, _song_named(context)
-    inside = with_lesser_artist_inside(context)
+    request, track = context.request, song_named(context)
+    named, inside = any_artist(context, request.text), with_lesser_artist_inside(context)
     if (named or track or inside) and may_be_tag(request):
         yield [style_tag(request)]
     if len(context.world.tracks(style_tag(request))) >= ENOUGH:
@@ -222,7 +214,7 @@ def _last_reading(context: Context, named: list[Artist]) -> Plan[Request]:
     is_phrase = " " in request.text and ASKING.isdisjoint(words(request.text))  # almost any word is some song's title
     if track and (is_hit(track) or (is_phrase and not named)):
         return unworded(request).with_seeds([(track.artist, track.title)])
-    return unworded(request).with_seeds(artists=[named[0].name]) if named else inside or request
+    return unworded(request).with_seeds(artists=[named.name]) if named else inside or request
 
 
 def _titled(context: Context, request: Request) -> int:

@@ -1,5 +1,8 @@
 """Reading, describing, nudging and storing requests."""
 
+import json
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -221,3 +224,11 @@ def test_suggestions_finish_the_last_word():
 def test_nothing_but_a_genre_asks_for_it():
     assert Request.parse("nothing but jazz") == Request.parse("jazz")
     assert Request.parse("nothing except jazz") == Request.parse("jazz")
+
+
+def test_a_request_that_was_stored_without_its_unwanted_artists_loads():
+    request = replace(Request.parse("no Ivo"), unwanted_artists=("Ivo Marsh",))
+    fields = json.loads(request.to_json())
+    assert Request.from_json(json.dumps(fields)) == request
+    del fields["unwanted_artists"]
+    assert Request.from_json(json.dumps(fields)) == Request.parse("no Ivo")

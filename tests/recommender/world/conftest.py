@@ -40,14 +40,14 @@ def released(monkeypatch):
 
 @pytest.fixture
 def famous(monkeypatch):
-    """Adds an artist whom a search finds."""
+    """Adds an artist whom a search finds, for their name or for `found_by`."""
 
-    def add(name, fans=500_000):
+    def add(name, fans=500_000, found_by=None):
         others = music.reply
 
         def searched(lookup):
-            is_theirs = lookup.kind is Kind.ARTIST_SEARCH and lookup.key == name.lower()
-            return (Artist.named(name, fans),) if is_theirs else others(lookup)
+            is_theirs = lookup.kind is Kind.ARTIST_SEARCH and lookup.key == (found_by or name).lower()
+            return (Artist.named(name, fans), *(others(lookup) if found_by else ())) if is_theirs else others(lookup)
 
         monkeypatch.setattr(music, "reply", searched)
 

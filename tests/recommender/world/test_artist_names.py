@@ -148,3 +148,27 @@ def test_a_loved_artist_comes_before_playlists_of_that_name(titled, famous):
     titled("Harbour Folk", FOLK, 5)
     famous("Harbour Folk", fans=20_000)
     assert understood("I love harbour folk") == "like Harbour Folk"
+
+
+@pytest.mark.parametrize(
+    ("text", "short", "meaning"),
+    [
+        ("the Tides", "the tides", "like The Rolling Tides"),
+        ("like the Tides", "the tides", "like The Rolling Tides"),
+        ("like Rolling", "rolling", "like The Rolling Tides"),
+        ("songs by the Tides", "the tides", "by The Rolling Tides"),
+        ("play some Tides", "tides", "by The Rolling Tides"),
+    ],
+)
+def test_a_famous_artists_short_name_comes_before_a_little_known_namesake(text, short, meaning, famous):
+    famous(short, 30)
+    famous("The Rolling Tides", found_by=short)
+    assert understood(text) == meaning
+
+
+def test_a_short_name_gives_way_to_a_well_known_namesake_and_to_playlists(famous, titled):
+    famous("Tide", 20_000)
+    for short in ("Tide", "Harbour"):
+        famous("Harbour Tide", found_by=short)
+    titled("Harbour", FOLK, 5)
+    assert [understood(text) for text in ("like Tide", "harbour")] == ["like Tide", "“harbour”"]

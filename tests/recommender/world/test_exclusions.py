@@ -90,3 +90,25 @@ def test_an_exclusion_covers_the_names_that_open_with_its_words(other, titled, r
     released("Yep")
     titled("Harbour", [("Ivo and the Gulls", "Noon"), ("Ivo Marsh", "Dawn"), (other, "Dusk")], 5)
     assert Asked(NOBODY, "harbour but not Ivo").artists == [other]
+
+
+@pytest.mark.parametrize(("fans", "kept"), [(900_000, {"Ivo Marsh", "Rua"}), (20_000, {"Rua"})])
+def test_one_word_that_is_the_best_known_artists_whole_name_leaves_out_no_other(fans, kept, titled, released, famous):
+    released("Yep")
+    famous("Ivo", fans)
+    famous("Ivo Marsh", found_by="Ivo")
+    titled("Harbour", [("Ivo", "Dawn"), ("Ivo & The Gulls", "Noon"), ("Ivo Marsh", "Dusk"), ("Rua", "Night")], 5)
+    assert set(Asked(NOBODY, "harbour, no Ivo").artists) == kept
+
+
+def test_a_famous_artist_is_left_out_by_their_short_name(titled, released, famous):
+    released("Yep")
+    famous("The Rolling Tides", found_by="Tides")
+    titled("Harbour", [("The Rolling Tides", "Dawn"), ("Rua", "Night")], 5)
+    assert Asked(NOBODY, "harbour, no Tides").artists == ["Rua"]
+
+
+def test_an_artist_that_one_is_sick_of_only_leads_to_others():
+    asked = Asked(NOBODY, "I love Folk 1 but I'm sick of her")
+    assert asked.genres == {"Folk"}
+    assert "Folk 1" not in asked.artists

@@ -145,3 +145,19 @@ def test_a_loved_style_comes_before_a_little_known_namesake(titled, famous):
     titled("Harbour Folk", FOLK, 5)
     famous("Harbour Folk", fans=20)
     assert understood("I love harbour folk") == understood("harbour folk")
+
+
+@pytest.mark.parametrize(("fans", "meaning"), [(30, "“harbour”"), (50_000, "by The Harbour")])
+def test_songs_by_a_place_are_not_by_a_little_known_band(fans, meaning, famous, titled):
+    famous("The Harbour", fans)
+    assert understood("songs by the harbour") == "by The Harbour"
+    titled("Harbour", FOLK, 3)
+    assert understood("songs by the harbour") == meaning
+
+
+@pytest.mark.parametrize(("artist", "meaning"), [("Rua", "“ferry”"), ("Ferry", "by Ferry")])
+def test_playlists_of_that_name_tell_a_theme_from_a_famous_band(artist, meaning, famous, titled, released):
+    released("Yep")
+    famous("Ferry")
+    titled("Ferry Songs", [(artist, "Dawn"), (artist, "Dusk"), *FOLK[:2]], 3)
+    assert understood("ferry songs") == meaning
