@@ -14,6 +14,7 @@ from recommender.world.knowledge import Artist, Kind, Lookup, World
 from recommender.world.taste import OwnArtist, Taste
 
 FAVOURITES = 100  # the artists with the most kept plays
+MINOR_SHARE = 0.5  # percent of the member's plays; an artist with less says little about them
 WIDE_TASTE = 100  # artists
 USUAL_FANS = 100_000  # of a member's artists, where no list states any
 
@@ -60,9 +61,11 @@ class RelatedArtists:
 
     def vote_features(self, new_artists: list[str]) -> dict[str, Floats]:
         """These need no look-up about the new artists themselves."""
+        closest = np.array([max(self._voters[artist])[0] + 0.1 for artist in new_artists], float)
         return {
             "related": self._votes.log(new_artists, 0.2),
-            "closest_related": np.log([max(self._voters[artist])[0] + 0.1 for artist in new_artists]),
+            "closest_related": np.log(closest),
+            "weakly_related": np.log(np.maximum(MINOR_SHARE / closest, 1)),
             "related_to_favourite": np.array([artist in self._near_favourites for artist in new_artists], float),
         }
 

@@ -172,6 +172,30 @@ def test_a_famous_artist_seldom_played_does_not_lead_a_niche_taste(monkeypatch):
     assert "Rap 0" not in discover(model, adventure=0, down={Kind.SIMILAR_SONGS}).artists[:4]
 
 
+def test_a_famous_artist_much_played_is_not_held_back(monkeypatch):
+    def popularity(one, tracks):
+        return tuple(track._replace(popularity=0.7 if track.artist == "Rap 0" else 0.3) for track in tracks)
+
+    changed_replies(monkeypatch, Kind.TOP_SONGS, popularity)
+    model = fit(plays(1, [*OWN, "Rap 0"], days=20))
+    assert discover(model, adventure=0, down={Kind.SIMILAR_SONGS}).artists[:2] == ["Rap 0", "Rap 0"]
+
+
+def test_a_hit_related_only_to_an_artist_barely_played_gives_way(monkeypatch):
+    def popularity(one, tracks):
+        return tuple(track._replace(popularity=0.8 if genre_of(track.artist) == "Rap" else 0.3) for track in tracks)
+
+    changed_replies(monkeypatch, Kind.TOP_SONGS, popularity)
+    model = fit(plays(1, OWN, days=90), plays(1, ["Rap 0"], ["Tune 0"], days=1))
+
+    def rappers():
+        return sum(genre_of(artist) == "Rap" and artist != "Rap 0" for artist in discover(model, n=16).artists)
+
+    held_back = rappers()
+    monkeypatch.setattr("recommender.world.related_artists.MINOR_SHARE", 0)
+    assert held_back < rappers()
+
+
 def test_new_artists_come_from_several_of_the_members():
     model = fit(plays(1, ["Folk 0"], days=8), plays(1, ["Metal 0"], days=4))
     assert set(map(genre_of, discover(model, adventure=1, down={Kind.SIMILAR_SONGS}).artists[:2])) == {"Folk", "Metal"}
