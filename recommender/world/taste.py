@@ -99,12 +99,12 @@ class Taste:
     @cached_property
     def known(self) -> dict[str, int]:
         """The row of each song that the member has ever played, liked or saved, by its key."""
-        rows = distinct(self.query.plays.songs, self.query.playing, self.saved)
-        return dict(zip(self._catalog.keys.take(rows), rows.tolist(), strict=True))
+        return dict(zip(self._catalog.keys.take(self._known_rows), self._known_rows.tolist(), strict=True))
 
     @cached_property
     def known_artists(self) -> frozenset[str]:
-        return frozenset(key.partition("|")[0] for key in self.known)
+        _, one_each = np.unique(self._catalog.artist.take(self._known_rows), return_index=True)
+        return frozenset(key.partition("|")[0] for key in self._catalog.keys.take(self._known_rows[one_each]))
 
     @cached_property
     def rarity(self) -> dict[str, float]:
@@ -173,6 +173,10 @@ class Taste:
             key = catalog.keys[row].partition("|")[0]
             artists[key] = OwnArtist(key, catalog.artist_names[catalog.artist[row]], int(catalog.ids[row]), *values)
         return artists
+
+    @cached_property
+    def _known_rows(self) -> Ints:
+        return distinct(self.query.plays.songs, self.query.playing, self.saved)
 
     def _by_song(self, per_play: Floats | Bools | None) -> Floats:
         return group_sums(self._song, per_play, len(self.rows))
