@@ -45,7 +45,8 @@ _EMOJI = {
 }
 _EMOTICONS = {"<3": "love", ":)": "happy", ":-)": "happy", ":(": "sad", ":-(": "sad"}
 _WORDS = {
-    "love": "amor amour amore liebe miłość aşk любовь 恋 사랑 romántica romantique romantisch crush valentine date",
+    "love": """amor amour amore liebe miłość aşk любовь 恋 사랑 romantic romance romántica romantique romantisch crush
+        valentine date""",
     "breakup": "desamor despecho liebeskummer rupture dumped divorce",
     "sad": """triste tristeza tristesse traurig smutne hüzünlü грустная грустные 悲しい 슬픈 emotional cry crying
         tears lonely grief funeral sadness simp""",
@@ -57,7 +58,7 @@ _WORDS = {
     "danceable": "groovy",
     "energetic": "energy energía énergie adrenaline",
     "angry": "rage furious anger",
-    "chill": "dreamy lounging lazy unwind hangout hangover hungover cozy cosy laidback",
+    "chill": "dreamy lounging lazy unwind hangout hangover hungover cozy cosy laidback stress stressed anxious",
     "sleep": "dormir dormire siesta sueño sommeil schlafen einschlafen snu spania uyku сна 睡眠 insomnia lullaby zzz",
     "study": "estudiar estudar étudier réviser studiare lernen nauki ders учёбы 勉強 공부 escuela exam finals library",
     "work": "trabajar trabajo trabalhar travailler arbeit arbeiten pracy работы office",

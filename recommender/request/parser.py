@@ -24,7 +24,7 @@ _NOT_IN_NAME = r"(?<!\blike\s)(?<!\bby\s)"
 _CLAUSES = re.compile(r"[,;]|(?<!everything)(?<!nothing)\sbut\s|\s(?=(?:without|except)\s)", re.IGNORECASE)
 _LIKE = re.compile(
     r"""\b(?:(?:that\s)?sound(?:s|ing)?\s|stuff\s|bands\s|artists\s)?
-    (?<!feel\s)(?<!feeling\s)(?<!would\s)(?<!['’]d\s)(?:like|similar\sto)\s""",
+    (?<!feel\s)(?<!feeling\s)(?<!would\s)(?<!['’]d\s)(?:like|similar\sto|(?<=thing\s)between)\s""",
     re.IGNORECASE | re.VERBOSE,
 )
 _DISLIKE = re.compile(
@@ -34,10 +34,18 @@ _DISLIKE = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _THEM = re.compile(r"(?:her|him|his|them|their)(?:\s(?:own|music|stuff))*\W*", re.IGNORECASE)
-_I_LOVE = re.compile(r"^(?:i\s(?:really\s)?love|i['’]?m\sinto|for\sfans\sof)\s(?!(?:you|u|it|my)\b)", re.IGNORECASE)
-_FONDNESS = re.compile(rf"{_I_LOVE.pattern}|^i\s(?:really\s)?like\s", re.IGNORECASE)
+_I_LOVE = re.compile(
+    r"""^(?:(?:if\s)?i\s(?:really\s)?love|if\si\slike|for\sfans\sof|my\sfav\w*\s(?:band|artist|singer|rapper)s?\s(?:is|are)
+      |(?:i(?:['’]?m|['’]?ve|\sam|\shave)?\s)?(?:been\s)?(?:(?:really|so|a|big|huge)\s)*
+       (?:(?<=\s)into|obsessed\swith|fan\sof|(?<=been\s)listening\sto(?:\sa\slot\sof)?)
+    )\s(?!(?:you|u|it|my)\b)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_FONDNESS = re.compile(rf"{_I_LOVE.pattern}|^i\s(?:really\s)?like\s", re.IGNORECASE | re.VERBOSE)
 _NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s", re.IGNORECASE)  # not "by No Doubt"
-_OTHER_NEGATION = re.compile(r"\b(?:sin|sem|sans|senza|ohne|bez|без|less|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE)
+_OTHER_NEGATION = re.compile(
+    r"\b(?:sin|sem|sans|senza|ohne|bez|без|less|(?:is|are)n['’]?t|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE
+)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
 _WITH_VOCALS = re.compile(r"\bwith\s(?:vocals?|lyrics|singing)(?=$|[,;])", re.IGNORECASE)
 _ANYTHING_BUT = re.compile(rf"\b(?:any|{_NOT_IN_NAME}every)thing\sbut\s", re.IGNORECASE)
@@ -148,21 +156,22 @@ def read_terms(text: str) -> Terms:
 
 
 def _implied_moods(wanted: Terms) -> tuple[str, ...]:
-    """The sound of the only genre. With no genre it is that of the occasions, as far as it agrees with the rest."""
+    """The sound of the only genre. With no genre it is that of the occasions, unless another sound is named."""
     if wanted.genres:
         return GENRE_MOODS.get(wanted.genres[0], ()) if len(wanted.genres) == 1 else ()
-    moods = wanted.moods
+    moods: tuple[str, ...] = ()
     for mood in (mood for word in wanted.words for mood in IMPLIED_MOODS.get(word, ())):
-        if not any(clash(mood, other) for other in moods):
+        if not any(clash(mood, earlier) for earlier in moods):
             moods += (mood,)
-    return moods
+    return moods if set(wanted.moods) <= set(moods) else ()
 
 
 def _asks_for_music(text: str) -> bool:
-    """Whether it has a genre, sound, year or activity, or a word such as "songs"."""
+    """Whether it has a genre, sound, year or activity, or is a sentence with a word such as "songs"."""
     said = read_terms(text)
     is_occasion = any(word in ACTIVITIES or word in SUITED_MOODS for word in said.words)
-    return bool(said.genres or said.moods or said.years or is_occasion or ASKING.intersection(words(lowered(text))))
+    is_sentence = len(typed := words(lowered(text))) > 2 and not ASKING.isdisjoint(typed)
+    return bool(said.genres or said.moods or said.years or is_occasion or is_sentence)
 
 
 def _plain(clause: str, *, asks: bool = False) -> str:

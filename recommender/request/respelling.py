@@ -36,7 +36,8 @@ def respellings(text: str) -> list[str]:
     plain = _BARE_DECADE.sub(r"\g<0>s", " ".join(dict.fromkeys(words(spaced))))
     known = " ".join(map(_as_known, plain.split()))
     short, stem = _STRETCHED.sub(r"\1\2", plain), _ENDING.sub("", plain)
-    spellings = [plain, known, glossary.broader(known), short, stem, _STRETCHED.sub(r"\1\2", stem)]
+    broader = " ".join(dict.fromkeys(glossary.broader(known).split()))
+    spellings = [plain, known, broader, short, stem, _STRETCHED.sub(r"\1\2", stem)]
     return [spelling for spelling in dict.fromkeys(spellings) if spelling != text][:MOST_SPELLINGS]
 
 

@@ -9,19 +9,20 @@ from recommender.request.vocabulary import STYLELESS
 _CAN_YOU = r"^(?:can|could|would)\s(?:you|u|anyone)\s(?:find\s|(?=please|recommend|suggest|play|give))"
 _GOT_ANY = r"^(?:(?:have\s)?you\sgot|got|do\syou\s(?:have|know))\s(?=any|some\s|something\s)"
 _WHAT_IF = r"^what\s[^,;]*?\sif\s(?=i\s)"
-_WHAT_ELSE = r"[,.!]\swhat\s(?:else|next|should|would|do\syou\s(?:recommend|suggest))\b[^,;]*$"
-_SIGN_OFF = r"(?:[\s,]+(?:lol|lmao|haha|pls|plz|thx|thanks|rn|tbh|bro))+\W*$"
+_WHAT_ELSE = r"(?:[,.!]|(?=\swhat\selse))\swhat\s(?:else|next|should|would|do\syou\s(?:recommend|suggest))\b[^,;]*$"
+_SIGN_OFF = r"(?:[\s,]+(?:lol|lmao|haha|pls|plz|thx|thanks|rn|tbh|bro|lately))+(?=\W*$|,)"
 _PHRASES = re.compile(f"{_CAN_YOU}|{_GOT_ANY}|{_WHAT_IF}|{_WHAT_ELSE}|{_SIGN_OFF}", re.IGNORECASE)
 
 # Everyday words, which are passed over in a sentence that asks for music. Elsewhere they may be part of a name.
 CHAT = frozenset(
     words(
         """hey hi hello yo ok okay so um bot bro dude guys pls plz thanks lol idk maybe actually honestly kinda
-        id ive ill we were weve us our you u your youve its this these those there what whats which how when if as
-        am are be been was do does doing have has having had can cant could should would will lets gonna wanna gotta
-        got get getting gimme going put throw queue find show make makes help hear know think looking feel feeling
-        like wants needs craving mood stuff things else other different instead also still than then because
-        now right today tonight tomorrow nice decent solid awesome amazing dope perfect super pretty little"""
+        id ive ill we were weve us our you u your youre youve its this these those there what whats which how when
+        if as am are be been was do does doing have has having had can cant could should would will lets gonna
+        wanna gotta got get getting gimme going put throw queue find show make makes help hear know think
+        looking feel feeling like wants needs craving mood stuff things else other different instead also still
+        than then because now right today tonight tomorrow nice decent solid awesome amazing dope perfect super
+        pretty little"""
     )
 )
 

@@ -91,7 +91,7 @@ SUITED_MOODS = {
     **dict.fromkeys(_listed("party, feel good"), ("upbeat",)),
     "breakup": ("sad",),
     "hype": ("energetic",),
-    "dance": ("danceable",),
+    **dict.fromkeys(_listed("dance, club"), ("danceable",)),
 }
 # The sound that tells what people mean by a genre from its namesake: "lo-fi" is also home-made indie rock.
 GENRE_MOODS = {"lo-fi": ("instrumental",)}
@@ -99,13 +99,14 @@ ACTIVITIES = frozenset((*OCCASIONS, *IMPLIED_MOODS)).union(
     _listed("""driving, cleaning, cooking, work, shower, gaming, beach, wedding, birthday, breakup, hype,
         throwback, club, house party""")
 )
+TIMES = frozenset(_listed("morning, afternoon, evening, night, day, weekend, monday, friday, saturday, sunday"))
 # Words that say when or why music is played, or how good it is, and so name no style.
 STYLELESS = ACTIVITIES.union(
+    TIMES,
     _listed(
-        """love, dance, feel good, fun, mood, family, ride, new, morning, afternoon, evening, night, day, weekend,
-        monday, friday, saturday, sunday, spring, autumn, fall, winter, january, february, march, april, may, june,
-        july, august, september, october, november, december"""
-    )
+        """love, dance, feel good, fun, mood, family, ride, new, spring, autumn, fall, winter, january, february, march,
+        april, may, june, july, august, september, october, november, december"""
+    ),
 )
 # Other words with which a title promises a mood or a style. The first two are also searched for.
 HINTS = {
@@ -129,6 +130,10 @@ _SYNONYMS = {
     "r&b": "rnb, r n b",
     "electronic": "electronica, electro",
     "metal": "heavy metal",
+    "funk": "funky",
+    "jazz": "jazzy",
+    "blues": "bluesy",
+    "folk": "folky, folksy",
     "alternative": "alt",
     "alternative rock": "alt rock",
     "progressive rock": "prog, prog rock",
@@ -176,7 +181,7 @@ _SYNONYMS = {
     "workout": "gym, exercise, workouts, work out, working out, lifting, fitness",
     "running": "run, jog, jogging",
     "driving": "car, drive, car ride, car rides, cruising",
-    "party": "pregame, parties, partying",
+    "party": "pregame, pregaming, parties, partying",
     "hype": "pump up, turn up, turnup, pumped",
     "dance": "dancing",
     "feel good": "good vibes, feelgood, feeling good, good mood",
