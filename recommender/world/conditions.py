@@ -17,6 +17,8 @@ MOST_GENRES = 10
 UNKNOWN_PENALTY = 0.25  # multiplies a song's weight for each condition that cannot be checked
 LIKELY = 1 / 3  # where fewer songs meet a condition, of those for which it is known, the others are left out
 FEWEST_KNOWN = 10
+WELL_INSIDE = 0.2  # how far from a mood's limits a song must be to count in full
+AT_LIMIT = 0.45  # multiplies the weight of a song that only just has the mood
 ENERGY_STEP = 5  # one nudge multiplies a weight by e for each 0.2 of energy
 
 
@@ -69,6 +71,7 @@ class Conditions:
                 factors *= known
         if self._wanted.genres:
             factors *= _closeness_to_genres(self._wanted, songs)
+        factors *= _closeness_to_moods(self._wanted, songs)
         energy = songs.sound[:, SOUND.index("energy")]
         if self._energy and np.isfinite(energy).any():
             lift = np.exp(self._energy * ENERGY_STEP * (energy - np.nanmean(energy)))
@@ -115,6 +118,17 @@ def _closeness_to_genres(terms: Terms, songs: Descriptions) -> Floats:
     exact = np.isin(songs.genre_names, terms.genres).take(songs.genres)
     share = ((_matching_tags(terms, songs) + 2 * exact) * weights).sum(1) / weights.sum(1).clip(1)
     return np.where(share > 0, (1.5 * share).clip(0.2, 1) ** 2, 1)
+
+
+def _closeness_to_moods(terms: Terms, songs: Descriptions) -> Floats:
+    """Less than 1 for a song that is near a limit of the moods, or whose sound is unknown."""
+    depths = [np.full(len(songs.year), WELL_INSIDE)]
+    for mood in terms.moods:
+        for feature, (low, high) in MOODS[mood].items():
+            values = songs.sound[:, SOUND.index(feature)]
+            depths.append(values - low if low else high - values)
+    closeness: Floats = AT_LIMIT ** (1 - np.nan_to_num(np.min(depths, 0)).clip(0) / WELL_INSIDE)
+    return closeness
 
 
 def _matching_tags(terms: Terms, songs: Descriptions) -> Bools:

@@ -18,6 +18,7 @@ from recommender.request.vocabulary import (
     MOODS,
     STYLELESS,
     SUITED_MOODS,
+    TIMES,
     is_within,
     other_name,
 )
@@ -34,7 +35,7 @@ _VAGUE = frozenset(
     )
 )
 ACCIDENTS = 2  # this many titles may have a word by chance
-TERM_WEIGHTS = dict.fromkeys(_VAGUE, 0.2) | dict.fromkeys(MOODS, 0.5)  # moods are checked by sound as well
+TERM_WEIGHTS = dict.fromkeys(_VAGUE | TIMES, 0.2) | dict.fromkeys(MOODS, 0.5)  # moods are checked by sound as well
 
 
 class Match(NamedTuple):
@@ -110,15 +111,17 @@ def narrowing_words(request: Request) -> frozenset[str]:
 
 
 def unmatched_words(context: Context) -> list[str]:
-    """The request's words that no title or tag has, when playlists were found for the rest or it has a genre."""
+    """The request's words that no title or tag has, if the rest found playlists or has a genre or a mood."""
     request = context.request
     if not request.wanted.words or context.world.tracks(style_tag(request)):
         return []
     if (bare := bare_tag(request)) and context.world.tracks(bare):
         return []
     found = [match.covered for match in matching_playlists(context, request)]
-    missing = key_words(request.wanted).difference(*found, _singular(SUITED_MOODS) if request.wanted.moods else ())
-    words_left = request.wanted.words if found or request.wanted.genres else ()
+    missing = key_words(request.wanted).difference(
+        *found, TIMES, _singular(SUITED_MOODS) if request.wanted.moods else ()
+    )
+    words_left = request.wanted.words if found or request.wanted.genres or request.wanted.moods else ()
     return [request.as_typed(word) for word in words_left if word.removesuffix("s") in missing]
 
 
@@ -140,6 +143,8 @@ def _without_accidents(matches: list[Match], request: Request) -> list[Match]:
 
     def is_stray(match: Match) -> bool:
         few = titles[match.covered] <= ACCIDENTS
+        if match.covered <= TIMES and not keys <= TIMES:  # "Late Night Jazz" is no answer to "late night drive"
+            return True
         if not styles or not match.covered - implied <= keys or match.covered & outright:
             return False
         if not may_be_name:

@@ -7,8 +7,9 @@ from dataclasses import replace
 import numpy as np
 
 from recommender.arrays import Floats, cumcount
+from recommender.names.keys import words
 from recommender.picks import Reason, Why
-from recommender.request.vocabulary import MOODS
+from recommender.request.vocabulary import ACTIVITIES, ASKING, MOODS
 from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
 from recommender.world.context import Context
 from recommender.world.enforcing import MOST_FACTS, ruled_out
@@ -80,11 +81,12 @@ def from_words(context: Context, share: float) -> Plan[list[Candidate]]:
 
 
 def _without_words(context: Context) -> Context | None:
-    """A narrow genre is near enough where nothing has the words beside it: "seattle grunge" is still grunge."""
-    wanted = context.request.wanted
-    if not (wanted.words and narrow_genre(wanted.genres)) or place_of(wanted):
+    """The rest, where nothing has the words: "seattle grunge" is still grunge, and "sad songs for my commute" sad."""
+    wanted, typed = context.request.wanted, words(context.request.text)
+    asks_for_mood = wanted.moods and not wanted.genres and not ASKING.isdisjoint(typed)
+    if not (wanted.words and (narrow_genre(wanted.genres) or asks_for_mood)) or place_of(wanted):
         return None
-    request = replace(context.request, text=" ".join(wanted.genres), wanted=wanted._replace(words=()))
+    request = replace(context.request, text=" ".join(wanted.genres or wanted.moods), wanted=wanted._replace(words=()))
     return Context(context.corpus, replace(context.question, request=request), context.world)
 
 
@@ -92,15 +94,17 @@ def _votes(lists: list[WordList], credits: list[dict[str, None]], own_artists: s
     """A list counts by how far the others agree with it, and by how much of it is the members' own artists.
 
     Lists that cover the same terms share one say, so that twenty called "Rock" do not drown one called "90s Rock".
+    That say is as large as their best title's match.
     """
     consensus, totals, votes = Votes(), dict.fromkeys((one.covered for one in lists), 0.0), []
+    says = {covered: min(max(one.match for one in lists if one.covered == covered), 1) for covered in totals}
     for one, artists in zip(lists, credits, strict=True):
         consensus.add(artists, one.match / len(artists) ** 0.5)
     for one, artists in zip(lists, credits, strict=True):
         agreement = consensus.of(artists).sum() / len(artists) ** 0.5 - one.match + 0.1
         votes.append(one.match * agreement * (1 + TASTE_LIFT * len(own_artists.intersection(artists)) / len(artists)))
         totals[one.covered] += votes[-1]
-    return [vote / totals[one.covered] * weight_of(one.covered) ** 2 for one, vote in zip(lists, votes, strict=True)]
+    return [vote / totals[one.covered] * says[one.covered] for one, vote in zip(lists, votes, strict=True)]
 
 
 class _Evidence:
@@ -115,7 +119,9 @@ class _Evidence:
         self._similar_counts: Counter[str] = Counter()
         self._reasons: dict[str, Reason] = {}
         self._leaders_reasons: dict[str, Reason] = {}
-        self._listed_under: defaultdict[str, set[str]] = defaultdict(set)  # a mood's songs, another term's artists
+        self._listed_under: defaultdict[str, set[str]] = defaultdict(
+            set
+        )  # by song for a mood or an activity, else artist
 
         credits = [dict.fromkeys(track.artist_key for track in one.tracks) for one in lists]
         for one, artists, vote in zip(lists, credits, _votes(lists, credits, self._own), strict=True):
@@ -128,7 +134,7 @@ class _Evidence:
                 self._reasons.setdefault(key, one.reason)
                 self._in_mood[key] = max(self._in_mood.get(key, 0), one.in_mood)
             for term in one.covered:
-                self._listed_under[term].update(keys if term in MOODS else artists)
+                self._listed_under[term].update(keys if term in MOODS or term in ACTIVITIES else artists)
         self._song_scale, self._artist_scale = (
             np.mean(sorted(votes.values())[-20:] or [1]) for votes in (self._songs, self._artists)
         )

@@ -205,6 +205,16 @@ def test_calm_allows_more_energy_in_a_loud_genre(monkeypatch):
     assert (len(Asked(NOBODY, "calm metal").picks), Asked(NOBODY, "calm folk").picks) == (10, [])
 
 
+def test_a_song_that_only_just_has_the_mood_counts_for_less(monkeypatch):
+    def measured(lookup):
+        return {"energy": 0.49 if lookup.artist == first else 0.2} if lookup.kind is Kind.SOUND else reply(lookup)
+
+    first = Asked(NOBODY, "calm folk").artists[0]
+    monkeypatch.setattr(music, "reply", measured)
+    assert first in Asked(NOBODY, "calm folk", n=16).artists[5:]
+    assert first not in Asked(NOBODY, "calm folk", n=5).artists
+
+
 def test_a_genre_that_is_an_artists_least_voted_counts_for_less(monkeypatch):
     def tagged(lookup):
         genres = ("pop", "rock", "soul", "jazz", "funk", "folk")

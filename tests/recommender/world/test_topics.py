@@ -21,6 +21,22 @@ def test_a_time_of_day_does_not_make_an_occasion_a_name(titled):
     assert Asked(NOBODY, "late night drive").genres == {"Folk"}
 
 
+def test_a_title_that_shares_only_the_time_of_day_is_left_out(titled):
+    titled("Night Metal", METAL, 3)
+    assert Asked(NOBODY, "night").genres == {"Metal"}
+    titled("Driving", FOLK, 3)
+    titled("Love", FOLK, 5)
+    for text in ("night drive", "romantic songs for the night"):
+        asked = Asked(NOBODY, text, n=30)
+        assert (asked.genres, asked.answer.unknown) == ({"Folk"}, ())
+
+
+def test_an_activity_speaks_for_its_songs_and_not_for_all_of_their_artists(titled):
+    titled("Folk", FOLK, 5)
+    titled("Wedding", [(f"Folk {number}", "Tune 7") for number in range(8)], 5)
+    assert Asked(NOBODY, "wedding folk", n=8, down={Kind.SIMILAR_SONGS}).titles == {"Tune 7"}
+
+
 def test_an_occasions_sound_stands_in_where_few_titles_have_it_with_the_genre(titled):
     asked = Asked(NOBODY, "chill folk")
     assert (asked.answer.request.describe(), asked.answer.unknown) == ("calm · folk · “chill”", ())
@@ -161,3 +177,16 @@ def test_playlists_of_that_name_tell_a_theme_from_a_famous_band(artist, meaning,
     famous("Ferry")
     titled("Ferry Songs", [(artist, "Dawn"), (artist, "Dusk"), *FOLK[:2]], 3)
     assert understood("ferry songs") == meaning
+
+
+def test_a_mood_answers_for_words_that_nothing_is_named_after(titled):
+    titled("Ballads", FOLK, 3)
+    asked = Asked(NOBODY, "calm songs for my commute")
+    assert (asked.genres, asked.answer.unknown) == ({"Folk"}, ("commute",))
+    assert Asked(NOBODY, "calm harbour").picks == []
+
+
+def test_a_title_that_is_mostly_about_something_else_has_little_say(titled):
+    titled("Wedding", FOLK, 3)
+    titled("Summer Harbour Metal Festival", METAL)
+    assert Asked(NOBODY, "summer wedding", n=8, down={Kind.SIMILAR_SONGS}).genres == {"Folk"}
