@@ -38,7 +38,7 @@ FAMILIAR_WEIGHTS = {
 NEW_ARTIST_WEIGHTS = {
     "related": (0.12, 0.03),
     "closest_related": (0.08, 0.17),
-    "weakly_related": (-0.6, -0.3),
+    "weakly_related": (-0.6, 0.0),
     "related_to_favourite": (0.1, 0.18),
     "related_known": (0.15, 0.35),
     "related_played": (0.15, 0.15),
