@@ -55,8 +55,7 @@ LONG_NAME = 3  # words
 def settle_names(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
     """The request with its names settled, and the names that matched nothing."""
     request = context.request
-    left_out = map(artist_search, request.unwanted.words[:MOST_SEEDS])
-    yield [*_whole_searches(request), *_word_searches(request), *like_searches(request), *left_out]
+    yield [*_whole_searches(request), *_word_searches(request), *like_searches(request), *_unwanted_searches(request)]
     settled, unknown = yield from _settle_wanted(context)
     meant = (known_for_short(context, name) or well_known(context, name) for name in settled.unwanted.words)
     return replace(settled, unwanted_artists=tuple(artist.name for artist in meant if artist)), unknown
@@ -86,6 +85,12 @@ def _loved_as_words(context: Context, settled: Request) -> Request | None:
     hits = {(track.artist, track.title) for track in context.world.tracks(song_search(request.like)) if is_hit(track)}
     is_known = hits.intersection(settled.songs) or any(well_known(context, artist) for artist in settled.artists)
     return plain if settled.like or not (is_known or plain.may_be_name) else None
+
+
+def _unwanted_searches(request: Request) -> list[Lookup]:
+    """With the searches for playlists that would come next, so that the names take no round of their own."""
+    names = list(map(artist_search, request.unwanted.words[:MOST_SEEDS]))
+    return [*names, *playlist_searches(request)] if names and request.has_only_conditions else names
 
 
 def _whole_searches(request: Request) -> list[Lookup]:

@@ -112,3 +112,7 @@ def test_an_artist_that_one_is_sick_of_only_leads_to_others():
     asked = Asked(NOBODY, "I love Folk 1 but I'm sick of her")
     assert asked.genres == {"Folk"}
     assert "Folk 1" not in asked.artists
+
+
+def test_an_unwanted_name_takes_no_round_of_its_own():
+    assert len(Asked(NOBODY, "folk, no Ivo").rounds) == len(Asked(NOBODY, "folk").rounds)
