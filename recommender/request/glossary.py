@@ -69,7 +69,7 @@ _WORDS = {
     "dance": "bailar baile dançar danser tanzen ballare tańca танцев zumba",
     "hype": "turnt hyped crunk gameday warmup",
     "driving": "conducir manejar dirigir conduire voiture autofahren vroom highway",
-    "road trip": "viaje viajar viagem voyage reise travel",
+    "road trip": "viaje viajar viagem voyage reise travel flight",
     "summer": "verano verão été sommer lato лето 夏 bbq barbecue cookout poolside picnic vacation",
     "beach": "playa praia plage strand surfing sea seaside ocean",
     "dinner": "cena cenar jantar dîner abendessen",

@@ -19,7 +19,7 @@ CHAT = frozenset(
         """hey hi hello yo ok okay so um bot bro dude guys pls plz thanks lol idk maybe actually honestly kinda
         id ive ill we were weve us our you u your youre youve its this these those there what whats which how when
         if as am are be been was do does doing have has having had can cant could should would will lets gonna
-        wanna gotta got get getting gimme going put throw queue find show make makes help hear know think
+        wanna gotta got get getting gimme going put drop throw queue find show make makes help hear know think
         looking feel feeling like wants needs craving mood stuff things else other different instead also still
         than then because now right today tonight tomorrow nice decent solid awesome amazing dope perfect super
         pretty little"""

@@ -147,10 +147,12 @@ def _without_accidents(matches: list[Match], request: Request) -> list[Match]:
             return True
         if not styles or not match.covered - implied <= keys or match.covered & outright:
             return False
-        if not may_be_name:
-            return few and len(match.covered) == 1 and match.covered < styles
+        says_more = bool(style_words(read_terms(match.playlist.title)) - keys)
+        if not may_be_name:  # "Tear Drop" has the only word of "edm drops"
+            is_part = match.covered < styles or (match.covered == styles and says_more and bool(request.wanted.genres))
+            return few and len(match.covered) == 1 and is_part
         if keys <= match.covered:  # "Stand Up" has all that is left of "stand by me"
-            return few and len(keys) == 1 and bool(style_words(read_terms(match.playlist.title)) - keys)
+            return few and len(keys) == 1 and says_more
         return few or not match.covered & styles or 2 * len(match.covered) < len(keys)
 
     return [match for match in matches if not is_stray(match)]

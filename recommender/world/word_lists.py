@@ -22,7 +22,7 @@ SAME_PART = 5  # playlists that are read for one part of a request, before the o
 PARTIAL_MATCH = 0.25  # of the fifth-best title's match, below which a playlist is left out
 TAG_MATCH = 5  # how many well-matched playlists a tag's own songs are worth
 STYLE_MOODS = frozenset({"dark", "acoustic", "instrumental"})  # with a genre they make a tag, as in "dark ambient"
-ENOUGH = 25  # songs on lists that have all of the request's words, from which the other lists are left out
+ENOUGH = 25  # songs on lists that have all of the request's style words, from which the other lists are left out
 
 
 class WordList(NamedTuple):
@@ -72,10 +72,10 @@ def word_lists(context: Context, matches: list[Match], tags: list[Lookup]) -> li
     playlists, tagged = [_playlist(context, match) for match in matches], [_tagged(context, tag) for tag in tags]
     if place_of(context.request.wanted):
         playlists = _borne_out(playlists, [track for one in tagged for track in one.tracks])
-    narrowing, needed = narrowing_words(context.request), key_words(context.request.wanted)
+    narrowing, needed = narrowing_words(context.request), style_words(context.request.wanted)
     lists = [one for one in (*playlists, *tagged) if one.tracks and narrowing <= one.covered]
     whole = [one for one in lists if needed <= one.covered]
-    return whole if style_words(context.request.wanted) and sum(len(one.tracks) for one in whole) >= ENOUGH else lists
+    return whole if needed and sum(len(one.tracks) for one in whole) >= ENOUGH else lists
 
 
 def sampled_for_mood(context: Context, lists: list[WordList]) -> Plan[list[WordList]]:

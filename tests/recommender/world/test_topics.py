@@ -190,3 +190,14 @@ def test_a_title_that_is_mostly_about_something_else_has_little_say(titled):
     titled("Wedding", FOLK, 3)
     titled("Summer Harbour Metal Festival", METAL)
     assert Asked(NOBODY, "summer wedding", n=8, down={Kind.SIMILAR_SONGS}).genres == {"Folk"}
+
+
+def test_a_title_with_the_word_in_another_sense_does_not_displace_the_genre(titled):
+    titled("Tear Drop", METAL)
+    assert Asked(NOBODY, "folk drops").genres == {"Folk"}
+
+
+def test_one_title_with_a_style_and_an_occasion_does_not_displace_those_with_the_style(titled):
+    titled("Harbour Party", [song for song in METAL if song[0] < "Metal 4"])
+    titled("Harbour", FOLK, 3)
+    assert Asked(NOBODY, "harbour party", n=12).genres == {"Metal", "Folk"}
