@@ -27,6 +27,7 @@ SOUND = (
 LOWEST_SOUND = np.array([{"loudness": -np.inf, "tempo": 1}.get(name, 0) for name in SOUND])
 HIGHEST_SOUND = np.array([{"loudness": 10, "tempo": 300}.get(name, 1) for name in SOUND])
 GENRES_PER_SONG = 8
+TITLE_BITS = 2**32 - 1  # the part of a version group that stands for the title; the rest stands for the artist
 
 
 class NameTable:

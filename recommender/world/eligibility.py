@@ -1,20 +1,20 @@
 """Which songs may be picked, whether they come from the world or from the server."""
 
-import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from functools import cached_property
-from itertools import accumulate
 
 import numpy as np
 
 from recommender.arrays import NO_ROWS, Bools, Ints, distinct
+from recommender.data.catalog import TITLE_BITS
 from recommender.data.corpus import Corpus
 from recommender.data.history import DAY
 from recommender.group.vetoes import heard_by_any, skipped_by_any
 from recommender.names import artist_key, song_key
 from recommender.names.kinds import is_filler, is_holiday, is_holiday_season
 from recommender.query import WINDOW
+from recommender.world.exclusions import Exclusions
 from recommender.world.knowledge import Track
 from recommender.world.question import Mode, Question
 from recommender.world.taste import Taste
@@ -23,8 +23,7 @@ SHORTEST_MS = 60_000  # a shorter track counts as filler
 HABIT_DAYS = 60
 HABIT_KEEPS = 3  # of one song
 HABIT_SHARE = 0.1  # of all kept plays, for a whole kind of song
-
-_AND = re.compile(r",|\s(?:and|&|\+|with)\s", re.IGNORECASE)
+SAME_LENGTH_MS = 2000  # services state lengths in whole seconds, and their copies differ a little
 
 
 class Eligibility:
@@ -46,21 +45,14 @@ class Eligibility:
             barred.append(np.flatnonzero(skipped_by_any(histories, len(catalog))))
         self._barred = self._keys(np.concatenate(barred)) | {song_key(*song) for song in request.songs}
         self._blocked_artists = set(map(artist_key, options.blocked_artists))
-        self._unwanted_artists = set(map(artist_key, request.unwanted_artists))
-        self._unwanted_openings = {
-            artist_key(name)
-            for name in (*request.unwanted.words, *request.unwanted_artists)
-            if " " in name or artist_key(name) not in self._unwanted_artists
-        }
+        self._excluded = Exclusions(request)
         self._only_artists = set(map(artist_key, request.artists)) if request.own_songs else None
         self._barred_versions = {catalog.version_group_of(*song) for song in request.songs}
         self._barred_versions.update(catalog.version_group[np.concatenate([*in_hand, catalog.known(options.rested)])])
-        unwanted = [word.lower() for word in request.unwanted.words]
-        self._unwanted = {word.removesuffix(plural) for word in unwanted for plural in ("", "s", "es")} - {""}
 
         asked = " ".join([request.text, *(title for _, title in request.songs)])
         self.wants_filler = is_filler(asked) or self._is_habit(catalog.filler, self._recent)
-        self.wants_holiday = not is_holiday(" ".join(unwanted)) and (
+        self.wants_holiday = not is_holiday(" ".join(request.unwanted.words)) and (
             is_holiday(asked)
             or "holiday" in request.text
             or is_holiday_season(question.at)
@@ -76,42 +68,33 @@ class Eligibility:
         if not self._allows_key(track.key, track.artist_key, track.artist):
             return False
         filler = is_filler(track.title) or 0 < (track.duration_ms or 0) < SHORTEST_MS
+        version_group = self._catalog.version_group_of(track.artist, track.title)
         return (
             self._allows_kind(track.key, filler, is_holiday(track.title))
-            and not any(re.search(rf"\b{re.escape(word)}\b", track.title.lower()) for word in self._unwanted)
-            and self._allows_version(track.key, self._catalog.version_group_of(track.artist, track.title))
+            and not self._excluded.has_title(track.title)
+            and self._allows_version(track.key, version_group)
+            and not self._was_played_as_anothers(track, version_group & TITLE_BITS)
         )
 
     def allows_row(self, row: int) -> bool:
         catalog = self._catalog
         key = catalog.keys[row]
         filler = bool(catalog.filler[row] or 0 < catalog.duration_ms[row] < SHORTEST_MS)
-        title = key.partition("|")[2]  # it has no spaces, so a short word is looked for only at its end
+        artist, _, title = key.partition("|")
         return (
-            self._allows_key(key, key.partition("|")[0], catalog.artist_names[catalog.artist[row]])
+            self._allows_key(key, artist, catalog.artist_names[catalog.artist[row]])
             and self._allows_kind(key, filler, bool(catalog.holiday[row]))
-            and not any(word in (title if len(word) > 4 else title[-len(word) :]) for word in self._unwanted)
+            and not self._excluded.has_title_key(title)
             and self._allows_version(key, int(catalog.version_group[row]))
         )
 
     def _allows_key(self, key: str, artist: str, artist_name: str) -> bool:
         if self._only_artists and artist not in self._only_artists:
             return False
-        barred = key in self._barred or artist in self._blocked_artists or self._is_unwanted(artist_name)
+        barred = key in self._barred or artist in self._blocked_artists or self._excluded.has_artist(artist_name)
         self.considered += 1
         self.refused += barred
         return not barred
-
-    def _is_unwanted(self, artist: str) -> bool:
-        """Whether the name opens with an unwanted one: "no Kanye" covers Kanye West, and "no Bob Marley" his band.
-
-        One word that is an artist's whole name covers only them and their band: "no Queen" leaves Queen Latifah.
-        """
-        if not self._question.request.unwanted.words:
-            return False
-        openings = map(artist_key, accumulate(f"{word} " for word in artist.split()))
-        leader = artist_key(_AND.split(artist)[0])
-        return leader in self._unwanted_artists or not self._unwanted_openings.isdisjoint(openings)
 
     def _allows_kind(self, key: str, filler: bool, holiday: bool) -> bool:
         if holiday and not self.wants_holiday:
@@ -124,6 +107,22 @@ class Eligibility:
             return True
         repeats = version_group in self._known_versions and not self.is_known(key)
         return not repeats and version_group not in self._barred_versions
+
+    def _was_played_as_anothers(self, track: Track, title: int) -> bool:
+        """Whether a song that should be new was played to its end under another artist's name.
+
+        Services disagree on whom to name first, and artists change their names. So title and length decide.
+        """
+        must_be_new = self._question.only_new or not self._question.request.has_topic
+        if not (must_be_new and track.duration_ms and title in self._known_titles) or self.is_known(track.key):
+            return False
+        groups, histories = self._catalog.version_group, (taste.query.plays for taste in self._tastes)
+        played = (plays.played_ms[groups.take(plays.songs) & TITLE_BITS == title] for plays in histories)
+        return any((abs(lengths - track.duration_ms) <= SAME_LENGTH_MS).any() for lengths in played)
+
+    @cached_property
+    def _known_titles(self) -> set[int]:
+        return set((self._catalog.version_group[self.known] & TITLE_BITS).tolist())
 
     @cached_property
     def _known_keys(self) -> set[str]:

@@ -196,6 +196,17 @@ def test_a_hit_related_only_to_an_artist_barely_played_gives_way(monkeypatch):
     assert held_back < rappers()
 
 
+@pytest.mark.parametrize(("longer_ms", "offered"), [(1000, False), (9000, True)])
+def test_a_song_played_under_another_artists_name_is_no_discovery(monkeypatch, longer_ms, offered):
+    history = plays(1, OWN)
+    length = history["played_ms"][0] + longer_ms
+    changed_replies(monkeypatch, Kind.TOP_SONGS, lambda _, top: tuple(one._replace(duration_ms=length) for one in top))
+    found = discover(fit(history), adventure=1, down={Kind.SIMILAR_SONGS})
+    assert found.titles
+    assert ("Tune 0" in found.titles) == offered
+    assert "Tune 0" in Asked(fit(history), "like Metal 1").titles
+
+
 def test_new_artists_come_from_several_of_the_members():
     model = fit(plays(1, ["Folk 0"], days=8), plays(1, ["Metal 0"], days=4))
     assert set(map(genre_of, discover(model, adventure=1, down={Kind.SIMILAR_SONGS}).artists[:2])) == {"Folk", "Metal"}
