@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from recommender.names.keys import split_notes, words
+from recommender.request.nudging import take_nudges
 from recommender.request.parser import Terms, parse, read_terms
 from recommender.request.vocabulary import ASKING, QUIET_OCCASIONS
 from recommender.request.years import Years
@@ -20,6 +21,7 @@ NO_TERMS = Terms()
 _TYPED_WORD = re.compile(r"\w+(?:['’]\w+)*")
 _ENERGY = {-2: "much calmer", -1: "calmer", 1: "livelier", 2: "much livelier"}
 _FAMILIARITY = {-2: "much less familiar", -1: "less familiar", 1: "more familiar", 2: "much more familiar"}
+_RECENCY = {-1: "older", 1: "newer"}
 
 
 class Nudge(StrEnum):
@@ -51,6 +53,8 @@ class Request:
     """Steps toward livelier, or below 0 toward calmer."""
     familiarity: int = 0
     """Steps toward more familiar, or below 0 toward less."""
+    recency: int = 0
+    """1 for newer songs than it would otherwise give, or -1 for older ones."""
     own_songs: bool = False
     """Whether only songs by `artists` will do, as for "songs by Queen"."""
     unwanted_artists: tuple[str, ...] = ()
@@ -61,10 +65,11 @@ class Request:
         """Read text such as "calm 90s rock, no ballads". Unknown words are kept for searching playlists."""
         if len(text) > LONGEST_TEXT:
             raise ValueError(f"A request can be at most {LONGEST_TEXT} characters long.")
-        return cls(*parse(text))
+        steps, rest = take_nudges(text)
+        return cls(*parse(rest), energy=steps["energy"], familiarity=steps["familiarity"], recency=steps["recency"])
 
     def __bool__(self) -> bool:
-        return bool(self.has_topic or self.unwanted or self.energy or self.familiarity)
+        return bool(self.has_topic or self.unwanted or self.energy or self.familiarity or self.recency)
 
     @property
     def has_topic(self) -> bool:
@@ -119,6 +124,7 @@ class Request:
             *(f"nothing named “{name}”" for name in unwanted.words),
             _ENERGY.get(self.energy),
             _FAMILIARITY.get(self.familiarity),
+            _RECENCY.get(self.recency),
         ]
         return " · ".join(filter(None, parts))
 

@@ -174,7 +174,7 @@ _SYNONYMS = {
     "slow": "ballads, ballad, slower",
     "danceable": "dancey, dancy",
     "instrumental": "instrumentals",
-    "study": "focus, studying, homework, revision, concentrate, concentration, coding",
+    "study": "focus, studying, homework, revision, concentrate, concentration, coding, code, programming",
     "chill": "chillout, chill out, chilled, chilling, chillin, chillen",
     "sleep": "bedtime, sleeping, sleepy, asleep, fall asleep, falling asleep, bed time, nap, naptime",
     "meditation": "meditate, meditating",

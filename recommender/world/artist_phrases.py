@@ -112,14 +112,32 @@ def with_artist_at_end(context: Context) -> Plan[Request | None]:
         readings += [(SEPARATORS.split(name)[::2][:MOST_SEEDS], others) for (name,), others in readings]
     elif listed := _listed_names(request.text):
         readings.insert(0, listed)
+    artists, others = yield from _first_well_known(context, readings)
+    if not artists:
+        return None
+    rest, own_songs = _rest(others), is_by and not style_words(read_terms(others))  # unlike "inspired by"
+    return replace(request, text=rest.text, wanted=rest.wanted, own_songs=own_songs).with_seeds(artists=artists)
+
+
+def with_artists_after_like(context: Context) -> Plan[Request | None]:
+    """The request with well-known artists after "like" as the seeds. Of the words before it, only conditions stay."""
+    before, like, after = context.request.text.rpartition(" like ")
+    if not like:
+        return None
+    readings = [([after], before), (SEPARATORS.split(after)[::2][:MOST_SEEDS], before)]
+    artists, _ = yield from _first_well_known(context, readings)
+    wanted = parse(before).wanted._replace(words=())
+    return replace(context.request, text="", wanted=wanted).with_seeds(artists=artists) if artists else None
+
+
+def _first_well_known(context: Context, readings: list[tuple[list[str], str]]) -> Plan[tuple[list[str], str]]:
+    """Of several lists of names, each with the other words, the first that is all well-known artists."""
     yield [artist_search(name) for names, _ in readings for name in names]
     for names, others in readings:
         artists = [artist.name for name in names if (artist := well_known(context, name))]
         if len(artists) == len(names):
-            rest = _rest(others)
-            own_songs = is_by and not style_words(read_terms(others))  # unlike "inspired by"
-            return replace(request, text=rest.text, wanted=rest.wanted, own_songs=own_songs).with_seeds(artists=artists)
-    return None
+            return artists, others
+    return [], ""
 
 
 def _rest(others: str) -> Parsed:

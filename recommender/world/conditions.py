@@ -20,6 +20,7 @@ FEWEST_KNOWN = 10
 WELL_INSIDE = 0.2  # how far from a mood's limits a song must be to count in full
 AT_LIMIT = 0.45  # multiplies the weight of a song that only just has the mood
 ENERGY_STEP = 5  # one nudge multiplies a weight by e for each 0.2 of energy
+RECENCY_STEP = 3  # the log of what "newer" multiplies a weight by, a standard deviation or more after the mean year
 
 
 class Descriptions(NamedTuple):
@@ -48,8 +49,9 @@ class Descriptions(NamedTuple):
 class Conditions:
     def __init__(self, request: Request, this_year: int) -> None:
         self._wanted, self._unwanted = request.wanted, request.unwanted
-        self._this_year = this_year
-        self.need_facts = any(terms.genres or terms.years for terms in (request.wanted, request.unwanted))
+        self._this_year, self._recency = this_year, request.recency
+        named = any(terms.genres or terms.years for terms in (request.wanted, request.unwanted))
+        self.need_facts = named or bool(request.recency)
         self.need_sound = bool(request.wanted.moods or request.unwanted.moods or request.energy)
         loud = [any(is_within(genre, other) for other in LOUD_GENRES) for genre in request.wanted.genres]
         quiet = any(MOODS[mood].get("energy", (0, 1))[1] < 1 for mood in request.wanted.moods)
@@ -76,6 +78,10 @@ class Conditions:
         if self._energy and np.isfinite(energy).any():
             lift = np.exp(self._energy * ENERGY_STEP * (energy - np.nanmean(energy)))
             factors *= np.where(np.isnan(energy), UNKNOWN_PENALTY ** abs(self._energy), lift)
+        if self._recency and np.isfinite(songs.year).any():
+            later = (songs.year - np.nanmean(songs.year)) / (np.nanstd(songs.year) + 1)
+            lift = np.exp(RECENCY_STEP * (self._recency * later).clip(max=1))
+            factors *= np.nan_to_num(lift, nan=UNKNOWN_PENALTY)
         return factors
 
     def verified(self, songs: Descriptions) -> Bools:

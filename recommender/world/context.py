@@ -1,7 +1,7 @@
 """What every plan of one question shares."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,6 +13,7 @@ from recommender.data.corpus import Corpus
 from recommender.data.history import seconds
 from recommender.query import Query, Task
 from recommender.sparse import SparseVector
+from recommender.world.candidates import linear_score
 from recommender.world.conditions import Conditions
 from recommender.world.eligibility import Eligibility
 from recommender.world.knowledge import Track, World
@@ -20,6 +21,7 @@ from recommender.world.question import Mode, Question
 from recommender.world.taste import Taste
 
 NUDGED_SHARE = 0.3  # what one nudge adds to the share of new songs or artists, or takes from it
+FAME_STEP = 0.6  # what one nudge adds to the weight of popularity, for songs above the middle of its scale
 MOST_TASTES = 20  # in a larger group, the others are served by the server's own listening
 FEW_PLAYS = 30
 SPARE_PER_ARTIST = 2  # a shortlist holds this many songs beyond the artist cap, since later steps drop some
@@ -41,6 +43,11 @@ class Context:
     def nudged(self, share: float) -> float:
         """A share of new songs or artists, after the request's nudges."""
         return float(np.clip(share - NUDGED_SHARE * self.request.familiarity, 0, 1))
+
+    def scores(self, features: Mapping[str, Floats], weights: Mapping[str, float]) -> Floats:
+        """The linear score of songs. The request's nudges on familiarity raise or lower the well-known ones."""
+        lift: Floats = FAME_STEP * self.request.familiarity * features["popularity"].clip(0)
+        return linear_score(features, weights) + lift
 
     def query(self, member: int | None, task: Task = Task.DISCOVERY) -> Query:
         return Query(self.corpus, self.options, task, member, seconds(self.question.at))

@@ -115,10 +115,11 @@ def discoveries(
     new.features["genres"] = _genre_match(artists, genres, new.tracks)
     for sort in (familiar, new):
         sort.features["similar_heard"] = evidence.similar_heard(sort.tracks, whole.checks)
-    new_scores = new.scores(_new_artist_weights(context.adventure))
+    new_scores = context.scores(new.features, _new_artist_weights(context.adventure))
     new_scores = new_scores - REPEAT_PENALTY * _better_related(evidence, new.tracks, new_scores)
+    familiar_scores = context.scores(familiar.features, FAMILIAR_WEIGHTS)
     candidates = [
-        *map(evidence.candidate, familiar.tracks, to_weights(familiar.scores(FAMILIAR_WEIGHTS)).tolist()),
+        *map(evidence.candidate, familiar.tracks, to_weights(familiar_scores).tolist()),
         *map(evidence.candidate, new.tracks, to_weights(new_scores).tolist()),
     ]
     return best_first(candidates + evidence.last_resorts({candidate.key for candidate in candidates}))
@@ -132,7 +133,7 @@ def _best_new_artists(evidence: Evidence) -> list[Artist]:
 
 
 def _shortlist(context: Context, songs: Songs, weights: dict[str, float], size: int) -> Songs:
-    best = list(context.shortlist(songs.tracks, songs.scores(weights), size))
+    best = list(context.shortlist(songs.tracks, context.scores(songs.features, weights), size))
     features = {name: values[best] for name, values in songs.features.items()}
     return Songs([songs.tracks[place] for place in best], features)
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from recommender.arrays import Floats
 from recommender.picks import Reason, Why
-from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
+from recommender.world.candidates import Candidate, Votes, to_weights
 from recommender.world.context import Context
 from recommender.world.knowledge import Kind, Lookup, Track, World
 from recommender.world.popularity import log_odds, stated_popularity
@@ -26,9 +26,6 @@ class Songs(NamedTuple):
 
     tracks: list[Track]
     features: dict[str, Floats]
-
-    def scores(self, weights: dict[str, float]) -> Floats:
-        return linear_score(self.features, weights)[: len(self.tracks)]
 
 
 class Evidence:

@@ -53,9 +53,7 @@ def apply_feedback(context: Context, taste: Taste, candidates: Iterable[Candidat
     ignored = {keys[row]: IGNORED**times for row, times in zip(sunk.rows.tolist(), sunk.values.tolist(), strict=True)}
 
     def factor(candidate: Candidate) -> float:
-        popularity = candidate.track.popularity if candidate.track else None
-        fame = 0.5 if popularity is None else popularity
-        familiarity = (candidate.key in taste.known) + (candidate.artist_key in taste.known_artists) + 3 * fame - 1.5
+        familiarity = (candidate.key in taste.known) + (candidate.artist_key in taste.known_artists)
         dislike = DISLIKED_ARTIST if candidate.artist_key in disliked else 1
         return dislike * float(ignored.get(candidate.key, 1)) * float(np.power(FAMILIARITY_STEP, level * familiarity))
 

@@ -6,7 +6,7 @@ from math import ceil
 import numpy as np
 
 from recommender.picks import Reason, Why
-from recommender.world.candidates import Candidate, Votes, linear_score, place_weight, to_weights
+from recommender.world.candidates import Candidate, Votes, place_weight, to_weights
 from recommender.world.context import Context
 from recommender.world.genres import narrow_genre, shared_genres
 from recommender.world.knowledge import Artist, Facts, Kind, Lookup, Playlist, Track
@@ -22,6 +22,7 @@ SEED_COST = 1 / 8  # the share of a request's calls that finding a seed and its 
 NEIGHBOURS = 50  # similar songs whose own similar songs are asked for
 ARTIST_SONGS = 5  # the best-known songs that stand for a seed artist
 TOP_SONGS = 10
+HITS_SHARE = 0.2  # of an artist's best-known songs, for each step toward less familiar
 RESCORED = 300
 DESCRIBED = 900  # songs whose artists' genres are asked for, in one call
 
@@ -51,14 +52,17 @@ def radio(context: Context, seed: Seed, share: float) -> Plan[list[Candidate]]:
         "popularity": log_odds(popularity),
         "popularity_gap": np.abs(popularity - own) if given else np.zeros(len(tracks)),
     }
-    weights = to_weights(linear_score(features, seed.weights))
+    weights = to_weights(context.scores(features, seed.weights))
     return [evidence.candidate(tracks[at], weights[at]) for at in context.shortlist(tracks, weights, context.size)]
 
 
 def best_known(context: Context, artist: Artist) -> Plan[list[Candidate]]:
+    """The hits come last when less familiar songs are asked for."""
     top = artist.lookup(Kind.TOP_SONGS)
     yield [top]
-    tracks = filter(context.eligibility.allows_track, context.world.tracks(top))
+    tracks = list(filter(context.eligibility.allows_track, context.world.tracks(top)))
+    hits = round(HITS_SHARE * len(tracks)) * max(-context.request.familiarity, 0)
+    tracks = tracks[hits:] + tracks[:hits]
     reason = Reason(Why.TOP_SONG, artist=artist.name)
     return [Candidate(one.key, one.artist_key, place_weight(at), reason, one) for at, one in enumerate(tracks)]
 

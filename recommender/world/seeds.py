@@ -14,6 +14,7 @@ from recommender.world.artist_phrases import (
     with_artist,
     with_artist_at_end,
     with_artist_inside,
+    with_artists_after_like,
     with_lesser_artist_inside,
     with_stated_names,
 )
@@ -161,6 +162,8 @@ def _settle_words(context: Context) -> Plan[Request]:
     if place_of(request.wanted) or any(context.world.get(one) is None for one in playlist_searches(request)):
         return request
     unmatched = not titled and not is_occasion(request.wanted)
+    if unmatched and (seeded := (yield from with_artists_after_like(context))):
+        return seeded
     if (unmatched or " by " in request.text) and (seeded := (yield from with_artist_at_end(context))):
         return seeded
     if titled <= ACCIDENTS and (respelled := (yield from _respelled(context, FEW_PLAYLISTS if titled else 1))):

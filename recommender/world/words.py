@@ -10,7 +10,7 @@ from recommender.arrays import Floats, cumcount
 from recommender.names.keys import words
 from recommender.picks import Reason, Why
 from recommender.request.vocabulary import ACTIVITIES, ASKING, MOODS
-from recommender.world.candidates import Candidate, Votes, linear_score, to_weights
+from recommender.world.candidates import Candidate, Votes, to_weights
 from recommender.world.context import Context
 from recommender.world.enforcing import MOST_FACTS, ruled_out
 from recommender.world.genres import narrow_genre
@@ -119,9 +119,7 @@ class _Evidence:
         self._similar_counts: Counter[str] = Counter()
         self._reasons: dict[str, Reason] = {}
         self._leaders_reasons: dict[str, Reason] = {}
-        self._listed_under: defaultdict[str, set[str]] = defaultdict(
-            set
-        )  # by song for a mood or an activity, else artist
+        self._listed_under = defaultdict[str, set[str]](set)  # songs for a mood or an activity, else artists
 
         credits = [dict.fromkeys(track.artist_key for track in one.tracks) for one in lists]
         for one, artists, vote in zip(lists, credits, _votes(lists, credits, self._own), strict=True):
@@ -172,14 +170,15 @@ class _Evidence:
             for key, track in self.pool.tracks.items()
             if (key in self._songs or alike[key] > 1) and key not in self._unfit
         ]
-        rough = linear_score(self._features(tracks, stated_popularity(tracks)), weights)
+        rough = self._context.scores(self._features(tracks, stated_popularity(tracks)), weights)
         return [
             tracks[place] for place in np.argsort(-rough)[: min(RESCORED + self._context.size, len(tracks))].tolist()
         ]
 
     def best(self, weights: dict[str, float]) -> list[Candidate]:
         context, tracks = self._context, self.supported(weights)
-        scores = to_weights(linear_score(self._features(tracks, self.pool.popularity(tracks, context.world)), weights))
+        features = self._features(tracks, self.pool.popularity(tracks, context.world))
+        scores = to_weights(context.scores(features, weights))
         return [self._candidate(tracks[at], scores[at]) for at in context.shortlist(tracks, scores, context.size)]
 
     def _features(self, tracks: list[Track], popularity: Floats) -> dict[str, Floats]:

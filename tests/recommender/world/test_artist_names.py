@@ -172,3 +172,18 @@ def test_a_short_name_gives_way_to_a_well_known_namesake_and_to_playlists(famous
         famous("Harbour Tide", found_by=short)
     titled("Harbour", FOLK, 5)
     assert [understood(text) for text in ("like Tide", "harbour")] == ["like Tide", "“harbour”"]
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("weird stuff like Ivo", "like Ivo"),
+        ("chill harbour beats like Ivo and Rua", "calm · like Ivo, Rua"),
+        ("harbour folk like Ivo and the Gulls", "folk · like Ivo and the Gulls"),
+        ("swim like a gull", "“swim like a gull”"),
+    ],
+)
+def test_well_known_artists_after_like_are_found_behind_unknown_words(text, meaning, famous):
+    for name in ("Ivo", "Rua", "Ivo and the Gulls"):
+        famous(name)
+    assert understood(text) == meaning
