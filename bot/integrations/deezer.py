@@ -22,6 +22,7 @@ QUOTA, QUOTA_WINDOW_S = 4, 5
 NOTHING_THERE = (200, 500, 600, 800)  # a private playlist, a bad parameter, a bad query, no data
 LONGEST_PAGE = 100
 HIGHEST_RANK = 1_000_000
+EDITED = 3  # the clean edit of an explicit song; a link by name would play the original
 
 
 class _Artist(Struct):
@@ -53,6 +54,8 @@ class _Track(Struct):
     album: _Album | None = None
     duration: int | None = None
     rank: int | None = None
+    explicit_lyrics: bool | None = None
+    explicit_content_lyrics: int | None = None
 
 
 class _Playlist(Struct):
@@ -139,6 +142,7 @@ def _songs(rows: list[_Track]) -> list[ListedSong]:
             cover=row.album.cover_big or None if row.album else None,
             deezer_artist=row.artist.id,
             deezer_album=row.album.id if row.album else None,
+            explicit=row.explicit_content_lyrics == EDITED or row.explicit_lyrics,
         )
         for row in rows
         if row.artist.name.strip() and row.title.strip()

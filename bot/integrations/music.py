@@ -40,6 +40,7 @@ class ListedSong(NamedTuple):
     deezer_artist: int | None = None
     deezer_album: int | None = None
     recording: str | None = None  # its MusicBrainz id
+    explicit: bool | None = None
 
 
 class ListedArtist(NamedTuple):

@@ -8,7 +8,7 @@ from enum import StrEnum
 from typing import Any, Self
 
 from recommender.names.keys import split_notes, words
-from recommender.request.nudging import take_nudges
+from recommender.request.modifiers import take_modifiers
 from recommender.request.parser import Terms, parse, read_terms
 from recommender.request.vocabulary import ASKING, QUIET_OCCASIONS
 from recommender.request.years import Years
@@ -55,6 +55,8 @@ class Request:
     """Steps toward more familiar, or below 0 toward less."""
     recency: int = 0
     """1 for newer songs than it would otherwise give, or -1 for older ones."""
+    clean: bool = False
+    """Whether every song must be known to have no explicit lyrics."""
     own_songs: bool = False
     """Whether only songs by `artists` will do, as for "songs by Queen"."""
     unwanted_artists: tuple[str, ...] = ()
@@ -65,11 +67,12 @@ class Request:
         """Read text such as "calm 90s rock, no ballads". Unknown words are kept for searching playlists."""
         if len(text) > LONGEST_TEXT:
             raise ValueError(f"A request can be at most {LONGEST_TEXT} characters long.")
-        steps, rest = take_nudges(text)
-        return cls(*parse(rest), energy=steps["energy"], familiarity=steps["familiarity"], recency=steps["recency"])
+        values, rest = take_modifiers(text)
+        energy, familiarity, recency = values["energy"], values["familiarity"], values["recency"]
+        return cls(*parse(rest), energy=energy, familiarity=familiarity, recency=recency, clean="clean" in values)
 
     def __bool__(self) -> bool:
-        return bool(self.has_topic or self.unwanted or self.energy or self.familiarity or self.recency)
+        return bool(self.has_topic or self.unwanted or self.energy or self.familiarity or self.recency or self.clean)
 
     @property
     def has_topic(self) -> bool:
@@ -122,6 +125,7 @@ class Request:
             *(f"not {term}" for term in (*unwanted.moods, *unwanted.years)),
             *(f"no {genre}" for genre in unwanted.genres),
             *(f"nothing named “{name}”" for name in unwanted.words),
+            "nothing explicit" if self.clean else "",
             _ENERGY.get(self.energy),
             _FAMILIARITY.get(self.familiarity),
             _RECENCY.get(self.recency),

@@ -16,7 +16,7 @@ _PHRASES = re.compile(f"{_CAN_YOU}|{_GOT_ANY}|{_WHAT_IF}|{_WHAT_ELSE}|{_SIGN_OFF
 # Everyday words, which are passed over in a sentence that asks for music. Elsewhere they may be part of a name.
 CHAT = frozenset(
     words(
-        """hey hi hello yo ok okay so um bot bro dude guys pls plz thanks lol idk maybe actually honestly kinda
+        """hey hi hello yo ok okay so um bot dude guys pls plz thanks lol idk maybe actually honestly kinda
         id ive ill we were weve us our you u your youre youve its this these those there what whats which how when
         if as am are be been was do does doing have has having had can cant could should would will lets gonna
         wanna gotta got get getting gimme going put drop throw queue find show make makes help hear know think

@@ -92,7 +92,7 @@ def _shortfall(context: Context, found: int) -> Shortfall | None:
     if missing <= 0:
         return None
     eligibility = context.eligibility
-    if context.conditions and eligibility.considered > eligibility.refused + found:
+    if (context.conditions or request.clean) and eligibility.considered > eligibility.refused + found:
         return Shortfall.CONDITIONS
     if eligibility.refused >= missing:
         return Shortfall.EXHAUSTED

@@ -7,7 +7,7 @@ from itertools import pairwise
 from recommender.names.keys import lowered, words
 from recommender.request import MOST_SEEDS, Request
 from recommender.request.parser import TRAILING_YEARS, Parsed, parse, read_terms, split_purpose
-from recommender.request.vocabulary import ASKING, FILLER, FORMS, LIKENESS, OWN_SONGS, PERFORMERS
+from recommender.request.vocabulary import ASKING, FILLER, FORMS, LIKENESS, OWN_SONGS, PERFORMERS, SUITED_MOODS
 from recommender.world.context import Context
 from recommender.world.namesakes import (
     FAMOUS,
@@ -28,6 +28,9 @@ from recommender.world.titles import (
 _POSSESSIVE = re.compile(r"['’]s$")
 _CLOSING = re.compile(r"(?:,?\s(?:please|only))*[.!?]*$")
 _AROUND_NAME = OWN_SONGS | LIKENESS
+_AROUND_LIST = re.compile(
+    rf"^(?:a\s)?(?:mix|blend|cross)\s(?:of|between)\s|\s(?:{'|'.join(sorted(LIKENESS))})(?:\s(?:music|songs|stuff))?$"
+)
 _BEFORE_BY = (ASKING | FORMS | {"stuff", "everything"}) - LIKENESS
 _PURPOSE = frozenset({"for", "to", "while", "during"})
 
@@ -54,7 +57,19 @@ def names_inside(request: Request) -> dict[str, str]:
     name, sound = split_purpose(request.text)
     if sound and read_terms(name).words:  # "Queen for the gym"
         names[name] = " ".join(sound)
-    return names
+    return names | _beside_occasion(typed)
+
+
+def _beside_occasion(typed: list[str]) -> dict[str, str]:
+    """The possible name in "chill Queen" or "Queen party songs", with the occasion's sound in place of the occasion."""
+    said = [read_terms(word) for word in typed]
+    sounds = [SUITED_MOODS.get(" ".join(terms.words), ()) for terms in said]
+    inside = [at for at, terms in enumerate(said) if terms.words and not sounds[at] and typed[at] not in _AROUND_NAME]
+    if not (inside and any(sounds)):
+        return {}
+    start, end = inside[0] - (typed[: inside[0]][-1:] == ["the"]), inside[-1] + 1
+    others = (" ".join(sounds[at]) or word for at, word in enumerate(typed) if not start <= at < end)
+    return {" ".join(typed[start:end]): " ".join(others)}
 
 
 def names_in_whole(request: Request) -> dict[str, str]:
@@ -78,8 +93,9 @@ def with_artist_inside(context: Context, titled: int) -> Request | None:
 
 def with_lesser_artist_inside(context: Context) -> Request | None:
     """The request with any artist as the seed, unless the name may be a purpose, as in "songs for my commute"."""
+    unsure = _beside_occasion(context.request.text.split())  # "dance monkey" asks for no band called Monkey
     for name, others in names_inside(context.request).items():
-        if _PURPOSE.isdisjoint(others.split()) and (artist := any_artist(context, name)):
+        if name not in unsure and _PURPOSE.isdisjoint(others.split()) and (artist := any_artist(context, name)):
             return with_artist(context.request, artist.name, others)
     return None
 
@@ -159,8 +175,8 @@ def is_about(request: Request) -> bool:
 
 
 def _listed_names(text: str) -> tuple[list[str], str] | None:
-    """The possible names of a bare list, and its conditions, as in "Metallica and Slayer, 80s"."""
-    parts = [part.strip() for part in SEPARATORS.split(text)[::2]]
+    """The possible names of a list, and its conditions, as in "Metallica and Slayer, 80s" or "a mix of Low and Air"."""
+    parts = [part.strip() for part in SEPARATORS.split(_AROUND_LIST.sub("", text))[::2]]
     names = [part for part in parts if read_terms(part).words]
     others = ", ".join(part for part in parts if part not in names)
     return (names, others) if 1 < len(names) <= MOST_SEEDS else None

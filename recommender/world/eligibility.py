@@ -72,6 +72,7 @@ class Eligibility:
         return (
             self._allows_kind(track.key, filler, is_holiday(track.title))
             and not self._excluded.has_title(track.title)
+            and (track.explicit is False or not self._question.request.clean)
             and self._allows_version(track.key, version_group)
             and not self._was_played_as_anothers(track, version_group & TITLE_BITS)
         )
@@ -85,6 +86,7 @@ class Eligibility:
             self._allows_key(key, artist, catalog.artist_names[catalog.artist[row]])
             and self._allows_kind(key, filler, bool(catalog.holiday[row]))
             and not self._excluded.has_title_key(title)
+            and not self._question.request.clean  # the catalog does not know lyrics
             and self._allows_version(key, int(catalog.version_group[row]))
         )
 

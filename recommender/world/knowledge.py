@@ -20,12 +20,20 @@ class Track(NamedTuple):
     duration_ms: int | None = None
     ref: str = ""
     """The caller's own note, such as a service's id. It comes back in look-ups and answers."""
+    explicit: bool | None = None
+    """Whether it has explicit lyrics, if the service says."""
 
     @classmethod
     def named(
-        cls, artist: str, title: str, popularity: float | None = None, duration_ms: int | None = None, ref: str = ""
+        cls,
+        artist: str,
+        title: str,
+        popularity: float | None = None,
+        duration_ms: int | None = None,
+        ref: str = "",
+        explicit: bool | None = None,
     ) -> Self:
-        return cls(song_key(artist, title), artist_key(artist), artist, title, popularity, duration_ms, ref)
+        return cls(song_key(artist, title), artist_key(artist), artist, title, popularity, duration_ms, ref, explicit)
 
     def lookup(self, kind: "Kind", *, urgent: bool = True) -> "Lookup":
         return Lookup(kind, self.key, self.artist, self.title, ref=self.ref, urgent=urgent)

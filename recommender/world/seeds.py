@@ -73,6 +73,8 @@ def _settle_wanted(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
         if plain := _loved_as_words(context, settled):
             question = replace(context.question, request=plain)
             return (yield from settle_names(Context(context.corpus, question, context.world)))
+        if settled.like and not settled.own_songs and (titled := (yield from _liked_as_words(context, settled))):
+            return titled, ()
         return replace(settled, whole=""), unknown
     return replace((yield from _with_occasions_sound(context, settled)), whole=""), ()
 
@@ -86,6 +88,16 @@ def _loved_as_words(context: Context, settled: Request) -> Request | None:
     hits = {(track.artist, track.title) for track in context.world.tracks(song_search(request.like)) if is_hit(track)}
     is_known = hits.intersection(settled.songs) or any(well_known(context, artist) for artist in settled.artists)
     return plain if settled.like or not (is_known or plain.may_be_name) else None
+
+
+def _liked_as_words(context: Context, settled: Request) -> Plan[Request | None]:
+    """What follows "like" as words, where it names no artist or song and titles have it, as a film's name may."""
+    plain = parse(f"{settled.text} {settled.like}")
+    worded = replace(settled, text=plain.text, wanted=plain.wanted, like="", whole="")
+    if not plain.wanted.words:
+        return None
+    yield playlist_searches(worded)
+    return worded if _titled(context, worded) else None
 
 
 def _unwanted_searches(request: Request) -> list[Lookup]:

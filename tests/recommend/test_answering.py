@@ -72,3 +72,14 @@ async def test_a_discovery_that_follows_another_obeys_a_block_made_meanwhile(onl
     assert "Moss Tune 1" in await bands()
     await member.run("block", artist="Moss Band 1")
     assert await bands() == {"Moss Tune 0", "Moss Tune 2", "Moss Tune 3"}
+
+
+async def test_nothing_explicit_leaves_out_explicit_songs_their_edits_and_the_servers_own(online, server):
+    async def numbers(text):
+        return {title.split(".")[1] for title in (await member.run("recommend", **{"for": text})).titles}
+
+    member = await server.join()
+    await member.listens(("Moss Band 1", "Moss Tune 1.0"), ("Moss Band 1", "Moss Tune 1.1"))
+    assert await numbers("songs by Moss Band 1") >= {"0", "1"}
+    clean = await numbers("songs by Moss Band 1, nothing explicit")
+    assert clean and not clean & {"0", "1"}

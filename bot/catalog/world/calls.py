@@ -69,6 +69,7 @@ def tracks(songs: Iterable[ListedSong]) -> tuple[Track, ...]:
             popularity=song.popularity,
             duration_ms=song.duration_ms,
             ref=_ref(MUSICBRAINZ, song.recording) or _ref(DEEZER, song.deezer_artist),
+            explicit=song.explicit,
         )
         for song in songs
     )

@@ -187,3 +187,27 @@ def test_well_known_artists_after_like_are_found_behind_unknown_words(text, mean
     for name in ("Ivo", "Rua", "Ivo and the Gulls"):
         famous(name)
     assert understood(text) == meaning
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("chill Ivo", "calm · like Ivo"),
+        ("Ivo but more chill", "calm · like Ivo"),
+        ("Ivo party songs", "upbeat · by Ivo"),
+        ("dance Gull", "“dance gull”"),
+        ("a mix of Ivo and Rua", "like Ivo, Rua"),
+        ("Ivo and Rua type music", "like Ivo, Rua"),
+    ],
+)
+def test_well_known_artists_are_found_beside_an_occasion_or_in_a_mix(text, meaning, famous):
+    for name, fans in [("Ivo", 500_000), ("Rua", 500_000), ("Gull", 40)]:
+        famous(name, fans)
+    assert understood(text) == meaning
+
+
+def test_what_names_no_artist_after_like_may_name_playlists(titled):
+    assert Asked(NOBODY, "like the Harbour soundtrack").answer.unknown == ("the Harbour soundtrack",)
+    titled("Harbour soundtrack", FOLK)
+    asked = Asked(NOBODY, "like the Harbour soundtrack", down={Kind.FACTS})
+    assert (asked.genres, asked.answer.unknown) == ({"Folk"}, ())

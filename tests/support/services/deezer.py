@@ -90,6 +90,8 @@ def _song(services, song):
         "title": song.title,
         "duration": 200,
         "rank": round(1e6 * services.music.popularity[song]),
+        "explicit_lyrics": song.title.endswith(".0"),
+        "explicit_content_lyrics": {".0": 1, ".1": 3}.get(song.title[-2:], 0),  # explicit, a clean edit, or neither
         "artist": _artist(services, song.artist),
         "album": {"id": number, "title": song.album, "cover_big": f"{services.address}/covers/{number}.jpg"},
     }

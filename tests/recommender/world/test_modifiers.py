@@ -1,10 +1,10 @@
-"""Words that lean a request one way, and what the leaning does to the picks."""
+"""Words that adjust a request, and what they do to the picks."""
 
 import pytest
 
-from recommender import Kind, Request, Track
+from recommender import Kind, Mode, Request, Shortfall, Track
 from tests.recommender.world import music
-from tests.recommender.world.music import NOBODY, TITLES, Asked, understood, year_of
+from tests.recommender.world.music import NOBODY, TITLES, Asked, fit, plays, understood, year_of
 
 
 @pytest.mark.parametrize(
@@ -23,21 +23,52 @@ from tests.recommender.world.music import NOBODY, TITLES, Asked, understood, yea
         ("hidden gems like Folk 1", "like Folk 1 · much less familiar"),
         ("like Folk 1 but newer", "like Folk 1 · newer"),
         ("older stuff like Folk 1, no rap", "like Folk 1 · no hip hop · older"),
+        ("surprise me", "much less familiar"),
+        ("my favourite folk songs", "folk · much more familiar"),
+        ("clean rap", "hip hop · nothing explicit"),
+        ("rap with no swear words", "hip hop · nothing explicit"),
+        ("family-friendly 90s rap, no explicit lyrics", "1990s · hip hop · nothing explicit"),
         ("metal but not too heavy", "metal · calmer"),
         ("like Metal 1 but heavier", "like Metal 1 · livelier"),
     ],
 )
-def test_words_set_a_nudge(text, meaning, famous):
+def test_words_adjust_a_request(text, meaning, famous):
     famous("Ivo")
     assert understood(text) == meaning
 
 
 @pytest.mark.parametrize(
-    "text", ["like Obscure", "songs about getting older", "older than the hills", "something new wave", "no hard rock"]
+    "text",
+    [
+        "like Obscure",
+        "songs about getting older",
+        "older than the hills",
+        "something new wave",
+        "no hard rock",
+        "music to clean to",
+        "my favourite band is Ivo",
+    ],
 )
-def test_the_same_words_in_a_name_or_a_genre_set_none(text):
+def test_the_same_words_in_a_name_or_another_sense_adjust_nothing(text):
     request = Request.parse(text)
-    assert (request.energy, request.familiarity, request.recency) == (0, 0, 0)
+    assert (request.energy, request.familiarity, request.recency, request.clean) == (0, 0, 0, False)
+
+
+def test_nothing_explicit_leaves_out_songs_of_which_it_is_unknown(monkeypatch):
+    songs = tuple(
+        Track.named(artist, "Dawn", explicit=said) for artist, said in [("Ivo", True), ("Rua", False), ("Tern", None)]
+    )
+    reply = music.reply
+    monkeypatch.setattr(music, "reply", lambda one: songs if one.kind is Kind.PLAYLIST_SONGS else reply(one))
+    asked = Asked(fit(plays(1, ["Rap 1"])), "workout, no swearing", down={Kind.SOUND})
+    assert (asked.artists, asked.shortfall) == (["Rua"], Shortfall.CONDITIONS)
+
+
+@pytest.mark.parametrize(("mode", "members"), [(Mode.NEXT, (1,)), (Mode.DISCOVER, (1,)), (Mode.GROUP, (1, 2))])
+def test_nothing_explicit_alone_offers_none_of_the_servers_songs(mode, members):
+    model = fit(plays(1, ["Rap 1", "Rap 2", "Rap 3", "Rap 4"]), plays(2, ["Rap 1", "Rap 5"]))
+    assert Asked(model, "", mode, members).picks
+    assert not Asked(model, "nothing explicit", mode, members).picks
 
 
 @pytest.mark.parametrize(("word", "year"), [("newer", 2015), ("older", 1995)])
