@@ -71,7 +71,7 @@ _WORDS = {
     "driving": "conducir manejar dirigir conduire voiture autofahren vroom highway",
     "road trip": "viaje viajar viagem voyage reise travel flight",
     "summer": "verano verão été sommer lato лето 夏 bbq barbecue cookout poolside picnic vacation",
-    "beach": "playa praia plage strand surfing sea seaside ocean",
+    "beach": "playa praia plage strand surfing sea seaside",
     "dinner": "cena cenar jantar dîner abendessen",
     "cooking": "cocinar cozinhar cuisiner kochen cook bake baking kitchen",
     "rainy day": "lluvia chuva pluie regen deszcz",

@@ -22,7 +22,7 @@ from recommender.request.years import Years, take_years
 
 _NOT_IN_NAME = r"(?<!\blike\s)(?<!\bby\s)"
 _CLAUSES = re.compile(r"[,;]|(?<!everything)(?<!nothing)\sbut\s|\s(?=(?:without|except)\s)", re.IGNORECASE)
-_LIKE = re.compile(
+LIKE = re.compile(
     r"""\b(?:(?:that\s)?sound(?:s|ing)?\s|stuff\s|bands\s|artists\s)?
     (?<!feel\s)(?<!feeling\s)(?<!would\s)(?<!['’]d\s)(?:like|similar\sto|(?<=thing\s)between)\s""",
     re.IGNORECASE | re.VERBOSE,
@@ -30,7 +30,7 @@ _LIKE = re.compile(
 _DISLIKE = re.compile(
     r"""(?:^|[,.]\s|(?<!love)\sand\s|\sbut\s)(?:(?:i|i['’]?m|i\sam)\s)?(?:(?:so|really|getting|kinda)\s)*
     (?:(?<=\s)hate|do(?:n['’]?|\sno)t\s(?:like|want)|can['’]?t\sstand|(?:sick|tired|bored)\s(?:of|with)
-      |not\s(?:really\s)?(?:into|feeling|in\sthe\smood\sfor|a\sfan\sof))\s""",
+      |none\sof(?:\s(?:that|the))?|not\s(?:really\s)?(?:into|feeling|in\sthe\smood\sfor|a\sfan\sof))\s""",
     re.IGNORECASE | re.VERBOSE,
 )
 _THEM = re.compile(r"(?:her|him|his|them|their)(?:\s(?:own|music|stuff))*\W*", re.IGNORECASE)
@@ -46,12 +46,13 @@ _NEGATION = re.compile(r"(?<!\bby\s)\b(?:no|not|nothing|without|except|minus)\s"
 _OTHER_NEGATION = re.compile(
     r"\b(?:sin|sem|sans|senza|ohne|bez|без|less|(?:is|are)n['’]?t|everything\sbut)\s(?=([^,;]+))", re.IGNORECASE
 )
+_LESS_AND_MORE = re.compile(r"(\bless\s[^,;]+?)\s(?:and\s)?(?=more\s)", re.IGNORECASE)
 _NO_VOCALS = re.compile(r"\b(?:no|without)\s(?:vocals?|lyrics|words|singing)\b", re.IGNORECASE)
 _WITH_VOCALS = re.compile(r"\bwith\s(?:vocals?|lyrics|singing)(?=$|[,;])", re.IGNORECASE)
 _ANYTHING_BUT = re.compile(rf"\b(?:any|{_NOT_IN_NAME}every)thing\sbut\s", re.IGNORECASE)
 _NOTHING_BUT = re.compile(rf"({_NOT_IN_NAME})?\bnothing\s(?:but|except)\s(?=([^,;]+))", re.IGNORECASE)
 _I_LIKE = re.compile(r"\b(?:i|we)\s(?:\w+\s)?like\s$", re.IGNORECASE)
-_AROUND_NAME = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s|\s(?:songs|tracks)$", re.IGNORECASE)
+_AROUND_NAME = re.compile(r"^(?:(?:songs?|tracks?|music|anything)\s)?by\s|^more\s|\s(?:songs|tracks)$", re.IGNORECASE)
 TRAILING_YEARS = re.compile(r"\s(?=(?:from|in|before|after|since)\s(?:the\s)?(?:\w+\s)?\d\d)", re.IGNORECASE)
 _ALTERNATIVES = re.compile(rf"\s(?:n?or|and(?!\s(?:roll|bass)))\s|{_NEGATION.pattern}", re.IGNORECASE)
 _KEYWORD = re.compile(rf"{_DISLIKE.pattern}|{_NEGATION.pattern}|\bbut\s|,", re.IGNORECASE | re.VERBOSE)
@@ -106,12 +107,12 @@ def _sorted_clauses(text: str) -> tuple[list[str], list[str], list[str]]:
     """The phrases that are wanted, those that are not, and the names after "like"."""
     text = _DISLIKE.sub(", no ", _I_LOVE.sub("like ", without_phrases(text)))
     text = _WITH_VOCALS.sub(", not instrumental", _NO_VOCALS.sub("instrumental", text))
-    text = _OTHER_NEGATION.sub(_as_no, text)
+    text = _OTHER_NEGATION.sub(_as_no, _LESS_AND_MORE.sub(r"\1, ", text))
     text = _NOTHING_BUT.sub(_as_only, _ANYTHING_BUT.sub("no ", text))
     wanted, unwanted, names = [], [], []
     in_names = False
     for clause in filter(None, map(str.strip, _CLAUSES.split(text))):
-        like = _LIKE.search(clause)
+        like = LIKE.search(clause)
         if like and _NEGATION.fullmatch(clause[: like.start()]):  # "nothing like Drake"
             clause, like = f"no {clause[like.end() :]}", None
         if like and _is_vocabulary(clause[: like.start()]) and _is_vocabulary(clause[like.end() :]):  # "I like rock"

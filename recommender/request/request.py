@@ -68,8 +68,11 @@ class Request:
         if len(text) > LONGEST_TEXT:
             raise ValueError(f"A request can be at most {LONGEST_TEXT} characters long.")
         values, rest = take_modifiers(text)
+        parsed = parse(rest)
+        if values and parsed.wanted.words and not (parsed.like or parsed.whole):  # as in "The Older I Get"
+            parsed = parsed._replace(whole=" ".join(text.split()))
         energy, familiarity, recency = values["energy"], values["familiarity"], values["recency"]
-        return cls(*parse(rest), energy=energy, familiarity=familiarity, recency=recency, clean="clean" in values)
+        return cls(*parsed, energy=energy, familiarity=familiarity, recency=recency, clean="clean" in values)
 
     def __bool__(self) -> bool:
         return bool(self.has_topic or self.unwanted or self.energy or self.familiarity or self.recency or self.clean)

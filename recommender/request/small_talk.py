@@ -6,7 +6,11 @@ from collections.abc import Collection
 from recommender.names.keys import words
 from recommender.request.vocabulary import STYLELESS
 
-_CAN_YOU = r"^(?:can|could|would)\s(?:you|u|anyone)\s(?:find\s|(?=please|recommend|suggest|play|give))"
+_GREETING = re.compile(
+    r"^(?:(?:hey|hi|hello|yo|ok|okay|so|um|idk|guys|bot)[\s,!]+)+(?=(?:i|im|can|could|would|got)\b|my\sfav)",
+    re.IGNORECASE,
+)
+_CAN_YOU = r"^(?:can|could|would)\s(?:you|u|anyone|someone)\s(?:find\s|(?=please|recommend|suggest|play|give))"
 _GOT_ANY = r"^(?:(?:have\s)?you\sgot|got|do\syou\s(?:have|know))\s(?=any|some\s|something\s)"
 _WHAT_IF = r"^what\s[^,;]*?\sif\s(?=i\s)"
 _WHAT_ELSE = r"(?:[,.!]|(?=\swhat\selse))\swhat\s(?:else|next|should|would|do\syou\s(?:recommend|suggest))\b[^,;]*$"
@@ -28,8 +32,8 @@ CHAT = frozenset(
 
 
 def without_phrases(text: str) -> str:
-    """Without an opening such as "can you", or a closing such as "what else should I try?"."""
-    return _PHRASES.sub("", text)
+    """Without an opening such as "hey, can you", or a closing such as "what else should I try?"."""
+    return _PHRASES.sub("", _GREETING.sub("", text))
 
 
 def without_chat(text: str, unknown: Collection[str]) -> str:

@@ -16,7 +16,7 @@ _Y2K = re.compile(r"\by2k\b")
 _SHORT_YEAR = re.compile(r"\b2k(?=\d\d\b)")
 _SPELLED_YEAR = re.compile(rf"\btwenty[\s-]?({'|'.join(_TEENS)})\b")
 _PERIOD = re.compile(
-    rf"""(?:\b(?P<side>before|pre|until|after|post|since)[\s-](?:the\s)?)?
+    rf"""(?:\b(?P<side>before|pre|until|after|post|since|(?:newer|older)\sthan)[\s-](?:the\s)?)?
     (?:\b(?P<part>early|mid|late)[\s-])?
     (?P<word>\b{_DECADE_WORD}\s)?
     \b(?:(?P<decade>(?:19|20)?\d0)(?(word)s?|(?:['’]?s|ern?)) | (?P<name>{"|".join(_DECADE_NAMES)})
@@ -88,11 +88,11 @@ def _period(match: re.Match[str]) -> Years:
         start, end = {"early": (0, 4), "mid": (3, 7), "late": (5, 9)}.get(match["part"], (0, 9))
         first, last = first + start, first + end
     match match["side"]:
-        case "before" | "pre":
+        case "before" | "pre" | "older than":
             return Years(EARLIEST, first - 1)
         case "until":
             return Years(EARLIEST, last)
-        case "after" | "post":
+        case "after" | "post" | "newer than":
             return Years(last + 1, LATEST)
         case "since":
             return Years(first, LATEST)

@@ -63,7 +63,7 @@ def best_known(context: Context, artist: Artist) -> Plan[list[Candidate]]:
     tracks = list(filter(context.eligibility.allows_track, context.world.tracks(top)))
     hits = round(HITS_SHARE * len(tracks)) * max(-context.request.familiarity, 0)
     tracks = tracks[hits:] + tracks[:hits]
-    reason = Reason(Why.TOP_SONG, artist=artist.name)
+    reason = Reason(Why.MATCHES) if hits else Reason(Why.TOP_SONG, artist=artist.name)
     return [Candidate(one.key, one.artist_key, place_weight(at), reason, one) for at, one in enumerate(tracks)]
 
 

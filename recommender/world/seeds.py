@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from recommender.names.keys import words
 from recommender.request import MOST_SEEDS, Request
+from recommender.request.modifiers import take_modifiers
 from recommender.request.parser import Terms, loved, parse
 from recommender.request.respelling import respellings
 from recommender.request.vocabulary import ASKING, OCCASIONS, SUITED_MOODS
@@ -124,6 +125,8 @@ def _as_one_name(context: Context) -> Request | None:
     if not request.whole or seeds >= MOST_SEEDS or (seeds and request.unwanted):
         return None
     unread = replace(unworded(request), unwanted=Terms(), like="", whole="")
+    if take_modifiers(request.whole)[0]:
+        unread = replace(unread, energy=0, familiarity=0, recency=0, clean=False)
     for name, others in names_in_whole(request).items():
         fewest_fans = 0 if " by " in request.text else KNOWN if len(name.split()) >= LONG_NAME else WELL_KNOWN
         if artist := well_known(context, name, fewest_fans):

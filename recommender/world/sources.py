@@ -83,7 +83,7 @@ def _for_taste(context: Context, taste: Taste) -> Plan[list[Candidate]]:
     """Unheard songs near a member's taste, as far as the question has a use for them."""
     question, request = context.question, context.request
     artists, songs = list(taste.artists.values()), taste.songs
-    if request.has_only_conditions:
+    if request.has_only_conditions or (request.clean and not request.has_topic and question.mode is not Mode.DISCOVER):
         found = yield from discoveries(context, taste, FOR_CONDITIONS.shared_by(len(context.tastes)), artists, songs)
         return found[:FOR_CHECKING]
     if request.has_topic:

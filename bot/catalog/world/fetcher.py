@@ -25,7 +25,7 @@ from bot.integrations.settings import ServiceSettings
 Subject = TypeVar("Subject", bound=Hashable)
 Value = TypeVar("Value")
 
-FORMAT = 1  # raise it when an answer's shape or the song keys change: older entries are then never read
+FORMAT = 2  # raise it when an answer's shape or the song keys change: older entries are then never read
 REQUEST_S = 4.2
 DISCOVER_S = 12.5
 RENEW_WITH_LEFT = 0.25  # of its lifetime: background work fetches an answer again before it expires

@@ -170,6 +170,7 @@ def test_nudges_stop_at_two_and_undo_each_other():
 
 
 WORDS = [*GENRES[:9], *MOODS, "like", "no", "without", "but", ",", "and", "90s", "before 1999", "recent", "from", "İ"]
+WORDS += ["clean", "older", "deep cuts", "my favourites", "too", "explicit", "by", "hey", "less", "more"]
 
 
 @settings(derandomize=True, max_examples=200)

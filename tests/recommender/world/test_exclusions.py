@@ -116,3 +116,18 @@ def test_an_artist_that_one_is_sick_of_only_leads_to_others():
 
 def test_an_unwanted_name_takes_no_round_of_its_own():
     assert len(Asked(NOBODY, "folk, no Ivo").rounds) == len(Asked(NOBODY, "folk").rounds)
+
+
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("less rap more folk", "folk · no hip hop"),
+        ("folk, no more Ivo", "folk · nothing named “Ivo”"),
+        ("folk, none of that rap", "folk · no hip hop"),
+        ("hey I'm sick of rap, play folk", "folk · no hip hop"),
+        ("ok so I love Folk 1", "like Folk 1"),
+        ("can someone play folk", "folk"),
+    ],
+)
+def test_likes_and_dislikes_are_read_in_chatty_sentences(text, meaning):
+    assert understood(text) == meaning

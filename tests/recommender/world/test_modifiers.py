@@ -4,7 +4,7 @@ import pytest
 
 from recommender import Kind, Mode, Request, Shortfall, Track
 from tests.recommender.world import music
-from tests.recommender.world.music import NOBODY, TITLES, Asked, fit, plays, understood, year_of
+from tests.recommender.world.music import NOBODY, TITLES, Asked, fit, is_calm, plays, understood, year_of
 
 
 @pytest.mark.parametrize(
@@ -28,6 +28,19 @@ from tests.recommender.world.music import NOBODY, TITLES, Asked, fit, plays, und
         ("clean rap", "hip hop · nothing explicit"),
         ("rap with no swear words", "hip hop · nothing explicit"),
         ("family-friendly 90s rap, no explicit lyrics", "1990s · hip hop · nothing explicit"),
+        ("I'd like clean rap", "hip hop · nothing explicit"),
+        ("rap without any swearing", "hip hop · nothing explicit"),
+        ("rap that isn't explicit", "hip hop · nothing explicit"),
+        ("rap, no country or swearing", "hip hop · no country · nothing explicit"),
+        ("like Ivo no cuss words", "like Ivo · nothing explicit"),
+        ("folk, nothing too obscure", "folk · more familiar"),
+        ("folk, no deep cuts", "folk · more familiar"),
+        ("something different from my usual", "much less familiar"),
+        ("anything but my favourites", "much less familiar"),
+        ("idk surprise me!", "much less familiar"),
+        ("Ivo songs, nothing explicit", "by Ivo · nothing explicit"),
+        ("early Ivo", "like Ivo · older"),
+        ("folk newer than 2015", "since 2016 · folk"),
         ("metal but not too heavy", "metal · calmer"),
         ("like Metal 1 but heavier", "like Metal 1 · livelier"),
     ],
@@ -47,11 +60,28 @@ def test_words_adjust_a_request(text, meaning, famous):
         "no hard rock",
         "music to clean to",
         "my favourite band is Ivo",
+        "Wash the Gull Clean by Ivo",
+        "Clean by Ivo",
+        "like Ivo - Clean",
+        "My Favourite Tide by Ivo",
+        "rap, no Famous Ivo",
+        "gotta clean apartment, upbeat pop",
+        "music for my older brother",
+        "early 90s folk",
+        "early morning",
     ],
 )
 def test_the_same_words_in_a_name_or_another_sense_adjust_nothing(text):
     request = Request.parse(text)
     assert (request.energy, request.familiarity, request.recency, request.clean) == (0, 0, 0, False)
+
+
+def test_a_hits_title_or_a_well_known_artists_name_may_hold_such_a_word(released, famous):
+    released("Early Harbour")
+    famous("Clean Gulls")
+    assert understood("early harbour") == "like “Early Harbour” by Rap 1"
+    assert understood("clean gulls") == "like Clean Gulls"
+    assert understood("early gulls") == "“gulls” · older"
 
 
 def test_nothing_explicit_leaves_out_songs_of_which_it_is_unknown(monkeypatch):
@@ -65,10 +95,19 @@ def test_nothing_explicit_leaves_out_songs_of_which_it_is_unknown(monkeypatch):
 
 
 @pytest.mark.parametrize(("mode", "members"), [(Mode.NEXT, (1,)), (Mode.DISCOVER, (1,)), (Mode.GROUP, (1, 2))])
-def test_nothing_explicit_alone_offers_none_of_the_servers_songs(mode, members):
+def test_nothing_explicit_alone_gives_clean_songs_near_the_members_taste(mode, members, monkeypatch):
+    def labelled(lookup):
+        found = reply(lookup)
+        if lookup.kind is not Kind.TOP_SONGS:
+            return found
+        return tuple(track._replace(explicit=not is_calm(track.title)) for track in found)
+
+    reply = music.reply
+    monkeypatch.setattr(music, "reply", labelled)
     model = fit(plays(1, ["Rap 1", "Rap 2", "Rap 3", "Rap 4"]), plays(2, ["Rap 1", "Rap 5"]))
-    assert Asked(model, "", mode, members).picks
-    assert not Asked(model, "nothing explicit", mode, members).picks
+    assert not all(map(is_calm, Asked(model, "", mode, members).titles))
+    asked = Asked(model, "nothing explicit", mode, members)
+    assert (len(asked.picks), asked.genres, set(map(is_calm, asked.titles))) == (10, {"Rap"}, {True})
 
 
 @pytest.mark.parametrize(("word", "year"), [("newer", 2015), ("older", 1995)])
