@@ -27,7 +27,7 @@ FAMILIAR_WEIGHTS = {
     "famous_unplayed": -0.3,
     "popularity": 0.35,
     "artist_popularity": -0.1,
-    "excess_popularity": -0.3,
+    "excess_popularity": -0.25,
     "place": -0.14,
     "deeper_heard": 0.08,
     "similar": 0.1,

@@ -66,13 +66,9 @@ class Evidence:
                     deeper = len(top) - place
                     heard = deeper - (len(unheard) - before)
                     tracks.append(top[place])
-                    own = artist.finds, artist.recent, artist.days, artist.keeps, artist.keep_rate
-                    rows.append((*own, place, heard, deeper))
-        columns = np.array(rows, float).reshape(-1, 8).T
-        finds, recent, days, keeps, keep_rate, places, deeper_heard, deeper_songs = columns
-        features = self._song_features(tracks, places)
-        features["excess_popularity"] *= 4 / (keeps + 3)  # a few plays of a famous artist may be chance; many are not
-        features |= {
+                    rows.append((artist.finds, artist.recent, artist.days, artist.keep_rate, place, heard, deeper))
+        finds, recent, days, keep_rate, places, deeper_heard, deeper_songs = np.array(rows, float).reshape(-1, 7).T
+        features = self._song_features(tracks, places) | {
             "finds": np.log(finds + 0.3),
             "recent": np.log(recent + 0.3),
             "days": np.log(days + 7),

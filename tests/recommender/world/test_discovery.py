@@ -172,15 +172,6 @@ def test_a_famous_artist_seldom_played_does_not_lead_a_niche_taste(monkeypatch):
     assert "Rap 0" not in discover(model, adventure=0, down={Kind.SIMILAR_SONGS}).artists[:4]
 
 
-def test_a_famous_artist_much_played_is_not_held_back(monkeypatch):
-    def popularity(one, tracks):
-        return tuple(track._replace(popularity=0.7 if track.artist == "Rap 0" else 0.3) for track in tracks)
-
-    changed_replies(monkeypatch, Kind.TOP_SONGS, popularity)
-    model = fit(plays(1, [*OWN, "Rap 0"], days=20))
-    assert discover(model, adventure=0, down={Kind.SIMILAR_SONGS}).artists[:2] == ["Rap 0", "Rap 0"]
-
-
 def test_a_hit_related_only_to_an_artist_barely_played_gives_way(monkeypatch):
     def popularity(one, tracks):
         return tuple(track._replace(popularity=0.8 if genre_of(track.artist) == "Rap" else 0.3) for track in tracks)
