@@ -72,7 +72,7 @@ class Request:
         if values and parsed.wanted.words and not (parsed.like or parsed.whole):  # as in "The Older I Get"
             parsed = parsed._replace(whole=" ".join(text.split()))
         energy, familiarity, recency = values["energy"], values["familiarity"], values["recency"]
-        return cls(*parsed, energy=energy, familiarity=familiarity, recency=recency, clean="clean" in values)
+        return cls(*parsed, energy=energy, familiarity=familiarity, recency=recency, clean=bool(values["clean"]))
 
     def __bool__(self) -> bool:
         return bool(self.has_topic or self.unwanted or self.energy or self.familiarity or self.recency or self.clean)

@@ -59,6 +59,7 @@ def test_words_adjust_a_request(text, meaning, famous):
         "something new wave",
         "no hard rock",
         "music to clean to",
+        "rap, not clean",
         "my favourite band is Ivo",
         "Wash the Gull Clean by Ivo",
         "Clean by Ivo",
