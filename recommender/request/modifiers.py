@@ -12,7 +12,7 @@ from recommender.request.vocabulary import ASKING, STYLELESS
 
 
 class _Where(Enum):
-    """Where a phrase counts. The more songs and artists are named so, the fewer the places."""
+    """Where a phrase counts. One that is common in names, such as "clean", counts only in some places."""
 
     ANYWHERE = auto()
     OPENING = auto()  # at the start of a clause, or among plain words
@@ -66,8 +66,8 @@ def take_modifiers(text: str) -> tuple[Counter[str], str]:
         for modifier in _MODIFIERS:
             if found := _find(modifier, pieces[place]):
                 values[modifier.field] = modifier.negated if found["negation"] else modifier.value
-                instead = "" if found["negation"] else modifier.instead
-                rest = f"{found.string[: found.start()]}{instead}{pieces[place][found.end() :]}".strip()
+                clause, instead = pieces[place], "" if found["negation"] else modifier.instead
+                rest = f"{clause[: found.start()]}{instead}{clause[found.end() :]}".strip()
                 pieces[place] = "" if CHAT.issuperset(words(lowered(rest))) else rest
     return values, _LOOSE_END.sub("", "".join(pieces)) if values else text
 

@@ -48,7 +48,7 @@ def names_inside(request: Request) -> dict[str, str]:
     unknown = [place for place, terms in said.items() if terms.words or terms.genres]
     all_but_last = [0, len(typed) - 2] if typed[-1] == "songs" and telling else []  # "Best Coast songs"
     for inside in filter(None, (all_but_last, telling, unknown)):
-        start, end = inside[0] - (typed[: inside[0]][-1:] == ["the"]), inside[-1] + 1
+        start, end = _with_article(typed, inside[0]), inside[-1] + 1
         name, others = " ".join(typed[start:end]), " ".join([*typed[:start], *typed[end:]])
         if others and read_terms(name).words:
             names[name] = others
@@ -67,7 +67,7 @@ def _beside_occasion(typed: list[str]) -> dict[str, str]:
     inside = [at for at, terms in enumerate(said) if terms.words and not sounds[at] and typed[at] not in _AROUND_NAME]
     if not (inside and any(sounds)):
         return {}
-    start, end = inside[0] - (typed[: inside[0]][-1:] == ["the"]), inside[-1] + 1
+    start, end = _with_article(typed, inside[0]), inside[-1] + 1
     others = (" ".join(sounds[at]) or word for at, word in enumerate(typed) if not start <= at < end)
     return {" ".join(typed[start:end]): " ".join(others)}
 
@@ -141,8 +141,8 @@ def with_artists_after_like(context: Context) -> Plan[Request | None]:
     if not like:
         return None
     readings = [([after], before), (SEPARATORS.split(after)[::2][:MOST_SEEDS], before)]
-    artists, _ = yield from _first_well_known(context, readings)
-    wanted = parse(before).wanted._replace(words=())
+    artists, others = yield from _first_well_known(context, readings)
+    wanted = parse(others).wanted._replace(words=())
     return replace(context.request, text="", wanted=wanted).with_seeds(artists=artists) if artists else None
 
 
@@ -154,6 +154,11 @@ def _first_well_known(context: Context, readings: list[tuple[list[str], str]]) -
         if len(artists) == len(names):
             return artists, others
     return [], ""
+
+
+def _with_article(typed: list[str], start: int) -> int:
+    """Where a name starts, counting a "the" before it."""
+    return start - (typed[:start][-1:] == ["the"])
 
 
 def _rest(others: str) -> Parsed:
@@ -192,5 +197,5 @@ def _names_at_end(text: str) -> dict[str, str]:
     openings = [read_terms(" ".join(typed[:end])) for end in range(len(typed))]
     starts = [max(at for at, terms in enumerate(openings) if not terms)]
     starts += [max(at for at, terms in enumerate(openings) if not terms.words)]
-    starts = [at - (typed[at - 1 : at] == ["the"]) for at in starts]
+    starts = [_with_article(typed, at) for at in starts]
     return {" ".join(typed[at:]): " ".join(typed[:at]) for at in starts}

@@ -74,7 +74,7 @@ class Eligibility:
             and not self._excluded.has_title(track.title)
             and (track.explicit is False or not self._question.request.clean)
             and self._allows_version(track.key, version_group)
-            and not self._was_played_as_anothers(track, version_group & TITLE_BITS)
+            and not self._was_played_under_another_artist(track, version_group & TITLE_BITS)
         )
 
     def allows_row(self, row: int) -> bool:
@@ -110,7 +110,7 @@ class Eligibility:
         repeats = version_group in self._known_versions and not self.is_known(key)
         return not repeats and version_group not in self._barred_versions
 
-    def _was_played_as_anothers(self, track: Track, title: int) -> bool:
+    def _was_played_under_another_artist(self, track: Track, title: int) -> bool:
         """Whether a song that should be new was played to its end under another artist's name.
 
         Services disagree on whom to name first, and artists change their names. So title and length decide.

@@ -74,7 +74,7 @@ def _settle_wanted(context: Context) -> Plan[tuple[Request, tuple[str, ...]]]:
         if plain := _loved_as_words(context, settled):
             question = replace(context.question, request=plain)
             return (yield from settle_names(Context(context.corpus, question, context.world)))
-        if settled.like and not settled.own_songs and (titled := (yield from _liked_as_words(context, settled))):
+        if settled.like and not settled.own_songs and (titled := (yield from _as_playlist_words(context, settled))):
             return titled, ()
         return replace(settled, whole=""), unknown
     return replace((yield from _with_occasions_sound(context, settled)), whole=""), ()
@@ -91,7 +91,7 @@ def _loved_as_words(context: Context, settled: Request) -> Request | None:
     return plain if settled.like or not (is_known or plain.may_be_name) else None
 
 
-def _liked_as_words(context: Context, settled: Request) -> Plan[Request | None]:
+def _as_playlist_words(context: Context, settled: Request) -> Plan[Request | None]:
     """What follows "like" as words, where it names no artist or song and titles have it, as a film's name may."""
     plain = parse(f"{settled.text} {settled.like}")
     worded = replace(settled, text=plain.text, wanted=plain.wanted, like="", whole="")
@@ -102,7 +102,7 @@ def _liked_as_words(context: Context, settled: Request) -> Plan[Request | None]:
 
 
 def _unwanted_searches(request: Request) -> list[Lookup]:
-    """With the searches for playlists that would come next, so that the names take no round of their own."""
+    """Searches for the unwanted names. The playlist searches go with them, which saves a round."""
     names = list(map(artist_search, request.unwanted.words[:MOST_SEEDS]))
     return [*names, *playlist_searches(request)] if names and request.has_only_conditions else names
 
